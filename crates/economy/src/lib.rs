@@ -1,0 +1,1 @@
+//! The rules of a strategy game's economy, plans, and their exact replay.

@@ -1,0 +1,1 @@
+//! Finds the provably best build order for a strategy game.

@@ -1,0 +1,1 @@
+//! The TOML format for hex positions.

@@ -1,0 +1,1 @@
+//! Requests and answers about a hex position, as JSON.

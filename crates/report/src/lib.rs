@@ -1,0 +1,1 @@
+//! Tables, charts, maps and messages for warcouncil, in English and Chinese.

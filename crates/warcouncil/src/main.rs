@@ -1,0 +1,3 @@
+//! The warcouncil command line.
+
+fn main() {}

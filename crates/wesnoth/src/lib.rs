@@ -1,0 +1,1 @@
+//! Reads Battle for Wesnoth saves and game data into hex positions.

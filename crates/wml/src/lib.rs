@@ -1,0 +1,1 @@
+//! A reader and preprocessor for the Wesnoth Markup Language.
