@@ -1,0 +1,149 @@
+//! Reads the files that users name, and writes the ones that they ask for.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use warcouncil_report::{Diagnostic, Lang, tr};
+
+/// The largest rules file, plan or TOML position.
+pub const MAX_TEXT_BYTES: u64 = 16 << 20;
+
+/// Reads a text file as UTF-8 with `\n` line breaks, however it was saved.
+pub fn read_text(path: &Path, lang: Lang) -> Result<String, Diagnostic> {
+    decode_text(&read_bytes(path, MAX_TEXT_BYTES, lang)?, &path.to_string_lossy(), lang)
+}
+
+/// Reads a file of at most `limit` bytes. Pipes and devices have no size to ask for, so the reading itself is bounded.
+pub fn read_bytes(path: &Path, limit: u64, lang: Lang) -> Result<Vec<u8>, Diagnostic> {
+    let name = path.display();
+    let mut bytes = Vec::new();
+    File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).map_err(|error| {
+        let cause = cause(&error, lang);
+        Diagnostic::error(tr!(lang, "cannot read {name}: {cause}", "无法读取 {name}：{cause}"))
+    })?;
+    if bytes.len() as u64 > limit {
+        let mebibytes = limit >> 20;
+        let message =
+            tr!(lang, "{name} is larger than the limit of {mebibytes} MiB", "{name} 超过了 {mebibytes} MiB 的上限");
+        return Err(Diagnostic::error(message));
+    }
+    Ok(bytes)
+}
+
+/// Decodes UTF-8 or UTF-16, with or without a byte order mark, and turns every kind of line break into `\n`.
+pub fn decode_text(bytes: &[u8], name: &str, lang: Lang) -> Result<String, Diagnostic> {
+    let (text, complete) = match bytes {
+        [0xff, 0xfe, rest @ ..] => decode_utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => decode_utf16(rest, u16::from_be_bytes),
+        // Text has no zero bytes, so one beside an ASCII character can only be the other half of it.
+        [1..0x80, 0, ..] => decode_utf16(bytes, u16::from_le_bytes),
+        [0, 1..0x80, ..] => decode_utf16(bytes, u16::from_be_bytes),
+        _ => {
+            let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+            (valid.to_owned(), valid.len() == bytes.len())
+        }
+    };
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let Some(fault) = text.find('\0').or((!complete).then_some(text.len())) else { return Ok(text) };
+    let line = text[..fault].matches('\n').count() + 1;
+    let message = tr!(
+        lang,
+        "{name}:{line}: line {line} is not valid UTF-8 or UTF-16 text",
+        "{name}:{line}：第 {line} 行不是有效的 UTF-8 或 UTF-16 文本"
+    );
+    Err(Diagnostic::error(message).hint(lang.pick(
+        "if the file is in another encoding, such as GBK or Windows-1252 (\"ANSI\"), save it again as UTF-8",
+        "如果文件使用 GBK（“ANSI”）等其他编码，请另存为 UTF-8",
+    )))
+}
+
+/// The text up to the first fault, and whether that is all of it.
+fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, bool) {
+    let (pairs, odd_byte) = bytes.as_chunks();
+    let text: String = char::decode_utf16(pairs.iter().copied().map(unit)).map_while(Result::ok).collect();
+    let complete = odd_byte.is_empty() && text.encode_utf16().count() == pairs.len();
+    (text, complete)
+}
+
+/// Refuses an output path that is one of `inputs` under any name. Call it before long work; [`write_whole`] does too.
+pub fn check_output(path: &Path, inputs: &[&Path], lang: Lang) -> Result<(), Diagnostic> {
+    let Ok(output) = path.canonicalize() else { return Ok(()) };
+    if !inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == output)) {
+        return Ok(());
+    }
+    let name = path.display();
+    let message = tr!(lang, "{name} is an input, so it will not be overwritten", "{name} 是输入文件，不能覆盖");
+    Err(Diagnostic::error(message).hint(lang.pick("choose another name for the output", "请为输出文件另选一个名字")))
+}
+
+/// Writes a file whole or not at all, and never over one of `inputs`.
+pub fn write_whole(path: &Path, contents: &str, inputs: &[&Path], lang: Lang) -> Result<(), Diagnostic> {
+    check_output(path, inputs, lang)?;
+    replace(path, contents.as_bytes()).map_err(|error| {
+        let (name, cause) = (path.display(), cause(&error, lang));
+        Diagnostic::error(tr!(lang, "cannot write {name}: {cause}", "无法写入 {name}：{cause}"))
+    })
+}
+
+fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        // A pipe or a device such as /dev/stdout is written to, not replaced.
+        return fs::write(path, contents);
+    }
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Made by hand, since a plain temporary file could be read by its owner alone.
+    let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+    draft.write_all(contents)?;
+    if let Some(metadata) = existing {
+        draft.as_file().set_permissions(metadata.permissions())?;
+    }
+    draft.as_file().sync_all()?;
+    draft.persist(path).map(drop).map_err(|error| error.error)
+}
+
+fn cause(error: &io::Error, lang: Lang) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => tr!(lang, "no such file or folder", "文件或文件夹不存在"),
+        io::ErrorKind::PermissionDenied => tr!(lang, "permission denied", "没有权限"),
+        io::ErrorKind::IsADirectory => tr!(lang, "it is a folder", "这是一个文件夹"),
+        io::ErrorKind::StorageFull => tr!(lang, "the disk is full", "磁盘已满"),
+        _ => error.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_of_saving_reads_the_same() {
+        let saved = "a = 1\r\n# 营地\r\n";
+        let marked = format!("\u{feff}{saved}");
+        for text in [saved, &marked] {
+            let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            for bytes in [text.as_bytes(), &little, &big] {
+                assert_eq!(decode_text(bytes, "f", Lang::En).unwrap(), "a = 1\n# 营地\n");
+            }
+        }
+    }
+
+    #[test]
+    fn gbk_is_refused_at_its_line() {
+        let error = decode_text(b"a = 1\r\n# \xd3\xaa\xb5\xd8\r\n", "f", Lang::En).unwrap_err();
+        assert!(error.message().contains("line 2") && error.hints()[0].contains("GBK"));
+    }
+
+    #[test]
+    fn an_input_is_never_overwritten() {
+        let folder = tempfile::tempdir().unwrap();
+        let input = folder.path().join("game.toml");
+        write_whole(&input, "rules", &[], Lang::En).unwrap();
+        assert!(write_whole(&folder.path().join("./game.toml"), "report", &[&input], Lang::En).is_err());
+        assert_eq!(fs::read_to_string(&input).unwrap(), "rules");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

@@ -1,0 +1,25 @@
+//! Which language to answer in.
+
+use warcouncil_report::Lang;
+
+/// Reads the value of `--lang`.
+pub fn parse(tag: &str) -> Result<Lang, &'static str> {
+    Lang::from_tag(tag).ok_or("the languages are `en` and `zh`")
+}
+
+/// The locale's language, or English if it is none of ours.
+pub fn of_locale() -> Lang {
+    let set = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+    let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(set).or_else(sys_locale::get_locale);
+    locale.and_then(|locale| Lang::from_tag(&locale)).unwrap_or_default()
+}
+
+/// The language for a command line that could not be parsed as a whole.
+pub fn of_raw_arguments() -> Lang {
+    let words: Vec<String> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let asked = words.iter().enumerate().find_map(|(index, word)| match word.strip_prefix("--lang")? {
+        "" => Lang::from_tag(words.get(index + 1)?),
+        rest => Lang::from_tag(rest.strip_prefix('=')?),
+    });
+    asked.unwrap_or_else(of_locale)
+}

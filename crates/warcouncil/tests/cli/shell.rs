@@ -1,0 +1,29 @@
+//! What all subcommands share: usage, languages and exit statuses.
+
+use crate::{stderr, stdout, warcouncil};
+
+#[test]
+fn wrong_usage_has_status_two_in_both_languages() {
+    assert!(stderr(&["completions", "bsah"], 2).contains("invalid value 'bsah'"));
+    assert!(stderr(&["completions", "bsah", "--lang", "zh"], 2).contains("不是"));
+}
+
+#[test]
+fn the_locale_chooses_the_language() {
+    let run = warcouncil(&["complete"]).env("LC_ALL", "zh_CN.UTF-8").assert().code(2);
+    assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("没有子命令"));
+}
+
+#[test]
+fn completions_name_the_options() {
+    assert!(stdout(&["completions", "bash"]).contains("--lang"));
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_warcouncil"));
+    let output = command.args(["completions", "bash"]).stdout(writer).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}
