@@ -1,0 +1,214 @@
+//! What makes a setup a legal position.
+
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashSet;
+
+use crate::{Ability, AbilityKind, Amount, Board, Condition, Hex, Modifier, Schedule, Setup, SideId, Special};
+use crate::{SpecialKind, Unit, Weapon};
+
+/// The most columns, and the most rows, of a board.
+pub const MAX_BOARD_SIDE: u32 = 1000;
+/// The most units on a board.
+pub const MAX_UNITS: usize = 20_000;
+/// The most sides.
+pub const MAX_SIDES: usize = 64;
+
+const HIT_POINTS: RangeInclusive<i32> = 1..=30_000;
+const SMALL: RangeInclusive<i32> = 0..=1000;
+const SIGNED: RangeInclusive<i32> = -30_000..=30_000;
+const DEPTH: RangeInclusive<i32> = 0..=32;
+
+/// Why a setup is not a legal position.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum SetupError {
+    #[error("the board is {width} by {height}; each side must be from 1 to {MAX_BOARD_SIDE}")]
+    BoardSize { width: u32, height: u32 },
+    #[error("the board has {found} cells, but its size calls for {expected}")]
+    CellCount { found: usize, expected: usize },
+    #[error("hex {at} has a terrain that the board does not list")]
+    UnknownTerrain { at: Hex },
+    #[error("there are {count} sides; there must be from 1 to {MAX_SIDES}")]
+    SideCount { count: usize },
+    #[error("there are {count} units; the most is {MAX_UNITS}")]
+    TooManyUnits { count: usize },
+    #[error("side {side} is to move, but there is no such side")]
+    UnknownSideToMove { side: SideId },
+    #[error("the unit at {at} belongs to side {side}, but there is no such side")]
+    UnknownSide { at: Hex, side: SideId },
+    #[error("the unit at {at} is off the board")]
+    OffBoard { at: Hex },
+    #[error("two units stand at {at}")]
+    SharedHex { at: Hex },
+    #[error("the unit at {at} has footing for {found} terrains, but the board lists {expected}")]
+    FootingCount { at: Hex, found: usize, expected: usize },
+    /// A number outside its range. `unit` is the hex of the unit that it belongs to, if it belongs to one.
+    #[error("{what} is {value}{}; it must be from {min} to {max}", unit.map(|at| format!(" for the unit at {at}")).unwrap_or_default())]
+    OutOfRange { unit: Option<Hex>, what: &'static str, value: i64, min: i32, max: i32 },
+}
+
+type Checked = Result<(), SetupError>;
+
+pub(crate) fn check(setup: &Setup) -> Checked {
+    check_board(&setup.board)?;
+    let known = |side: SideId| (1..=setup.sides.len()).contains(&usize::from(side.0));
+    if !(1..=MAX_SIDES).contains(&setup.sides.len()) {
+        return Err(SetupError::SideCount { count: setup.sides.len() });
+    }
+    if !known(setup.to_move) {
+        return Err(SetupError::UnknownSideToMove { side: setup.to_move });
+    }
+    if setup.units.len() > MAX_UNITS {
+        return Err(SetupError::TooManyUnits { count: setup.units.len() });
+    }
+    Ranges(None).number("liminal_bonus", setup.liminal_bonus, -1000..=1000)?;
+    std::iter::once(&setup.schedule)
+        .chain(setup.time_areas.iter().map(|area| &area.schedule))
+        .try_for_each(check_schedule)?;
+    let mut taken = FxHashSet::default();
+    for unit in &setup.units {
+        let at = unit.at;
+        if !setup.board.contains(at) {
+            return Err(SetupError::OffBoard { at });
+        }
+        if !taken.insert(at) {
+            return Err(SetupError::SharedHex { at });
+        }
+        if !known(unit.side) {
+            return Err(SetupError::UnknownSide { at, side: unit.side });
+        }
+        Ranges(Some(at)).number("hp", unit.hp, HIT_POINTS)?;
+        check_form(unit, at, setup.board.terrains.len(), 0)?;
+    }
+    Ok(())
+}
+
+fn check_board(board: &Board) -> Checked {
+    let (width, height) = (board.width, board.height);
+    if ![width, height].iter().all(|side| (1..=MAX_BOARD_SIDE).contains(side)) {
+        return Err(SetupError::BoardSize { width, height });
+    }
+    let expected = (width * height) as usize;
+    if board.cells.len() != expected {
+        return Err(SetupError::CellCount { found: board.cells.len(), expected });
+    }
+    if let Some(at) = board.hexes().find(|&hex| board.terrain(hex).is_none()) {
+        return Err(SetupError::UnknownTerrain { at });
+    }
+    Ranges(None).count("the number of terrains", board.terrains.len(), 1..=65_000)?;
+    board.terrains.iter().try_for_each(|terrain| {
+        Ranges(None).number("heals", terrain.heals, SIGNED)?;
+        Ranges(None).number("light", terrain.light, -1000..=1000)?;
+        Ranges(None).number("light_limit", terrain.light_limit.unwrap_or(0), -1000..=1000)
+    })
+}
+
+fn check_schedule(schedule: &Schedule) -> Checked {
+    let last = schedule.times.len().clamp(1, 1 << 30) as i32 - 1;
+    Ranges(None).count("the current time of day", schedule.current, 0..=last)?;
+    schedule.times.iter().try_for_each(|time| Ranges(None).number("lawful_bonus", time.lawful_bonus, -1000..=1000))
+}
+
+/// Checks what a unit shares with its advancements.
+fn check_form(unit: &Unit, at: Hex, terrains: usize, depth: i32) -> Checked {
+    let ranges = Ranges(Some(at));
+    if unit.footing.len() != terrains {
+        return Err(SetupError::FootingCount { at, found: unit.footing.len(), expected: terrains });
+    }
+    ranges.number("the depth of advancements", depth, DEPTH)?;
+    ranges.number("max_hp", unit.max_hp, HIT_POINTS)?;
+    ranges.number("moves", unit.moves, SMALL)?;
+    ranges.number("max_moves", unit.max_moves, SMALL)?;
+    ranges.number("vision", unit.vision.unwrap_or(0), SMALL)?;
+    ranges.number("attacks_left", unit.attacks_left, SMALL)?;
+    ranges.number("max_attacks", unit.max_attacks, SMALL)?;
+    ranges.number("level", unit.level, SMALL)?;
+    ranges.number("experience", unit.experience, 0..=1_000_000_000)?;
+    ranges.number("max_experience", unit.max_experience, 1..=1_000_000_000)?;
+    ranges.count("the number of weapons", unit.weapons.len(), 0..=64)?;
+    ranges.count("the number of advancements", unit.advancements.len(), 0..=64)?;
+    for footing in unit.footing.iter() {
+        ranges.number("a movement cost", footing.cost.into(), 1..=255)?;
+        ranges.number("a vision cost", footing.vision_cost.into(), 1..=255)?;
+        ranges.number("defence", footing.defence.into(), 0..=100)?;
+    }
+    unit.damage_taken.iter().try_for_each(|(_, percent)| ranges.number("damage taken", *percent, SIGNED))?;
+    unit.weapons.iter().try_for_each(|weapon| ranges.weapon(weapon))?;
+    unit.abilities.iter().try_for_each(|ability| ranges.ability(ability))?;
+    unit.advancements.iter().try_for_each(|form| check_form(form, at, terrains, depth + 1))
+}
+
+/// Checks the numbers of the unit on a hex, or of none.
+struct Ranges(Option<Hex>);
+
+impl Ranges {
+    fn within(&self, what: &'static str, value: i64, range: RangeInclusive<i32>) -> Checked {
+        let (min, max) = range.into_inner();
+        if (min.into()..=max.into()).contains(&value) {
+            return Ok(());
+        }
+        Err(SetupError::OutOfRange { unit: self.0, what, value, min, max })
+    }
+
+    fn number(&self, what: &'static str, value: i32, range: RangeInclusive<i32>) -> Checked {
+        self.within(what, value.into(), range)
+    }
+
+    fn count(&self, what: &'static str, value: usize, range: RangeInclusive<i32>) -> Checked {
+        self.within(what, value.try_into().unwrap_or(i64::MAX), range)
+    }
+
+    fn weapon(&self, weapon: &Weapon) -> Checked {
+        self.number("damage", weapon.damage, 0..=30_000)?;
+        self.number("strikes", weapon.strikes, SMALL)?;
+        self.number("accuracy", weapon.accuracy, SIGNED)?;
+        self.number("parry", weapon.parry, SIGNED)?;
+        weapon.specials.iter().try_for_each(|special| self.special(special))
+    }
+
+    fn special(&self, special: &Special) -> Checked {
+        self.condition(&special.condition, 0)?;
+        match &special.kind {
+            SpecialKind::ChanceToHit(modifier)
+            | SpecialKind::Damage(modifier)
+            | SpecialKind::Strikes(modifier)
+            | SpecialKind::Drain(modifier)
+            | SpecialKind::HealOnHit(modifier) => self.modifier(modifier),
+            SpecialKind::Berserk(rounds) => self.number("berserk rounds", (*rounds).max(1), 1..=1000),
+            SpecialKind::Swarm { min, max } => [*min, max.unwrap_or(0)]
+                .into_iter()
+                .try_for_each(|strikes| self.number("swarm strikes", strikes, SMALL)),
+            _ => Ok(()),
+        }
+    }
+
+    fn ability(&self, ability: &Ability) -> Checked {
+        self.condition(&ability.condition, 0)?;
+        ability.auras.iter().try_for_each(|aura| self.condition(&aura.condition, 0))?;
+        match &ability.kind {
+            AbilityKind::Leadership(modifier) | AbilityKind::Resistance { modifier, .. } => self.modifier(modifier),
+            AbilityKind::Illuminates { light, .. } => self.number("light", *light, -1000..=1000),
+            AbilityKind::Heals { amount, .. } => self.number("healing", *amount, SIGNED),
+            AbilityKind::Special(special) => self.special(special),
+            _ => Ok(()),
+        }
+    }
+
+    fn modifier(&self, modifier: &Modifier) -> Checked {
+        if let Some(Amount::Fixed(value) | Amount::PerLevelAbove(value)) = modifier.set {
+            self.number("a modifier's value", value, SIGNED)?;
+        }
+        self.number("a modifier's addition", modifier.add.unwrap_or(0), SIGNED)?;
+        let percent =
+            |factor: Option<f64>| factor.map_or(100, |f| if f.is_nan() { i64::MAX } else { (f * 100.0) as i64 });
+        self.within("a factor, in percent,", percent(modifier.multiply), -100_000..=100_000)?;
+        self.within("a divisor, in percent,", percent(modifier.divide).saturating_abs(), 1..=100_000)
+    }
+
+    fn condition(&self, condition: &Condition, depth: i32) -> Checked {
+        self.number("the depth of a condition", depth, DEPTH)?;
+        condition.parts().iter().try_for_each(|part| self.condition(part, depth + 1))
+    }
+}

@@ -1,0 +1,48 @@
+//! A position before it is checked.
+
+use super::{Board, Note, Schedule, Side, SideId, TimeArea, Unit};
+
+/// Everything about a moment in a game. [`Position::new`](crate::Position::new) checks it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Setup {
+    /// The scenario's name, for display.
+    pub name: String,
+    /// The turn's number, for display.
+    pub turn: u32,
+    /// The map.
+    pub board: Board,
+    /// The sides; the first is side 1.
+    pub sides: Vec<Side>,
+    /// The side whose turn it is.
+    pub to_move: SideId,
+    /// The units on the board.
+    pub units: Vec<Unit>,
+    /// The times of day outside the time areas.
+    pub schedule: Schedule,
+    /// Where areas overlap, the last wins.
+    pub time_areas: Vec<TimeArea>,
+    /// The damage bonus of liminal units when the lawful bonus is 0. Default: 25.
+    pub liminal_bonus: i32,
+    /// Rules of the whole scenario that are not modelled.
+    pub notes: Vec<Note>,
+}
+
+impl Setup {
+    /// Turn 1 on an empty board, with side 1 to move.
+    #[must_use]
+    pub fn new(board: Board, sides: Vec<Side>) -> Self {
+        Self {
+            name: String::new(),
+            turn: 1,
+            board,
+            sides,
+            to_move: SideId(1),
+            units: Vec::new(),
+            schedule: Schedule::default(),
+            time_areas: Vec::new(),
+            liminal_bonus: 25,
+            notes: Vec::new(),
+        }
+    }
+}
