@@ -1,1 +1,43 @@
 //! The rules of a strategy game's economy, plans, and their exact replay.
+//!
+//! [`Rules`] are read from TOML or built in code, and checked once into a [`Game`]. A [`Plan`] says what to order at
+//! which tick, and [`Game::replay`] plays it in exact arithmetic. Finding the best plan is the work of
+//! `warcouncil-planner`. This crate does no input or output.
+//!
+//! ```
+//! use warcouncil_economy::{Game, Placement, Plan, Tick};
+//!
+//! let game = Game::from_toml(
+//!     r#"
+//!     item.gold = { start = 100 }
+//!     item.tent = { cost = { gold = 30 }, time = 1, yields = { gold = 8 } }
+//!     goal = { maximize = { gold = 1 }, by = 10 }
+//!     "#,
+//! )?;
+//! let order = game.order_named("tent").unwrap();
+//! let tents = |count| Plan::new(game.by(), [Placement { tick: Tick(0), order, count }]);
+//!
+//! // Three tents leave 10 gold, stand from tick 1, and pay 24 gold nine times.
+//! assert_eq!(game.replay(&tents(3))?, 226);
+//! // A fourth is more than we can pay for.
+//! assert_eq!(game.replay(&tents(4)).unwrap_err().tick, Tick(0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod game;
+mod growth;
+pub mod limits;
+mod number;
+mod plan;
+mod replay;
+mod rules;
+mod spelling;
+mod time;
+
+pub use game::{Amounts, Deadline, Event, Game, Goal, Item, ItemId, Labels, Order, OrderId, UnderWay};
+pub use growth::Growth;
+pub use number::{Number, NumberError};
+pub use plan::{Placement, Plan};
+pub use replay::{BrokenRule, Shortfall, State, Violation};
+pub use rules::{EventRules, Expected, ItemRules, Mistake, Rules, RulesError, RulesErrors};
+pub use time::{Clock, Tick, TimeError, TimeUnit};

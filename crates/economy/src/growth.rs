@@ -1,0 +1,85 @@
+//! Prices that rise with each order.
+
+use dashu_int::UBig;
+
+use crate::Number;
+
+/// Binary places kept while bracketing a power.
+const PLACES: usize = 256;
+/// With a factor of at least 1.001, this many orders take the least price past `i128`.
+const MOST_ORDERS: usize = 1 << 18;
+
+/// The factor by which each order makes the next of its name dearer. It is at least 1.001.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Growth(Number);
+
+impl Growth {
+    pub(crate) fn new(factor: Number) -> Option<Self> {
+        (factor >= Number::ratio(1001, 1000)).then_some(Self(factor))
+    }
+
+    /// The factor, as written.
+    pub fn factor(self) -> Number {
+        self.0
+    }
+
+    /// `cost × factor^times`, rounded up, or `None` past the range of `i128`.
+    pub(crate) fn apply(self, cost: Number, times: i128) -> Option<i128> {
+        let times = usize::try_from(times).ok().filter(|&times| times <= MOST_ORDERS)?;
+        // The exact power has digits in proportion to `times`, so it is needed only where a bracket cannot decide.
+        let (low, high) = (self.power(times, false)?, self.power(times, true)?);
+        let one = UBig::ONE << PLACES;
+        let (low, high) = (scaled_up(cost, low, &one), scaled_up(cost, high, &one));
+        i128::try_from(if low == high { low } else { self.apply_exactly(cost, times) }).ok()
+    }
+
+    fn apply_exactly(self, cost: Number, times: usize) -> UBig {
+        scaled_up(cost, big(self.0.numerator()).pow(times), &big(self.0.denominator()).pow(times))
+    }
+
+    /// A bound on `factor^times` in fixed point, or `None` if it would take every price out of range.
+    fn power(self, times: usize, from_above: bool) -> Option<UBig> {
+        let slack = UBig::from(u8::from(from_above));
+        let mut power = UBig::ONE << PLACES;
+        let beyond = UBig::ONE << (PLACES + 200);
+        for bit in (0..usize::BITS - times.leading_zeros()).rev() {
+            power = (power.sqr() >> PLACES) + &slack;
+            if times >> bit & 1 == 1 {
+                power = power * big(self.0.numerator()) / big(self.0.denominator()) + &slack;
+            }
+            if power > beyond {
+                return None;
+            }
+        }
+        Some(power)
+    }
+}
+
+fn big(positive: i128) -> UBig {
+    positive.unsigned_abs().into()
+}
+
+/// `cost × above / below`, rounded up.
+fn scaled_up(cost: Number, above: UBig, below: &UBig) -> UBig {
+    let below = below * big(cost.denominator());
+    (above * big(cost.numerator()) + &below - UBig::ONE) / below
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bracketed_prices_equal_exact_ones() {
+        for factor in ["1.001", "1.07", "1.1", "1.15", "2", "1000000"] {
+            let growth = Growth::new(factor.parse().unwrap()).unwrap();
+            for cost in ["0.001", "1", "15", "100", "1000000"] {
+                let cost = cost.parse().unwrap();
+                for times in (0..40).chain([100, 555, 640, 2000]) {
+                    let exact = i128::try_from(growth.apply_exactly(cost, times)).ok();
+                    assert_eq!(growth.apply(cost, times as i128), exact, "{cost} × {factor}^{times}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Reading one value of the tree as what it should be. A mistake is noted and reading goes on, so that all are found.
+
+use std::cell::RefCell;
+
+use super::tree::{Node, Span, Value};
+use super::{Expected, Mistake, RulesError};
+use crate::spelling::closest;
+use crate::time::parse_time;
+use crate::{Clock, Labels, Number, Tick};
+
+/// Past this many mistakes, more would not help.
+const MOST_MISTAKES: usize = 50;
+
+/// A node, with the way to it from the root and a place to note mistakes.
+#[derive(Clone, Copy)]
+pub(super) struct Field<'a> {
+    node: &'a Node,
+    path: [&'a str; 4],
+    depth: usize,
+    errors: &'a RefCell<Vec<RulesError>>,
+}
+
+impl<'a> Field<'a> {
+    pub fn root(node: &'a Node, errors: &'a RefCell<Vec<RulesError>>) -> Self {
+        Self { node, path: [""; 4], depth: 0, errors }
+    }
+
+    pub fn key(self) -> &'a str {
+        &self.node.key
+    }
+
+    pub fn get(self, key: &str) -> Option<Self> {
+        self.node.get(key).map(|node| self.enter(node))
+    }
+
+    pub fn required(self, key: &'static str) -> Option<Self> {
+        self.get(key).or_else(|| self.reject_key(Mistake::Missing(key)))
+    }
+
+    /// The children, if there are any, with no complaint.
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        self.node.children().iter().map(move |node| self.enter(node))
+    }
+
+    fn enter(mut self, node: &'a Node) -> Self {
+        self.path[self.depth] = &node.key;
+        Self { node, depth: self.depth + 1, ..self }
+    }
+
+    /// Notes a mistake in the value.
+    pub fn reject<T>(self, mistake: Mistake) -> Option<T> {
+        self.note(&self.node.span, mistake)
+    }
+
+    /// Notes a mistake in the key.
+    pub fn reject_key<T>(self, mistake: Mistake) -> Option<T> {
+        self.note(&self.node.key_span, mistake)
+    }
+
+    fn note<T>(self, span: &Span, mistake: Mistake) -> Option<T> {
+        if self.wants_mistakes() {
+            let path = self.path[..self.depth].join(".");
+            self.errors.borrow_mut().push(RulesError { path, span: span.clone(), mistake });
+        }
+        None
+    }
+
+    fn wants_mistakes(self) -> bool {
+        self.errors.borrow().len() < MOST_MISTAKES
+    }
+
+    /// The nearest of `candidates`, unless the mistake would not be reported anyway.
+    pub fn suggest<'c>(self, name: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<String> {
+        self.wants_mistakes().then(|| closest(name, candidates)).flatten()
+    }
+
+    pub fn table(self, expected: Expected) -> Option<Self> {
+        if matches!(self.node.value, Value::Table(_)) { Some(self) } else { self.reject(Mistake::Expected(expected)) }
+    }
+
+    /// A table that has no keys but those `allowed`.
+    pub fn record(self, allowed: &'static [&'static str]) -> Option<Self> {
+        for field in self.table(Expected::Table)?.children().filter(|field| !allowed.contains(&field.key())) {
+            let closest = field.suggest(field.key(), allowed.iter().copied());
+            field.reject_key::<()>(Mistake::UnknownKey { name: field.key().to_owned(), closest, allowed });
+        }
+        Some(self)
+    }
+
+    pub fn list(self) -> Option<Self> {
+        let is_list = matches!(self.node.value, Value::List(_));
+        if is_list { Some(self) } else { self.reject_key(Mistake::Expected(Expected::List)) }
+    }
+
+    pub fn at_most(self, most: usize) -> Option<Self> {
+        if self.node.children().len() <= most { Some(self) } else { self.reject_key(Mistake::TooMany { most }) }
+    }
+
+    /// The number, if it is one, with no complaint.
+    pub fn peek_number(self) -> Option<Number> {
+        if let Value::Number(Ok(number)) = self.node.value { Some(number) } else { None }
+    }
+
+    pub fn number(self) -> Option<Number> {
+        match self.node.value {
+            Value::Number(number) => number.map_or_else(|error| self.reject(Mistake::Number(error)), Some),
+            _ => self.reject(Mistake::Expected(Expected::Number)),
+        }
+    }
+
+    pub fn whole(self, least: i128) -> Option<i128> {
+        let whole = self.number()?.whole().or_else(|| self.reject(Mistake::Expected(Expected::WholeNumber)))?;
+        self.at_least(whole, least)
+    }
+
+    pub fn at_least(self, value: i128, least: i128) -> Option<i128> {
+        if value >= least { Some(value) } else { self.reject(Mistake::TooSmall(least)) }
+    }
+
+    pub fn text(self) -> Option<&'a str> {
+        if let Value::Text(text) = &self.node.value {
+            Some(text)
+        } else {
+            self.reject(Mistake::Expected(Expected::Text))
+        }
+    }
+
+    pub fn time(self, clock: Option<Clock>, least: u32) -> Option<Tick> {
+        let tick = match &self.node.value {
+            Value::Text(text) => parse_time(text, clock),
+            Value::Number(_) => parse_time(&self.whole(least.into())?.to_string(), None),
+            _ => return self.reject(Mistake::Expected(Expected::Time)),
+        };
+        let tick = tick.map_or_else(|error| self.reject(Mistake::Time(error)), Some)?;
+        self.at_least(tick.0.into(), least.into()).map(|_| tick)
+    }
+
+    /// The child `key` as one text for all languages, or a table of texts by language.
+    pub fn labels(self, key: &str) -> Labels {
+        let Some(field) = self.get(key) else { return Labels::default() };
+        if !matches!(field.node.value, Value::Table(_)) {
+            return Labels(field.text().map(|text| (String::new(), text.to_owned())).into_iter().collect());
+        }
+        let label = |entry: Self| {
+            let language = entry.key().split(['-', '_']).next().unwrap_or_default();
+            if !(2..=3).contains(&language.len()) || !language.bytes().all(|byte| byte.is_ascii_lowercase()) {
+                return entry.reject_key(Mistake::Expected(Expected::Language));
+            }
+            Some((entry.key().to_owned(), entry.text()?.to_owned()))
+        };
+        Labels(field.children().filter_map(label).collect())
+    }
+}
