@@ -24,20 +24,32 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod builtin;
+mod derive;
+mod export;
 mod game;
 mod growth;
 pub mod limits;
 mod number;
 mod plan;
+mod read;
 mod replay;
 mod rules;
+mod schedule;
 mod spelling;
+mod summary;
 mod time;
 
+pub use export::ExportError;
 pub use game::{Amounts, Deadline, Event, Game, Goal, Item, ItemId, Labels, Order, OrderId, UnderWay};
 pub use growth::Growth;
 pub use number::{Number, NumberError};
 pub use plan::{Placement, Plan};
+pub use read::{PlanError, PlanMistake, WrittenPlan};
 pub use replay::{BrokenRule, Shortfall, State, Violation};
 pub use rules::{EventRules, Expected, ItemRules, Mistake, Rules, RulesError, RulesErrors};
+pub use summary::{Phase, Snapshot};
 pub use time::{Clock, Tick, TimeError, TimeUnit};
+
+/// The JSON Schema of a rules file, for editors.
+pub const SCHEMA: &str = include_str!("rules/schema.json");

@@ -14,7 +14,7 @@ pub const MAX_AMOUNT: i128 = 10i128.pow(36);
 pub const MAX_DECIMALS: u32 = 18;
 /// The longest rules file, in bytes.
 pub const MAX_RULES_BYTES: usize = 4 << 20;
-/// The longest plan file, in bytes.
-pub const MAX_PLAN_BYTES: usize = 64 << 20;
 /// The longest name of an item or action, in characters.
 pub const MAX_NAME_CHARS: usize = 100;
+/// The most terms in an exported integer programme.
+pub const MAX_EXPORT_TERMS: usize = 10_000_000;

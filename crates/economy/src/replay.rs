@@ -169,7 +169,8 @@ impl<'game> State<'game> {
         objective().map_err(|rule| Violation { tick: self.tick, rule })
     }
 
-    fn order(&mut self, placements: &[Placement]) -> Result<(), BrokenRule> {
+    /// The first step of a tick.
+    pub(crate) fn order(&mut self, placements: &[Placement]) -> Result<(), BrokenRule> {
         if !placements.is_empty() {
             let mut bill = vec![0; self.stock.len()];
             for placement in placements {
@@ -195,7 +196,8 @@ impl<'game> State<'game> {
         Ok(())
     }
 
-    fn advance(&mut self) -> Result<(), BrokenRule> {
+    /// The other steps of a tick. After a missed deadline, and only then, the state is still whole.
+    pub(crate) fn advance(&mut self) -> Result<(), BrokenRule> {
         let game = self.game;
         self.tick.0 += 1;
         if self.tick.0.is_multiple_of(game.payout) {

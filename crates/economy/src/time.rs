@@ -112,6 +112,14 @@ impl Clock {
     }
 }
 
+const TICK_WORDS: [&str; 4] = ["t", "tick", "ticks", "刻"];
+
+/// Whether `word` is a unit of time, in any letter case. Ticks are one.
+pub(crate) fn is_unit(word: &str) -> bool {
+    let word = word.to_lowercase();
+    TICK_WORDS.contains(&&*word) || TimeUnit::named(&word).is_some()
+}
+
 /// Reads `15`, `15 ticks`, `120h`, `30 Days` or `1d 8h`.
 pub(crate) fn parse_time(text: &str, clock: Option<Clock>) -> Result<Tick, TimeError> {
     let (amount, unit) = duration(text)?;
@@ -155,7 +163,7 @@ fn term(text: &str) -> Result<(Number, Option<TimeUnit>, &str), TimeError> {
         return Err(TimeError::Malformed);
     }
     let unit = match word {
-        "" | "t" | "tick" | "ticks" | "刻" => None,
+        _ if word.is_empty() || TICK_WORDS.contains(&word) => None,
         _ => Some(TimeUnit::named(word).ok_or_else(|| TimeError::UnknownUnit(word.to_owned()))?),
     };
     Ok((digits.parse()?, unit, rest.trim_start()))

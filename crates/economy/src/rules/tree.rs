@@ -7,7 +7,6 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Mistake, RulesError};
 use crate::limits::MAX_RULES_BYTES;
-use crate::spelling::ascii_twin;
 use crate::{Number, NumberError};
 
 pub(super) type Span = Option<Range<usize>>;
@@ -41,7 +40,11 @@ impl Node {
             let mistake = Mistake::TooLong { most: MAX_RULES_BYTES };
             return Err(RulesError { path: String::new(), span: None, mistake });
         }
-        let table = DeTable::parse(text).map_err(|error| syntax_error(text, &error))?;
+        let table = DeTable::parse(text).map_err(|error| RulesError {
+            path: String::new(),
+            span: error.span(),
+            mistake: Mistake::Syntax(error.message().to_owned()),
+        })?;
         Ok(Self::new("", convert(DeValue::Table(table.into_inner()), true)))
     }
 
@@ -125,38 +128,4 @@ fn convert(value: DeValue<'_>, keep_spans: bool) -> Value {
         }
         DeValue::Boolean(_) | DeValue::Datetime(_) => Value::Other,
     }
-}
-
-/// The parser's complaint, or a plainer cause that the same line shows.
-fn syntax_error(text: &str, error: &toml::de::Error) -> RulesError {
-    let cause = error.span().and_then(|span| {
-        let start = text.get(..span.start)?.rfind('\n').map_or(0, |newline| newline + 1);
-        let (within, mistake) = likely_cause(text[start..].lines().next()?)?;
-        Some((Some(start + within.start..start + within.end), mistake))
-    });
-    let (span, mistake) = cause.unwrap_or_else(|| (error.span(), Mistake::Syntax(error.message().to_owned())));
-    RulesError { path: String::new(), span, mistake }
-}
-
-/// Full-width punctuation or a comma between digits, outside strings and comments.
-fn likely_cause(line: &str) -> Option<(Range<usize>, Mistake)> {
-    let mut quote = None;
-    for (at, found) in line.char_indices() {
-        let span = at..at + found.len_utf8();
-        let digit = |c: char| c.is_ascii_digit();
-        match (quote, found) {
-            (Some(open), _) => quote = quote.filter(|_| found != open),
-            (None, '"' | '\'') => quote = Some(found),
-            (None, '#') => break,
-            (None, ',') if line[..at].ends_with(digit) && line[span.end..].starts_with(digit) => {
-                return Some((span, Mistake::Number(NumberError::Comma)));
-            }
-            (None, _) => {
-                if let Some(ascii) = ascii_twin(found) {
-                    return Some((span, Mistake::FullWidth { found, ascii }));
-                }
-            }
-        }
-    }
-    None
 }

@@ -1,0 +1,35 @@
+//! The games that come with warcouncil. Each says in its `about` key where its figures come from.
+
+use crate::spelling::closest;
+
+/// A rules file that is part of this crate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Builtin {
+    /// Its short name, such as `colony`.
+    pub name: &'static str,
+    /// The text of the file.
+    pub rules: &'static str,
+}
+
+/// The game that is planned when none is named.
+pub const ARCHERS: Builtin = Builtin { name: "archers", rules: include_str!("../games/archers.toml") };
+
+/// Every built-in game.
+pub const ALL: &[Builtin] = &[
+    ARCHERS,
+    Builtin { name: "colony", rules: include_str!("../games/colony.toml") },
+    Builtin { name: "geodes", rules: include_str!("../games/geodes.toml") },
+    Builtin { name: "protoss", rules: include_str!("../games/protoss.toml") },
+    Builtin { name: "apiary", rules: include_str!("../games/apiary.toml") },
+];
+
+/// The built-in game of this name, in any letter case.
+pub fn find(name: &str) -> Option<Builtin> {
+    ALL.iter().copied().find(|game| game.name.eq_ignore_ascii_case(name))
+}
+
+/// The name of the built-in game that `name` most likely misspells.
+pub fn nearest(name: &str) -> Option<String> {
+    closest(name, ALL.iter().map(|game| game.name))
+}
