@@ -1,0 +1,3 @@
+//! Tests of the WML reader through its public interface.
+
+mod engine;
