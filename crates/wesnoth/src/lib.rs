@@ -1,1 +1,35 @@
-//! Reads Battle for Wesnoth saves and game data into hex positions.
+//! Reads Battle for Wesnoth saves, maps and game data into positions of [`warcouncil_tactics`].
+//!
+//! A save does not hold unit types or terrain, so they come from the installed game's data, which is read afresh and
+//! never cached. The game itself is not run.
+//!
+//! ```no_run
+//! use warcouncil_tactics::Position;
+//! use warcouncil_wesnoth::{Options, load};
+//!
+//! let game = load("Auto-Save7.gz".as_ref(), &Options::default())?;
+//! println!("turn {}, {} units", game.setup.turn, game.setup.units.len());
+//! let position = Position::new(game.setup)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! To read many saves with one copy of the data, use [`Save`] and [`GameData`]. For a position that was never played,
+//! use [`Map`], [`GameData::board`] and [`GameData::unit`].
+
+mod data;
+mod error;
+mod install;
+mod map;
+mod rule;
+mod save;
+mod terrain;
+mod unit;
+mod values;
+
+pub use data::{Content, GameData, Options};
+pub use error::{Error, MapFault};
+pub use install::{Install, Series, installs, save_folders};
+pub use map::Map;
+pub use save::{Game, Save, is_save, load, load_bytes};
+pub use unit::Recruit;
+pub use warcouncil_wml as wml;

@@ -1,0 +1,249 @@
+//! Where the game keeps its data, add-ons and saves.
+
+use std::fmt;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// A stable release series, such as 1.18. Unit data is the same throughout one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Series {
+    major: u32,
+    minor: u32,
+}
+
+impl Series {
+    pub(crate) const V1_16: Self = Self { major: 1, minor: 16 };
+    pub(crate) const V1_18: Self = Self { major: 1, minor: 18 };
+
+    /// The series of a version such as `1.18.5`. A development version, such as `1.17.3`, counts as the next series.
+    #[must_use]
+    pub fn of(version: &str) -> Option<Self> {
+        let (major, rest) = version.trim().split_once('.')?;
+        let minor: u32 = rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
+        Some(Self { major: major.parse().ok()?, minor: minor.checked_next_multiple_of(2)? })
+    }
+
+    /// The series in a name such as `Wesnoth1.18` or `Battle for Wesnoth 1.18.5`.
+    fn in_name(name: &str) -> Option<Self> {
+        Self::of(name.trim_start_matches(|c: char| !c.is_ascii_digit())).filter(|series| series.major == 1)
+    }
+}
+
+impl fmt::Display for Series {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.major, self.minor)
+    }
+}
+
+/// A copy of the game's data.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Install {
+    /// The folder that holds `core`.
+    pub data: PathBuf,
+    /// Its series, if that can be told.
+    pub series: Option<Series>,
+}
+
+impl Install {
+    /// The install in `folder`, which is the `data` folder, the game's folder or a macOS application.
+    #[must_use]
+    pub fn at(folder: &Path) -> Option<Self> {
+        let candidates = [folder.to_owned(), folder.join("data"), folder.join("Contents/Resources/data")];
+        let data = candidates.into_iter().find(|data| data.join("core/units.cfg").is_file())?;
+        Some(Self { series: series_of_data(&data), data })
+    }
+}
+
+/// The data does not state its version. Files that each series added tell most; a change log or the path tells the rest.
+fn series_of_data(data: &Path) -> Option<Series> {
+    let named = || {
+        let log = fs::read_to_string(data.join("../changelog.md")).unwrap_or_default();
+        let logged = log.lines().find_map(|line| Series::of(line.strip_prefix("## Version ")?));
+        logged.or_else(|| data.iter().rev().take(4).find_map(|part| Series::in_name(part.to_str()?)))
+    };
+    if data.join("core/macros/weapon_specials.cfg").is_file() || data.join("achievements.cfg").is_file() {
+        named().max(Some(Series::V1_18))
+    } else if data.join("lua/core").is_dir() {
+        Some(Series::V1_16)
+    } else {
+        named()
+    }
+}
+
+/// Places for the game itself. `$NAME` is an environment variable, and `*` ends a prefix of a folder's name.
+const GAME_FOLDERS: &[&str] = &[
+    "/usr/share/games/wesnoth/*",
+    "/usr/share/games/wesnoth*",
+    "/usr/share/wesnoth*",
+    "/usr/local/share/wesnoth*",
+    "/var/lib/flatpak/app/org.wesnoth.Wesnoth/*/*/active/files/share/wesnoth",
+    "$XDG_DATA_HOME/flatpak/app/org.wesnoth.Wesnoth/*/*/active/files/share/wesnoth",
+    "/Applications/The Battle for Wesnoth*",
+    "/Applications/Wesnoth*",
+    "$HOME/Applications/The Battle for Wesnoth*",
+    "$HOME/Applications/Wesnoth*",
+    "$ProgramFiles/Battle for Wesnoth*",
+    "$ProgramFiles(x86)/Battle for Wesnoth*",
+    "$LOCALAPPDATA/Programs/Battle for Wesnoth*",
+];
+
+const STEAM_FOLDERS: &[&str] = &[
+    "$XDG_DATA_HOME/Steam",
+    "$HOME/.steam/steam",
+    "$HOME/.var/app/com.valvesoftware.Steam/.local/share/Steam",
+    "$HOME/Library/Application Support/Steam",
+    "$ProgramFiles(x86)/Steam",
+    "$ProgramFiles/Steam",
+];
+
+/// Places for a player's own files, one folder a series.
+const USER_FOLDERS: &[&str] = &[
+    "$XDG_DATA_HOME/wesnoth/*",
+    "$HOME/.config/wesnoth-*",
+    "$HOME/.wesnoth*",
+    "$HOME/.var/app/org.wesnoth.Wesnoth/data/wesnoth/*",
+    "$HOME/.var/app/com.valvesoftware.Steam/.local/share/wesnoth/*",
+    "$HOME/Library/Application Support/Wesnoth_*",
+    "$HOME/Library/Containers/org.wesnoth.Wesnoth/Data/Library/Application Support/Wesnoth_*",
+    "$USERPROFILE/Documents/My Games/Wesnoth*",
+    "$OneDrive/Documents/My Games/Wesnoth*",
+];
+
+type Environment<'a> = &'a dyn Fn(&str) -> Option<PathBuf>;
+
+fn variable(name: &str) -> Option<PathBuf> {
+    let value = std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    value.or_else(|| if name == "XDG_DATA_HOME" { Some(variable("HOME")?.join(".local/share")) } else { None })
+}
+
+fn folders(pattern: &str, environment: Environment<'_>) -> Vec<PathBuf> {
+    let (first, rest) = pattern.split_once('/').unwrap_or((pattern, ""));
+    let root = first.strip_prefix('$').map_or_else(|| Some("/".into()), environment);
+    root.map_or_else(Vec::new, |root| folders_below(root, rest))
+}
+
+fn folders_below(root: PathBuf, pattern: &str) -> Vec<PathBuf> {
+    let mut found = vec![root];
+    for part in pattern.split('/') {
+        found = match part.strip_suffix('*') {
+            None => found.into_iter().map(|folder| folder.join(part)).collect(),
+            Some(prefix) => (found.iter().flat_map(fs::read_dir).flatten().flatten())
+                .filter(|entry| entry.file_name().to_string_lossy().starts_with(prefix))
+                .map(|entry| entry.path())
+                .collect(),
+        };
+    }
+    found.retain(|folder| folder.is_dir());
+    found.sort();
+    found
+}
+
+/// Steam's own folder and the libraries on other disks that it lists.
+fn steam_libraries(steam: PathBuf) -> Vec<PathBuf> {
+    let listing = fs::read_to_string(steam.join("steamapps/libraryfolders.vdf")).unwrap_or_default();
+    let paths = listing.lines().filter_map(|line| line.trim().strip_prefix("\"path\""));
+    paths.map(|path| path.trim().trim_matches('"').replace("\\\\", "\\").into()).chain([steam]).collect()
+}
+
+fn installs_in(environment: Environment<'_>) -> Vec<Install> {
+    let steam = STEAM_FOLDERS.iter().flat_map(|pattern| folders(pattern, environment)).flat_map(steam_libraries);
+    let steam = steam.flat_map(|library| {
+        ["steamapps/common/wesnoth", "steamapps/common/wesnoth/The Battle for Wesnoth.app"]
+            .map(|game| library.join(game))
+    });
+    let places = GAME_FOLDERS.iter().flat_map(|pattern| folders(pattern, environment)).chain(steam);
+    let mut found = distinct(places.filter_map(|folder| Install::at(&folder)), |install| &install.data);
+    found.sort_by_key(|install| std::cmp::Reverse(install.series));
+    found
+}
+
+/// Drops entries that are the same folder under another name.
+fn distinct<T>(items: impl Iterator<Item = T>, path: impl Fn(&T) -> &PathBuf) -> Vec<T> {
+    let mut seen = std::collections::BTreeSet::new();
+    items.filter(|item| path(item).canonicalize().is_ok_and(|real| seen.insert(real))).collect()
+}
+
+/// The copies of the game on this computer (Linux packages, Flatpak, Steam, macOS, Windows), newest first.
+#[must_use]
+pub fn installs() -> Vec<Install> {
+    installs_in(&variable)
+}
+
+fn user_folders(inside: &str, environment: Environment<'_>) -> Vec<(Option<Series>, PathBuf)> {
+    let places = USER_FOLDERS.iter().flat_map(|pattern| folders(pattern, environment));
+    let named =
+        places.map(|folder| (folder.file_name().and_then(|name| Series::in_name(name.to_str()?)), folder.join(inside)));
+    let mut found = distinct(named, |(_, folder)| folder);
+    found.sort_by_key(|(series, _)| std::cmp::Reverse(*series));
+    found
+}
+
+/// The folders in which the game keeps this user's saves, newest series first.
+#[must_use]
+pub fn save_folders() -> Vec<PathBuf> {
+    user_folders("saves", &variable).into_iter().map(|(_, folder)| folder).collect()
+}
+
+/// The user's add-on folder for a series. With several, the first that has one of the `wanted` add-ons.
+pub(crate) fn add_on_folder(series: Option<Series>, wanted: &[String]) -> Option<PathBuf> {
+    let found = user_folders("data/add-ons", &variable).into_iter().filter(|(of, _)| series.is_none() || *of == series);
+    found.map(|(_, folder)| folder).min_by_key(|folder| !wanted.iter().any(|id| folder.join(id).is_dir()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn touch(path: &Path, text: &str) {
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    #[test]
+    fn finds_flatpak_steam_macos_and_windows_installs() {
+        let home = tempfile::tempdir().unwrap();
+        let root = home.path();
+        let games = [
+            (
+                "XDG_DATA_HOME/flatpak/app/org.wesnoth.Wesnoth/x86_64/stable/active/files/share/wesnoth",
+                "achievements.cfg",
+                "1.18",
+            ),
+            ("disk two/steamapps/common/wesnoth", "lua/core/wml.lua", "1.16"),
+            ("HOME/Applications/The Battle for Wesnoth.app/Contents/Resources", "achievements.cfg", "1.18"),
+            ("ProgramFiles(x86)/Battle for Wesnoth 1.14.17", "_main.cfg", "1.14"),
+            ("ProgramFiles/Battle for Wesnoth 1.19.4", "achievements.cfg", "1.20"),
+        ];
+        for (game, mark, _) in games {
+            touch(&root.join(game).join("data/core/units.cfg"), "");
+            touch(&root.join(game).join("data").join(mark), "");
+        }
+        let library = format!("\t\t\"path\"\t\t\"{}\"\n", root.join("disk two").display());
+        touch(&root.join("HOME/.steam/steam/steamapps/libraryfolders.vdf"), &library);
+
+        let found = installs_in(&|name| Some(root.join(name)));
+        for (game, _, series) in games {
+            assert!(
+                found.contains(&Install { data: root.join(game).join("data"), series: Series::of(series) }),
+                "{game}"
+            );
+        }
+        assert!(found.is_sorted_by(|a, b| a.series >= b.series));
+    }
+
+    #[test]
+    fn finds_save_folders_newest_first() {
+        let home = tempfile::tempdir().unwrap();
+        let folders = [
+            "USERPROFILE/Documents/My Games/Wesnoth1.20",
+            "HOME/.var/app/org.wesnoth.Wesnoth/data/wesnoth/1.18",
+            "HOME/.config/wesnoth-1.16",
+            "HOME/Library/Application Support/Wesnoth_1.14",
+        ]
+        .map(|folder| home.path().join(folder).join("saves"));
+        folders.iter().for_each(|folder| touch(&folder.join("save.gz"), ""));
+        let found = user_folders("saves", &|name| Some(home.path().join(name)));
+        assert_eq!(found.into_iter().map(|(_, folder)| folder).collect::<Vec<_>>(), folders);
+    }
+}

@@ -1,0 +1,299 @@
+//! Unit, location and weapon filters, as conditions.
+
+use std::ops::RangeInclusive;
+
+use warcouncil_tactics::{Condition, Direction, Relation, SideId, Status, TerrainId, Unit};
+use warcouncil_wml::Node;
+
+use super::{Formula, Translator, Unknown};
+use crate::terrain;
+use crate::values::{Values, flag, hexes, list, owned_list, ranges};
+
+type Translated = Result<Condition, Unknown>;
+
+/// The keys of a unit filter that test a label which every unit gets as `key:value`.
+const TAGGED_KEYS: &[&str] = &[
+    "ability",
+    "ability_type",
+    "alignment",
+    "gender",
+    "has_weapon",
+    "id",
+    "race",
+    "role",
+    "trait",
+    "type",
+    "usage",
+    "variation",
+];
+const FLANKED: &str = "enemy_of(self, u) and not u.petrified where u = unit_at(direction_from(loc, other.facing))";
+
+/// Whom a filter tests.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Subject {
+    /// The unit that has the rule.
+    Owner,
+    Anybody,
+}
+
+pub(super) fn all(mut parts: Vec<Condition>) -> Condition {
+    parts.retain(|part| *part != Condition::Always);
+    if parts.len() > 1 { Condition::All(parts) } else { parts.pop().unwrap_or_default() }
+}
+
+pub(super) fn any(parts: impl IntoIterator<Item = Condition>) -> Condition {
+    let mut parts: Vec<_> = parts.into_iter().collect();
+    if parts.len() == 1 { parts.remove(0) } else { Condition::Any(parts) }
+}
+
+pub(super) fn not(condition: Condition) -> Condition {
+    Condition::Not(Box::new(condition))
+}
+
+fn when(wanted: bool, condition: Condition) -> Condition {
+    if wanted { condition } else { not(condition) }
+}
+
+/// Applies a filter's `[and]`, `[or]` and `[not]`, in order, to the rest of it.
+fn with_logic(filter: &Node, parts: Vec<Condition>, mut inner: impl FnMut(&Node) -> Translated) -> Translated {
+    let mut logic = filter.children().iter().filter(|child| is_logic(child));
+    let so_far = logic.by_ref().take(24).try_fold(all(parts), |so_far, child| {
+        Ok(match child.name() {
+            "or" => any([so_far, inner(child)?]),
+            name => all(vec![so_far, when(name == "and", inner(child)?)]),
+        })
+    })?;
+    logic.next().map_or(Ok(so_far), |child| Err(Unknown::tag(child)))
+}
+
+fn is_logic(tag: &Node) -> bool {
+    matches!(tag.name(), "and" | "or" | "not")
+}
+
+/// The keys of a filter that have a value. A variable is only known while the game runs.
+fn keys(filter: &Node) -> Result<Vec<(&str, &str)>, Unknown> {
+    let filled = filter.attributes().filter(|(_, value)| !value.is_empty());
+    filled
+        .map(|(key, value)| if value.contains('$') { Err(Unknown::key(key, value)) } else { Ok((key, value)) })
+        .collect()
+}
+
+pub(super) fn directions(tag: &Node) -> Result<Vec<Direction>, Unknown> {
+    let Some(names) = tag.filled("adjacent") else { return Ok(Direction::ALL.into()) };
+    let direction =
+        |name| Some(Direction::ALL[["n", "ne", "se", "s", "sw", "nw"].iter().position(|known| *known == name)?]);
+    list(names).map(direction).collect::<Option<_>>().ok_or_else(|| Unknown::key("adjacent", names))
+}
+
+impl Translator<'_> {
+    /// A standard unit filter.
+    pub(crate) fn unit_filter(&mut self, filter: &Node, subject: Subject) -> Translated {
+        let mut parts = vec![self.coordinates(filter)?];
+        for (key, value) in keys(filter)? {
+            let neighbourly = filter.name() == "filter_adjacent" && matches!(key, "adjacent" | "count" | "is_enemy");
+            if !neighbourly && !matches!(key, "x" | "y") {
+                parts.push(self.unit_key(key, value, subject).ok_or_else(|| Unknown::key(key, value))?);
+            }
+        }
+        for child in filter.children().iter().filter(|child| !is_logic(child)) {
+            parts.push(match child.name() {
+                "filter_location" => self.location_filter(child)?,
+                "filter_adjacent" => self.adjacent_filter(child, false)?,
+                "filter_weapon" => weapon_filter(child)?,
+                "filter_wml" => status_filter(child).ok_or_else(|| Unknown::tag(child))?,
+                _ => return Err(Unknown::tag(child)),
+            });
+        }
+        with_logic(filter, parts, |inner| self.unit_filter(inner, subject))
+    }
+
+    fn unit_key(&self, key: &str, value: &str, subject: Subject) -> Option<Condition> {
+        Some(match key {
+            _ if TAGGED_KEYS.contains(&key) => {
+                Condition::Tagged(list(value).map(|item| format!("{key}:{item}")).collect())
+            }
+            "canrecruit" => when(flag(value)?, Condition::Tagged(vec!["canrecruit:yes".into()])),
+            "status" => any(list(value).map(status)),
+            "level" => any(ranges(value)?.into_iter().map(Condition::Level)),
+            "side" => Condition::OfSide(list(value).map(|side| side.parse().ok().map(SideId)).collect::<Option<_>>()?),
+            "formula" => self.formula(&Formula::parse(value)?, subject)?,
+            _ => return None,
+        })
+    }
+
+    fn coordinates(&mut self, filter: &Node) -> Translated {
+        if filter.filled("x").or(filter.filled("y")).is_none() {
+            return Ok(Condition::Always);
+        }
+        let hexes = hexes(filter, self.board, &mut self.allowance);
+        hexes
+            .map(Condition::OnHex)
+            .ok_or_else(|| Unknown::key("x,y", &format!("{},{}", filter.text("x"), filter.text("y"))))
+    }
+
+    /// A `[filter_adjacent]`. Without `count`, one neighbour must match, or with `each` all in the listed directions.
+    pub(super) fn adjacent_filter(&mut self, filter: &Node, each: bool) -> Translated {
+        let directions = directions(filter)?;
+        let relation = filter
+            .flag("is_enemy")
+            .map_or(Relation::Any, |enemy| if enemy { Relation::Enemy } else { Relation::Friend });
+        let counts = match filter.filled("count") {
+            _ if each && filter.filled("adjacent").is_none() => return Err(Unknown::tag(filter)),
+            Some(counts) => {
+                ranges(counts).filter(|counts| counts.len() <= 7).ok_or_else(|| Unknown::key("count", counts))?
+            }
+            None => vec![if each { directions.len() as i32 } else { 1 }..=6],
+        };
+        // Each count repeats the inner filter, so nested ones would grow exponentially.
+        if counts.len() > 1 && !filter.children().is_empty() {
+            return Err(Unknown::key("count", filter.text("count")));
+        }
+        let condition = Box::new(self.unit_filter(filter, Subject::Anybody)?);
+        let counted = |count| Condition::Adjacent {
+            directions: directions.clone(),
+            relation,
+            condition: condition.clone(),
+            count,
+        };
+        Ok(any(counts.into_iter().map(counted)))
+    }
+
+    /// A standard location filter, on the subject's hex.
+    fn location_filter(&mut self, filter: &Node) -> Translated {
+        let mut parts = vec![self.coordinates(filter)?];
+        for (key, value) in keys(filter)? {
+            parts.push(self.location_key(key, value).ok_or_else(|| Unknown::key(key, value))?);
+        }
+        for child in filter.children().iter().filter(|child| !is_logic(child)) {
+            if child.name() != "filter" {
+                return Err(Unknown::tag(child));
+            }
+            parts.push(self.unit_filter(child, Subject::Anybody)?);
+        }
+        with_logic(filter, parts, |inner| self.location_filter(inner))
+    }
+
+    fn location_key(&self, key: &str, value: &str) -> Option<Condition> {
+        let terrains = |wanted: &dyn Fn(&warcouncil_tactics::Terrain) -> bool| {
+            let ids = (0..).map(TerrainId).zip(&self.board.terrains);
+            Condition::OnTerrain(ids.filter(|(_, terrain)| wanted(terrain)).map(|(id, _)| id).collect())
+        };
+        let bonus = |name| match name {
+            "lawful" => Some(Condition::LawfulBonus(1..=i32::MAX)),
+            "chaotic" => Some(Condition::LawfulBonus(i32::MIN..=-1)),
+            "neutral" | "liminal" => Some(Condition::LawfulBonus(0..=0)),
+            _ => None,
+        };
+        Some(match (key, value) {
+            ("x" | "y" | "include_borders", _) | ("radius", "0") => Condition::Always,
+            ("terrain", _) => terrains(&|terrain| terrain::matches(value, &terrain.code)),
+            ("gives_income", _) => when(flag(value)?, terrains(&|terrain| terrain.village)),
+            ("time_of_day", _) => any(list(value).map(bonus).collect::<Option<Vec<_>>>()?),
+            _ => return None,
+        })
+    }
+
+    fn formula(&self, formula: &Formula, subject: Subject) -> Option<Condition> {
+        if formula.is(FLANKED) {
+            return Some(Condition::Flanked);
+        } else if formula.is("level < other.level") || formula.is("other.level > level") {
+            return Some(Condition::LowerLevel);
+        } else if formula.is("moves = max_moves") || formula.is("max_moves = moves") {
+            return Some(Condition::Unmoved);
+        }
+        let inner = |part| self.formula(part, subject);
+        let constant = |part: &Formula| {
+            part.evaluate(&|name| (subject == Subject::Owner && name == "max_hitpoints").then_some(self.max_hp))
+        };
+        if let Some(value) = constant(formula) {
+            return Some(when(value != 0, Condition::Always));
+        }
+        match formula.applied()? {
+            ("and", [a, b]) => Some(all(vec![inner(a)?, inner(b)?])),
+            ("or", [a, b]) => Some(any([inner(a)?, inner(b)?])),
+            // How far `not` reaches in front of a comparison is not certain, so that is left unread.
+            ("not", [a]) if a.applied().is_some_and(|(operator, _)| matches!(operator, "and" | "or")) => {
+                inner(a).map(not)
+            }
+            ("if", [test, Formula::Int(yes), Formula::Int(no)]) if (*yes == 0) != (*no == 0) => {
+                Some(when(*yes != 0, inner(test)?))
+            }
+            (operator, [Formula::Name(name), value]) if constant(value).is_some() => {
+                compare(name, operator, constant(value)?)
+            }
+            (operator, [value, Formula::Name(name)]) => {
+                let mirrored = operator.chars().map(|c| match c {
+                    '<' => '>',
+                    '>' => '<',
+                    other => other,
+                });
+                compare(name, &mirrored.collect::<String>(), constant(value)?)
+            }
+            _ => None,
+        }
+    }
+}
+
+fn compare(name: &str, operator: &str, value: i32) -> Option<Condition> {
+    let within: fn(RangeInclusive<i32>) -> Condition = match name {
+        "hitpoints" => Condition::HitPoints,
+        "level" => Condition::Level,
+        _ => return None,
+    };
+    Some(match operator {
+        "=" => within(value..=value),
+        "!=" => not(within(value..=value)),
+        "<" => within(i32::MIN..=value.checked_sub(1)?),
+        "<=" => within(i32::MIN..=value),
+        ">" => within(value.checked_add(1)?..=i32::MAX),
+        ">=" => within(value..=i32::MAX),
+        _ => return None,
+    })
+}
+
+fn status(name: &str) -> Condition {
+    let modelled = Status::from_name(name)
+        .filter(|status| !matches!(status, Status::Resting | Status::Healthy | Status::Fearless));
+    modelled.map_or_else(|| Condition::Tagged(vec![format!("status:{name}")]), Condition::Is)
+}
+
+/// A `[filter_wml]` that only asks for statuses to be set.
+fn status_filter(filter: &Node) -> Option<Condition> {
+    let [statuses] = filter.children() else { return None };
+    let plain = filter.attributes().len() == 0 && statuses.name() == "status" && statuses.children().is_empty();
+    let parts = statuses.attributes().map(|(name, value)| (value == "yes").then(|| status(name)));
+    parts.collect::<Option<_>>().filter(|_| plain).map(all)
+}
+
+/// A filter on the weapon that the subject fights with.
+pub(super) fn weapon_filter(filter: &Node) -> Translated {
+    let mut parts = Vec::new();
+    for (key, value) in keys(filter)? {
+        parts.push(match key {
+            "name" => Condition::WeaponNamed(owned_list(value)),
+            "range" => Condition::WeaponRange(owned_list(value)),
+            "type" => Condition::WeaponType(owned_list(value)),
+            "special" | "special_id" => Condition::WeaponSpecial(owned_list(value)),
+            _ => return Err(Unknown::key(key, value)),
+        });
+    }
+    match filter.children().iter().find(|child| !is_logic(child)) {
+        Some(child) => Err(Unknown::tag(child)),
+        None => with_logic(filter, parts, weapon_filter),
+    }
+}
+
+/// Whether a condition holds for a unit, if that depends on the unit alone.
+pub(crate) fn holds_for(condition: &Condition, unit: &Unit) -> Option<bool> {
+    let each = |parts: &[Condition]| parts.iter().map(|part| holds_for(part, unit)).collect::<Option<Vec<_>>>();
+    Some(match condition {
+        Condition::Always => true,
+        Condition::Not(inner) => !holds_for(inner, unit)?,
+        Condition::All(parts) => !each(parts)?.contains(&false),
+        Condition::Any(parts) => each(parts)?.contains(&true),
+        Condition::Tagged(tags) => tags.iter().any(|tag| unit.tags.contains(tag)),
+        Condition::Level(levels) => levels.contains(&unit.level),
+        Condition::OfSide(sides) => sides.contains(&unit.side),
+        _ => return None,
+    })
+}

@@ -1,0 +1,138 @@
+//! From `[snapshot]` to a setup.
+
+use warcouncil_tactics::{Board, Hex, MAX_SIDES, MAX_UNITS, Note, Setup, SideId, Topic, Unit};
+use warcouncil_wml::Node;
+
+use super::{Save, side, time};
+use crate::unit::Builder;
+use crate::values::{MAX_LISTED_HEXES, Values, list, shown};
+use crate::{Error, GameData, Map, Series};
+
+const UNIT_NUMBERS: &[&str] = &[
+    "hitpoints",
+    "max_hitpoints",
+    "moves",
+    "max_moves",
+    "experience",
+    "max_experience",
+    "attacks_left",
+    "max_attacks",
+    "level",
+];
+const FIGHT_EVENTS: &[&str] =
+    &["attack", "attack end", "attacker hits", "attacker misses", "defender hits", "defender misses"];
+const UNIT_ACTIONS: &[&str] =
+    &["harm_unit", "heal_unit", "kill", "modify_unit", "object", "petrify", "transform_unit", "unstore_unit"];
+
+/// Units that could not be read, with the reason.
+type Unreadable = Vec<(Hex, Error)>;
+
+pub(super) fn read(save: &Save, data: &GameData) -> Result<(Setup, Unreadable), Error> {
+    let snapshot = &save.snapshot;
+    let sides: Vec<_> = snapshot.all("side").collect();
+    if sides.len() > MAX_SIDES {
+        return Err(save.too_many("sides", MAX_SIDES));
+    }
+    let board = board(save, data)?;
+    let mut allowance = MAX_LISTED_HEXES;
+    let mut setup = Setup::new(board, Vec::new());
+    setup.sides = side::sides(save, data, &setup.board, &mut allowance)?;
+    setup.name = shown(snapshot.filled("name").unwrap_or(save.header.text("label")));
+    setup.turn = save.number(snapshot, "turn_at")?.unwrap_or(1);
+    setup.to_move = match save.number::<u8>(snapshot, "playing_team")?.unwrap_or(0) {
+        index if usize::from(index) < sides.len() => SideId(index + 1),
+        _ => return Err(save.bad_value(snapshot, "playing_team")),
+    };
+    time::read(save, &mut setup, &mut allowance)?;
+    setup.notes = notes(save, data);
+
+    let (units, unreadable) = units(save, data, &setup.board)?;
+    setup.units = units;
+    match unreadable.iter().find(|(at, _)| !side::is_fogged(&setup, *at)) {
+        Some((_, error)) => Err(error.clone()),
+        None => Ok((setup, unreadable)),
+    }
+}
+
+fn board(save: &Save, data: &GameData) -> Result<Board, Error> {
+    let map = Map::from_rows(save.snapshot.text("map_data"))
+        .map_err(|fault| Error::Map { file: save.file.clone(), fault })?;
+    // An old save may have terrain that has since left the game. It is read all the same, with a note on that terrain.
+    match map.codes.iter().find(|code| !data.terrains.knows(code)).filter(|_| !save.is_self_contained()) {
+        Some(code) => Err(Error::UnknownTerrain { code: code.clone(), add_ons: save.suspects(data) }),
+        None => Ok(data.board(&map)),
+    }
+}
+
+fn units(save: &Save, data: &GameData, board: &Board) -> Result<(Vec<Unit>, Unreadable), Error> {
+    let mut builder = Builder::new(data, board, save.number(&save.snapshot, "experience_modifier")?.unwrap_or(100));
+    builder.type_changes = save.snapshot.all("modify_unit_type").collect();
+    builder.self_contained = save.is_self_contained();
+    let (mut units, mut unreadable) = (Vec::new(), Vec::new());
+    for (side, tag) in (1..).map(SideId).zip(save.snapshot.all("side")) {
+        for saved in tag.all("unit") {
+            let Some(at) = place(save, saved)? else { continue };
+            if units.len() == MAX_UNITS {
+                return Err(save.too_many("units", MAX_UNITS));
+            }
+            UNIT_NUMBERS.iter().try_for_each(|key| save.number::<i32>(saved, key).map(drop))?;
+            units.push(builder.unit(saved, side, at).unwrap_or_else(|| {
+                let type_id = saved.text("type").to_owned();
+                unreadable.push((at, Error::UnknownUnitType { type_id, add_ons: save.suspects(data), closest: None }));
+                builder.stand_in(saved, side, at)
+            }));
+        }
+    }
+    Ok((units, unreadable))
+}
+
+/// Where a unit stands; `None` if it is on the recall list.
+fn place(save: &Save, unit: &Node) -> Result<Option<Hex>, Error> {
+    if unit.text("x") == "recall" {
+        return Ok(None);
+    }
+    match (save.number(unit, "x")?, save.number(unit, "y")?) {
+        (Some(x), Some(y)) => Ok((x > 0 || y > 0).then_some(Hex::new(x, y))),
+        (None, None) => Ok(None),
+        (Some(_), None) => Err(save.bad_value(unit, "y")),
+        (None, Some(_)) => Err(save.bad_value(unit, "x")),
+    }
+}
+
+/// The rules of the whole game that are not modelled.
+fn notes(save: &Save, data: &GameData) -> Vec<Note> {
+    let snapshot = &save.snapshot;
+    let mut notes = Vec::new();
+    match (save.content().series, data.install().series) {
+        (Some(wanted), Some(found)) if wanted != found => {
+            notes.push(Note::new(Topic::Anything, format!("Wesnoth {wanted}"), format!("data={found}")));
+        }
+        (Some(wanted), _) if wanted > Series::V1_18 => {
+            notes.push(Note::new(Topic::Anything, format!("Wesnoth {wanted}"), format!("version={}", save.version())));
+        }
+        _ => {}
+    }
+    if let Some(core) = save.header.filled("core").filter(|core| *core != "default") {
+        notes.push(Note::new(Topic::Anything, "[core]", format!("id={core}")));
+    }
+    if snapshot.flag("init_side_done") == Some(false) {
+        notes.push(Note::new(Topic::Anything, "[snapshot]", "init_side_done=no"));
+    }
+    for tunnel in snapshot.all("tunnel") {
+        notes.push(Note::new(Topic::Movement, "[tunnel]", format!("id={}", tunnel.text("id"))));
+    }
+    // An event with an id may have come with a unit's type, and a note on it would give a hidden unit away.
+    for event in snapshot.all("event").filter(|event| event.filled("id").is_none()) {
+        let in_fights = list(event.text("name")).any(|name| FIGHT_EVENTS.contains(&&*name.replace('_', " ")));
+        if in_fights && changes_units(event) {
+            notes.push(Note::new(Topic::Combat, "[event]", format!("name={}", event.text("name"))));
+        }
+    }
+    notes.sort();
+    notes.dedup();
+    notes
+}
+
+fn changes_units(tag: &Node) -> bool {
+    UNIT_ACTIONS.contains(&tag.name()) || tag.children().iter().any(changes_units)
+}

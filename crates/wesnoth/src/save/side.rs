@@ -1,0 +1,75 @@
+//! Sides: teams, villages, fog and shroud.
+
+use warcouncil_tactics::{Board, Cover, Hex, Setup, Sharing, Side};
+use warcouncil_wml::Node;
+
+use super::Save;
+use crate::values::{MAX_LISTED_HEXES, Values, hexes, owned_list, shown};
+use crate::{Error, GameData};
+
+pub(super) fn sides(save: &Save, data: &GameData, board: &Board, allowance: &mut usize) -> Result<Vec<Side>, Error> {
+    let mut sides = Vec::new();
+    for (number, tag) in (1..).zip(save.snapshot.all("side")) {
+        let name = ["side_name", "faction_name", "current_player"].into_iter().filter_map(|key| tag.filled(key));
+        let mut side = Side::new(shown(name.into_iter().find(|name| *name != "Custom").unwrap_or_default()));
+        side.colour = data.side_colour(tag.text("color")).or_else(|| data.side_colour(&number.to_string()));
+        side.human = matches!(tag.text("controller"), "human" | "network");
+        side.teams = owned_list(tag.filled("team_name").unwrap_or(&number.to_string()));
+        side.sharing = sharing(tag);
+        side.fog = cover(tag, "fog", board);
+        side.shroud = cover(tag, "shroud", board);
+        for village in tag.all("village") {
+            let (x, y) = (save.number(village, "x")?, save.number(village, "y")?);
+            side.villages.extend(x.zip(y).map(|(x, y)| Hex::new(x, y)));
+        }
+        if let (Cover::Except(clear), Some(lifted)) = (&mut side.fog, tag.child("fog_override")) {
+            clear.extend(listed_hexes(save, lifted, board, allowance)?);
+        }
+        sides.push(side);
+    }
+    Ok(sides)
+}
+
+pub(super) fn listed_hexes(save: &Save, tag: &Node, board: &Board, allowance: &mut usize) -> Result<Vec<Hex>, Error> {
+    hexes(tag, board, allowance).ok_or_else(|| {
+        match ["x", "y"].into_iter().find(|key| crate::values::ranges(tag.text(key)).is_none()) {
+            Some(key) => save.bad_value(tag, key),
+            None => save.too_many("hexes in areas", MAX_LISTED_HEXES),
+        }
+    })
+}
+
+fn sharing(side: &Node) -> Sharing {
+    match side.get("share_vision") {
+        Some("none") => Sharing::Nothing,
+        Some("shroud") => Sharing::Shroud,
+        Some(_) => Sharing::All,
+        // The keys before 1.14.
+        None => match (side.flag("share_view"), side.flag("share_maps")) {
+            (Some(false), Some(false)) => Sharing::Nothing,
+            (Some(false), _) => Sharing::Shroud,
+            _ => Sharing::All,
+        },
+    }
+}
+
+/// Each `|` starts a column, the border's first, and a `1` in it is a clear hex.
+fn cover(side: &Node, kind: &str, board: &Board) -> Cover {
+    if side.flag(kind) != Some(true) {
+        return Cover::Off;
+    }
+    let mut clear = Vec::new();
+    for (x, column) in (0..=board.width as i32).zip(side.text(&format!("{kind}_data")).split('|').skip(1)) {
+        let cells = (0..=board.height as i32).zip(column.bytes().filter(|cell| matches!(cell, b'0' | b'1')));
+        clear.extend(cells.filter(|&(y, cell)| cell == b'1' && x > 0 && y > 0).map(|(y, _)| Hex::new(x, y)));
+    }
+    Cover::Except(clear)
+}
+
+/// Whether the hex is certainly out of sight for the side to move.
+pub(super) fn is_fogged(setup: &Setup, at: Hex) -> bool {
+    let viewer = &setup.sides[usize::from(setup.to_move.0) - 1];
+    let friends = || setup.sides.iter().filter(|side| side.teams.iter().any(|team| viewer.teams.contains(team)));
+    let covers = |cover: &Cover| matches!(cover, Cover::Except(clear) if !clear.contains(&at));
+    friends().all(|side| covers(&side.fog)) || friends().all(|side| covers(&side.shroud))
+}

@@ -1,0 +1,223 @@
+//! Units: a type, then the effects of traits and items, then whatever the save states itself.
+
+mod attack;
+mod draft;
+mod effect;
+mod types;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use warcouncil_tactics::{Board, Hex, Note, SideId, Topic, Unit};
+use warcouncil_wml::Node;
+
+use self::draft::Draft;
+pub(crate) use self::types::UnitTypes;
+use crate::error::closest;
+use crate::rule::Translator;
+use crate::terrain::Footings;
+use crate::values::{Values, list, owned_list};
+use crate::{Error, GameData, Series};
+
+/// The most forms that one unit may choose between when it levels up.
+const MAX_ADVANCEMENTS: usize = 64;
+
+/// A fresh unit of one of the game's types, for [`GameData::unit`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Recruit {
+    /// The id of the type, such as `Elvish Fighter`.
+    pub type_id: String,
+    /// The id of a variation of the type; empty for none.
+    pub variation: String,
+    /// The ids of its traits, such as `strong`. Those that the type must have are added.
+    pub traits: Vec<String>,
+    /// The percentage by which the experience needed for a level is scaled. Default: 100.
+    pub experience_modifier: i32,
+}
+
+impl Recruit {
+    /// A unit with no optional traits.
+    #[must_use]
+    pub fn new(type_id: impl Into<String>) -> Self {
+        Self { type_id: type_id.into(), variation: String::new(), traits: Vec::new(), experience_modifier: 100 }
+    }
+}
+
+impl GameData {
+    /// A whole, rested unit for `board`. Terrain whose code the game does not know counts as its `class`.
+    pub fn unit(&self, recruit: &Recruit, side: SideId, at: Hex, board: &Board) -> Result<Unit, Error> {
+        let Recruit { type_id, variation, .. } = recruit;
+        let unknown_type = || Error::UnknownUnitType {
+            type_id: type_id.clone(),
+            add_ons: Vec::new(),
+            closest: closest(type_id, self.unit_types()),
+        };
+        let unknown_option = |name: &str, known: &mut dyn Iterator<Item = &str>| Error::UnknownOption {
+            type_id: type_id.clone(),
+            name: name.to_owned(),
+            closest: closest(name, known),
+        };
+        let kind = self.units.resolve(type_id, "", "").ok_or_else(unknown_type)?;
+        let mut variations = kind.all("variation").map(|tag| tag.text("variation_id"));
+        if !variation.is_empty() && !variations.clone().any(|id| id == variation) {
+            return Err(unknown_option(variation, &mut variations));
+        }
+        let traits = || self.units.own_traits(&kind).chain(self.units.every_trait());
+        let mut modifications = Node::new("modifications");
+        for id in &recruit.traits {
+            let found = traits().find(|tag| tag.text("id") == id);
+            let found = found.ok_or_else(|| unknown_option(id, &mut traits().map(|tag| tag.text("id"))))?;
+            modifications.children_mut().push(found.clone());
+        }
+        let mut saved = Node::new("unit");
+        saved.set("type", type_id);
+        saved.set("variation", variation);
+        saved.children_mut().push(modifications);
+        Builder::new(self, board, recruit.experience_modifier).unit(&saved, side, at).ok_or_else(unknown_type)
+    }
+}
+
+/// Builds the units of one board.
+pub(crate) struct Builder<'a> {
+    data: &'a GameData,
+    rules: Translator<'a>,
+    footings: Footings,
+    experience_modifier: i32,
+    /// The scenario's `[modify_unit_type]`s.
+    pub(crate) type_changes: Vec<&'a Node>,
+    /// Whether units state all that they are, as up to 1.14, and so need no type.
+    pub(crate) self_contained: bool,
+    /// Types by id, gender and variation.
+    resolved: FxHashMap<[String; 3], Option<Rc<Node>>>,
+}
+
+impl<'a> Builder<'a> {
+    pub(crate) fn new(data: &'a GameData, board: &'a Board, experience_modifier: i32) -> Self {
+        let (rules, footings) = (Translator::new(board), Footings::new(&data.terrains, board));
+        Self {
+            data,
+            rules,
+            footings,
+            experience_modifier,
+            type_changes: Vec::new(),
+            self_contained: false,
+            resolved: FxHashMap::default(),
+        }
+    }
+
+    /// The unit in a `[unit]` tag; `None` if its type is needed and unknown.
+    pub(crate) fn unit(&mut self, saved: &Node, side: SideId, at: Hex) -> Option<Unit> {
+        let complete =
+            self.self_contained && saved.get("max_hitpoints").is_some() && saved.child("movement_costs").is_some();
+        let kind = self.resolve(saved.text("type"), saved).or_else(|| complete.then(Rc::default))?;
+        let mut draft = self.modified(saved.text("type"), &kind, saved, (side, at));
+        if complete {
+            draft.forget_type();
+        }
+        draft.overrule(saved);
+        let advancements = self.advancements(&mut draft, saved);
+        let mut unit = self.finish(draft);
+        unit.advancements = advancements;
+        Some(unit)
+    }
+
+    /// A unit that only blocks its hex, in place of one whose type is unknown.
+    pub(crate) fn stand_in(&mut self, saved: &Node, side: SideId, at: Hex) -> Unit {
+        let mut draft = self.modified(saved.text("type"), &Node::default(), saved, (side, at));
+        draft.overrule(saved);
+        draft.unit.notes.push(Note::new(Topic::Anything, "[unit_type]", format!("id={}", saved.text("type"))));
+        self.finish(draft)
+    }
+
+    fn resolve(&mut self, type_id: &str, saved: &Node) -> Option<Rc<Node>> {
+        let key = [type_id, saved.text("gender"), saved.text("variation")];
+        let resolve = || {
+            let mut kind = self.data.units.resolve(key[0], key[1], key[2])?;
+            for change in self.type_changes.iter().filter(|change| list(change.text("type")).any(|id| id == type_id)) {
+                types::modify(&mut kind, change);
+            }
+            Some(Rc::new(kind))
+        };
+        self.resolved.entry(key.map(String::from)).or_insert_with(resolve).clone()
+    }
+
+    /// A unit of the type, with the saved unit's identity and modifications.
+    fn modified(&mut self, type_id: &str, kind: &Node, saved: &Node, (side, at): (SideId, Hex)) -> Draft {
+        let mut draft =
+            Draft::new(Unit::new(type_id, side, at, 1, 1, []), kind, saved, &self.data.units, self.experience_modifier);
+        let own = saved.child("modifications").map_or(&[][..], Node::children);
+        let is_missing = |tag: &&Node| !own.iter().any(|had| had.name() == "trait" && had.get("id") == tag.get("id"));
+        let required = self.data.units.own_traits(kind).filter(|tag| tag.text("availability") == "musthave");
+        for modification in own.iter().chain(required.filter(is_missing)) {
+            draft.modify(modification, &mut self.rules);
+        }
+        draft
+    }
+
+    /// The forms that the unit can take at its next level: other types, and advancements within its type.
+    fn advancements(&mut self, draft: &mut Draft, saved: &Node) -> Vec<Unit> {
+        let mut forms = Vec::new();
+        for type_id in draft.advances_to.clone().iter().take(MAX_ADVANCEMENTS) {
+            let form = match self.resolve(type_id, saved) {
+                Some(kind) => self.modified(type_id, &kind, saved, (draft.unit.side, draft.unit.at)),
+                None => {
+                    draft.unit.notes.push(Note::new(Topic::Combat, "[unit_type]", format!("id={type_id}")));
+                    draft.clone()
+                }
+            };
+            forms.push(self.finish(form));
+        }
+        let open = draft.advancements.iter().filter(|advancement| is_open(advancement, draft, saved));
+        for advancement in open.take(MAX_ADVANCEMENTS - forms.len()) {
+            let mut form = draft.clone();
+            form.modify(advancement, &mut self.rules);
+            forms.push(self.finish(form));
+        }
+        for form in &mut forms {
+            (form.hp, form.experience) = (form.max_hp, 0);
+        }
+        forms
+    }
+
+    fn finish(&mut self, draft: Draft) -> Unit {
+        let tags = draft.tags();
+        let Draft { mut unit, attacks, abilities, gait, resistance, .. } = draft;
+        let old_data = self.data.install().series.is_some_and(|series| series < Series::V1_18);
+        let in_force = |rule: &&Node| !(old_data && rule.name() == "damage_type");
+        self.rules.max_hp = unit.max_hp;
+        unit.tags = tags;
+        unit.footing = self.footings.of(&gait);
+        unit.damage_taken = resistance.iter().map(|(kind, &percent)| (kind.to_string(), percent)).collect();
+        for attack in &attacks {
+            let mut weapon = attack.weapon.clone();
+            let specials = attack.specials.iter().filter(in_force);
+            weapon.specials = specials.map(|rule| self.rules.special(rule, &mut weapon.notes)).collect();
+            unit.weapons.push(weapon);
+        }
+        for rule in abilities.iter().filter(in_force) {
+            unit.abilities.extend(self.rules.abilities(rule, &mut unit.notes));
+        }
+        unit
+    }
+}
+
+/// Whether the unit may take an `[advancement]` now.
+fn is_open(advancement: &Node, draft: &Draft, saved: &Node) -> bool {
+    let taken = |id: &str| {
+        let modifications = saved.child("modifications").map_or(&[][..], Node::children);
+        modifications
+            .iter()
+            .filter(|tag| matches!(tag.name(), "advancement" | "advance") && tag.text("id") == id)
+            .count()
+    };
+    let met = |key| {
+        let ids = owned_list(advancement.text(key));
+        let times = |id: &String| ids.iter().filter(|other| *other == id).count();
+        ids.iter().take(100).map(|id| taken(id) >= times(id)).collect::<Vec<_>>()
+    };
+    let has_room = usize::try_from(advancement.int("max_times").unwrap_or(1))
+        .map_or(true, |most| taken(advancement.text("id")) < most);
+    let held_back = advancement.flag("strict_amla") == Some(true) && !draft.advances_to.is_empty();
+    has_room && !held_back && !met("require_amla").contains(&false) && !met("exclude_amla").contains(&true)
+}

@@ -1,0 +1,158 @@
+//! A unit while it is being put together.
+
+use warcouncil_tactics::{Alignment, Note, Status, Topic, Unit};
+use warcouncil_wml::Node;
+
+use super::UnitTypes;
+use super::attack::Attack;
+use super::types::overwrite;
+use crate::terrain::{Gait, Table};
+use crate::values::{Values, flag, list, percent_of, shown};
+
+/// The numbers of a unit, and the parts that stay WML until every effect has been applied.
+#[derive(Clone)]
+pub(super) struct Draft {
+    pub(super) unit: Unit,
+    pub(super) attacks: Vec<Attack>,
+    pub(super) abilities: Vec<Node>,
+    pub(super) gait: Gait,
+    pub(super) resistance: Table,
+    pub(super) advances_to: Vec<String>,
+    pub(super) advancements: Vec<Node>,
+}
+
+impl Draft {
+    /// A whole unit of the type `kind`, with the name, id and role of `saved`.
+    pub(super) fn new(mut unit: Unit, kind: &Node, saved: &Node, types: &UnitTypes, experience_modifier: i32) -> Self {
+        unit.id = saved.text("id").to_owned();
+        unit.name = shown(saved.text("name"));
+        unit.leader = saved.flag("canrecruit") == Some(true);
+        unit.max_hp = kind.int("hitpoints").unwrap_or(1).max(1);
+        unit.max_moves = kind.int("movement").unwrap_or(1);
+        unit.max_attacks = kind.int("attacks").unwrap_or(1);
+        unit.max_experience = percent_of(kind.int("experience").unwrap_or(500), experience_modifier).max(1);
+        unit.level = kind.int("level").unwrap_or(0);
+        unit.zone_of_control = unit.level > 0;
+        for key in ["race", "gender", "usage", "variation", "role", "id"] {
+            let from_type = kind.filled(key).filter(|_| key != "id");
+            let value = if key == "race" { from_type.or(saved.filled(key)) } else { saved.filled(key).or(from_type) };
+            unit.tags.extend(value.map(|value| format!("{key}:{value}")));
+        }
+        let corpse = [Some(saved), Some(kind), types.race(kind)]
+            .into_iter()
+            .flatten()
+            .find_map(|tag| tag.filled("undead_variation"));
+        unit.statuses.set(Status::Unplagueable, corpse == Some("null"));
+
+        let table = |name| types.table(kind, name);
+        let gait =
+            Gait { costs: table("movement_costs"), vision_costs: table("vision_costs"), exposure: table("defense") };
+        let (attacks, abilities, advances_to, advancements) = Default::default();
+        let mut draft =
+            Self { unit, attacks, abilities, gait, resistance: table("resistance"), advances_to, advancements };
+        draft.take_shared_keys(kind);
+        draft
+    }
+
+    /// Takes what a `[unit_type]` and a `[unit]` spell alike. Attacks and abilities replace the whole list.
+    fn take_shared_keys(&mut self, tag: &Node) {
+        let unit = &mut self.unit;
+        unit.alignment = alignment(tag.text("alignment")).unwrap_or(unit.alignment);
+        unit.zone_of_control = tag.flag("zoc").unwrap_or(unit.zone_of_control);
+        unit.vision = tag.int("vision").map_or(unit.vision, |vision| (vision >= 0).then_some(vision));
+        if let Some(image) = tag.filled("image") {
+            image.split('~').next().unwrap_or(image).clone_into(&mut unit.image);
+        }
+        if let Some(types) = tag.filled("advances_to") {
+            self.advances_to = list(types).filter(|id| *id != "null").map(String::from).collect();
+        }
+        if tag.child("attack").is_some() {
+            self.attacks = tag.all("attack").map(Attack::new).collect();
+        }
+        if tag.child("abilities").is_some() {
+            self.abilities = tag.all("abilities").flat_map(Node::children).cloned().collect();
+        }
+        if tag.child("advancement").is_some() {
+            self.advancements = tag.all("advancement").cloned().collect();
+        }
+    }
+
+    /// Drops what came from the type, for a unit whose save lists all that it has.
+    pub(super) fn forget_type(&mut self) {
+        self.attacks.clear();
+        self.abilities.clear();
+        self.advances_to.clear();
+        (self.gait, self.resistance) = Default::default();
+    }
+
+    /// Takes what a `[unit]` states itself, which already includes its effects.
+    pub(super) fn overrule(&mut self, saved: &Node) {
+        self.take_shared_keys(saved);
+        overwrite(&mut self.gait.costs, saved.all("movement_costs"));
+        overwrite(&mut self.gait.vision_costs, saved.all("vision_costs"));
+        overwrite(&mut self.gait.exposure, saved.all("defense"));
+        overwrite(&mut self.resistance, saved.all("resistance"));
+
+        let unit = &mut self.unit;
+        let stated = |key, otherwise: i32, least| saved.int(key).unwrap_or(otherwise).max(least);
+        unit.max_hp = stated("max_hitpoints", unit.max_hp, 1);
+        unit.max_moves = stated("max_moves", unit.max_moves, 0);
+        unit.max_attacks = stated("max_attacks", unit.max_attacks, 0);
+        unit.max_experience = stated("max_experience", unit.max_experience, 1);
+        unit.level = stated("level", unit.level, 0);
+        unit.hp = stated("hitpoints", unit.max_hp, 1);
+        unit.moves = stated("moves", unit.max_moves, 0);
+        unit.attacks_left = stated("attacks_left", unit.max_attacks, 0);
+        unit.experience = stated("experience", 0, 0);
+        unit.statuses.set(Status::Resting, saved.flag("resting") == Some(true));
+        if let Some(hp) = saved.int("hitpoints").filter(|hp| *hp < 1) {
+            unit.notes.push(Note::new(Topic::Combat, "[unit]", format!("hitpoints={hp}")));
+        }
+        for (name, value) in saved.all("status").flat_map(Node::attributes) {
+            self.set_status(name, flag(value) == Some(true) || value == "on");
+        }
+    }
+
+    pub(super) fn set_status(&mut self, name: &str, on: bool) {
+        if name == "not_living" {
+            [Status::Undrainable, Status::Unpoisonable, Status::Unplagueable]
+                .into_iter()
+                .for_each(|status| self.unit.statuses.set(status, on));
+        }
+        match Status::from_name(name) {
+            Some(Status::Resting | Status::Healthy | Status::Fearless) | None => {
+                let tag = format!("status:{name}");
+                self.unit.tags.retain(|other| *other != tag);
+                self.unit.tags.extend(on.then_some(tag));
+            }
+            Some(status) => self.unit.statuses.set(status, on),
+        }
+    }
+
+    /// The labels that unit filters test, as `key:value`.
+    pub(super) fn tags(&self) -> Vec<String> {
+        let unit = &self.unit;
+        let mut tags = unit.tags.clone();
+        tags.push(format!("type:{}", unit.type_id));
+        tags.extend(
+            ALIGNMENTS.iter().filter(|(_, of)| *of == unit.alignment).map(|(name, _)| format!("alignment:{name}")),
+        );
+        tags.extend(unit.leader.then(|| "canrecruit:yes".into()));
+        tags.extend(self.attacks.iter().map(|attack| format!("has_weapon:{}", attack.weapon.name)));
+        for ability in &self.abilities {
+            tags.extend([format!("ability:{}", ability.text("id")), format!("ability_type:{}", ability.name())]);
+        }
+        tags
+    }
+}
+
+const ALIGNMENTS: [(&str, Alignment); 4] = [
+    ("lawful", Alignment::Lawful),
+    ("neutral", Alignment::Neutral),
+    ("chaotic", Alignment::Chaotic),
+    ("liminal", Alignment::Liminal),
+];
+
+pub(super) fn alignment(name: &str) -> Option<Alignment> {
+    ALIGNMENTS.iter().find(|(known, _)| *known == name).map(|&(_, alignment)| alignment)
+}

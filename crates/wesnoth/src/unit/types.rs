@@ -1,0 +1,138 @@
+//! The contents of `[units]`: unit types, movement types, races and traits.
+
+use std::collections::BTreeMap;
+
+use warcouncil_wml::Node;
+
+use crate::rule::Formula;
+use crate::terrain::Table;
+use crate::values::{Values, list};
+
+/// The longest chain of `[base_unit]`s. It also ends a circle.
+const MAX_BASES: usize = 32;
+
+#[derive(Debug, Default)]
+pub(crate) struct UnitTypes {
+    types: BTreeMap<String, Node>,
+    move_types: BTreeMap<String, Node>,
+    races: BTreeMap<String, Node>,
+    traits: Vec<Node>,
+    /// `[resistance_defaults]` and `[terrain_defaults]`, with which add-ons extend the movement types of others.
+    defaults: Vec<Node>,
+}
+
+impl UnitTypes {
+    /// Takes in a `[units]` tag. The first definition of an id stands.
+    pub(crate) fn add(&mut self, mut units: Node) {
+        for tag in units.children_mut().drain(..) {
+            match tag.name() {
+                "unit_type" => _ = self.types.entry(tag.text("id").to_owned()).or_insert(tag),
+                "movetype" => _ = self.move_types.entry(tag.text("name").to_owned()).or_insert(tag),
+                "race" => _ = self.races.entry(tag.text("id").to_owned()).or_insert(tag),
+                "trait" => self.traits.push(tag),
+                "resistance_defaults" | "terrain_defaults" => self.defaults.push(tag),
+                _ => {}
+            }
+        }
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = &str> {
+        self.types.keys().map(String::as_str)
+    }
+
+    /// A type with its bases, its gender and its variation merged in. An empty gender is the type's first.
+    pub(super) fn resolve(&self, id: &str, gender: &str, variation: &str) -> Option<Node> {
+        let mut kind = self.with_bases(id, 0)?;
+        let gender =
+            if gender.is_empty() { list(kind.text("gender")).next().unwrap_or("male") } else { gender }.to_owned();
+        if let Some(part) = kind.child(&gender).filter(|_| matches!(&*gender, "male" | "female")).cloned() {
+            kind = specialise(kind, part, true);
+        }
+        let part =
+            kind.all("variation").find(|part| !variation.is_empty() && part.text("variation_id") == variation).cloned();
+        if let Some(part) = part {
+            kind = specialise(kind, part, false);
+            if let Some(part) = kind.child(&gender).filter(|_| matches!(&*gender, "male" | "female")).cloned() {
+                kind = specialise(kind, part, true);
+            }
+        }
+        kind.set("gender", &gender);
+        Some(kind)
+    }
+
+    fn with_bases(&self, id: &str, depth: usize) -> Option<Node> {
+        let own = self.types.get(id).filter(|_| depth < MAX_BASES)?;
+        let Some(base) = own.child("base_unit") else { return Some(own.clone()) };
+        let mut kind = self.with_bases(base.text("id"), depth + 1)?;
+        kind.merge(own);
+        Some(kind)
+    }
+
+    pub(super) fn race(&self, kind: &Node) -> Option<&Node> {
+        self.races.get(kind.text("race"))
+    }
+
+    /// The traits that a type has from itself and from its race.
+    pub(super) fn own_traits<'a>(&'a self, kind: &'a Node) -> impl Iterator<Item = &'a Node> {
+        let race = self.race(kind).filter(|_| kind.flag("ignore_race_traits") != Some(true));
+        race.into_iter().chain([kind]).flat_map(|tag| tag.all("trait"))
+    }
+
+    pub(super) fn every_trait(&self) -> impl Iterator<Item = &Node> {
+        self.traits.iter().chain(self.races.values().chain(self.types.values()).flat_map(|tag| tag.all("trait")))
+    }
+
+    /// One of a type's tables, such as `defense`: that of its movement type, with its own entries on top.
+    pub(super) fn table(&self, kind: &Node, name: &str) -> Table {
+        let mut table = Table::new();
+        if let Some(move_type) = self.move_types.get(kind.text("movement_type")) {
+            overwrite(&mut table, move_type.all(name));
+            self.fill_in_defaults(&mut table, move_type.text("name"), name);
+        }
+        overwrite(&mut table, kind.all(name));
+        table
+    }
+
+    fn fill_in_defaults(&self, table: &mut Table, move_type: &str, name: &str) {
+        for defaults in &self.defaults {
+            let formulas = match defaults.name() {
+                "resistance_defaults" => Some(defaults).filter(|_| name == "resistance"),
+                _ => defaults.child(name).or_else(|| defaults.child(name.trim_end_matches("_costs"))),
+            };
+            let (id, Some(formulas)) = (defaults.text("id"), formulas) else { continue };
+            let formula = formulas.get(move_type).or(formulas.get("default").filter(|_| !table.contains_key(id)));
+            let entry = |key: &str| table.get(key.rsplit('.').next()?).copied();
+            if let Some(value) = formula.and_then(Formula::parse).and_then(|formula| formula.evaluate(&entry)) {
+                table.insert(id.into(), value);
+            }
+        }
+    }
+}
+
+/// A `[male]`, `[female]` or `[variation]` as a type of its own.
+fn specialise(mut kind: Node, part: Node, inherits_by_default: bool) -> Node {
+    if !part.flag("inherit").unwrap_or(inherits_by_default) {
+        return part;
+    }
+    kind.children_mut().retain(|child| !matches!(child.name(), "male" | "female"));
+    kind.merge(&part);
+    kind
+}
+
+pub(super) fn overwrite<'a>(table: &mut Table, tags: impl Iterator<Item = &'a Node>) {
+    for tag in tags {
+        table.extend(tag.attributes().filter_map(|(key, _)| Some((key.into(), tag.int(key)?))));
+    }
+}
+
+/// Applies a campaign's `[modify_unit_type]`.
+pub(super) fn modify(kind: &mut Node, change: &Node) {
+    if let Some(experience) = change.filled("set_experience") {
+        kind.set("experience", experience);
+    }
+    let types = list(change.get("set_advances_to").unwrap_or(kind.text("advances_to")))
+        .chain(list(change.text("add_advancement")));
+    let types: Vec<_> =
+        types.filter(|id| !list(change.text("remove_advancement")).any(|removed| removed == *id)).collect();
+    kind.set("advances_to", &types.join(","));
+}

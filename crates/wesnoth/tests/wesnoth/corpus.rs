@@ -1,0 +1,140 @@
+//! What is loaded against what the game itself recorded. The folder is `WARCOUNCIL_CORPUS`, or the shared one.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use warcouncil_tactics::{Hex, Position, Setup, Status, Unit};
+use warcouncil_wesnoth::{Content, Error, GameData, Map, Options, is_save, load, wml};
+
+fn shared() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/wesnoth")
+}
+
+fn files(folder: &Path, suffix: &str) -> Vec<PathBuf> {
+    let mut files: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.retain(|file| file.to_string_lossy().ends_with(suffix));
+    files.sort();
+    files
+}
+
+/// Our unit in the fields of the game's record.
+fn facts(unit: &Unit, setup: &Setup, record: &Value) -> Value {
+    let codes = record["map"]["terrains"].as_array().unwrap().iter().map(|terrain| terrain["code"].as_str().unwrap());
+    let footing =
+        codes.map(|code| unit.footing[setup.board.terrains.iter().position(|terrain| terrain.code == code).unwrap()]);
+    let slowed = if unit.is(Status::Slowed) { 2 } else { 1 };
+    json!({
+        "type": unit.type_id, "side": unit.side.0, "hp": unit.hp, "max_hp": unit.max_hp, "max_moves": unit.max_moves,
+        "level": unit.level, "xp": unit.experience, "max_xp": unit.max_experience, "zoc": unit.zone_of_control,
+        "alignment": format!("{:?}", unit.alignment).to_lowercase(),
+        "move_cost": footing.clone().map(|footing| if footing.cost < 99 { footing.cost * slowed } else { 99 }).collect::<Vec<_>>(),
+        "defense": footing.map(|footing| footing.defence).collect::<Vec<_>>(),
+    })
+}
+
+fn differences(save: &Path, record: &Value) -> Vec<String> {
+    let setup = load(save, &Options::default()).unwrap_or_else(|error| panic!("{error}")).setup;
+    let mut found = Vec::new();
+    let mut compare = |what: String, ours: &Value, theirs: &Value| {
+        if ours != theirs {
+            found.push(format!("{}: {what}: ours {ours}, the game's {theirs}", save.display()));
+        }
+    };
+    let units = record["units"].as_array().unwrap();
+    compare("units".into(), &setup.units.len().into(), &units.len().into());
+    for theirs in units {
+        let at = Hex::new(theirs["x"].as_i64().unwrap() as i32, theirs["y"].as_i64().unwrap() as i32);
+        let unit = setup.units.iter().find(|unit| unit.at == at).unwrap();
+        let what = |key: &str| format!("{} at {at}: {key}", unit.type_id);
+        for (key, ours) in facts(unit, &setup, record).as_object().unwrap() {
+            compare(what(key), ours, &theirs[key]);
+        }
+        for (kind, percent) in theirs["resistance"].as_object().unwrap() {
+            let ours = unit.damage_taken.iter().find(|(other, _)| other == kind).map_or(100, |entry| entry.1);
+            compare(what(kind), &ours.into(), percent);
+        }
+        let weapons =
+            unit.weapons.iter().map(|it| json!([it.name, it.range, it.damage, it.strikes, it.specials.len()]));
+        let attacks = theirs["attacks"].as_array().unwrap().iter();
+        let attacks = attacks.map(|it| {
+            json!([it["name"], it["range"], it["damage"], it["strikes"], it["specials"].as_array().unwrap().len()])
+        });
+        compare(what("attacks"), &weapons.collect(), &attacks.collect());
+    }
+    Position::new(setup).unwrap();
+    found
+}
+
+#[test]
+#[ignore = "needs Wesnoth and the shared corpus"]
+fn every_unit_is_as_the_game_built_it() {
+    let folders = match std::env::var_os("WARCOUNCIL_CORPUS") {
+        Some(folder) => vec![folder.into()],
+        None => vec![shared().join("corpus-1.16"), shared().join("corpus-1.18")],
+    };
+    let records: Vec<_> = folders.iter().flat_map(|folder| files(folder, ".json.gz")).collect();
+    assert!(!records.is_empty());
+    let found = records.iter().flat_map(|record| {
+        let save = record.to_string_lossy().replace(".json.gz", ".gz");
+        differences(save.as_ref(), &serde_json::from_str(&wml::read(record).unwrap()).unwrap())
+    });
+    let found: Vec<_> = found.collect();
+    assert!(found.is_empty(), "{} differences:\n{}", found.len(), found[..found.len().min(30)].join("\n"));
+}
+
+#[test]
+#[ignore = "needs Wesnoth and the shared corpus"]
+fn each_kind_of_save_is_told_apart() {
+    for corpus in ["corpus-1.16", "corpus-1.18"] {
+        let open = |name: &str| {
+            let path = shared().join(corpus).join("kinds").join(name);
+            assert!(is_save(&std::fs::read(&path).unwrap()));
+            load(&path, &Options::default())
+        };
+        assert!(!open("manual-save-plain").unwrap().setup.units.is_empty());
+        assert!(!open("manual-save.bz2").unwrap().setup.units.is_empty());
+        assert!(matches!(open("replay.gz"), Err(Error::Replay { .. })));
+        assert!(matches!(open("start-of-scenario.gz"), Err(Error::StartOfScenario { .. })));
+    }
+}
+
+#[test]
+#[ignore = "needs Wesnoth and the shared maps"]
+fn every_shared_map_makes_a_board() {
+    let data = GameData::load(&Content::default(), &Options::default()).unwrap();
+    let maps = files(&shared().join("maps"), ".map");
+    assert_eq!(maps.len(), 21);
+    let index = wml::read(&shared().join("maps/INDEX.md")).unwrap();
+    for path in maps {
+        let board = data.board(&Map::read(&path).unwrap());
+        let row = index
+            .lines()
+            .find(|line| line.starts_with(&format!("| {} ", path.file_name().unwrap().display())))
+            .unwrap();
+        assert!(row.contains(&format!("| {} x {} |", board.width + 2, board.height + 2)), "{row}");
+    }
+}
+
+#[test]
+#[ignore = "needs Wesnoth"]
+fn every_rule_of_every_core_unit_is_understood() {
+    for version in ["1.16", "1.18"] {
+        let mut content = Content::default();
+        content.series = warcouncil_wesnoth::Series::of(version);
+        let data = GameData::load(&content, &Options::default()).unwrap();
+        let board = data.board(&Map::parse("map".as_ref(), "border_size=0\nGg, Gg^Fp, Gg^Vh").unwrap());
+        assert!(board.terrains.iter().all(|terrain| terrain.colour.is_some()));
+        assert!(data.unit_types().count() > 270);
+        for id in data.unit_types() {
+            let recruit = warcouncil_wesnoth::Recruit::new(id);
+            let unit = data.unit(&recruit, warcouncil_tactics::SideId(1), Hex::new(1, 1), &board).unwrap();
+            let notes: Vec<_> = unit.notes.iter().chain(unit.weapons.iter().flat_map(|weapon| &weapon.notes)).collect();
+            assert!(notes.is_empty(), "{version} {id}: {notes:?}");
+            assert!(
+                data.image_file(&unit.image).is_some() || !unit.image.starts_with("units/"),
+                "{version} {id}: {}",
+                unit.image
+            );
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Tests of the loader through its public interface.
+
+mod corpus;
