@@ -209,6 +209,8 @@ impl Ranges {
 
     fn condition(&self, condition: &Condition, depth: i32) -> Checked {
         self.number("the depth of a condition", depth, DEPTH)?;
-        condition.parts().iter().try_for_each(|part| self.condition(part, depth + 1))
+        // Each look at the neighbours multiplies the work by six, so few of them may be nested.
+        let step = if matches!(condition, Condition::Adjacent { .. }) { 6 } else { 1 };
+        condition.parts().iter().try_for_each(|part| self.condition(part, depth + step))
     }
 }

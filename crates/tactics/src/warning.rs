@@ -1,6 +1,8 @@
 //! Doubts about an answer.
 
-use crate::{Hex, Note};
+use crate::grid::Cell;
+use crate::scene::{PieceId, Scene};
+use crate::{Hex, Note, Topic, View};
 
 /// What carries a rule that is not modelled.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,4 +24,74 @@ pub struct Warning {
     pub source: Source,
     /// The rule.
     pub note: Note,
+}
+
+/// Gathers the notes that bear on one answer.
+pub(crate) struct Doubts<'a> {
+    scene: &'a Scene,
+    found: Vec<Warning>,
+}
+
+impl<'a> Doubts<'a> {
+    /// Starts with the scenario's notes on these topics.
+    pub fn new(scene: &'a Scene, topics: &[Topic]) -> Self {
+        let mut doubts = Self { scene, found: Vec::new() };
+        doubts.add(|| Source::Scenario, &scene.world.setup.notes, topics);
+        doubts
+    }
+
+    pub fn add<'n>(
+        &mut self,
+        source: impl Fn() -> Source,
+        notes: impl IntoIterator<Item = &'n Note>,
+        topics: &[Topic],
+    ) {
+        let bearing = notes.into_iter().filter(|note| note.topic == Topic::Anything || topics.contains(&note.topic));
+        self.found.extend(bearing.map(|note| Warning { source: source(), note: note.clone() }));
+    }
+
+    /// The notes of a unit, and of those of its weapons whose range `in_use` accepts.
+    pub fn armed_unit(&mut self, id: PieceId, topics: &[Topic], in_use: impl Fn(u32) -> bool) {
+        let scene = self.scene;
+        let notes = scene.facts(id).notes.iter().filter(|(range, _)| range.is_none_or(&in_use)).map(|(_, note)| note);
+        self.add(|| Source::Unit(scene.hex_of(id)), notes, topics);
+    }
+
+    pub fn unit(&mut self, id: PieceId, topics: &[Topic]) {
+        self.armed_unit(id, topics, |_| false);
+    }
+
+    pub fn terrain(&mut self, cells: impl IntoIterator<Item = Cell>, topics: &[Topic]) {
+        let scene = self.scene;
+        if !scene.world.noted_terrain {
+            return;
+        }
+        let mut known: Vec<u16> = cells.into_iter().map(|cell| scene.known_terrain[cell as usize]).collect();
+        known.sort_unstable();
+        known.dedup();
+        for terrain in known.into_iter().filter_map(|id| scene.world.setup.board.terrains.get(usize::from(id))) {
+            self.add(|| Source::Terrain(terrain.code.clone()), &terrain.notes, topics);
+        }
+    }
+
+    pub fn finish(self) -> Vec<Warning> {
+        distinct(self.found)
+    }
+}
+
+pub(crate) fn distinct(mut warnings: Vec<Warning>) -> Vec<Warning> {
+    warnings.sort_unstable();
+    warnings.dedup();
+    warnings
+}
+
+impl View {
+    /// The notes of the scenario and of every unit that the view shows.
+    #[must_use]
+    pub fn warnings(&self) -> Vec<Warning> {
+        let topics = [Topic::Movement, Topic::Sight, Topic::Combat, Topic::Healing];
+        let mut doubts = Doubts::new(&self.scene, &topics);
+        self.noted.iter().for_each(|&id| doubts.armed_unit(id, &topics, |_| true));
+        doubts.finish()
+    }
 }

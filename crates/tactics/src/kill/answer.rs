@@ -1,15 +1,6 @@
 //! Sequences of attacks, and what they achieve.
 
-use crate::{Distribution, Hex, Warning};
-
-/// A move from one hex to another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Move {
-    /// Where the unit is.
-    pub from: Hex,
-    /// Where it goes.
-    pub to: Hex,
-}
+use crate::{Distribution, Hex, Move, Warning};
 
 /// One attack of a sequence.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -90,5 +81,25 @@ pub struct Danger {
     /// For each hex, the enemies' best sequence; its `target` is the hex. From safest to worst.
     pub hexes: Vec<Kill>,
     /// The warnings of all the hexes.
+    pub warnings: Vec<Warning>,
+}
+
+/// A unit that can attack a hex.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Attacker {
+    /// Where it is.
+    pub unit: Hex,
+    /// The hexes that it can attack from, including those that a friend can leave for it.
+    pub from: Vec<Hex>,
+}
+
+/// Who can attack a hex.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Attackers {
+    /// The units, in the order of their hexes.
+    pub units: Vec<Attacker>,
+    /// Rules that may change the answer.
     pub warnings: Vec<Warning>,
 }

@@ -1,1 +1,176 @@
+//! Power projection: a rough figure for the force that each camp can bring on a hex.
+
 pub(crate) mod answer;
+mod assign;
+mod move_map;
+mod rating;
+
+use answer::{Assignment, Candidate, Counted, HexThreat, Power, Projection, Rating, Threat, ThreatMap};
+use answer::{ThreatOptions, ThreatTrace, Verdict};
+use assign::Bid;
+pub(crate) use move_map::MoveMap;
+use rating::{Ground, Strength};
+
+use crate::grid::Cell;
+use crate::reach::MOVING;
+use crate::scene::PieceId;
+use crate::warning::Doubts;
+use crate::{Direction, Error, Hex, View, Warning};
+
+impl View {
+    /// The power that enemies and friends can bring on a hex, and the units that it is made of.
+    ///
+    /// # Errors
+    /// If the hex is off the board.
+    pub fn threat(&self, hex: Hex, options: ThreatOptions) -> Result<Threat, Error> {
+        let cell = self.scene.cell(hex)?;
+        let [threat, support] = self.camps(options).map(|camp| camp.project(cell));
+        Ok(Threat { threat, support, warnings: self.threat_warnings() })
+    }
+
+    /// How [`threat`](Self::threat) comes to its figures.
+    ///
+    /// # Errors
+    /// If the hex is off the board.
+    pub fn threat_trace(&self, hex: Hex, options: ThreatOptions) -> Result<ThreatTrace, Error> {
+        let cell = self.scene.cell(hex)?;
+        let [threat, support] = self.camps(options).map(|camp| camp.trace(cell));
+        Ok(ThreatTrace { threat, support })
+    }
+
+    /// The totals of [`threat`](Self::threat) for every hex.
+    #[must_use]
+    pub fn threat_map(&self, options: ThreatOptions) -> ThreatMap {
+        let [threat, support] = self.camps(options).map(|camp| camp.totals());
+        let figures = self.board().hexes().zip(threat.into_iter().zip(support));
+        let hexes = figures.map(|(at, (threat, support))| HexThreat { at, threat, support }).collect();
+        ThreatMap { hexes, warnings: self.threat_warnings() }
+    }
+
+    fn camps(&self, options: ThreatOptions) -> [Camp<'_>; 2] {
+        let maps =
+            self.move_maps.get_or_init(|| [true, false].map(|enemies| MoveMap::new(&self.scene, self.side, enemies)));
+        [(&maps[0], true), (&maps[1], false)].map(|(map, enemies)| Camp { view: self, map, enemies, options })
+    }
+
+    /// An unknown way of moving could bring any unit to any hex.
+    fn threat_warnings(&self) -> Vec<Warning> {
+        let mut doubts = Doubts::new(&self.scene, MOVING);
+        self.noted.iter().for_each(|&id| doubts.unit(id, MOVING));
+        doubts.terrain(self.scene.world.grid.cells(), MOVING);
+        doubts.finish()
+    }
+}
+
+/// The enemies of the asking side, or its friends.
+struct Camp<'a> {
+    view: &'a View,
+    map: &'a MoveMap,
+    enemies: bool,
+    options: ThreatOptions,
+}
+
+impl Camp<'_> {
+    fn strength(&self, id: PieceId) -> Strength {
+        Strength::new(&self.view.scene, id, self.view.side, self.options.rating)
+    }
+
+    fn ground(&self, id: PieceId, cell: Cell) -> Ground {
+        let averaged = self.options.rating == Rating::Classic && !self.enemies;
+        if averaged { Ground::AVERAGE } else { Ground::new(&self.view.scene, id, cell) }
+    }
+
+    fn bids(&self, cell: Cell, strength: impl Fn(PieceId) -> Strength) -> impl Iterator<Item = Bid> {
+        let overlooked = |id| self.enemies && self.options.as_saved && self.view.scene.piece(id).moves == 0;
+        let present = self.map.on(cell).iter().filter(move |&&id| !overlooked(id));
+        present.map(move |&id| Bid { id, rating: strength(id).rating(self.ground(id, cell)) })
+    }
+
+    fn bids_around(&self, cell: Cell) -> [Vec<Bid>; 6] {
+        self.view.scene.world.grid.around(cell).map(|near| self.bids(near, |id| self.strength(id)).collect())
+    }
+
+    /// The units counted, with their directions.
+    fn assign(&self, mut bids: [Vec<Bid>; 6]) -> Vec<(usize, Bid)> {
+        if self.options.assignment == Assignment::Greedy {
+            return assign::greedy(bids.each_ref().map(Vec::as_slice), |_, _, _, _| {});
+        }
+        let shortlists = bids.each_mut().map(|bids| {
+            let needed = assign::shortlist(bids);
+            &bids[..needed]
+        });
+        (0..).zip(assign::best(shortlists).0).filter_map(|(direction, bid)| Some((direction, bid?))).collect()
+    }
+
+    fn project(&self, cell: Cell) -> Projection {
+        let scene = &self.view.scene;
+        let ring = scene.world.grid.hex(cell).neighbours();
+        let mut taken = self.assign(self.bids_around(cell));
+        taken.sort_by_key(|&(direction, _)| direction);
+        let count = |&(direction, bid): &(usize, Bid)| Counted {
+            unit: scene.hex_of(bid.id),
+            at: ring[direction],
+            rating: Power(bid.rating),
+        };
+        Projection {
+            total: Power(taken.iter().map(|(_, bid)| bid.rating).sum()),
+            counted: taken.iter().map(count).collect(),
+        }
+    }
+
+    fn trace(&self, cell: Cell) -> Vec<Candidate> {
+        let scene = &self.view.scene;
+        let (ring, bids) = (scene.world.grid.around(cell), self.bids_around(cell));
+        let mut trace = Vec::new();
+        let mut watch = |pass, direction: usize, bid: Bid, verdict| {
+            let Strength { health, attack } = self.strength(bid.id);
+            let Ground { defence, village } = self.ground(bid.id, ring[direction]);
+            let (at, unit, rating) = (scene.world.grid.hex(ring[direction]), scene.hex_of(bid.id), Power(bid.rating));
+            let direction = Direction::ALL[direction];
+            trace.push(Candidate { pass, direction, at, unit, health, defence, attack, village, rating, verdict });
+        };
+        if self.options.assignment == Assignment::Greedy {
+            assign::greedy(bids.each_ref().map(Vec::as_slice), watch);
+            return trace;
+        }
+        let taken = self.assign(bids.clone());
+        for (direction, bids) in bids.iter().enumerate() {
+            for &bid in bids {
+                let verdict = match taken.iter().find(|(_, counted)| counted.id == bid.id) {
+                    Some(&(place, _)) if place == direction => Verdict::Counted,
+                    Some(_) => Verdict::Elsewhere,
+                    None => Verdict::Outrated,
+                };
+                watch(1, direction, bid, verdict);
+            }
+        }
+        trace
+    }
+
+    /// The total of every hex, row by row. Each cell's bids are rated once, and serve its six neighbours.
+    fn totals(&self) -> Vec<Power> {
+        let (scene, grid) = (&self.view.scene, &self.view.scene.world.grid);
+        let greedy = self.options.assignment == Assignment::Greedy;
+        let strengths: Vec<Strength> = scene.ids().map(|id| self.strength(id)).collect();
+        let (mut bids, mut starts) = (Vec::new(), Vec::with_capacity(grid.len() + 1));
+        for cell in 0..grid.len() as Cell {
+            let start = bids.len();
+            starts.push(start);
+            bids.extend(self.bids(cell, |id| strengths[usize::from(id)]));
+            if !greedy {
+                let needed = assign::shortlist(&mut bids[start..]);
+                bids.truncate(start + needed);
+            }
+        }
+        starts.push(bids.len());
+        let total = |cell| {
+            let around = grid.around(cell).map(|near| &bids[starts[near as usize]..starts[near as usize + 1]]);
+            Power(if greedy {
+                assign::greedy(around, |_, _, _, _| {}).iter().map(|(_, bid)| bid.rating).sum()
+            } else {
+                assign::best(around).0.iter().flatten().map(|bid| bid.rating).sum()
+            })
+        };
+        grid.cells().map(total).collect()
+    }
+}

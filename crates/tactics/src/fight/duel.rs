@@ -1,0 +1,136 @@
+//! An attack with one weapon from one hex, against each weapon that may answer it.
+
+use super::answer::DamageSteps;
+use super::arm::{Arm, Rules};
+use crate::Status;
+use crate::stage::{Actor, Need, Stage};
+
+/// The arms of the attacker and the defender.
+pub(crate) type Pairing = [Arm; 2];
+
+/// A fighter's state as a fight begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Body {
+    pub hp: i32,
+    pub max_hp: i32,
+    pub slowed: bool,
+    pub poisoned: bool,
+    /// Whether it has the experience to level up after surviving, and after killing.
+    pub ready: [bool; 2],
+}
+
+impl Body {
+    pub fn new(fighter: &Actor, opponent_level: i32) -> Self {
+        let (piece, unit) = (&fighter.piece, fighter.unit);
+        Self {
+            hp: piece.hp,
+            max_hp: unit.max_hp,
+            slowed: piece.is(Status::Slowed),
+            poisoned: piece.is(Status::Poisoned),
+            ready: experience_from(opponent_level).map(|gain| unit.experience + gain >= unit.max_experience),
+        }
+    }
+}
+
+/// The experience for surviving a fight with a unit of this level, and for killing it.
+pub(crate) fn experience_from(level: i32) -> [i32; 2] {
+    [level, if level == 0 { 4 } else { 8 * level }]
+}
+
+/// Everything that decides a fight but the fighters' bodies, as plain numbers.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Duel {
+    /// The hit points at which a rule may switch. They cut each fighter's hit points into bands; there is usually one.
+    thresholds: Vec<i32>,
+    /// For each reply, a pairing for each band of the attacker and each of the defender.
+    pairings: Vec<Pairing>,
+}
+
+/// A duel in which the defender has chosen its weapon.
+#[derive(Clone, Copy)]
+pub(crate) struct Matchup<'a> {
+    thresholds: &'a [i32],
+    pairings: &'a [Pairing],
+}
+
+impl<'a> Matchup<'a> {
+    #[inline]
+    pub fn at(&self, hp: [i32; 2]) -> &'a Pairing {
+        let band = |hp| self.thresholds.partition_point(|&threshold| threshold <= hp);
+        &self.pairings[band(hp[0]) * (self.thresholds.len() + 1) + band(hp[1])]
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.pairings.len() == 1
+    }
+}
+
+impl Duel {
+    /// The attacker must have its weapon. `explain` hears the steps of each reply, at the fighters' present hit points.
+    pub fn new(stage: Stage, cast: [Actor; 2], mut explain: impl FnMut(Option<usize>, [DamageSteps; 2])) -> Self {
+        let [attacker, defender] = cast;
+        let mut duel = Self { thresholds: thresholds(stage, &cast), pairings: Vec::new() };
+        let range = attacker.weapon.map(|weapon| attacker.facts.weapons[weapon].range);
+        let answers =
+            |&reply: &usize| Some(defender.facts.weapons[reply].range) == range && defender.unit.weapons[reply].defends;
+        let mut add = |duel: &mut Self, weapon| {
+            let mut cast = [attacker, Actor { weapon, ..defender }];
+            let (pairing, steps) = pair(stage, &cast);
+            explain(weapon, steps);
+            if duel.thresholds.is_empty() {
+                return duel.pairings.push(pairing);
+            }
+            let bands = || std::iter::once(1).chain(duel.thresholds.iter().copied());
+            for hp in bands().flat_map(|first| bands().map(move |second| [first, second])) {
+                [cast[0].piece.hp, cast[1].piece.hp] = hp;
+                duel.pairings.push(pair(stage, &cast).0);
+            }
+        };
+        (0..defender.unit.weapons.len()).filter(answers).for_each(|reply| add(&mut duel, Some(reply)));
+        if duel.pairings.is_empty() || duel.pairings.iter().any(|pairing| pairing[1].disabled) {
+            add(&mut duel, None);
+        }
+        duel
+    }
+
+    /// What the defender can choose from, at these hit points. There is at least one.
+    pub fn matchups(&self, hp: [i32; 2]) -> impl Iterator<Item = Matchup<'_>> + Clone {
+        let thresholds = &self.thresholds[..];
+        let all = self.pairings.chunks((thresholds.len() + 1).pow(2)).map(|pairings| Matchup { thresholds, pairings });
+        let usable = all.filter(move |matchup| !matchup.at(hp)[1].disabled).enumerate();
+        usable
+            .filter(move |(index, matchup)| *index == 0 || matchup.at(hp)[1].weapon.is_some())
+            .map(|(_, matchup)| matchup)
+    }
+
+    /// Whether the attacker may use its weapon.
+    pub fn is_allowed(&self, hp: [i32; 2]) -> bool {
+        self.matchups(hp).all(|matchup| !matchup.at(hp)[0].disabled)
+    }
+
+    pub fn pairings(&self) -> &[Pairing] {
+        &self.pairings
+    }
+}
+
+fn pair(stage: Stage, cast: &[Actor; 2]) -> (Pairing, [DamageSteps; 2]) {
+    let rules = Rules::new(stage.with(cast));
+    let [(attack, attack_steps), (reply, reply_steps)] = [rules.arm(0), rules.arm(1)];
+    ([attack, reply], [attack_steps, reply_steps])
+}
+
+/// The thresholds of the fighters' rules, and of those of their neighbours.
+fn thresholds(stage: Stage, cast: &[Actor; 2]) -> Vec<i32> {
+    let mut found = Vec::new();
+    if stage.scene.world.has_thresholds {
+        let stage = stage.with(cast);
+        for fighter in cast {
+            let near = stage.scene.world.grid.around(fighter.piece.cell).into_iter();
+            let owners = near.filter_map(|cell| stage.actor(cell, Need::Aura(fighter.piece.side)));
+            owners.for_each(|owner| found.extend(&owner.facts.thresholds));
+        }
+        found.sort_unstable();
+        found.dedup();
+    }
+    found
+}

@@ -1,0 +1,195 @@
+//! The search for the cells that one unit can get to.
+
+use std::cell::RefCell;
+
+use crate::facts::Has;
+use crate::grid::Cell;
+use crate::scene::{PieceId, Scene};
+use crate::stage::{Actor, Stage};
+use crate::{AbilityKind, Footing, Status};
+
+const END: u32 = u32::MAX;
+
+/// A cell that a search has entered.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step {
+    pub cell: Cell,
+    pub moves_left: i32,
+    /// The next step with as many moves left.
+    next: u32,
+}
+
+/// Memory that each thread keeps, so that a search costs what it visits and not the size of the board.
+#[derive(Default)]
+struct Frontier {
+    /// For each cell, the number of the last search that looked at it.
+    seen: Vec<u32>,
+    search: u32,
+    steps: Vec<Step>,
+    /// For each number of moves left, the first step that is still to be left.
+    waiting: Vec<u32>,
+}
+
+thread_local!(static FRONTIER: RefCell<Frontier> = RefCell::default());
+
+impl Frontier {
+    fn start(&mut self, cells: usize, cell: Cell, moves: i32) {
+        if self.seen.len() < cells || self.search == u32::MAX {
+            (self.seen, self.search) = (vec![0; cells], 0);
+        }
+        self.search += 1;
+        self.steps.clear();
+        self.waiting.clear();
+        self.waiting.resize(moves as usize + 1, END);
+        self.offer(cell, |_| Some(moves));
+    }
+
+    /// Entering a cell costs the same from every side, and cells are left in order of falling moves. So the first look
+    /// at a cell is the best, and the only one needed.
+    #[inline]
+    fn offer(&mut self, cell: Cell, enter: impl Fn(Cell) -> Option<i32>) {
+        if std::mem::replace(&mut self.seen[cell as usize], self.search) != self.search
+            && let Some(moves_left) = enter(cell)
+        {
+            let next = std::mem::replace(&mut self.waiting[moves_left as usize], self.steps.len() as u32);
+            self.steps.push(Step { cell, moves_left, next });
+        }
+    }
+
+    fn take(&mut self, moves_left: i32) -> Option<Cell> {
+        let step = *self.steps.get(self.waiting[moves_left as usize] as usize)?;
+        self.waiting[moves_left as usize] = step.next;
+        Some(step.cell)
+    }
+}
+
+/// One unit's search.
+#[derive(Clone, Copy)]
+pub(crate) struct Walk<'a> {
+    stage: Stage<'a>,
+    actor: Actor<'a>,
+    terrain: &'a [u16],
+    footing: &'a [Footing],
+    moves: i32,
+    /// 1 if it pays double.
+    slowness: u32,
+    enemies: u64,
+    skirmisher: Has,
+}
+
+impl<'a> Walk<'a> {
+    /// The search of a piece with so many moves, so many turns from now.
+    pub fn new(scene: &'a Scene, id: PieceId, moves: i32, turns: usize) -> Self {
+        let (world, actor) = (&scene.world, Actor::new(scene, id));
+        let piece = actor.piece;
+        Self {
+            stage: Stage::new(scene, turns),
+            actor,
+            terrain: if scene.explorer == Some(piece.side) { &world.terrain } else { &scene.known_terrain },
+            footing: &actor.unit.footing,
+            moves: if piece.is(Status::Petrified) { 0 } else { moves },
+            slowness: piece.is(Status::Slowed).into(),
+            enemies: world.enemies_of(piece.side),
+            skirmisher: actor.facts.skirmisher.max(if world.shared_skirmish { Has::Sometimes } else { Has::Never }),
+        }
+    }
+
+    /// The same search with no enemy in the way.
+    pub fn unopposed(self) -> Self {
+        Self { enemies: 0, ..self }
+    }
+
+    /// Whether being a skirmisher depends on where it, or another unit, is.
+    pub fn skirmishes_sometimes(&self) -> bool {
+        self.skirmisher == Has::Sometimes
+    }
+
+    pub fn teleports(&self) -> bool {
+        match self.actor.facts.teleport {
+            Has::Always => true,
+            Has::Never if !self.stage.scene.world.shared_teleport => false,
+            _ => self.stage.has_ability(&self.actor, &AbilityKind::Teleport),
+        }
+    }
+
+    /// Calls `read` with every cell that it can enter, its own first. `read` must not start another search.
+    pub fn run<T>(&self, read: impl FnOnce(&[Step]) -> T) -> T {
+        let (scene, piece) = (self.stage.scene, self.actor.piece);
+        let grid = &scene.world.grid;
+        let mut may_teleport = self.teleports();
+        FRONTIER.with_borrow_mut(|frontier| {
+            frontier.start(grid.len(), piece.cell, self.moves);
+            for moves in (1..=self.moves).rev() {
+                while let Some(cell) = frontier.take(moves) {
+                    for near in grid.around(cell) {
+                        frontier.offer(near, |near| self.enter(near, moves));
+                    }
+                    if may_teleport && scene.villages.owner(cell) == Some(piece.side) && self.is_free(cell) {
+                        // No later village has more moves left, so one jump serves for all.
+                        may_teleport = false;
+                        for &village in scene.villages.of(piece.side).iter().filter(|&&cell| self.is_free(cell)) {
+                            frontier.offer(village, |village| self.enter(village, moves));
+                        }
+                    }
+                }
+            }
+            read(&frontier.steps)
+        })
+    }
+
+    /// The moves left on a cell, if it can get there.
+    pub fn moves_left_on(&self, cell: Cell) -> Option<i32> {
+        self.run(|steps| steps.iter().find(|step| step.cell == cell).map(|step| step.moves_left))
+    }
+
+    /// The cost of entering a cell, if it ever can.
+    #[inline]
+    pub fn cost(&self, cell: Cell) -> Option<i32> {
+        let cost = self.footing.get(usize::from(self.terrain[cell as usize]))?.cost;
+        (cost < Footing::IMPASSABLE.cost).then(|| i32::from(cost) << self.slowness)
+    }
+
+    fn is_free(&self, cell: Cell) -> bool {
+        self.stage.scene.occupant(cell).is_none_or(|id| id == self.actor.id)
+    }
+
+    #[inline]
+    fn enter(&self, cell: Cell, moves: i32) -> Option<i32> {
+        let scene = self.stage.scene;
+        let left = moves - self.cost(cell)?;
+        if left < 0 || scene.occupant(cell).is_some_and(|id| self.enemies >> scene.piece(id).side.index() & 1 == 1) {
+            return None;
+        }
+        Some(if scene.controllers(cell) & self.enemies != 0 && !self.skirmishes(cell) { 0 } else { left })
+    }
+
+    fn skirmishes(&self, cell: Cell) -> bool {
+        if self.skirmisher != Has::Sometimes {
+            return self.skirmisher == Has::Always;
+        }
+        let cast = [self.actor.at(cell)];
+        self.stage.with(&cast).has_ability(&cast[0], &AbilityKind::Skirmisher)
+    }
+}
+
+/// Calls `see` with each cell that a piece can see: those its vision reaches, whoever is in the way, and one further.
+pub(crate) fn look(scene: &Scene, id: PieceId, mut see: impl FnMut(Cell)) {
+    let (world, piece, unit) = (&scene.world, scene.piece(id), scene.unit(id));
+    let points = unit.vision.unwrap_or(unit.max_moves);
+    let cost = |cell: Cell| {
+        let cost = unit.footing.get(usize::from(world.terrain[cell as usize]))?.vision_cost;
+        (cost < Footing::IMPASSABLE.cost).then(|| i32::from(cost) << u32::from(piece.is(Status::Slowed)))
+    };
+    FRONTIER.with_borrow_mut(|frontier| {
+        frontier.start(world.grid.len(), piece.cell, points);
+        for left in (0..=points).rev() {
+            while let Some(cell) = frontier.take(left) {
+                see(cell);
+                for near in world.grid.around(cell) {
+                    see(near);
+                    frontier.offer(near, |near| Some(left - cost(near)?).filter(|&left| left >= 0));
+                }
+            }
+        }
+    });
+}

@@ -1,0 +1,48 @@
+//! A setup that has been checked.
+
+use std::sync::Arc;
+
+use crate::check::check;
+use crate::scene::Scene;
+use crate::world::World;
+use crate::{Error, Setup, SetupError, SideId, Sight, View};
+
+/// A legal position, with its rules resolved into tables. Questions are put to a [`View`] of it.
+#[derive(Clone, Debug)]
+pub struct Position {
+    whole: Scene,
+}
+
+impl Position {
+    /// Checks a setup.
+    ///
+    /// # Errors
+    /// The first thing that is wrong with it.
+    pub fn new(setup: Setup) -> Result<Self, SetupError> {
+        check(&setup)?;
+        Ok(Self { whole: Scene::complete(Arc::new(World::new(setup))) })
+    }
+
+    /// Everything, including what no side can see.
+    #[must_use]
+    pub fn setup(&self) -> &Setup {
+        &self.whole.world.setup
+    }
+
+    /// The side whose turn it is.
+    #[must_use]
+    pub fn to_move(&self) -> SideId {
+        self.setup().to_move
+    }
+
+    /// The position as one side knows it.
+    ///
+    /// # Errors
+    /// If there is no such side.
+    pub fn view(&self, side: SideId, sight: Sight) -> Result<View, Error> {
+        if !self.whole.world.sides().any(|known| known == side) {
+            return Err(Error::NoSuchSide { side });
+        }
+        Ok(View::new(&self.whole, side, sight))
+    }
+}

@@ -1,0 +1,220 @@
+//! Who stands where. A scene is cheap to copy and to change, which is how moves are tried.
+
+use std::sync::Arc;
+
+use crate::facts::Facts;
+use crate::grid::Cell;
+use crate::world::World;
+use crate::{Error, Hex, SideId, Status, Statuses, Unit};
+
+/// An index into [`Scene::pieces`].
+pub(crate) type PieceId = u16;
+
+const NOBODY: PieceId = PieceId::MAX;
+
+/// The part of a unit that changes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Piece {
+    /// The index of its unit in the setup.
+    pub index: u16,
+    pub side: SideId,
+    pub cell: Cell,
+    pub hp: i32,
+    pub moves: i32,
+    pub attacks_left: i32,
+    pub statuses: Statuses,
+}
+
+impl Piece {
+    pub fn is(&self, status: Status) -> bool {
+        self.statuses.has(status)
+    }
+}
+
+/// Who owns which village.
+#[derive(Clone, Debug)]
+pub(crate) struct Villages {
+    by_side: Vec<Vec<Cell>>,
+    /// For each cell, the number of its owner, or 0.
+    owners: Vec<u8>,
+}
+
+impl Villages {
+    /// The villages of the setup that `known` accepts. The last side to claim one has it.
+    pub fn new(world: &World, known: impl Fn(SideId, Cell) -> bool) -> Self {
+        let mut villages =
+            Self { by_side: vec![Vec::new(); world.setup.sides.len()], owners: vec![0; world.grid.len()] };
+        for (id, side) in world.sides().zip(&world.setup.sides) {
+            let cells = side.villages.iter().filter_map(|&hex| world.grid.cell(hex));
+            cells.filter(|&cell| world.is_village(cell) && known(id, cell)).for_each(|cell| villages.give(cell, id));
+        }
+        villages
+    }
+
+    pub fn owner(&self, cell: Cell) -> Option<SideId> {
+        Some(self.owners[cell as usize]).filter(|&number| number > 0).map(SideId)
+    }
+
+    pub fn of(&self, side: SideId) -> &[Cell] {
+        &self.by_side[side.index()]
+    }
+
+    fn give(&mut self, cell: Cell, side: SideId) {
+        if let Some(loser) = self.owner(cell) {
+            self.by_side[loser.index()].retain(|&other| other != cell);
+        }
+        self.owners[cell as usize] = side.0;
+        self.by_side[side.index()].push(cell);
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Scene {
+    pub world: Arc<World>,
+    /// Some may be off the board: they block nothing and cannot be named.
+    pub pieces: Vec<Piece>,
+    pub villages: Arc<Villages>,
+    /// The terrain of each cell, without what is under shroud.
+    pub known_terrain: Arc<[u16]>,
+    /// A side whose units may walk into the shroud.
+    pub explorer: Option<SideId>,
+    occupants: Vec<PieceId>,
+    /// For each cell, a bit for each side that has it in a zone of control.
+    control: Vec<u64>,
+}
+
+impl Scene {
+    /// A scene with nobody in it.
+    pub fn empty(world: Arc<World>, villages: Villages) -> Self {
+        Self {
+            pieces: Vec::with_capacity(world.setup.units.len()),
+            villages: Arc::new(villages),
+            known_terrain: world.terrain.clone(),
+            explorer: None,
+            occupants: vec![NOBODY; world.grid.len()],
+            control: vec![0; world.grid.len()],
+            world,
+        }
+    }
+
+    /// The whole setup, with the pieces in the order of their hexes.
+    pub fn complete(world: Arc<World>) -> Self {
+        let mut scene = Self::empty(world.clone(), Villages::new(&world, |_, _| true));
+        let mut units: Vec<(u16, &Unit)> = (0..).zip(&world.setup.units).collect();
+        units.sort_unstable_by_key(|(_, unit)| unit.at);
+        for (index, unit) in units {
+            let Unit { side, hp, moves, attacks_left, statuses, .. } = *unit;
+            let cell = world.grid.cell(unit.at).expect("the setup was checked");
+            scene.add(Piece { index, side, cell, hp, moves, attacks_left, statuses }, true);
+        }
+        scene
+    }
+
+    pub fn add(&mut self, piece: Piece, on_board: bool) {
+        self.pieces.push(piece);
+        if on_board {
+            self.put(self.pieces.len() as PieceId - 1, piece.cell);
+        }
+    }
+
+    pub fn piece(&self, id: PieceId) -> &Piece {
+        &self.pieces[usize::from(id)]
+    }
+
+    pub fn piece_mut(&mut self, id: PieceId) -> &mut Piece {
+        &mut self.pieces[usize::from(id)]
+    }
+
+    /// The unit as the setup has it: its piece knows its hex, health and moves better.
+    pub fn unit(&self, id: PieceId) -> &Unit {
+        &self.world.setup.units[usize::from(self.piece(id).index)]
+    }
+
+    pub fn facts(&self, id: PieceId) -> &Facts {
+        &self.world.facts[usize::from(self.piece(id).index)]
+    }
+
+    pub fn hex_of(&self, id: PieceId) -> Hex {
+        self.world.grid.hex(self.piece(id).cell)
+    }
+
+    pub fn ids(&self) -> std::ops::Range<PieceId> {
+        0..self.pieces.len() as PieceId
+    }
+
+    pub fn on_board(&self) -> impl Iterator<Item = PieceId> {
+        self.ids().filter(|&id| self.occupant(self.piece(id).cell) == Some(id))
+    }
+
+    #[inline]
+    pub fn occupant(&self, cell: Cell) -> Option<PieceId> {
+        Some(self.occupants[cell as usize]).filter(|&id| id != NOBODY)
+    }
+
+    #[inline]
+    pub fn controllers(&self, cell: Cell) -> u64 {
+        self.control[cell as usize]
+    }
+
+    pub fn is_shrouded(&self, cell: Cell) -> bool {
+        self.known_terrain[cell as usize] != self.world.terrain[cell as usize]
+    }
+
+    pub fn cell(&self, at: Hex) -> Result<Cell, Error> {
+        self.world.grid.cell(at).ok_or(Error::OffBoard { at })
+    }
+
+    pub fn find(&self, at: Hex) -> Result<PieceId, Error> {
+        self.occupant(self.cell(at)?).ok_or(Error::NoUnit { at })
+    }
+
+    /// The unit on a hex, if it can move and fight.
+    pub fn find_active(&self, at: Hex) -> Result<PieceId, Error> {
+        let id = self.find(at)?;
+        if self.piece(id).is(Status::Petrified) { Err(Error::Petrified { unit: at }) } else { Ok(id) }
+    }
+
+    /// Takes a piece off the board.
+    pub fn lift(&mut self, id: PieceId) {
+        let (grid, cell) = (self.world.grid, self.piece(id).cell);
+        self.occupants[cell as usize] = NOBODY;
+        for near in grid.around(cell) {
+            if self.world.terrain_at(near).is_some() {
+                let neighbours = grid.around(near).into_iter().filter_map(|cell| self.occupant(cell));
+                self.control[near as usize] = neighbours.fold(0, |sides, id| sides | self.control_of(id));
+            }
+        }
+    }
+
+    /// Puts a piece that is off the board on a free cell.
+    pub fn put(&mut self, id: PieceId, cell: Cell) {
+        self.piece_mut(id).cell = cell;
+        self.occupants[cell as usize] = id;
+        let side = self.control_of(id);
+        for near in self.world.grid.around(cell) {
+            self.control[near as usize] |= side;
+        }
+    }
+
+    /// Ends a piece's move on a cell. Taking a village uses up its moves.
+    pub fn play(&mut self, id: PieceId, cell: Cell, moves_left: i32) {
+        if self.piece(id).cell == cell {
+            return;
+        }
+        self.lift(id);
+        self.put(id, cell);
+        let side = self.piece(id).side;
+        let captures = self.world.is_village(cell) && self.villages.owner(cell) != Some(side);
+        if captures {
+            Arc::make_mut(&mut self.villages).give(cell, side);
+        }
+        let piece = self.piece_mut(id);
+        piece.moves = if captures { 0 } else { moves_left };
+        piece.statuses.set(Status::Resting, false);
+    }
+
+    fn control_of(&self, id: PieceId) -> u64 {
+        let piece = self.piece(id);
+        u64::from(self.unit(id).zone_of_control && !piece.is(Status::Petrified)) << piece.side.index()
+    }
+}

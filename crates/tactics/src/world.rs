@@ -1,0 +1,106 @@
+//! What never changes while questions are asked: the setup, and tables derived from it.
+
+use std::sync::Arc;
+
+use crate::facts::{Facts, Names};
+use crate::grid::{Cell, Grid, NO_TERRAIN};
+use crate::{Setup, SideId, Terrain};
+
+#[derive(Debug)]
+pub(crate) struct World {
+    pub setup: Setup,
+    pub grid: Grid,
+    /// The terrain of each cell.
+    pub terrain: Arc<[u16]>,
+    /// By the index of the unit in the setup.
+    pub facts: Vec<Facts>,
+    pub names: Names,
+    /// Whether any unit makes its neighbours skirmishers.
+    pub shared_skirmish: bool,
+    /// Whether any unit lets its neighbours teleport.
+    pub shared_teleport: bool,
+    /// Whether any rule of combat depends on hit points.
+    pub has_thresholds: bool,
+    /// Whether any terrain has a note.
+    pub noted_terrain: bool,
+    /// For each side, a bit for each of its enemies.
+    enemies: Vec<u64>,
+    /// For each cell, 1 + the index of its time area, or 0. Empty if there are no areas.
+    areas: Vec<u32>,
+}
+
+impl World {
+    /// The setup must have been checked.
+    pub fn new(setup: Setup) -> Self {
+        let grid = Grid::new(&setup.board);
+        let mut terrain = vec![NO_TERRAIN; grid.len()];
+        for (cell, id) in grid.cells().zip(&setup.board.cells) {
+            terrain[cell as usize] = id.0;
+        }
+        let mut areas = vec![0; if setup.time_areas.is_empty() { 0 } else { grid.len() }];
+        for (number, area) in (1..).zip(&setup.time_areas) {
+            area.hexes.iter().filter_map(|&hex| grid.cell(hex)).for_each(|cell| areas[cell as usize] = number);
+        }
+        let mut names = Names::default();
+        let facts: Vec<Facts> = setup.units.iter().map(|unit| Facts::new(unit, &mut names)).collect();
+        Self {
+            grid,
+            terrain: terrain.into(),
+            shared_skirmish: facts.iter().any(|facts| facts.shares_skirmish),
+            shared_teleport: facts.iter().any(|facts| facts.shares_teleport),
+            has_thresholds: facts.iter().any(Facts::has_thresholds),
+            noted_terrain: setup.board.terrains.iter().any(|terrain| !terrain.notes.is_empty()),
+            facts,
+            names,
+            enemies: enemy_masks(&setup),
+            areas,
+            setup,
+        }
+    }
+
+    pub fn enemies_of(&self, side: SideId) -> u64 {
+        self.enemies[side.index()]
+    }
+
+    pub fn are_enemies(&self, a: SideId, b: SideId) -> bool {
+        self.enemies_of(a) >> b.index() & 1 == 1
+    }
+
+    pub fn sides(&self) -> impl Iterator<Item = SideId> + use<> {
+        (1..=self.setup.sides.len() as u8).map(SideId)
+    }
+
+    pub fn terrain_at(&self, cell: Cell) -> Option<&Terrain> {
+        self.setup.board.terrains.get(usize::from(self.terrain[cell as usize]))
+    }
+
+    pub fn is_village(&self, cell: Cell) -> bool {
+        self.terrain_at(cell).is_some_and(|terrain| terrain.village)
+    }
+
+    /// The lawful bonus of a cell so many turns from now, with the light of its terrain but not that of units.
+    pub fn daylight(&self, cell: Cell, turns: usize) -> i32 {
+        let schedule = match self.areas.get(cell as usize) {
+            Some(&number) if number > 0 => &self.setup.time_areas[number as usize - 1].schedule,
+            _ => &self.setup.schedule,
+        };
+        let bonus = schedule.bonus_after(turns);
+        self.terrain_at(cell).map_or(bonus, |at| lit(bonus, at.light, at.light_limit.unwrap_or(at.light)))
+    }
+}
+
+/// A bonus after light, which never carries it past `limit` but leaves it there if it already is.
+pub(crate) fn lit(bonus: i32, light: i32, limit: i32) -> i32 {
+    if light >= 0 { (bonus + light).min(bonus.max(limit)) } else { (bonus + light).max(bonus.min(limit)) }
+}
+
+fn enemy_masks(setup: &Setup) -> Vec<u64> {
+    let sides = || setup.sides.iter().enumerate();
+    sides()
+        .map(|(index, side)| {
+            sides()
+                .filter(|(other, them)| *other != index && !them.teams.iter().any(|team| side.teams.contains(team)))
+                .fold(0, |mask, (other, _)| mask | 1 << other)
+        })
+        .collect()
+}
