@@ -1,0 +1,103 @@
+//! What a caller can ask of a search.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+/// How to search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// The searches below that suit the rules, taking turns and sharing their best plan.
+    #[default]
+    Fast,
+    /// Every combination of orders at every tick, less the dominated states. The baseline.
+    Exhaustive,
+    /// Branch and bound on the linear relaxation alone.
+    Tree,
+    /// Tick by tick in widening beams alone.
+    Layers,
+}
+
+/// The rules that cut a search short. None changes the optimum, so switching one off only serves to test it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pruning {
+    /// Leave out orders that come too late to help.
+    pub usefulness: bool,
+    /// Drop a state when another can copy whatever it does.
+    pub dominance: bool,
+    /// Drop a state that falls short even if each order had the whole income to itself.
+    pub purses: bool,
+    /// Do not place an order that was just passed up, when placing it then would have been as good.
+    pub promptness: bool,
+    /// Narrow each count to what the others leave possible.
+    pub propagation: bool,
+    /// Narrow each count to what the relaxation's prices allow.
+    pub prices: bool,
+}
+
+impl Default for Pruning {
+    fn default() -> Self {
+        Self { usefulness: true, dominance: true, purses: true, promptness: true, propagation: true, prices: true }
+    }
+}
+
+/// Where a search stands. Values are objectives, as [`Goal`](warcouncil_economy::Goal) defines them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The objective of the best plan so far.
+    pub best: Option<i128>,
+    /// An objective that no plan beats, once one is known.
+    pub bound: Option<i128>,
+    /// Time since the search began.
+    pub elapsed: Duration,
+}
+
+/// Told about ten times a second how a search stands.
+pub type ProgressListener = Arc<dyn Fn(Progress) + Send + Sync>;
+
+/// The method and the limits of a search.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Options {
+    /// How to search.
+    pub method: Method,
+    /// When to stop with the best plan so far. The default is a minute.
+    pub time_limit: Option<Duration>,
+    /// The most threads to use; 0, the default, is one for each core. It never changes a finished search's plan.
+    pub threads: usize,
+    /// About the most bytes that the search may hold. The default is 2 GiB.
+    pub memory: usize,
+    /// Set this from another thread to stop with the best plan so far.
+    pub cancel: Option<Arc<AtomicBool>>,
+    /// Who to tell how the search stands.
+    pub progress: Option<ProgressListener>,
+    /// Which pruning rules apply. All do by default.
+    pub pruning: Pruning,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            method: Method::Fast,
+            time_limit: Some(Duration::from_secs(60)),
+            threads: 0,
+            memory: 2 << 30,
+            cancel: None,
+            progress: None,
+            pruning: Pruning::default(),
+        }
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { method, time_limit, threads, memory, pruning, .. } = self;
+        let mut fields = formatter.debug_struct("Options");
+        fields.field("method", method).field("time_limit", time_limit).field("threads", threads);
+        fields.field("memory", memory).field("pruning", pruning).finish_non_exhaustive()
+    }
+}

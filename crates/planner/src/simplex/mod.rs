@@ -1,0 +1,329 @@
+//! A warm-started dual simplex method, in floating point.
+//!
+//! It only proposes: prices to bound a branch with, and counts to branch on. No answer rests on its arithmetic.
+
+mod factor;
+mod pivot;
+pub mod sparse;
+#[cfg(test)]
+mod tests;
+
+use factor::Factors;
+use sparse::{Sparse, dot, subtract_multiple};
+
+/// Reduced costs within this of zero count as zero.
+const DUAL_TOLERANCE: f64 = 1e-10;
+/// The share of the largest value that may be rounding error.
+const NOISE: f64 = 1e-12;
+/// Stands in for a missing bound when a variable must rest on it.
+const FAR: f64 = 1e9;
+/// Pivots after which solving with the updates costs more than factorising afresh.
+const MOST_UPDATES: usize = 24;
+
+/// Minimise `costs · x` where `A x + r = 0`, with bounds on `x` and `r`. Variables are numbered `x`, then `r`.
+#[derive(Debug)]
+pub struct Relaxation {
+    rows: Sparse<f64>,
+    columns: Sparse<f64>,
+    costs: Vec<f64>,
+    /// How far each variable may pass its bounds.
+    tolerances: Vec<f64>,
+}
+
+impl Relaxation {
+    pub fn new(rows: Sparse<f64>, costs: Vec<f64>, tolerances: Vec<f64>) -> Self {
+        Self { columns: rows.transposed(costs.len()), rows, costs, tolerances }
+    }
+
+    fn column_count(&self) -> usize {
+        self.costs.len()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Basic,
+    AtLower,
+    AtUpper,
+}
+
+/// How a run of the method ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Optimal,
+    /// [`Simplex::ray`] holds the multipliers that show it.
+    Infeasible,
+    /// The cost passed the cutoff, and can only rise.
+    Cutoff,
+    OutOfPivots,
+}
+
+/// All that a pivot changes, except the factors.
+#[derive(Debug, Default)]
+struct Vertex {
+    status: Vec<Status>,
+    /// The variable at each position of the basis.
+    basic: Vec<u32>,
+    values: Vec<f64>,
+    reduced_costs: Vec<f64>,
+    /// The squared length of each row of the inverse, for steepest-edge pricing.
+    weights: Vec<f64>,
+}
+
+impl Vertex {
+    fn copy_from(&mut self, other: &Self) {
+        self.status.clone_from(&other.status);
+        self.basic.clone_from(&other.basic);
+        self.values.clone_from(&other.values);
+        self.reduced_costs.clone_from(&other.reduced_costs);
+        self.weights.clone_from(&other.weights);
+    }
+}
+
+/// Enough to start the method again where it once stood.
+#[derive(Debug)]
+pub struct Basis {
+    status: Box<[Status]>,
+    /// The weights of the basic variables, in the order of the variables.
+    weights: Box<[f32]>,
+}
+
+impl Basis {
+    pub fn bytes(&self) -> usize {
+        self.status.len() + 4 * self.weights.len()
+    }
+}
+
+pub struct Simplex<'a> {
+    relaxation: &'a Relaxation,
+    lower: Vec<f64>,
+    upper: Vec<f64>,
+    vertex: Vertex,
+    factors: Factors,
+    /// The vertex and the count of updates that a trial goes back to.
+    saved: (Vertex, usize),
+    /// The largest value when the values were last worked out afresh.
+    magnitude: f64,
+    scratch: pivot::Scratch,
+    pub pivots: u64,
+}
+
+impl<'a> Simplex<'a> {
+    /// Starts from the basis of all rows. Every variable is free until it is given bounds.
+    pub fn new(relaxation: &'a Relaxation) -> Self {
+        let (width, height) = (relaxation.column_count(), relaxation.rows.len());
+        let mut status = vec![Status::AtLower; width];
+        status.resize(width + height, Status::Basic);
+        let mut reduced_costs = relaxation.costs.clone();
+        reduced_costs.resize(width + height, 0.0);
+        let vertex = Vertex {
+            status,
+            basic: (width as u32..(width + height) as u32).collect(),
+            values: vec![0.0; width + height],
+            reduced_costs,
+            weights: vec![1.0; height],
+        };
+        Self {
+            relaxation,
+            lower: vec![f64::NEG_INFINITY; width + height],
+            upper: vec![f64::INFINITY; width + height],
+            vertex,
+            factors: Factors::default(),
+            saved: Default::default(),
+            magnitude: 0.0,
+            scratch: pivot::Scratch::new(width, height),
+            pivots: 0,
+        }
+    }
+
+    #[inline]
+    pub fn set_bounds(&mut self, variable: usize, lower: f64, upper: f64) {
+        self.lower[variable] = lower;
+        self.upper[variable] = upper;
+    }
+
+    pub fn values(&self) -> &[f64] {
+        &self.vertex.values
+    }
+
+    pub fn is_basic(&self, variable: usize) -> bool {
+        self.vertex.status[variable] == Status::Basic
+    }
+
+    /// The price of each row.
+    pub fn prices(&self) -> &[f64] {
+        &self.vertex.reduced_costs[self.relaxation.column_count()..]
+    }
+
+    /// After [`Ending::Infeasible`], the direction in which the prices raise the cost without end.
+    pub fn ray(&self) -> &[f64] {
+        &self.scratch.inverse_row
+    }
+
+    pub fn cost(&self) -> f64 {
+        self.relaxation.costs.iter().zip(&self.vertex.values).map(|(cost, value)| cost * value).sum()
+    }
+
+    /// How much of any value may be rounding error.
+    pub fn noise(&self) -> f64 {
+        NOISE * self.magnitude
+    }
+
+    /// Whether the cost is only finite because some variable rests on a stand-in for a missing bound.
+    pub fn is_unbounded(&self) -> bool {
+        let Vertex { status, reduced_costs, .. } = &self.vertex;
+        (0..status.len()).any(|variable| {
+            status[variable] == Status::AtUpper
+                && self.upper[variable].is_infinite()
+                && reduced_costs[variable] < -DUAL_TOLERANCE
+        })
+    }
+
+    pub fn basis(&self) -> Basis {
+        let by_variable = self.weights_by_variable();
+        let weights = (0..by_variable.len()).filter(|&variable| self.is_basic(variable));
+        Basis {
+            status: self.vertex.status.as_slice().into(),
+            weights: weights.map(|variable| by_variable[variable] as f32).collect(),
+        }
+    }
+
+    pub fn load(&mut self, basis: &Basis) {
+        self.vertex.status.copy_from_slice(&basis.status);
+        let mut weights = basis.weights.iter();
+        let mut weight_of = |status: &Status| (*status == Status::Basic).then(|| weights.next()).flatten();
+        let by_variable: Vec<f64> =
+            basis.status.iter().map(|status| weight_of(status).map_or(1.0, |&weight| weight.into())).collect();
+        self.factorise(&by_variable);
+    }
+
+    /// The row multipliers `y` for which `y · column` equals `target(variable)` for each basic variable.
+    pub fn multipliers_for(&self, target: impl Fn(usize) -> f64) -> Vec<f64> {
+        let mut multipliers: Vec<f64> = self.vertex.basic.iter().map(|&variable| target(variable as usize)).collect();
+        self.factors.solve_transposed(&mut multipliers);
+        multipliers
+    }
+
+    /// Pivots until the bounds hold, the cost passes `cutoff`, or `most_pivots` are spent.
+    pub fn solve(&mut self, cutoff: f64, most_pivots: u64) -> Ending {
+        let last_pivot = self.pivots + most_pivots;
+        self.compute_values();
+        loop {
+            let stop = last_pivot.min(self.pivots + MOST_UPDATES.saturating_sub(self.factors.update_count()) as u64);
+            match self.iterate(cutoff, stop) {
+                Ending::OutOfPivots if self.pivots < last_pivot => self.refresh(),
+                // Values that have shrunk still carry the rounding error of the large ones.
+                Ending::Optimal if self.largest_value() * 1e3 < self.magnitude => self.compute_values(),
+                ending => return ending,
+            }
+        }
+    }
+
+    /// Remembers this vertex, for [`Self::trial`] to start from and [`Self::end_trials`] to come back to.
+    pub fn begin_trials(&mut self) {
+        if self.factors.update_count() > MOST_UPDATES / 3 {
+            self.refresh();
+        }
+        self.saved.0.copy_from(&self.vertex);
+        self.saved.1 = self.factors.update_count();
+    }
+
+    /// Pivots a little with other bounds on one basic variable.
+    pub fn trial(&mut self, variable: usize, bounds: (f64, f64), cutoff: f64, most_pivots: u64) -> Ending {
+        self.end_trials();
+        let kept = (self.lower[variable], self.upper[variable]);
+        self.set_bounds(variable, bounds.0, bounds.1);
+        let ending = self.iterate(cutoff, self.pivots + most_pivots);
+        self.set_bounds(variable, kept.0, kept.1);
+        ending
+    }
+
+    pub fn end_trials(&mut self) {
+        if self.factors.update_count() != self.saved.1 {
+            self.vertex.copy_from(&self.saved.0);
+            self.factors.keep_updates(self.saved.1);
+        }
+    }
+
+    /// Works everything out afresh from the basis, which sheds the rounding error of the pivots.
+    pub fn refresh(&mut self) {
+        self.factorise(&self.weights_by_variable());
+        self.compute_values();
+    }
+
+    fn weights_by_variable(&self) -> Vec<f64> {
+        let mut by_variable = vec![1.0; self.vertex.status.len()];
+        for (&variable, &weight) in self.vertex.basic.iter().zip(&self.vertex.weights) {
+            by_variable[variable as usize] = weight;
+        }
+        by_variable
+    }
+
+    fn factorise(&mut self, weights_by_variable: &[f64]) {
+        let Vertex { status, basic, weights, .. } = &mut self.vertex;
+        self.factors.factorise(self.relaxation, |variable| status[variable] == Status::Basic, basic);
+        for status in status.iter_mut().filter(|status| **status == Status::Basic) {
+            *status = Status::AtLower;
+        }
+        for (&variable, weight) in basic.iter().zip(weights) {
+            status[variable as usize] = Status::Basic;
+            *weight = weights_by_variable[variable as usize];
+        }
+        self.compute_reduced_costs();
+    }
+
+    fn compute_reduced_costs(&mut self) {
+        let Relaxation { columns, costs, .. } = self.relaxation;
+        let multipliers = self.multipliers_for(|variable| costs.get(variable).copied().unwrap_or(0.0));
+        let Vertex { status, reduced_costs, .. } = &mut self.vertex;
+        for (variable, reduced_cost) in reduced_costs.iter_mut().enumerate() {
+            *reduced_cost = match costs.get(variable) {
+                _ if status[variable] == Status::Basic => 0.0,
+                Some(cost) => cost - dot(&multipliers, columns.line(variable)),
+                None => -multipliers[variable - costs.len()],
+            };
+        }
+    }
+
+    /// Puts each variable outside the basis on the bound that its reduced cost favours, and solves for the rest.
+    fn compute_values(&mut self) {
+        let Vertex { status, basic, values, reduced_costs, .. } = &mut self.vertex;
+        let width = self.relaxation.column_count();
+        let sums = &mut self.scratch.column;
+        sums.fill(0.0);
+        for variable in 0..status.len() {
+            if status[variable] == Status::Basic {
+                continue;
+            }
+            let (lower, upper) = (self.lower[variable], self.upper[variable]);
+            let at_upper = if reduced_costs[variable].abs() > DUAL_TOLERANCE {
+                reduced_costs[variable] < 0.0
+            } else {
+                upper.is_finite() && (status[variable] == Status::AtUpper || lower.is_infinite())
+            };
+            status[variable] = if at_upper { Status::AtUpper } else { Status::AtLower };
+            let value = match (at_upper, lower.is_finite(), upper.is_finite()) {
+                (true, _, true) => upper,
+                (false, true, _) => lower,
+                (true, _, false) => lower.max(0.0) + FAR,
+                (false, false, _) => upper.min(0.0) - FAR,
+            };
+            values[variable] = value;
+            if variable >= width {
+                sums[variable - width] -= value;
+            } else if value != 0.0 {
+                subtract_multiple(sums, value, self.relaxation.columns.line(variable));
+            }
+        }
+        self.factors.solve(sums);
+        for (&variable, &value) in basic.iter().zip(sums.iter()) {
+            values[variable as usize] = value;
+        }
+        self.magnitude = self.largest_value();
+    }
+
+    fn largest_value(&self) -> f64 {
+        let columns = &self.vertex.values[..self.relaxation.column_count()];
+        columns.iter().fold(0.0, |largest, value| if value.abs() > largest { value.abs() } else { largest })
+    }
+}

@@ -1,0 +1,217 @@
+//! One step of the dual simplex method: which variable leaves, which enters, and the updates.
+
+use super::sparse::subtract_multiple;
+use super::{DUAL_TOLERANCE, Ending, Simplex, Status, Vertex};
+
+/// Entries of the tableau below this are taken for rounding error.
+const LEAST_PIVOT: f64 = 1e-9;
+const NEGLIGIBLE: f64 = 1e-14;
+const LEAST_WEIGHT: f64 = 1e-6;
+
+/// A variable that could enter the basis.
+#[derive(Clone, Copy)]
+struct Candidate {
+    variable: u32,
+    /// The size of its entry in the pivot row.
+    rate: f64,
+    /// How far its reduced cost is from changing sign.
+    room: f64,
+}
+
+/// Vectors that are kept between pivots only to save allocating them.
+pub struct Scratch {
+    /// The leaving variable's row of the inverse, signed so that the prices move along it.
+    pub inverse_row: Vec<f64>,
+    pub column: Vec<f64>,
+    column_nonzeros: Vec<u32>,
+    structural_row: Vec<f64>,
+    /// The pivot row's entries outside the basis.
+    pivot_row: Vec<(u32, f64)>,
+    candidates: Vec<Candidate>,
+    flipped: Vec<u32>,
+}
+
+impl Scratch {
+    pub fn new(width: usize, height: usize) -> Self {
+        Self {
+            inverse_row: vec![0.0; height],
+            column: vec![0.0; height],
+            column_nonzeros: vec![0; height],
+            structural_row: vec![0.0; width],
+            pivot_row: Vec::new(),
+            candidates: Vec::new(),
+            flipped: Vec::new(),
+        }
+    }
+}
+
+impl Simplex<'_> {
+    /// Pivots, without factorising, until the count of pivots reaches `stop`.
+    pub(super) fn iterate(&mut self, cutoff: f64, stop: u64) -> Ending {
+        loop {
+            if self.cost() > cutoff {
+                return Ending::Cutoff;
+            }
+            let Some((position, excess)) = self.choose_leaving() else { return Ending::Optimal };
+            if self.pivots >= stop {
+                return Ending::OutOfPivots;
+            }
+            self.pivots += 1;
+            let weight = self.compute_pivot_row(position, -excess.signum());
+            let slack = self.relaxation.tolerances[self.vertex.basic[position] as usize] + self.noise();
+            let Some(entering) = self.choose_entering(excess.abs() - slack) else { return Ending::Infeasible };
+            self.flip_bounds();
+            self.move_prices(position, entering, -excess.signum());
+            self.exchange(position, entering.variable as usize, excess > 0.0, weight);
+        }
+    }
+
+    /// The position furthest outside its bounds for the length of its row, and by how much it is above them.
+    fn choose_leaving(&self) -> Option<(usize, f64)> {
+        let Vertex { basic, values, weights, .. } = &self.vertex;
+        let noise = self.noise();
+        let (mut chosen, mut best) = (None, 0.0);
+        for (position, &variable) in basic.iter().enumerate() {
+            let variable = variable as usize;
+            let (above, below) = (values[variable] - self.upper[variable], self.lower[variable] - values[variable]);
+            let outside = if above > below { above } else { below };
+            if outside > noise
+                && outside > noise + self.relaxation.tolerances[variable]
+                && outside * outside > best * weights[position]
+            {
+                best = outside * outside / weights[position];
+                chosen = Some((position, if above > below { above } else { -below }));
+            }
+        }
+        chosen
+    }
+
+    /// Works out how each reduced cost moves as the leaving variable's does by `sign`. Returns the row's weight.
+    fn compute_pivot_row(&mut self, position: usize, sign: f64) -> f64 {
+        let Scratch { inverse_row, structural_row, pivot_row, .. } = &mut self.scratch;
+        let status = &self.vertex.status;
+        inverse_row.fill(0.0);
+        inverse_row[position] = sign;
+        self.factors.solve_transposed(inverse_row);
+        pivot_row.clear();
+        let (width, mut weight) = (structural_row.len(), 0.0);
+        for (row, entry) in inverse_row.iter_mut().enumerate().filter(|(_, entry)| **entry != 0.0) {
+            if entry.abs() < NEGLIGIBLE {
+                *entry = 0.0;
+                continue;
+            }
+            weight += *entry * *entry;
+            subtract_multiple(structural_row, -*entry, self.relaxation.rows.line(row));
+            if status[width + row] != Status::Basic {
+                pivot_row.push(((width + row) as u32, *entry));
+            }
+        }
+        for (column, entry) in structural_row.iter_mut().enumerate().filter(|(_, entry)| **entry != 0.0) {
+            let entry = std::mem::take(entry);
+            if status[column] != Status::Basic {
+                pivot_row.push((column as u32, entry));
+            }
+        }
+        weight
+    }
+
+    /// The long-step ratio test: passes variables that can flip to their other bound while the cost still rises.
+    fn choose_entering(&mut self, mut slope: f64) -> Option<Candidate> {
+        let Scratch { pivot_row, candidates, flipped, .. } = &mut self.scratch;
+        let Vertex { status, reduced_costs, .. } = &self.vertex;
+        let range = |variable: u32| self.upper[variable as usize] - self.lower[variable as usize];
+        candidates.clear();
+        flipped.clear();
+        for &(variable, entry) in pivot_row.iter() {
+            let side = if status[variable as usize] == Status::AtLower { 1.0 } else { -1.0 };
+            if -side * entry > LEAST_PIVOT && range(variable) > 0.0 {
+                let room = (side * reduced_costs[variable as usize]).max(0.0);
+                candidates.push(Candidate { variable, rate: entry.abs(), room });
+            }
+        }
+        while !candidates.is_empty() {
+            let step = candidates.iter().map(|it| (it.room + DUAL_TOLERANCE) / it.rate).fold(f64::INFINITY, f64::min);
+            let blocks = |it: &Candidate| it.room <= step * it.rate;
+            slope -= candidates.iter().filter(|it| blocks(it)).map(|it| it.rate * range(it.variable)).sum::<f64>();
+            if slope <= 0.0 || !slope.is_finite() {
+                return candidates.iter().copied().filter(blocks).max_by(|a, b| a.rate.total_cmp(&b.rate));
+            }
+            let count = candidates.len();
+            flipped.extend(candidates.iter().filter(|it| blocks(it)).map(|it| it.variable));
+            candidates.retain(|it| !blocks(it));
+            if candidates.len() == count {
+                break;
+            }
+        }
+        None
+    }
+
+    fn flip_bounds(&mut self) {
+        let Scratch { flipped, column: sums, structural_row, .. } = &mut self.scratch;
+        if flipped.is_empty() {
+            return;
+        }
+        let Vertex { status, basic, values, .. } = &mut self.vertex;
+        sums.fill(0.0);
+        for variable in flipped.iter().map(|&variable| variable as usize) {
+            let to_upper = status[variable] == Status::AtLower;
+            status[variable] = if to_upper { Status::AtUpper } else { Status::AtLower };
+            let value = if to_upper { self.upper[variable] } else { self.lower[variable] };
+            let change = value - std::mem::replace(&mut values[variable], value);
+            match variable.checked_sub(structural_row.len()) {
+                Some(row) => sums[row] -= change,
+                None => subtract_multiple(sums, change, self.relaxation.columns.line(variable)),
+            }
+        }
+        self.factors.solve(sums);
+        for (&variable, &change) in basic.iter().zip(sums.iter()) {
+            values[variable as usize] += change;
+        }
+    }
+
+    fn move_prices(&mut self, position: usize, entering: Candidate, sign: f64) {
+        let Vertex { basic, reduced_costs, .. } = &mut self.vertex;
+        let step = entering.room / entering.rate;
+        subtract_multiple(reduced_costs, -step, &self.scratch.pivot_row);
+        reduced_costs[entering.variable as usize] = 0.0;
+        reduced_costs[basic[position] as usize] = sign * step;
+    }
+
+    /// Swaps the variable at `position` for `entering`, and brings values, weights and factors up to date.
+    fn exchange(&mut self, position: usize, entering: usize, leaves_above: bool, weight: f64) {
+        let Scratch { inverse_row, column, column_nonzeros, structural_row, .. } = &mut self.scratch;
+        let Vertex { status, basic, values, weights, .. } = &mut self.vertex;
+        column.fill(0.0);
+        match entering.checked_sub(structural_row.len()) {
+            Some(row) => column[row] = 1.0,
+            None => subtract_multiple(column, -1.0, self.relaxation.columns.line(entering)),
+        }
+        self.factors.solve(column);
+        self.factors.solve(inverse_row);
+        if column[position].abs() < NEGLIGIBLE {
+            // Rounding error has split the row from the column; any pivot will do until the next factorisation.
+            column[position] = LEAST_PIVOT;
+        }
+        let mut count = 0;
+        for (row, entry) in column.iter().enumerate() {
+            column_nonzeros[count] = row as u32;
+            count += usize::from(entry.abs() >= NEGLIGIBLE);
+        }
+        let leaving = basic[position] as usize;
+        let bound = if leaves_above { self.upper[leaving] } else { self.lower[leaving] };
+        let (reciprocal, twice_sign) = (1.0 / column[position], if leaves_above { -2.0 } else { 2.0 });
+        let step = (values[leaving] - bound) * reciprocal;
+        for row in column_nonzeros[..count].iter().map(|&row| row as usize) {
+            values[basic[row] as usize] -= step * column[row];
+            let ratio = column[row] * reciprocal;
+            weights[row] = (weights[row] + ratio * (ratio * weight - twice_sign * inverse_row[row])).max(LEAST_WEIGHT);
+        }
+        weights[position] = (weight * reciprocal * reciprocal).max(LEAST_WEIGHT);
+        values[entering] += step;
+        values[leaving] = bound;
+        status[entering] = Status::Basic;
+        status[leaving] = if leaves_above { Status::AtUpper } else { Status::AtLower };
+        basic[position] = entering as u32;
+        self.factors.update(position, column, &column_nonzeros[..count]);
+    }
+}

@@ -1,0 +1,138 @@
+//! The planner's questions, each put as one or more problems with a fixed last tick.
+
+use warcouncil_economy::{Amounts, Game, Goal, Plan, State, Tick};
+
+use crate::budget::{Budget, Work};
+use crate::earliest::earliest;
+use crate::problem::{Demand, Incumbent, Problem};
+use crate::search::{Portfolio, Turn};
+use crate::tidy::tidied;
+use crate::{Found, Limit, Options, Outcome, Solution, SolveError};
+
+/// Turns start short, so that an easy game is not held up by a search that does not suit it.
+pub const FIRST_TURN: Work = 500;
+pub const LONGEST_TURN: Work = 50_000;
+
+/// Finds the best plan for `game`, and proves that it is the best.
+///
+/// # Errors
+/// If the game has no best plan, or its amounts pass the range that is counted exactly.
+pub fn solve(game: &Game, options: &Options) -> Result<Solution, SolveError> {
+    solve_after(game, &Plan::default(), Tick(0), options)
+}
+
+/// Keeps the orders of `opening` that come before `at`, and finishes the plan in the best way.
+///
+/// The plan returned includes the opening, and ends no earlier than `at`.
+///
+/// # Errors
+/// As [`solve`], and if the opening breaks a rule.
+pub fn solve_after(game: &Game, opening: &Plan, at: Tick, options: &Options) -> Result<Solution, SolveError> {
+    let budget = Budget::new(options);
+    let outcome = Session::after(game, opening, at, &budget)?.solve()?;
+    Ok(Solution { outcome, statistics: budget.statistics() })
+}
+
+/// A game after an opening, and the limits on searching it.
+pub struct Session<'a> {
+    pub game: &'a Game,
+    pub start: State<'a>,
+    opening: Plan,
+    pub budget: &'a Budget<'a>,
+}
+
+impl<'a> Session<'a> {
+    pub fn after(game: &'a Game, opening: &Plan, at: Tick, budget: &'a Budget<'a>) -> Result<Self, SolveError> {
+        let opening = Plan::new(at.min(game.by()), opening.before(at.min(game.by())).iter().copied());
+        let mut start = State::new(game);
+        start.play(&opening, opening.ticks()).map_err(SolveError::Opening)?;
+        Ok(Self { game, start, opening, budget })
+    }
+
+    pub fn solve(&self) -> Result<Outcome, SolveError> {
+        if let Some(outcome) = self.check_deadlines()? {
+            return Ok(outcome);
+        }
+        match self.game.goal() {
+            Goal::Maximize { weights, .. } => self.maximize(weights),
+            Goal::Reach { amounts } => earliest(self, amounts),
+        }
+    }
+
+    pub fn problem(&self, end: u32, weights: Amounts, demands: Vec<Demand>) -> Problem<'a> {
+        Problem::new(self.game, &self.start, end, weights, demands, self.budget.options.pruning)
+    }
+
+    /// The search for any plan that holds `amounts` at `end`. One of them serves as the objective, to steer by.
+    pub fn holding(&self, end: u32, amounts: &Amounts, mut demands: Vec<Demand>) -> Result<Portfolio<'a>, SolveError> {
+        let is_ordered = |item| self.game.orders().iter().any(|order| order.gives.iter().any(|it| it.0 == item));
+        let steer =
+            amounts.iter().max_by_key(|&&(item, amount)| (is_ordered(item), amount - self.start.stock()[item.0]));
+        demands.extend(amounts.iter().filter(|&amount| Some(amount) != steer).map(|&it| Demand::at_least(end, it)));
+        let problem = self.problem(end, steer.map(|&(item, _)| (item, 1)).into_iter().collect(), demands);
+        Portfolio::new(problem, Incumbent::seeking_any(steer.map_or(0, |amount| amount.1)), self.budget)
+    }
+
+    /// A deadline that cannot be met is shown far sooner in a game that ends there.
+    fn check_deadlines(&self) -> Result<Option<Outcome>, SolveError> {
+        let deadlines = self.game.deadlines().iter().filter(|it| it.at > self.start.tick() && it.at < self.game.by());
+        for deadline in deadlines.take(4) {
+            let mut portfolio = self.holding(deadline.at.0, &deadline.have, Vec::new())?;
+            let turn = self.run(&mut portfolio, 4 * LONGEST_TURN, |_| (None, None))?;
+            if turn == Turn::Finished && portfolio.incumbent.best.is_none() {
+                return Ok(Some(Outcome::Infeasible));
+            }
+        }
+        Ok(None)
+    }
+
+    fn maximize(&self, weights: &Amounts) -> Result<Outcome, SolveError> {
+        let problem = self.problem(self.game.by().0, weights.clone(), Vec::new());
+        let mut portfolio = Portfolio::new(problem, Incumbent::seeking_best(), self.budget)?;
+        let turn =
+            self.run(&mut portfolio, Work::MAX, |it| (it.incumbent.best.as_ref().map(|best| best.0), it.bound()))?;
+        let (best, bound) = (self.found(&portfolio), portfolio.bound());
+        Ok(match best {
+            Some(found) if turn == Turn::Finished || bound == Some(found.objective) => Outcome::Optimal(found),
+            None if turn == Turn::Finished => Outcome::Infeasible,
+            best => Outcome::Stopped { best, bound, limit: self.limit() },
+        })
+    }
+
+    /// Takes turns until the portfolio ends, a limit is reached, or about `most_work` is done.
+    pub fn run(
+        &self,
+        portfolio: &mut Portfolio,
+        most_work: Work,
+        standing: impl Fn(&Portfolio) -> (Option<i128>, Option<i128>),
+    ) -> Result<Turn, SolveError> {
+        let mut work = 0;
+        loop {
+            let turn_length = (work / 4).clamp(FIRST_TURN, LONGEST_TURN);
+            let turn = portfolio.advance(turn_length, self.budget)?;
+            work += turn_length;
+            if turn != Turn::Paused || work >= most_work || self.budget.is_spent() {
+                return Ok(turn);
+            }
+            self.budget.report(|| standing(portfolio));
+        }
+    }
+
+    /// Why a search that has not finished has ended.
+    pub fn limit(&self) -> Limit {
+        self.budget.reached().unwrap_or(Limit::Memory)
+    }
+
+    pub fn found(&self, portfolio: &Portfolio) -> Option<Found> {
+        let (value, plan) = portfolio.incumbent.best.as_ref()?;
+        let least = if portfolio.incumbent.any_will_do { portfolio.asked } else { *value };
+        self.joined(&tidied(&portfolio.problem, plan, least))
+    }
+
+    /// The whole plan that ends with `rest`, as the rules' own replay judges it.
+    pub fn joined(&self, rest: &Plan) -> Option<Found> {
+        let plan = Plan::new(rest.ticks(), self.opening.placements().iter().chain(rest.placements()).copied());
+        let objective = self.game.replay(&plan).expect("the opening and the rest have each been replayed");
+        Some(Found { plan, objective })
+    }
+}

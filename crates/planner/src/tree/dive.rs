@@ -1,0 +1,131 @@
+//! Follows one node down the tree, and leaves the other side of each fork for later.
+
+use std::sync::Arc;
+
+use super::branch::Branch;
+use super::fork::{Choice, Experience, Fork, Lesson};
+use super::node::{Decision, Level, Node, Path};
+use crate::budget::{Budget, Work};
+use crate::problem::{Incumbent, Problem};
+use crate::simplex::Ending;
+
+/// Narrowing by prices can go on in tiny steps, so a node is solved again only this often for it.
+const MOST_RESOLVES: u32 = 3;
+
+/// One dive, with its own copies of what dives learn, so that it does the same on any thread.
+pub struct Dive<'a> {
+    pub problem: &'a Problem<'a>,
+    pub budget: &'a Budget<'a>,
+    pub incumbent: Incumbent,
+    pub experience: Experience,
+    /// The dive ends where the relaxation falls below this.
+    pub floor: Level,
+    pub left: Vec<Node>,
+    pub work: Work,
+}
+
+impl Dive<'_> {
+    pub fn run(&mut self, branch: &mut Branch, node: Node) {
+        let (work, pivots) = (branch.work(), branch.simplex.pivots);
+        branch.load(&node);
+        let mut next = Some(node);
+        while let Some(mut node) = next.take() {
+            let mark = branch.domain.mark();
+            let Some(mut fork) = self.examine(branch, &mut node) else { break };
+            if fork[1].loss < fork[0].loss {
+                fork.swap(0, 1);
+            }
+            let (path, basis) =
+                (Path::extend(node.path.take(), &branch.domain, mark), Arc::new(branch.simplex.basis()));
+            let [better, worse] = fork.map(|decision| Node {
+                path: Some(path.clone()),
+                decision: Some(decision),
+                basis: basis.clone(),
+                origin: branch.origin.clone(),
+                ..node
+            });
+            self.left.push(worse);
+            if better.promise() < self.floor || self.budget.is_spent() {
+                self.left.push(better);
+            } else {
+                next = Some(better);
+            }
+        }
+        self.work = branch.work() - work;
+        self.budget.pivots.add(branch.simplex.pivots - pivots);
+    }
+
+    /// Solves and narrows a node, and updates its bound and level. `None` if nothing wanted is left in it.
+    fn examine(&mut self, branch: &mut Branch, node: &mut Node) -> Option<Fork> {
+        self.budget.nodes.add(1);
+        let mut pending = node.decision;
+        let mut lesson = node.decision.filter(|decision| decision.distance != 0.0);
+        let mut resolves = 0;
+        loop {
+            let ending = self.relax(branch, pending.take(), &mut node.bound);
+            self.learn(lesson.take(), node.level, ending.map(|_| branch.level()));
+            if ending? != Ending::Optimal {
+                return self.fork_blindly(branch);
+            }
+            node.level = branch.level();
+            if branch.tell_changes() && resolves < MOST_RESOLVES {
+                resolves += 1;
+                continue;
+            }
+            match branch.choose(&mut self.experience, self.incumbent.wanted, false) {
+                Choice::Fork(fork) => return Some(fork),
+                Choice::Forced(decision) => pending = Some(decision),
+                Choice::Whole if self.offer(branch) => {}
+                Choice::Whole => return self.fork_blindly(branch),
+            }
+        }
+    }
+
+    /// Applies a decision, solves the relaxation and narrows by its prices. `None` if nothing wanted is left.
+    fn relax(&mut self, branch: &mut Branch, decision: Option<Decision>, bound: &mut i128) -> Option<Ending> {
+        let wanted = self.incumbent.wanted;
+        (*bound >= wanted && !self.incumbent.is_satisfied()).then_some(())?;
+        decision.map_or(Ok(()), |decision| branch.domain.narrow(decision.column, decision.range)).ok()?;
+        branch.domain.want(wanted).and_then(|()| branch.domain.propagate()).ok()?;
+        branch.tell_changes();
+        let mut ending = branch.solve(wanted);
+        let mut certificate = branch.certify(ending, wanted, self.problem.pruning.prices);
+        if ending != Ending::Optimal && certificate.bound >= wanted {
+            // The pivots' rounding error may be to blame.
+            branch.simplex.refresh();
+            ending = branch.solve(Incumbent::ANYTHING);
+            certificate = branch.certify(ending, wanted, self.problem.pruning.prices);
+        }
+        *bound = certificate.bound.min(*bound);
+        (*bound >= wanted).then_some(())?;
+        certificate.narrowed.iter().try_for_each(|&(variable, range)| branch.domain.narrow(variable, range)).ok()?;
+        branch.domain.propagate().ok()?;
+        Some(ending)
+    }
+
+    fn learn(&mut self, decision: Option<Decision>, before: Level, after: Option<Level>) {
+        let wanted = Some(self.incumbent.wanted).filter(|&wanted| wanted != Incumbent::ANYTHING);
+        if let (Some(decision), Some(after)) = (decision, after.or(wanted.map(Level::of))) {
+            self.experience.learn(Lesson::new(&decision, before.above(after)));
+        }
+    }
+
+    fn fork_blindly(&mut self, branch: &Branch) -> Option<Fork> {
+        let fork = branch.plain_fork();
+        if fork.is_none() {
+            self.offer(branch);
+        }
+        fork
+    }
+
+    /// Replays the relaxation's counts, rounded. Returns whether that gave a better plan.
+    fn offer(&mut self, branch: &Branch) -> bool {
+        let count_of = |column: usize| {
+            let is_rounded_up =
+                (branch.nearest(column) - branch.origin_of(column)) as f64 > branch.value(column) + 1e-3;
+            let least = branch.domain.ranges()[column].least;
+            (branch.nearest(column) - i128::from(is_rounded_up)).max(least)
+        };
+        self.incumbent.offer(self.problem, self.problem.plan(branch.program.placements(count_of)))
+    }
+}
