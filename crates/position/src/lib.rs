@@ -1,1 +1,77 @@
-//! The TOML format for hex positions.
+//! The TOML format for hex positions: a map, terrain, unit types, units, sides and the time of day.
+//!
+//! It can express everything that [`warcouncil_tactics`] models, and needs no Wesnoth unless a file asks for the game's
+//! maps or unit types. `docs/positions.md` lists every key.
+//!
+//! ```
+//! use warcouncil_position::{Options, read};
+//!
+//! let text = r#"
+//!     map = ". . . ."
+//!     terrain.grass = { symbol = ".", defence = 40 }
+//!     type.Guard = { max_hp = 30, max_moves = 4, weapons = [{ name = "spear", damage = 7, strikes = 3 }] }
+//!     unit = [{ type = "Guard", side = 1, at = [1, 1] }, { type = "Guard", side = 2, at = [4, 1], hp = 9 }]
+//! "#;
+//! let file = read(text, &Options::default()).unwrap();
+//! assert_eq!(file.position.setup().units[1].hp, 9);
+//! ```
+
+mod condition;
+mod error;
+mod game;
+mod map;
+mod node;
+mod reader;
+mod rules;
+mod scenario;
+mod units;
+
+use std::path::PathBuf;
+
+use warcouncil_tactics::{Hex, Position};
+
+pub use error::{Error, ErrorKind, Expected, Name};
+
+/// The newest version of the format, as in `format = 1`.
+pub const FORMAT: i32 = 1;
+
+/// A position that recreates the two worked examples of the classic power projection, at its focus.
+pub const EXAMPLE: &str = include_str!("example.toml");
+
+/// What a position's text needs from outside itself.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The folder that `map_file` starts from. With none, a position that names a file is refused.
+    pub folder: Option<PathBuf>,
+    /// Where Wesnoth's files are, for a position that uses them.
+    pub wesnoth: warcouncil_wesnoth::Options,
+    /// Which of a name's translations to take, such as `zh`. Default: `en`.
+    pub language: Option<String>,
+}
+
+/// What a position file holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PositionFile {
+    /// The position.
+    pub position: Position,
+    /// The hex that the file is about, if it names one.
+    pub focus: Option<Hex>,
+    /// The map file that was read, if one was.
+    pub map_file: Option<PathBuf>,
+}
+
+/// Reads a position.
+///
+/// # Errors
+/// Every mistake found, in the order of the text. There is at least one.
+pub fn read(text: &str, options: &Options) -> Result<PositionFile, Vec<Error>> {
+    let root = toml::de::DeTable::parse(text).map_err(|error| {
+        vec![Error { span: error.span().unwrap_or_default(), kind: ErrorKind::Syntax(error.message().to_owned()) }]
+    })?;
+    let reader = reader::Reader::new(options);
+    let file = scenario::read(text, node::Fields::new(&reader, root.get_ref(), 0..0), options);
+    let errors = reader.into_errors();
+    file.filter(|_| errors.is_empty()).ok_or(errors)
+}

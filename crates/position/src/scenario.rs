@@ -1,0 +1,157 @@
+//! The top level of a position file: sides, time, and putting the parts together.
+
+use std::path::PathBuf;
+
+use warcouncil_tactics::{
+    Board, Cover, MAX_SIDES, MAX_UNITS, Position, Schedule, Setup, SetupError, Sharing, Side, SideId, TimeArea,
+    TimeOfDay,
+};
+use warcouncil_wesnoth::GameData;
+
+use crate::map::Map;
+use crate::node::{Fields, Node, PERCENT};
+use crate::rules::{Rules, definitions, note};
+use crate::units::Types;
+use crate::{ErrorKind, FORMAT, Name, Options, PositionFile, game};
+
+/// The usual day, for a `[time]` that lists no times of its own.
+const USUAL_DAY: [(&str, i32); 6] =
+    [("dawn", 0), ("morning", 25), ("afternoon", 25), ("dusk", 0), ("first watch", -25), ("second watch", -25)];
+
+pub fn read(source: &str, mut root: Fields<'_>, options: &Options) -> Option<PositionFile> {
+    if let Some(node) = root.get("format")
+        && let Some(found) = node.int(1..=i32::MAX).filter(|&found| found > FORMAT)
+    {
+        node.fail::<()>(ErrorKind::NewerFormat { found });
+        return root.abandon();
+    }
+    let Some(Ground { map, game, map_file }) = ground(source, &mut root, options) else {
+        OTHER_KEYS.split(' ').for_each(|key| _ = root.get(key));
+        return None;
+    };
+    let (specials, abilities) = (definitions(&mut root, "special"), definitions(&mut root, "ability"));
+    let types = Types { rules: Rules { map, specials, abilities }, definitions: definitions(&mut root, "type"), game };
+    types.check();
+    let units = root.get("unit");
+    let setup = setup(&mut root, &types, units);
+    let focus = root.get("focus").and_then(|node| node.hex(&setup.board));
+    let reader = root.reader;
+    drop(root);
+    if !reader.is_clean() {
+        return None;
+    }
+    let places: Vec<_> =
+        setup.units.iter().map(|unit| unit.at).zip(units.map(Node::list).unwrap_or_default()).collect();
+    let position = Position::new(setup).map_err(|error| {
+        let at = match error {
+            SetupError::SharedHex { at } | SetupError::OutOfRange { unit: Some(at), .. } => Some(at),
+            _ => None,
+        };
+        let span = places.iter().rfind(|(hex, _)| Some(*hex) == at).map(|(_, node)| node.span());
+        reader.report(span.unwrap_or_default(), ErrorKind::Setup(error));
+    });
+    Some(PositionFile { position: position.ok()?, focus, map_file })
+}
+
+/// What the rest of the file stands on.
+struct Ground {
+    map: Map,
+    game: Option<GameData>,
+    map_file: Option<PathBuf>,
+}
+
+fn ground(source: &str, root: &mut Fields<'_>, options: &Options) -> Option<Ground> {
+    let (series, file) = (root.get("wesnoth"), root.get("map_file"));
+    let drawing = if file.is_some() { root.get("map") } else { root.required("map") };
+    let terrain = if series.or(file).is_some() { root.get("terrain") } else { root.required("terrain") };
+    if let Some(own) = drawing.or(terrain).filter(|_| file.is_some()) {
+        return own
+            .fail(ErrorKind::Conflict { key: if drawing.is_some() { "map" } else { "terrain" }, other: "map_file" });
+    }
+    let game = match series.or(file) {
+        Some(asker) => Some(game::data(series, asker, options)?),
+        None => None,
+    };
+    let (map, map_file) = match (file, terrain) {
+        (Some(file), _) => game::map_file(file, game.as_ref()?, options).map(|(map, path)| (map, Some(path)))?,
+        (None, Some(terrain)) => (Map::drawn(source, drawing?, terrain)?, None),
+        (None, None) => (game::drawn(source, drawing?, game.as_ref()?)?, None),
+    };
+    Some(Ground { map, game, map_file })
+}
+
+/// The keys that cannot be read without a map, but are no mistake when there is none.
+const OTHER_KEYS: &str =
+    "name turn to_move focus liminal_bonus time time_area side special ability type unit unmodelled";
+
+fn setup<'a>(root: &mut Fields<'a>, types: &Types<'a>, units: Option<Node<'a>>) -> Setup {
+    let board = &types.rules.map.board;
+    let listed = root.get("side").map(|node| node.each(|node| Some(side(node, board).unwrap_or_default())));
+    let units = units.map(Node::list).unwrap_or_default();
+    let mut setup = Setup::new(board.clone(), Vec::new());
+    if units.len() > MAX_UNITS {
+        units[MAX_UNITS].fail::<()>(ErrorKind::Setup(SetupError::TooManyUnits { count: units.len() }));
+    } else {
+        let most = listed.as_ref().map_or(MAX_SIDES, |sides| sides.len().min(MAX_SIDES));
+        setup.units = units.into_iter().filter_map(|node| types.unit(node, most)).collect();
+    }
+    let highest = setup.units.iter().map(|unit| usize::from(unit.side.0)).fold(2, usize::max);
+    setup.sides = listed.unwrap_or_else(|| vec![Side::default(); highest]);
+    setup.to_move = SideId(root.int("to_move", 1..=setup.sides.len().min(MAX_SIDES) as i32).unwrap_or(1) as u8);
+    setup.turn = root.int("turn", 1..=1_000_000).unwrap_or(1) as u32;
+    root.update("name", &mut setup.name, Node::label);
+    root.update("liminal_bonus", &mut setup.liminal_bonus, |node| node.int(PERCENT));
+    root.update("time", &mut setup.schedule, |node| Some(schedule(&mut node.fields()?)));
+    setup.time_areas = root.each("time_area", |node| {
+        let mut fields = node.fields()?;
+        let schedule = schedule(&mut fields);
+        Some(TimeArea::new(fields.required("hexes")?.hexes(board), schedule))
+    });
+    setup.notes = root.each("unmodelled", note);
+    setup
+}
+
+fn side(node: Node<'_>, board: &Board) -> Option<Side> {
+    let mut fields = node.fields()?;
+    let mut side = Side::default();
+    fields.update("name", &mut side.name, Node::label);
+    fields.update("human", &mut side.human, Node::flag);
+    side.colour = fields.get("colour").and_then(Node::colour);
+    side.teams = fields.each("team", Node::string);
+    fields.update("fog", &mut side.fog, |node| cover(node, board));
+    fields.update("shroud", &mut side.shroud, |node| cover(node, board));
+    fields.update("shares", &mut side.sharing, |node| {
+        node.choice(&[("all", Sharing::All), ("shroud", Sharing::Shroud), ("nothing", Sharing::Nothing)])
+    });
+    side.villages = fields.each("villages", |node| {
+        let hex = node.hex(board)?;
+        if board.terrain(hex)?.village { Some(hex) } else { node.fail(ErrorKind::NotVillage) }
+    });
+    Some(side)
+}
+
+/// `true`, `false` or `{ except = [hexes] }`.
+fn cover(node: Node<'_>, board: &Board) -> Option<Cover> {
+    if node.raw().is_table() {
+        return Some(Cover::Except(node.fields()?.required("except")?.hexes(board)));
+    }
+    Some(if node.flag()? { Cover::BeyondVision } else { Cover::Off })
+}
+
+fn schedule(fields: &mut Fields<'_>) -> Schedule {
+    let time = |node: Node<'_>| {
+        let mut fields = node.fields()?;
+        let lawful_bonus = fields.int("lawful_bonus", PERCENT).unwrap_or(0);
+        Some(TimeOfDay::new(fields.required("name")?.string()?, lawful_bonus))
+    };
+    let usual = || USUAL_DAY.iter().map(|&(name, bonus)| TimeOfDay::new(name, bonus)).collect();
+    let times: Vec<TimeOfDay> = fields.get("cycle").map_or_else(usual, |node| node.each(time));
+    let current = fields.get("now").and_then(|node| {
+        if node.raw().is_integer() {
+            return node.int(1..=times.len().max(1) as i32).map(|place| place as usize - 1);
+        }
+        let (name, names) = (node.text()?, times.iter().map(|time| time.name.as_str()));
+        names.clone().position(|known| known == name).or_else(|| node.unknown(Name::TimeOfDay, names))
+    });
+    Schedule::new(times, current.unwrap_or(0))
+}

@@ -1,0 +1,213 @@
+//! Unit types, and the units on the board.
+
+use std::sync::Arc;
+
+use warcouncil_tactics::{Alignment, Footing, Hex, SideId, Unit, Weapon};
+use warcouncil_wesnoth::{GameData, Recruit};
+
+use crate::condition::status;
+use crate::map::{cost, defence};
+use crate::node::{COUNT, Fields, Node, SIGNED};
+use crate::rules::{Definitions, Rules, note};
+use crate::{ErrorKind, Name, game};
+
+const HIT_POINTS: std::ops::RangeInclusive<i32> = 1..=30_000;
+const MAX_EXPERIENCE: i32 = 1_000_000_000;
+/// No honest chain of `like` is this long, so a longer one is taken for a loop.
+const MAX_LIKENESS: usize = 32;
+
+pub struct Types<'a> {
+    pub rules: Rules<'a>,
+    pub definitions: Definitions<'a>,
+    /// Wesnoth's types stand behind the file's own, if it asks for them.
+    pub game: Option<GameData>,
+}
+
+/// A unit as far as it has been read. Its advancements are built last, and once: a later `advances_to` replaces them.
+struct Draft<'a> {
+    unit: Unit,
+    advances_to: Option<Node<'a>>,
+}
+
+impl<'a> Types<'a> {
+    /// Reads every definition, so that mistakes show even in those that nothing uses.
+    pub fn check(&self) {
+        self.rules.check();
+        self.definitions
+            .values()
+            .for_each(|node| drop(self.define(*node, &plain(), 0).map(|draft| self.finish(draft))));
+    }
+
+    /// One `[[unit]]`, in a game with so many sides.
+    pub fn unit(&self, node: Node<'a>, sides: usize) -> Option<Unit> {
+        let mut fields = node.fields()?;
+        let mut recruit = plain();
+        recruit.traits = fields.each("traits", Node::string);
+        if self.game.is_some() {
+            fields.update("variation", &mut recruit.variation, Node::string);
+        }
+        let of_type = fields.required("type").and_then(|name| self.named(name, &recruit, 0));
+        let known = of_type.is_some();
+        let mut draft = of_type.unwrap_or_else(|| self.blank(""));
+        self.describe(&mut draft, &mut fields);
+        let mut unit = self.finish(draft);
+        fields.update("id", &mut unit.id, Node::string);
+        fields.update("name", &mut unit.name, Node::label);
+        fields.update("leader", &mut unit.leader, Node::flag);
+        if unit.traits.is_empty() {
+            unit.traits = recruit.traits;
+        }
+        unit.hp = fields.int("hp", HIT_POINTS).unwrap_or(unit.max_hp);
+        unit.moves = fields.int("moves", COUNT).unwrap_or(unit.max_moves);
+        unit.attacks_left = fields.int("attacks_left", COUNT).unwrap_or(unit.max_attacks);
+        unit.experience = fields.int("experience", 0..=MAX_EXPERIENCE).unwrap_or(0);
+        let side = fields.required("side").and_then(|node| node.int(1..=sides as i32));
+        let at = fields.required("at")?;
+        unit.side = SideId(side? as u8);
+        unit.at = if at.raw().as_str() == Some("start") {
+            let start = self.rules.map.starts.get(usize::from(unit.side.0) - 1).copied().flatten();
+            start.or_else(|| at.fail(ErrorKind::NoStart { side: unit.side.0 }))?
+        } else {
+            at.hex(&self.rules.map.board)?
+        };
+        known.then_some(unit)
+    }
+
+    fn blank(&self, type_id: &str) -> Draft<'a> {
+        let footing = &self.rules.map.footing[..];
+        Draft { unit: Unit::new(type_id, SideId(1), Hex::new(1, 1), 1, 0, footing), advances_to: None }
+    }
+
+    /// `recruit` has the traits and the variation, which only the game's types make use of.
+    fn named(&self, name: Node<'a>, recruit: &Recruit, depth: usize) -> Option<Draft<'a>> {
+        match self.definitions.get(name.text()?) {
+            Some(_) if depth > MAX_LIKENESS => name.fail(ErrorKind::Cycle { name: name.string()? }),
+            Some(definition) => self.define(*definition, recruit, depth),
+            None => self.of_game(name, recruit),
+        }
+    }
+
+    fn of_game(&self, name: Node<'a>, recruit: &Recruit) -> Option<Draft<'a>> {
+        let mut recruit = recruit.clone();
+        recruit.type_id = name.string()?;
+        name.reader.spend(100);
+        match self.game.as_ref().map(|data| data.unit(&recruit, SideId(1), Hex::new(1, 1), &self.rules.map.board)) {
+            None | Some(Err(warcouncil_wesnoth::Error::UnknownUnitType { .. })) => {
+                let known = self.definitions.keys().copied().chain(self.game.iter().flat_map(GameData::unit_types));
+                name.unknown(Name::UnitType, known)
+            }
+            Some(unit) => Some(Draft { unit: game::checked(name, unit)?, advances_to: None }),
+        }
+    }
+
+    fn define(&self, node: Node<'a>, recruit: &Recruit, depth: usize) -> Option<Draft<'a>> {
+        let mut fields = node.fields()?;
+        node.reader.spend(8 + self.rules.map.footing.len() / 16 + node.key.len() / 32);
+        let mut draft = match fields.get("like") {
+            Some(other) => self.named(other, recruit, depth + 1).unwrap_or_else(|| self.blank("")),
+            None => {
+                fields.required("max_hp");
+                fields.required("max_moves");
+                self.blank("")
+            }
+        };
+        draft.unit.type_id = fields.get("label").and_then(Node::label).unwrap_or_else(|| node.key.to_owned());
+        self.describe(&mut draft, &mut fields);
+        Some(draft)
+    }
+
+    fn finish(&self, Draft { mut unit, advances_to }: Draft<'a>) -> Unit {
+        if let Some(names) = advances_to {
+            unit.advancements = names.each(|name| Some(whole(self.named(name, &plain(), 0)?.unit)));
+        }
+        unit
+    }
+
+    /// Applies the keys that a type and a unit have in common.
+    fn describe(&self, draft: &mut Draft<'a>, fields: &mut Fields<'a>) {
+        let unit = &mut draft.unit;
+        fields.update("max_hp", &mut unit.max_hp, |node| node.int(HIT_POINTS));
+        fields.update("max_moves", &mut unit.max_moves, |node| node.int(COUNT));
+        fields.update("max_attacks", &mut unit.max_attacks, |node| node.int(COUNT));
+        fields.update("max_experience", &mut unit.max_experience, |node| node.int(1..=MAX_EXPERIENCE));
+        fields.update("vision", &mut unit.vision, |node| node.int(COUNT).map(Some));
+        if let Some(level) = fields.int("level", COUNT) {
+            (unit.level, unit.zone_of_control) = (level, level > 0);
+        }
+        fields.update("zone_of_control", &mut unit.zone_of_control, Node::flag);
+        fields.update("alignment", &mut unit.alignment, alignment);
+        fields.update("image", &mut unit.image, Node::string);
+        fields.update("weapons", &mut unit.weapons, |node| Some(node.each(|node| self.weapon(node))));
+        fields.update("abilities", &mut unit.abilities, |node| Some(node.each(|node| self.rules.ability(node))));
+        fields.each("status", status).into_iter().for_each(|status| unit.statuses.set(status, true));
+        unit.tags.extend(fields.each("tags", Node::string));
+        unit.notes.extend(fields.each("unmodelled", note));
+        for (_, node) in fields.get("resistance").map(Node::entries).unwrap_or_default() {
+            node.reader.spend(unit.damage_taken.len() / 16 + node.key.len() / 32);
+            unit.damage_taken.retain(|(damage_type, _)| damage_type != node.key);
+            unit.damage_taken.extend(node.int(-10_000..=100).map(|percent| (node.key.to_owned(), 100 - percent)));
+        }
+        self.by_terrain(unit, fields.get("cost"), cost, |footing, cost| *footing = Footing::new(cost, footing.defence));
+        self.by_terrain(unit, fields.get("defence"), defence, |footing, defence| footing.defence = defence);
+        self.by_terrain(unit, fields.get("vision_cost"), cost, |footing, cost| footing.vision_cost = cost);
+        draft.advances_to = fields.get("advances_to").or(draft.advances_to);
+    }
+
+    /// Applies one number to every terrain, or a table of numbers by terrain in the order written.
+    fn by_terrain(
+        &self,
+        unit: &mut Unit,
+        node: Option<Node<'_>>,
+        read: fn(Node<'_>) -> Option<u8>,
+        set: fn(&mut Footing, u8),
+    ) {
+        let Some(node) = node else { return };
+        let footing = Arc::make_mut(&mut unit.footing);
+        if !node.raw().is_table() {
+            return read(node).into_iter().for_each(|value| footing.iter_mut().for_each(|entry| set(entry, value)));
+        }
+        for (span, entry) in node.entries() {
+            let terrains = self.rules.map.called(entry.key, span, entry);
+            if let Some(value) = read(entry) {
+                terrains.into_iter().for_each(|id| set(&mut footing[usize::from(id.0)], value));
+            }
+        }
+    }
+
+    fn weapon(&self, node: Node<'_>) -> Option<Weapon> {
+        let mut fields = node.fields()?;
+        let mut weapon = Weapon::new(
+            fields.required("name").and_then(Node::label).unwrap_or_default(),
+            fields.required("damage").and_then(|node| node.int(0..=30_000)).unwrap_or(0),
+            fields.required("strikes").and_then(|node| node.int(COUNT)).unwrap_or(0),
+        );
+        fields.update("range", &mut weapon.range, Node::string);
+        fields.update("type", &mut weapon.damage_type, Node::string);
+        fields.update("accuracy", &mut weapon.accuracy, |node| node.int(SIGNED));
+        fields.update("parry", &mut weapon.parry, |node| node.int(SIGNED));
+        fields.update("attacks", &mut weapon.attacks, Node::flag);
+        fields.update("defends", &mut weapon.defends, Node::flag);
+        weapon.specials = fields.each("specials", |node| self.rules.special(node));
+        weapon.notes = fields.each("unmodelled", note);
+        Some(weapon)
+    }
+}
+
+fn plain() -> Recruit {
+    Recruit::new("")
+}
+
+fn whole(mut unit: Unit) -> Unit {
+    (unit.hp, unit.moves, unit.attacks_left) = (unit.max_hp, unit.max_moves, unit.max_attacks);
+    unit.advancements.clear();
+    unit
+}
+
+fn alignment(node: Node<'_>) -> Option<Alignment> {
+    node.choice(&[
+        ("lawful", Alignment::Lawful),
+        ("neutral", Alignment::Neutral),
+        ("chaotic", Alignment::Chaotic),
+        ("liminal", Alignment::Liminal),
+    ])
+}
