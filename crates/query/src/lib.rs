@@ -1,1 +1,27 @@
-//! Requests and answers about a hex position, as JSON.
+//! Requests and answers about a hex position, as data and as JSON. `docs/query.md` lists every field.
+//!
+//! The `query` subcommand, the other subcommands and the web page all put a [`Request`] to a [`Session`], so each
+//! question has one implementation. An [`Answer`] holds nothing that the asking side cannot see.
+//!
+//! ```
+//! use warcouncil_position::{EXAMPLE, Options, read};
+//! use warcouncil_query::Session;
+//!
+//! let session = Session::new(read(EXAMPLE, &Options::default()).unwrap().position);
+//! let answer = session.reply(r#"{"ask": "threat", "hex": [7, 4], "rating": "classic"}"#);
+//! assert_eq!(answer["support"], 100.0);
+//! ```
+
+mod answer;
+mod error;
+mod json;
+mod parse;
+mod request;
+mod scene;
+mod session;
+
+pub use answer::{Answer, Finding};
+pub use error::{Error, Expected};
+pub use request::{DANGER_TIME_LIMIT, KILL_TIME_LIMIT, MAX_MOVES, Question, Request};
+pub use scene::Scene;
+pub use session::Session;

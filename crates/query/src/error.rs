@@ -1,0 +1,62 @@
+//! Why a request has no answer.
+
+use std::fmt;
+
+use warcouncil_tactics::Move;
+
+/// Why a request has no answer. None of these depends on a unit that the asking side cannot see.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    #[error("not valid JSON: {0}")]
+    Syntax(String),
+    #[error("a request must be a JSON object")]
+    NotAnObject,
+    #[error("`{field}` is missing")]
+    MissingField { field: &'static str },
+    #[error("unknown field `{field}`; the fields here are {}", valid.join(", "))]
+    UnknownField { field: String, valid: Vec<&'static str> },
+    #[error("`{field}` must be {expected}")]
+    WrongValue { field: &'static str, expected: Expected },
+    #[error("there are {count} moves; the most is {}", crate::MAX_MOVES)]
+    TooManyMoves { count: usize },
+    /// The planned move with this `number`, from 1, is impossible.
+    #[error("move {number}, from {} to {}, is impossible: {cause}", step.from, step.to)]
+    Move { number: usize, step: Move, cause: warcouncil_tactics::Error },
+    /// The asking side sees a unit that could not be loaded.
+    #[error("{reason}")]
+    Unreadable { reason: String },
+    #[error(transparent)]
+    Tactics(#[from] warcouncil_tactics::Error),
+}
+
+/// What kind of value a field takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Expected {
+    Hex,
+    Boolean,
+    Index,
+    Side,
+    Seconds,
+    Moves,
+    Attacks,
+    OneOf(Vec<&'static str>),
+}
+
+impl fmt::Display for Expected {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Hex => "a hex, such as [12, 7]",
+            Self::Boolean => "true or false",
+            Self::Index => "a whole number from 0",
+            Self::Side => "a side's number",
+            Self::Seconds => "a number of seconds from 0",
+            Self::Moves => r#"a list of moves, each such as {"from": [3, 4], "to": [5, 4]}"#,
+            Self::Attacks => r#"a list of attacks, each such as {"unit": [3, 4], "from": [5, 4], "weapon": 0}"#,
+            Self::OneOf(words) => return write!(f, "one of {}", words.join(", ")),
+        })
+    }
+}

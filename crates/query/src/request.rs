@@ -1,0 +1,69 @@
+//! What can be asked.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use warcouncil_tactics::{Attack, FightRequest, Hex, Move, Moves, SideId, Sight, ThreatOptions};
+
+/// How long `danger` searches unless a request says otherwise.
+pub const DANGER_TIME_LIMIT: Duration = Duration::from_secs(2);
+/// How long `kill` searches unless a request says otherwise.
+pub const KILL_TIME_LIMIT: Duration = Duration::from_secs(10);
+/// The most planned moves in a request.
+pub const MAX_MOVES: usize = 1000;
+
+/// One question. Further options will be fields of [`Request`] or new questions.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Question {
+    /// The map, the sides and the time of day.
+    Board,
+    /// The units that are seen.
+    Units,
+    /// Where a unit can go.
+    Reach { unit: Hex, moves: Moves },
+    /// Who can attack a hex.
+    Attackers { hex: Hex },
+    /// Threat and support on a hex; with `explain`, every candidate that was weighed too.
+    Threat { hex: Hex, options: ThreatOptions, explain: bool },
+    /// Threat and support on every hex.
+    ThreatMap { options: ThreatOptions },
+    /// The odds of one fight; with `compare`, those of the attacker's other weapons too.
+    Fight { fight: FightRequest, compare: bool },
+    /// The best way to kill a unit, or the odds of the given `attacks`.
+    Kill { target: Hex, attacks: Option<Vec<Attack>> },
+    /// The best way to kill each enemy that can be attacked.
+    Targets,
+    /// The chance that a unit is killed on each hex where it can end its move.
+    Danger { unit: Hex },
+    /// The chance that each of the side's units is killed where it stands.
+    Standing,
+}
+
+/// A question, and who asks it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Request {
+    /// The question.
+    pub question: Question,
+    /// The side that asks. Default: the side to move.
+    pub side: Option<SideId>,
+    /// How much it sees.
+    pub sight: Sight,
+    /// Planned moves, made in order before the question is answered.
+    pub moves: Vec<Move>,
+    /// How long a search may run. Default: [`KILL_TIME_LIMIT`] or [`DANGER_TIME_LIMIT`].
+    pub time_limit: Option<Duration>,
+    /// A search gives what it has soon after this becomes true.
+    pub cancel: Option<Arc<AtomicBool>>,
+}
+
+impl Request {
+    /// The question, asked by the side to move with what it can see.
+    #[must_use]
+    pub fn new(question: Question) -> Self {
+        Self { question, side: None, sight: Sight::Player, moves: Vec::new(), time_limit: None, cancel: None }
+    }
+}

@@ -1,0 +1,69 @@
+//! The position as the asking side knows it.
+
+use std::sync::Arc;
+
+use warcouncil_tactics::{Hex, Move, Position, SideId, Terrain, TimeOfDay, View};
+
+/// A side's view after its planned moves, with the facts that every side knows. It gives out nothing hidden.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(crate) position: Arc<Position>,
+    pub(crate) view: View,
+    pub(crate) moves: Vec<Move>,
+}
+
+impl Scene {
+    /// The board and the units that are seen.
+    #[must_use]
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// The planned moves that have been made.
+    #[must_use]
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The scenario's name. It may be empty.
+    #[must_use]
+    pub fn name(&self) -> &str {
+        &self.position.setup().name
+    }
+
+    /// The turn's number.
+    #[must_use]
+    pub fn turn(&self) -> u32 {
+        self.position.setup().turn
+    }
+
+    /// The time of day so many turns from now, outside the time areas.
+    #[must_use]
+    pub fn time_of_day(&self, turns: usize) -> Option<&TimeOfDay> {
+        self.position.setup().schedule.after(turns)
+    }
+
+    /// Every side.
+    pub fn sides(&self) -> impl Iterator<Item = SideId> + use<> {
+        (1..=self.position.setup().sides.len() as u8).map(SideId)
+    }
+
+    /// A side's name. It may be empty.
+    #[must_use]
+    pub fn side_name(&self, side: SideId) -> &str {
+        let index = usize::from(side.0).wrapping_sub(1);
+        self.position.setup().sides.get(index).map_or("", |side| &side.name)
+    }
+
+    /// Whether a side is an enemy of the one that asks.
+    #[must_use]
+    pub fn is_enemy(&self, side: SideId) -> bool {
+        self.view.are_enemies(self.view.side(), side)
+    }
+
+    /// The terrain of a hex, unless it is under shroud or off the board.
+    #[must_use]
+    pub fn terrain(&self, hex: Hex) -> Option<&Terrain> {
+        self.view.board().terrain(hex).filter(|_| !self.view.is_shrouded(hex))
+    }
+}

@@ -1,0 +1,128 @@
+//! Answers requests about one position.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use warcouncil_tactics::{FightRequest, Hex, Kill, Limits, Position, SideId, Sight, Threat, ThreatOptions, View};
+
+use crate::{Answer, DANGER_TIME_LIMIT, Error, Finding, KILL_TIME_LIMIT, MAX_MOVES, Question, Request, Scene};
+
+/// A loaded position that answers requests, from any number of threads at once.
+#[derive(Debug)]
+pub struct Session {
+    position: Arc<Position>,
+    /// Views remember their move maps, so later requests are quicker.
+    views: Mutex<HashMap<(SideId, Sight), View>>,
+    unreadable: Vec<(Hex, String)>,
+}
+
+impl Session {
+    /// Starts answering about a position.
+    #[must_use]
+    pub fn new(position: Position) -> Self {
+        Self { position: Arc::new(position), views: Mutex::default(), unreadable: Vec::new() }
+    }
+
+    /// Says that the unit on a hex is a stand-in for one that could not be loaded. Whoever sees it gets `reason` as an
+    /// error; to tell anybody else would give the unit away.
+    pub fn mark_unreadable(&mut self, at: Hex, reason: &str) {
+        self.unreadable.push((at, reason.to_owned()));
+    }
+
+    /// Answers one line of JSON. A bad request gets `{"error": "why"}`; an `id` comes back as it was given.
+    #[must_use]
+    pub fn reply(&self, line: &str) -> Value {
+        let parsed = serde_json::from_str::<Value>(line).map_err(|error| Error::Syntax(error.to_string()));
+        let id = parsed.as_ref().ok().and_then(|request| request.get("id")).cloned();
+        let answer = parsed.and_then(|request| self.answer(&Request::from_json(&request)?));
+        let mut reply = answer.map_or_else(|error| json!({ "error": error.to_string() }), |answer| answer.to_json());
+        if let Some(id) = id {
+            reply["id"] = id;
+        }
+        reply
+    }
+
+    /// Answers a request.
+    ///
+    /// # Errors
+    /// If the question does not fit the position, or a planned move is impossible.
+    pub fn answer(&self, request: &Request) -> Result<Answer, Error> {
+        let scene = self.scene(request)?;
+        Ok(Answer { finding: find(&scene.view, request)?, scene })
+    }
+
+    fn scene(&self, request: &Request) -> Result<Scene, Error> {
+        if request.moves.len() > MAX_MOVES {
+            return Err(Error::TooManyMoves { count: request.moves.len() });
+        }
+        let mut view = self.view(request.side.unwrap_or(self.position.to_move()), request.sight)?;
+        for (index, &step) in request.moves.iter().enumerate() {
+            view = view.after_move(step).map_err(|cause| Error::Move { number: index + 1, step, cause })?;
+        }
+        Ok(Scene { position: self.position.clone(), view, moves: request.moves.clone() })
+    }
+
+    fn view(&self, side: SideId, sight: Sight) -> Result<View, Error> {
+        let mut views = self.views.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(view) = views.get(&(side, sight)) {
+            return Ok(view.clone());
+        }
+        let view = self.position.view(side, sight)?;
+        if let Some((_, reason)) = self.unreadable.iter().find(|(at, _)| view.unit_at(*at).is_some()) {
+            return Err(Error::Unreadable { reason: reason.clone() });
+        }
+        views.insert((side, sight), view.clone());
+        Ok(view)
+    }
+}
+
+fn find(view: &View, request: &Request) -> Result<Finding, Error> {
+    let limits = |default: Duration| {
+        let mut limits = Limits::time(request.time_limit.unwrap_or(default));
+        limits.cancel = request.cancel.clone();
+        limits
+    };
+    Ok(match request.question {
+        Question::Board => Finding::Board,
+        Question::Units => Finding::Units,
+        Question::Reach { unit, moves } => Finding::Reach { unit, reach: view.reach(unit, moves)? },
+        Question::Attackers { hex } => Finding::Attackers { hex, attackers: view.attackers(hex)? },
+        Question::Threat { hex, options, explain } => {
+            let trace = explain.then(|| view.threat_trace(hex, options)).transpose()?;
+            Finding::Threat { hex, options, threat: view.threat(hex, options)?, trace }
+        }
+        Question::ThreatMap { options } => Finding::ThreatMap { options, map: view.threat_map(options) },
+        Question::Fight { fight, compare } => find_fight(view, fight, compare)?,
+        Question::Kill { target, attacks: Some(ref attacks) } => {
+            Finding::Kill { kill: view.evaluate(target, attacks)?, given: true }
+        }
+        Question::Kill { target, attacks: None } => {
+            Finding::Kill { kill: view.kill(target, &limits(KILL_TIME_LIMIT))?, given: false }
+        }
+        Question::Targets => Finding::Targets { kills: view.targets(&limits(KILL_TIME_LIMIT)) },
+        Question::Danger { unit } => {
+            let danger = view.danger(unit, &limits(DANGER_TIME_LIMIT))?;
+            Finding::Danger { projections: projections(view, &danger.hexes)?, danger }
+        }
+        Question::Standing => {
+            let kills = view.standing_danger(&limits(DANGER_TIME_LIMIT));
+            Finding::Standing { projections: projections(view, &kills)?, kills }
+        }
+    })
+}
+
+fn find_fight(view: &View, request: FightRequest, compare: bool) -> Result<Finding, Error> {
+    let fight = Box::new(view.fight(&request)?);
+    let weapons = if compare { view.compare_weapons(&request)? } else { Vec::new() };
+    let mut flipped = request;
+    (flipped.as_game, flipped.from, flipped.weapon) =
+        (!request.as_game, Some(fight.attacker.at), fight.attacker.weapon);
+    let other = (compare && fight.game_differs).then(|| view.fight(&flipped)).transpose()?.map(Box::new);
+    Ok(Finding::Fight { fight, as_game: request.as_game, weapons, other })
+}
+
+fn projections(view: &View, kills: &[Kill]) -> Result<Vec<Threat>, Error> {
+    kills.iter().map(|kill| Ok(view.threat(kill.target, ThreatOptions::default())?)).collect()
+}
