@@ -4,6 +4,7 @@
 //! words and pictures. Text that came from a user's file goes through [`safe`] on its way out; [`Table`],
 //! [`Diagnostic`] and [`Page`] see to that themselves.
 
+pub mod board;
 mod diagnostic;
 mod lang;
 mod page;

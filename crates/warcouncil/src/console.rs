@@ -42,6 +42,11 @@ impl Console {
         wants_colour(&io::stdout())
     }
 
+    /// The columns of the terminal that standard output goes to, if it goes to one.
+    pub fn width(self) -> Option<usize> {
+        terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0))
+    }
+
     fn write_failure(self, error: &io::Error) -> Failure {
         if error.kind() == io::ErrorKind::BrokenPipe {
             return Failure::ClosedPipe;

@@ -22,13 +22,19 @@ pub fn read_bytes(path: &Path, limit: u64, lang: Lang) -> Result<Vec<u8>, Diagno
         let cause = cause(&error, lang);
         Diagnostic::error(tr!(lang, "cannot read {name}: {cause}", "无法读取 {name}：{cause}"))
     })?;
+    check_size(path, &bytes, limit, lang)?;
+    Ok(bytes)
+}
+
+/// Refuses the contents of a file if they are more than `limit` bytes.
+pub fn check_size(path: &Path, bytes: &[u8], limit: u64, lang: Lang) -> Result<(), Diagnostic> {
     if bytes.len() as u64 > limit {
-        let mebibytes = limit >> 20;
+        let (name, mebibytes) = (path.display(), limit >> 20);
         let message =
             tr!(lang, "{name} is larger than the limit of {mebibytes} MiB", "{name} 超过了 {mebibytes} MiB 的上限");
         return Err(Diagnostic::error(message));
     }
-    Ok(bytes)
+    Ok(())
 }
 
 /// Decodes UTF-8 or UTF-16, with or without a byte order mark, and turns every kind of line break into `\n`.

@@ -2,6 +2,7 @@
 //!
 //! Exit status: 0 for an answer (also when the reader closes the pipe), 1 for an error, 2 for wrong usage.
 
+mod board;
 mod commands;
 mod console;
 mod failure;

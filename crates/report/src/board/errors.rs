@@ -1,0 +1,131 @@
+//! Why a question has no answer, and doubts about one that has.
+//!
+//! An error's own `Display` is its English wording. It also stands in for a cause that has no Chinese one yet.
+
+use warcouncil_query::{Error, Expected, MAX_MOVES, Scene};
+use warcouncil_tactics::{MAX_BOARD_SIDE, MAX_SIDES, MAX_UNITS, SetupError, Source, Topic, Warning};
+
+use super::words::{Words, shortened};
+use crate::{Diagnostic, Lang, tr};
+
+/// Words the reason why a request has no answer.
+pub fn query_error(lang: Lang, error: &Error) -> Diagnostic {
+    let diagnostic = Diagnostic::error(worded(lang, error, query_in_chinese));
+    match error {
+        Error::Tactics(warcouncil_tactics::Error::NoUnit { .. }) => diagnostic.hint(lang.pick(
+            "`units` lists the units that are seen; hexes are column,row as the game shows them",
+            "`units` 会列出可见的单位；格子写作“列,行”，与游戏中显示的一致",
+        )),
+        _ => diagnostic,
+    }
+}
+
+pub(super) fn worded<E: ToString>(lang: Lang, error: &E, chinese: impl Fn(&E) -> Option<String>) -> String {
+    (lang == Lang::Zh).then(|| chinese(error)).flatten().unwrap_or_else(|| error.to_string())
+}
+
+fn query_in_chinese(error: &Error) -> Option<String> {
+    Some(match error {
+        Error::Syntax(detail) => format!("JSON 语法错误：{detail}"),
+        Error::NotAnObject => "请求必须是 JSON 对象".into(),
+        Error::MissingField { field } => format!("缺少 `{field}`"),
+        Error::UnknownField { field, valid } => format!("未知字段 `{field}`；可用的字段有 {}", Lang::Zh.list(valid)),
+        Error::WrongValue { field, expected } => {
+            let expected = match expected {
+                Expected::Hex => "格子，如 [12, 7]".into(),
+                Expected::Boolean => " true 或 false".into(),
+                Expected::Index => "从 0 开始的整数".into(),
+                Expected::Side => "某一方的编号".into(),
+                Expected::Seconds => "不小于 0 的秒数".into(),
+                Expected::Moves => "移动的列表".into(),
+                Expected::Attacks => "攻击的列表".into(),
+                Expected::OneOf(words) => format!("以下之一：{}", Lang::Zh.list(words)),
+                _ => return None,
+            };
+            format!("`{field}` 必须是{expected}")
+        }
+        Error::TooManyMoves { count } => format!("共有 {count} 步移动，上限为 {MAX_MOVES}"),
+        Error::Move { number, step, cause } => {
+            format!("第 {number} 步（从 {} 到 {}）无法执行：{}", step.from, step.to, tactics_in_chinese(cause)?)
+        }
+        Error::Unreadable { reason } => reason.clone(),
+        Error::Tactics(cause) => tactics_in_chinese(cause)?,
+        _ => return None,
+    })
+}
+
+fn tactics_in_chinese(error: &warcouncil_tactics::Error) -> Option<String> {
+    use warcouncil_tactics::Error as E;
+    Some(match error {
+        E::NoSuchSide { side } => format!("没有第 {side} 方"),
+        E::OffBoard { at } => format!("格子 {at} 在地图之外"),
+        E::NoUnit { at } => format!("{at} 处没有可见的单位"),
+        E::Petrified { unit } => format!("{unit} 处的单位已被石化"),
+        E::NotEnemies { attacker, defender } => format!("{attacker} 和 {defender} 处的单位不是敌对关系"),
+        E::NoSuchWeapon { unit, weapon, count } => {
+            format!("{unit} 处的单位没有 {weapon} 号武器；它有 {count} 件，从 0 开始编号")
+        }
+        E::WeaponUnusable { unit, weapon } => format!("{unit} 处的单位不能用 {weapon} 号武器进攻"),
+        E::Unarmed { unit } => format!("{unit} 处的单位没有可用于进攻的武器"),
+        E::NotAdjacent { from, target } => format!("格子 {from} 与 {target} 不相邻"),
+        E::CannotEngage { unit, target } => format!("{unit} 处的单位到不了 {target} 旁边"),
+        E::Occupied { at } => format!("{at} 处已有其他单位"),
+        E::Shrouded { at } => format!("格子 {at} 在黑幕之下"),
+        E::Impassable { unit, at } => format!("{unit} 处的单位无法进入 {at} 的地形"),
+        E::Blocked { unit, at } => format!("敌人或其控制区使 {unit} 处的单位到不了 {at}"),
+        E::TooFar { unit, at, moves } => format!("{unit} 处的单位只有 {moves} 点移动力，到不了 {at}"),
+        E::NoAttackLeft { unit } => format!("{unit} 处的单位已没有攻击次数"),
+        E::OutOfTurn { unit } => format!("此时不轮到 {unit} 处单位的一方行动"),
+        E::TooManyAttacks { count, max } => format!("攻击序列有 {count} 次攻击，上限为 {max}"),
+        _ => return None,
+    })
+}
+
+pub(super) fn setup_in_chinese(error: &SetupError) -> Option<String> {
+    use SetupError as E;
+    Some(match error {
+        E::BoardSize { width, height } => format!("地图为 {width} x {height}；每边必须在 1 到 {MAX_BOARD_SIDE} 之间"),
+        E::CellCount { found, expected } => format!("地图有 {found} 个格子，按其尺寸应有 {expected} 个"),
+        E::UnknownTerrain { at } => format!("格子 {at} 的地形没有定义"),
+        E::SideCount { count } => format!("共有 {count} 方；必须在 1 到 {MAX_SIDES} 之间"),
+        E::TooManyUnits { count } => format!("共有 {count} 个单位，上限为 {MAX_UNITS}"),
+        E::UnknownSideToMove { side } => format!("轮到第 {side} 方行动，但没有这一方"),
+        E::UnknownSide { at, side } => format!("{at} 处的单位属于第 {side} 方，但没有这一方"),
+        E::OffBoard { at } => format!("{at} 处的单位在地图之外"),
+        E::SharedHex { at } => format!("{at} 处有两个单位"),
+        E::FootingCount { at, found, expected } => {
+            format!("{at} 处的单位有 {found} 种地形的数据，而地图有 {expected} 种")
+        }
+        E::OutOfRange { unit, what, value, min, max } => {
+            let owner = unit.map(|at| format!("{at} 处单位的")).unwrap_or_default();
+            format!("{owner}数值超出范围（{what}）：{value}，必须在 {min} 到 {max} 之间")
+        }
+        _ => return None,
+    })
+}
+
+/// Words a rule that is not modelled and may change an answer.
+pub fn warning(lang: Lang, scene: &Scene, warning: &Warning) -> Diagnostic {
+    let owner = match &warning.source {
+        Source::Unit(at) => Words { scene, lang }.name_at(*at),
+        Source::Terrain(code) => tr!(lang, "terrain {code}", "地形 {code} "),
+        _ => tr!(lang, "the scenario", "本场景"),
+    };
+    let topic = match warning.note.topic {
+        Topic::Movement => lang.pick("where units can go", "单位能到达的位置"),
+        Topic::Sight => lang.pick("who is seen", "哪些单位可见"),
+        Topic::Combat => lang.pick("the odds of fights", "战斗的概率"),
+        Topic::Healing => lang.pick("healing between turns", "回合之间的治疗"),
+        _ => lang.pick("this answer", "本结果"),
+    };
+    let rule = shortened(&warning.note.rule);
+    let detail = match shortened(&warning.note.detail) {
+        detail if detail.is_empty() => detail,
+        detail => tr!(lang, " ({detail})", "（{detail}）"),
+    };
+    Diagnostic::warning(tr!(
+        lang,
+        "`{rule}` of {owner} is not fully modelled{detail}, and may change {topic}",
+        "{owner}的规则 `{rule}` 未被完整模拟{detail}，可能影响{topic}"
+    ))
+}

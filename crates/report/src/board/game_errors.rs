@@ -1,0 +1,117 @@
+//! Why a Wesnoth save, a map or the game's data could not be read.
+
+use std::path::Path;
+
+use warcouncil_tactics::{MAX_BOARD_SIDE, SetupError};
+use warcouncil_wesnoth::wml::{self, ErrorKind, Limit};
+use warcouncil_wesnoth::{Error, MapFault};
+
+use super::errors::{setup_in_chinese, worded};
+use crate::{Diagnostic, Lang};
+
+/// Words the reason why a save, a map or the game's data could not be read.
+pub fn wesnoth_error(lang: Lang, error: &Error) -> Diagnostic {
+    Diagnostic::error(worded(lang, error, in_chinese))
+}
+
+/// Words the reason why what `file` holds is not a legal position.
+pub fn setup_error(lang: Lang, file: &Path, error: &SetupError) -> Diagnostic {
+    Diagnostic::error(format!("{}: {}", file.display(), worded(lang, error, setup_in_chinese)))
+}
+
+pub(super) fn in_chinese(error: &Error) -> Option<String> {
+    let about = |file: &Path, message: &str| format!("{}：{message}", file.display());
+    let install = |add_ons: &[String]| match add_ons {
+        [] => String::new(),
+        _ => format!("；请安装附加内容 {}", Lang::Zh.list(add_ons)),
+    };
+    let suggest =
+        |closest: &Option<String>| closest.as_ref().map(|name| format!("；是否想写 {name:?}？")).unwrap_or_default();
+    Some(match error {
+        Error::Wml(error) => wml_in_chinese(error)?,
+        Error::NotASave { file } => about(file, "这不是韦诺之战的存档：其中没有包含各方的 [snapshot]"),
+        Error::Replay { file } => {
+            about(file, "这是录像，只有行动记录而没有局面；请使用某一回合的自动存档，或在录像播放到所需时刻时存档")
+        }
+        Error::StartOfScenario { file } => {
+            about(file, "这是关卡开始时的存档，还没有地图；请使用某一回合的自动存档，或在游戏中载入后重新存档")
+        }
+        Error::NoData { wanted } => {
+            let series = wanted.map(|series| format!(" {series} ")).unwrap_or_default();
+            format!("找不到韦诺之战{series}的数据；请安装游戏，或用 --data 或 WESNOTH_DATA 指定其数据文件夹")
+        }
+        Error::NotData { folder } => about(folder, "这不是韦诺之战的数据文件夹：其中没有 core/units.cfg"),
+        Error::WrongVersion { wanted, found, folder } => format!(
+            "需要韦诺之战 {wanted} 的数据，而 {} 属于 {found}，两者的单位不同；请安装 {wanted}，或用 --data 指定数据文件夹",
+            folder.display()
+        ),
+        Error::UnknownUnitType { type_id, add_ons, closest } => {
+            format!("游戏数据中没有兵种 {type_id:?}{}{}", install(add_ons), suggest(closest))
+        }
+        Error::UnknownTerrain { code, add_ons } => format!("游戏数据中没有地形 {code:?}{}", install(add_ons)),
+        Error::UnknownOption { type_id, name, closest } => {
+            format!("兵种 {type_id:?} 没有名为 {name:?} 的特质或变体{}", suggest(closest))
+        }
+        Error::BadValue { file, line, tag, key, value } => {
+            format!("{}:{line}：[{tag}] 中的 {key}={value:?} 无效", file.display())
+        }
+        Error::TooMany { file, what, most } => about(file, &format!("{what} 的数量超过了上限 {most}")),
+        Error::Map { file, fault } => about(file, &map_in_chinese(fault)?),
+        _ => return None,
+    })
+}
+
+fn map_in_chinese(fault: &MapFault) -> Option<String> {
+    Some(match fault {
+        MapFault::Empty => "地图是空的：边框之内没有格子".into(),
+        MapFault::BadCell { x, y, cell } => {
+            format!("地图格子 {x},{y} 是 {cell:?}，不是 Gg 或 Hh^Fp 这样的地形代码（每层最多 4 个字符）")
+        }
+        MapFault::Ragged { y, found, expected } => format!("地图第 {y} 行有 {found} 格，而第一行有 {expected} 格"),
+        MapFault::TooLarge => format!("地图的宽或高超过了 {MAX_BOARD_SIDE} 格"),
+        MapFault::TooManyTerrains => "地图的地形种类过多".into(),
+        _ => return None,
+    })
+}
+
+fn wml_in_chinese(error: &wml::Error) -> Option<String> {
+    let place = match (&error.file, error.line) {
+        (Some(file), Some(line)) => format!("{}:{line}：", file.display()),
+        (Some(file), None) => format!("{}：", file.display()),
+        (None, Some(line)) => format!("第 {line} 行："),
+        (None, None) => String::new(),
+    };
+    let cause = match &*error.kind {
+        ErrorKind::Unreadable(reason) => format!("无法读取：{reason}"),
+        ErrorKind::Truncated => "压缩文件不完整".into(),
+        ErrorKind::Damaged => "压缩文件已损坏".into(),
+        ErrorKind::Encoding => "文本不是 UTF-8 或 UTF-16 编码；请另存为 UTF-8".into(),
+        ErrorKind::TooLarge(limit) => limit_in_chinese(*limit)?,
+        ErrorKind::Unexpected { expected, found } => format!("此处应为 {expected}，却是 {found:?}"),
+        ErrorKind::Unclosed(what) => format!("{what} 没有闭合"),
+        ErrorKind::Unopened(what) => format!("{what} 没有对应的开头"),
+        ErrorKind::BadDirective(what) => format!("{what} 不是有效的预处理指令"),
+        ErrorKind::UnknownMacro(name) => format!("没有名为 {name} 的宏或文件"),
+        ErrorKind::Arguments { name, expected, found } => format!("{name} 需要 {expected} 个参数，却给了 {found} 个"),
+        ErrorKind::Recursion(name) => format!("{name} 包含了它自己"),
+        ErrorKind::OutsideData(name) => format!("{name} 在数据文件夹之外"),
+        ErrorKind::NestedQuote => "引号之内又出现了引号".into(),
+        ErrorKind::Raised(text) => format!("#error {text}"),
+        _ => return None,
+    };
+    Some(place + &cause)
+}
+
+fn limit_in_chinese(limit: Limit) -> Option<String> {
+    let (most, mebibytes) = (limit.most(), limit.most() >> 20);
+    Some(match limit {
+        Limit::FileSize => format!("文件超过了 {mebibytes} MiB"),
+        Limit::UnpackedSize => format!("文件解压后超过了 {mebibytes} MiB"),
+        Limit::Nesting => format!("标签嵌套超过了 {most} 层"),
+        Limit::Items => format!("标签和属性超过了 {most} 个"),
+        Limit::MacroDepth => format!("宏和包含文件嵌套超过了 {most} 层"),
+        Limit::MacroCalls => format!("宏调用超过了 {most} 次"),
+        Limit::ExpandedSize => format!("宏和包含文件展开后超过了 {mebibytes} MiB"),
+        _ => return None,
+    })
+}

@@ -1,0 +1,134 @@
+//! The best way to kill a unit.
+
+use warcouncil_tactics::{Kill, Proof};
+
+use super::Report;
+use super::report::columns;
+use super::words::{Words, chance_or_range, percent};
+use crate::{Lang, Table, tr};
+
+pub fn sequence(report: &mut Report<'_>, kill: &Kill, given: bool) {
+    let words @ Words { lang, .. } = report.words();
+    let (target, when) = (words.name_at(kill.target), when(lang, kill));
+    if kill.attacks.is_empty() && kill.proof == Proof::Optimal {
+        report.set_title(tr!(lang, "Nobody who is seen can hurt {target} {when}", "{when}没有可见单位能伤到 {target}"));
+        return report.map();
+    }
+    let (chance, bound) = (percent(kill.chance), percent(kill.bound));
+    let status = match kill.proof {
+        _ if given => tr!(lang, "with the given attacks", "按给定的攻击顺序"),
+        Proof::Optimal => tr!(lang, "optimal", "已证明最优"),
+        _ => tr!(lang, "the best found in the time, and none exceeds {bound}", "限时内的最佳结果，上界 {bound}"),
+    };
+    report.set_title(tr!(
+        lang,
+        "{chance} to kill {target} {when}: {status}",
+        "{when}击杀 {target}的概率为 {chance}：{status}"
+    ));
+    report.table(attacks(words, kill));
+    report.map();
+    let (name, health, damage) = (words.name(kill.target), words.health(kill.target), kill.expected_damage);
+    report.heading(tr!(
+        lang,
+        "Hit points of {name} afterwards (now {health}; loses {damage:.1} on average)",
+        "{name}最终的生命值（当前 {health}，平均损失 {damage:.1}）"
+    ));
+    report.chart(&kill.hp);
+}
+
+fn when(lang: Lang, kill: &Kill) -> &'static str {
+    if kill.this_turn {
+        lang.pick("this turn", "本回合")
+    } else {
+        lang.pick("in its enemies' coming turn", "在其敌方的下一回合")
+    }
+}
+
+fn attacks(words: Words<'_>, kill: &Kill) -> Table {
+    let lang = words.lang;
+    let titles = [
+        ">#|#",
+        "attacker|进攻单位",
+        "at|位置",
+        "from|攻击位置",
+        "weapon|武器",
+        ">dead by now|累计击杀",
+        ">own risk|自身阵亡",
+        ">own loss|自身损失",
+        "|",
+    ];
+    let mut table = columns(lang, &titles);
+    for (odds, number) in kill.attacks.iter().zip(1..) {
+        let attack = &odds.attack;
+        let first = attack.step_aside.map(|step| {
+            let (friend, to) = (words.name_at(step.from), step.to);
+            tr!(lang, "first move {friend} to {to}", "先把 {friend}移到 {to}")
+        });
+        table.row([
+            format!("{number}"),
+            words.name(attack.unit),
+            attack.unit.to_string(),
+            attack.from.to_string(),
+            words.weapon(attack.unit, Some(attack.weapon)),
+            percent(odds.chance),
+            percent(odds.risk),
+            format!("{:.1}", odds.expected_loss),
+            first.unwrap_or_default(),
+        ]);
+    }
+    table
+}
+
+/// The attackers of a sequence and their hexes, in one cell.
+pub fn in_short(words: Words<'_>, kill: &Kill) -> String {
+    let attacks =
+        kill.attacks.iter().map(|odds| format!("{} @{}", words.short_name(odds.attack.unit), odds.attack.from));
+    attacks.collect::<Vec<_>>().join(words.lang.pick("; ", "；"))
+}
+
+/// Says so if a time limit left some of the figures open.
+pub fn note_unproved(report: &mut Report<'_>, kills: &[Kill]) {
+    let (open, all) = (kills.iter().filter(|kill| kill.proof != Proof::Optimal).count(), kills.len());
+    if open > 0 {
+        report.paragraph(tr!(
+            report.words().lang,
+            "The time ran out on {open} of {all}. Each of those shows the best chance found and a true upper bound; --time-limit gives more time.",
+            "{all} 项中有 {open} 项因时间用尽而未证明，显示的是已找到的最高概率和真实上界；可用 --time-limit 延长时间。"
+        ));
+    }
+}
+
+pub fn targets(report: &mut Report<'_>, kills: &[Kill]) {
+    let words @ Words { lang, .. } = report.words();
+    let Some(best) = kills.first() else {
+        return report.set_title(tr!(lang, "No enemy that is seen can be attacked", "没有可以攻击的可见敌人"));
+    };
+    let (target, chance) = (words.name_at(best.target), chance_or_range(lang, best));
+    report.set_title(match best.bound > 0.0 {
+        true => tr!(lang, "The likeliest kill is {target}: {chance}", "最有把握击杀的是 {target}：{chance}"),
+        false => {
+            tr!(lang, "No enemy can be killed; {target} can be hurt most", "无法击杀任何敌人；对 {target}伤害最大")
+        }
+    });
+    let titles = ["target|目标", "at|位置", ">hp|生命", ">kill|击杀", ">damage|平均伤害", "attacks, in order|攻击顺序"];
+    let mut table = columns(lang, &titles);
+    for kill in kills {
+        let (at, damage) = (kill.target, format!("{:.1}", kill.expected_damage));
+        table.row([
+            words.name(at),
+            at.to_string(),
+            words.health(at),
+            chance_or_range(lang, kill),
+            damage,
+            in_short(words, kill),
+        ]);
+    }
+    report.table(table);
+    note_unproved(report, kills);
+    report.map();
+    report.paragraph(tr!(
+        lang,
+        "Each row uses all of your units afresh. --target X,Y shows one in full.",
+        "每一行都假定己方全部单位可用。用 --target X,Y 查看详情。"
+    ));
+}

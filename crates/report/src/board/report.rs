@@ -1,0 +1,169 @@
+//! One answer, worded once for every medium.
+
+use warcouncil_query::{Answer, Finding};
+use warcouncil_tactics::Distribution;
+
+use super::words::Words;
+use super::{Art, Overlay, chart, danger, fight, kill, text_map, threat, units, warning};
+use crate::{Diagnostic, Lang, Page, Table, safe, tr};
+
+/// What a terminal can show.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Terminal {
+    /// Whether escape codes for colour may be used. Nothing is told by colour alone.
+    pub colour: bool,
+    /// Its columns. A map that is wider is shown in strips.
+    pub width: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+enum Block {
+    Heading(String),
+    Paragraph(String),
+    Table(Table),
+    Map(Overlay),
+    Chart(Distribution),
+}
+
+/// An answer as people read it: the result first, then maps, tables and charts.
+#[derive(Clone, Debug)]
+pub struct Report<'a> {
+    answer: &'a Answer,
+    lang: Lang,
+    title: String,
+    blocks: Vec<Block>,
+}
+
+impl<'a> Report<'a> {
+    /// Words an answer.
+    pub fn new(answer: &'a Answer, lang: Lang) -> Self {
+        let mut report = Self { answer, lang, title: String::new(), blocks: Vec::new() };
+        let out = &mut report;
+        match &answer.finding {
+            Finding::Units => units::list(out),
+            Finding::Reach { unit, reach, .. } => units::reach(out, *unit, reach),
+            Finding::Attackers { hex, attackers, .. } => units::attackers(out, *hex, attackers),
+            Finding::Threat { hex, options, threat, trace, .. } => {
+                threat::on_hex(out, *hex, *options, threat, trace.as_ref());
+            }
+            Finding::ThreatMap { options, map, .. } => threat::everywhere(out, *options, map),
+            Finding::Fight { fight, as_game, weapons, other, .. } => {
+                fight::odds(out, fight, *as_game, other.as_deref());
+                fight::weapons(out, fight, weapons);
+            }
+            Finding::Kill { kill, given, .. } => kill::sequence(out, kill, *given),
+            Finding::Targets { kills, .. } => kill::targets(out, kills),
+            Finding::Danger { danger, projections, .. } => danger::by_hex(out, danger, projections),
+            Finding::Standing { kills, projections, .. } => danger::standing(out, kills, projections),
+            _ => {
+                out.set_title(tr!(lang, "The board", "棋盘"));
+                out.map();
+            }
+        }
+        report
+    }
+
+    /// The result, in one line. It may hold users' names as they are.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// The rules that are not modelled and may change the answer.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        self.answer.warnings().iter().map(|doubt| warning(self.lang, &self.answer.scene, doubt)).collect()
+    }
+
+    /// Everything, for a terminal.
+    pub fn text(&self, terminal: Terminal) -> String {
+        let bold = |text: &str| {
+            let text = safe::terminal(text);
+            if terminal.colour { format!("\x1b[1m{text}\x1b[0m\n") } else { format!("{text}\n") }
+        };
+        let mut text = bold(&self.title);
+        text.extend(self.preamble().iter().map(|line| format!("{}\n", safe::terminal(line))));
+        let mut after_heading = false;
+        for block in &self.blocks {
+            text += if after_heading { "" } else { "\n" };
+            text += &match block {
+                Block::Heading(heading) => bold(heading),
+                Block::Paragraph(paragraph) => format!("{}\n", safe::terminal(paragraph)),
+                Block::Table(table) => table.text(),
+                Block::Map(overlay) => text_map::draw(self.words(), overlay, terminal),
+                Block::Chart(hp) => chart::text(self.lang, hp),
+            };
+            after_heading = matches!(block, Block::Heading(_));
+        }
+        for (index, doubt) in self.warnings().iter().enumerate() {
+            text += if index == 0 { "\n" } else { "" };
+            text += &(doubt.render(self.lang, terminal.colour) + "\n");
+        }
+        text
+    }
+
+    /// Everything, as a self-contained page.
+    pub fn page(&self) -> Page {
+        let (scene, lang) = (&self.answer.scene, self.lang);
+        let mut page = Page::new(lang, &self.title);
+        self.preamble().into_iter().for_each(|line| page.paragraph(line));
+        self.warnings().iter().for_each(|doubt| page.warning(doubt.message()));
+        for block in &self.blocks {
+            match block {
+                Block::Heading(heading) => page.heading(heading),
+                Block::Paragraph(paragraph) => page.paragraph(paragraph),
+                Block::Table(table) => page.table(table),
+                Block::Map(overlay) => {
+                    page.figure(&overlay.svg(scene, lang, &Art::default()));
+                    page.figure(&overlay.legend(scene, lang, &Art::default()));
+                }
+                Block::Chart(hp) => page.figure(&chart::hp_chart(lang, hp)),
+            }
+        }
+        page
+    }
+
+    fn preamble(&self) -> Vec<String> {
+        let moves = self.answer.scene.moves();
+        let listed = moves.iter().map(|step| format!("{} -> {}", step.from, step.to)).collect::<Vec<_>>().join("; ");
+        let planned = (!moves.is_empty()).then(|| tr!(self.lang, "after the moves {listed}", "假设已移动：{listed}"));
+        [self.words().setting()].into_iter().chain(planned).collect()
+    }
+
+    pub(super) fn words(&self) -> Words<'a> {
+        Words { scene: &self.answer.scene, lang: self.lang }
+    }
+
+    pub(super) fn set_title(&mut self, title: String) {
+        self.title = title;
+    }
+
+    pub(super) fn heading(&mut self, text: String) {
+        self.blocks.push(Block::Heading(text));
+    }
+
+    pub(super) fn paragraph(&mut self, text: String) {
+        self.blocks.push(Block::Paragraph(text));
+    }
+
+    /// Adds a table, unless it is empty.
+    pub(super) fn table(&mut self, table: Table) {
+        self.blocks.extend((!table.is_empty()).then_some(Block::Table(table)));
+    }
+
+    pub(super) fn map(&mut self) {
+        self.blocks.push(Block::Map(Overlay::of(self.answer)));
+    }
+
+    pub(super) fn chart(&mut self, hp: &Distribution) {
+        self.blocks.push(Block::Chart(hp.clone()));
+    }
+}
+
+/// A table from its columns, each `english|chinese`, with a leading `>` for a column of numbers.
+pub(super) fn columns(lang: Lang, titles: &[&str]) -> Table {
+    Table::new(titles.iter().map(|title| {
+        let align = if title.starts_with('>') { crate::Align::Right } else { crate::Align::Left };
+        let (english, chinese) = title.trim_start_matches('>').split_once('|').unwrap_or_default();
+        (lang.pick(english, chinese), align)
+    }))
+}

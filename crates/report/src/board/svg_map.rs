@@ -1,0 +1,250 @@
+//! The map as a picture. It uses attributes and no style sheet, so it looks the same wherever it is put.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use warcouncil_query::Scene;
+use warcouncil_tactics::{Hex, Status, Terrain, Unit};
+
+use super::Overlay;
+use super::ground::{self, Camp};
+use super::heat::{Rgb, css, is_dark};
+use super::overlay::{Arrow, Window};
+use super::words::Words;
+use crate::{Lang, safe};
+
+/// From the centre of one hex to that of the next column, and of the next row.
+const ACROSS: i32 = 45;
+const DOWN: i32 = 52;
+pub const OUTLINE: &str = "M-30 0l15-26h30l15 26l-15 26h-30z";
+const INSET: &str = "M-25 0l12.5-21.7h25l12.5 21.7l-12.5 21.7h-25z";
+pub const INK: &str = "#1d232a";
+pub const FONT: &str = r#"font-family="system-ui,sans-serif""#;
+pub const FOG: &str = r##"fill="#4a5560" fill-opacity=".38""##;
+pub const SHROUD: &str = "#2b3036";
+
+/// Pictures and colours from the player's own copy of the game. The default needs none.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Art {
+    /// The URL to show for a unit, by its [`Unit::image`].
+    pub unit_images: HashMap<String, String>,
+    /// The colour of a terrain, by its [`Terrain::code`]. Otherwise it is the terrain's own, or that of its class.
+    pub terrain_colours: HashMap<String, [u8; 3]>,
+}
+
+impl Art {
+    pub(super) fn colour(&self, terrain: &Terrain) -> Rgb {
+        let given = self.terrain_colours.get(&terrain.code).copied().or(terrain.colour);
+        given.or(ground::of(terrain).map(|ground| ground.colour)).unwrap_or([214, 214, 208])
+    }
+}
+
+fn centre(at: Hex) -> (i32, i32) {
+    (at.x * ACROSS, at.y * DOWN + if at.x % 2 == 0 { DOWN / 2 } else { 0 })
+}
+
+/// Opens a group whose origin is the centre of a hex.
+fn group(class: &str, at: Hex) -> String {
+    let (x, y) = centre(at);
+    format!(r#"<g class="{class}" data-x="{}" data-y="{}" transform="translate({x} {y})""#, at.x, at.y)
+}
+
+impl Overlay {
+    /// The map as an `<svg class="map">`, with these groups from bottom to top: `hexes`, `heat`, `units`, `figures`
+    /// and `arrows`. Each `.hex` and `.unit` has `data-x` and `data-y`; a `.unit` has `data-side` and the class `own`,
+    /// `ally` or `enemy`. Only hexes and units take the pointer.
+    pub fn svg(&self, scene: &Scene, lang: Lang, art: &Art) -> String {
+        let (words, window) = (Words { scene, lang }, self.window(scene, 3));
+        let (left, top) = (window.columns.start() * ACROSS - 58, window.rows.start() * DOWN - 48);
+        let (width, height) = (window.columns.end() * ACROSS + 34 - left, window.rows.end() * DOWN + 56 - top);
+        let label = words.setting();
+        let mut svg = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" class="map" viewBox="{left} {top} {width} {height}" width="{width}" height="{height}" role="img" aria-label="{}" {FONT} text-anchor="middle" stroke-linejoin="round" stroke-linecap="round">"#,
+            safe::html(&label)
+        );
+        svg += &axes(&window);
+        svg += r#"<g class="hexes">"#;
+        svg.extend(window.hexes().map(|at| hex(words, art, at)));
+        let (heat, figures) = self.heat(scene, &window);
+        let _ = write!(svg, r#"</g><g class="heat" pointer-events="none">{heat}</g><g class="units">"#);
+        svg.extend(scene.view().units().filter(|unit| window.contains(unit.at)).map(|one| unit(words, art, one)));
+        let _ = write!(svg, r#"</g><g class="figures" pointer-events="none" font-weight="700">{figures}</g>"#);
+        svg + &self.arrows_svg(scene) + "</svg>"
+    }
+
+    /// The `<g class="arrows">` of [`Self::svg`] alone, for a page that swaps arrows without drawing the map again.
+    pub fn arrows_svg(&self, scene: &Scene) -> String {
+        let mut svg = String::from(r#"<g class="arrows" pointer-events="none">"#);
+        if let Some(at) = self.marked {
+            let _ = write!(
+                svg,
+                r#"{}><path d="{OUTLINE}" fill="none" stroke="{INK}" stroke-width="3.5"/></g>"#,
+                group("marked", at)
+            );
+        }
+        svg.extend(self.arrows.iter().map(|arrow| way(scene, arrow)));
+        svg.extend(self.arrows.iter().filter_map(|arrow| blow(scene, arrow)));
+        svg + "</g>"
+    }
+
+    /// The coloured insets, which go under the units, and their numbers, which go over them.
+    fn heat(&self, scene: &Scene, window: &Window) -> (String, String) {
+        let (mut insets, mut numbers) = (String::new(), String::new());
+        for (at, (scale, figure)) in window.hexes().filter_map(|at| Some((at, self.figure(scene, at)?))) {
+            let (colour, (x, y)) = (scale.colour(figure), centre(at));
+            let (fill, ink) = (css(colour), if is_dark(colour) { "#fff" } else { INK });
+            let label = safe::html(&scale.label(figure)).into_owned();
+            let _ = write!(insets, r#"{}><path d="{INSET}" fill="{fill}" fill-opacity=".92"/>"#, group("tile", at));
+            if scene.view().unit_at(at).is_some() {
+                let _ = write!(
+                    numbers,
+                    r#"<rect x="{}" y="{}" width="26" height="14" rx="7" fill="{fill}" stroke="{INK}" stroke-width=".7"/><text x="{x}" y="{}" font-size="11" fill="{ink}">{label}</text>"#,
+                    x - 13,
+                    y + 12,
+                    y + 23
+                );
+            } else {
+                if let Some(terrain) = scene.terrain(at) {
+                    insets += &mark(scene, terrain, at, ink, r#" transform="translate(0 -11) scale(.75)""#);
+                }
+                let _ = write!(numbers, r#"<text x="{x}" y="{}" font-size="14" fill="{ink}">{label}</text>"#, y + 10);
+            }
+            insets += "</g>";
+        }
+        (insets, numbers)
+    }
+}
+
+fn axes(window: &Window) -> String {
+    let (left, top) = (window.columns.start() * ACROSS - 45, window.rows.start() * DOWN - 33);
+    let columns = window.columns.clone().map(|x| format!(r#"<text x="{}" y="{top}">{x}</text>"#, x * ACROSS));
+    let shift = centre(Hex::new(*window.columns.start(), 0)).1 + 4;
+    let rows = window.rows.clone().map(|y| format!(r#"<text x="{left}" y="{}">{y}</text>"#, y * DOWN + shift));
+    format!(r##"<g class="axes" font-size="12" fill="#6b7580">{}</g>"##, columns.chain(rows).collect::<String>())
+}
+
+fn hex(words: Words<'_>, art: &Art, at: Hex) -> String {
+    let scene = words.scene;
+    let title = format!("<title>{at} {}</title>", safe::html(&words.terrain(at)));
+    let Some(terrain) = scene.terrain(at) else {
+        return format!(
+            r#"{}>{title}<path d="{OUTLINE}" fill="{SHROUD}" stroke="{SHROUD}"/></g>"#,
+            group("hex shroud", at)
+        );
+    };
+    let (colour, fogged) = (art.colour(terrain), scene.view().is_fogged(at));
+    let mut svg = group(if fogged { "hex fog" } else { "hex" }, at);
+    let _ = write!(svg, r##">{title}<path d="{OUTLINE}" fill="{}" stroke="#fff" stroke-opacity=".6"/>"##, css(colour));
+    svg += &mark(scene, terrain, at, if is_dark(colour) { "#fff" } else { INK }, "");
+    if fogged {
+        let _ = write!(svg, r#"<path d="{OUTLINE}" {FOG}/>"#);
+    }
+    svg + "</g>"
+}
+
+/// The sign of a terrain. A village is filled with the colour of its owner's camp.
+fn mark(scene: &Scene, terrain: &Terrain, at: Hex, ink: &str, placement: &str) -> String {
+    let Some(path) = ground::of(terrain).map(|ground| ground.mark).filter(|path| !path.is_empty()) else {
+        return String::new();
+    };
+    let (fill, opacity) = match scene.view().village_owner(at) {
+        Some(owner) => (css(Camp::of(scene, owner).colour()), ".9"),
+        None if terrain.village => ("#fff".into(), ".9"),
+        None => ("none".into(), ".45"),
+    };
+    format!(
+        r#"<path d="{path}" fill="{fill}" stroke="{ink}" stroke-opacity="{opacity}" stroke-width="1.4"{placement}/>"#
+    )
+}
+
+/// A camp's token. Each has its own shape, so that colour is not needed to tell them apart.
+pub fn token(camp: Camp) -> String {
+    let shape = match camp {
+        Camp::Own => r#"circle r="15""#,
+        Camp::Ally => r#"rect x="-13.5" y="-13.5" width="27" height="27" rx="4""#,
+        Camp::Enemy => r#"path d="M0-19l19 19l-19 19l-19-19z""#,
+    };
+    format!(r##"<{shape} fill="{}" stroke="#fff" stroke-width="2"/>"##, css(camp.colour()))
+}
+
+fn unit(words: Words<'_>, art: &Art, unit: &Unit) -> String {
+    let camp = Camp::of(words.scene, unit.side);
+    let mut svg = group(&format!("unit {}", camp.name(Lang::En)), unit.at);
+    let title = format!("{}, {}, {}", words.name_at(unit.at), words.side(unit.side), words.health(unit.at));
+    let opacity = if unit.is(Status::Petrified) { r#" opacity=".55""# } else { "" };
+    let _ = write!(svg, r#" data-side="{}"{opacity}><title>{}</title>{}"#, unit.side, safe::html(&title), token(camp));
+    let _ = match art.unit_images.get(&unit.image) {
+        Some(url) => write!(
+            svg,
+            r#"<image href="{}" x="-29" y="-32" width="58" height="58" pointer-events="none"/>"#,
+            safe::html(url)
+        ),
+        None => write!(
+            svg,
+            r##"<text y="4.5" font-size="12.5" font-weight="700" fill="#fff">{}</text>"##,
+            safe::html(&monogram(unit))
+        ),
+    };
+    let filled = (26.0 * f64::from(unit.hp) / f64::from(unit.max_hp)).clamp(1.0, 26.0);
+    let _ = write!(
+        svg,
+        r##"<rect x="-14" y="-24" width="28" height="6" rx="1.5" fill="{INK}"/><rect class="health" x="-13" y="-23" width="{filled:.1}" height="4" rx="1" fill="#8fe3b0"/><circle cx="19" cy="-8" r="6.5" fill="#fff" stroke="{}"/><text x="19" y="-4.7" font-size="9" font-weight="700" fill="{INK}">{}</text>"##,
+        css(camp.colour()),
+        unit.side
+    );
+    if unit.leader {
+        let _ = write!(
+            svg,
+            r##"<path class="crown" d="M-25-4v-9l3.5 4l2.5-5l2.5 5l3.5-4v9z" fill="#ffd23f" stroke="{INK}" stroke-width=".8"/>"##
+        );
+    }
+    svg + "</g>"
+}
+
+/// Two letters for a unit without a picture: the initials of its name, or else of its type.
+fn monogram(unit: &Unit) -> String {
+    let name = if unit.name.is_empty() { &unit.type_id } else { &unit.name };
+    let initials: String = name.split_whitespace().filter_map(|word| word.chars().next()).take(2).collect();
+    if initials.chars().count() == 2 { initials } else { name.chars().take(2).collect() }
+}
+
+fn camp_colour(scene: &Scene, unit: Hex) -> String {
+    scene.view().unit_at(unit).map_or(INK.into(), |unit| css(Camp::of(scene, unit.side).colour()))
+}
+
+/// Opens a group at `from` whose x axis points at `to`, and gives the distance.
+fn along(class: &str, from: Hex, to: Hex) -> (String, f64) {
+    let ((x, y), (to_x, to_y)) = (centre(from), centre(to));
+    let (dx, dy) = (f64::from(to_x - x), f64::from(to_y - y));
+    (
+        format!(r#"<g class="{class}" transform="translate({x} {y}) rotate({:.1})">"#, dy.atan2(dx).to_degrees()),
+        dx.hypot(dy),
+    )
+}
+
+/// A dashed line from where a unit is to where it would stand.
+fn way(scene: &Scene, arrow: &Arrow) -> String {
+    if arrow.unit == arrow.to {
+        return String::new();
+    }
+    let ((open, length), colour) = (along("way", arrow.unit, arrow.to), camp_colour(scene, arrow.unit));
+    let line = format!(r#"d="M17 0H{length:.0}" fill="none""#);
+    format!(
+        r##"{open}<path {line} stroke="#fff" stroke-width="4.5" stroke-opacity=".8"/><path {line} stroke="{colour}" stroke-width="2.5" stroke-dasharray="5 6"/><circle cx="{length:.0}" r="5" fill="{colour}" stroke="#fff" stroke-width="1.5"/></g>"##
+    )
+}
+
+/// A numbered arrow from an attacker's hex to its target.
+fn blow(scene: &Scene, arrow: &Arrow) -> Option<String> {
+    let (number, target) = arrow.attack?;
+    let ((open, _), colour) = (along("attack", arrow.to, target), camp_colour(scene, arrow.unit));
+    // On the attacker's own hex the number moves forward, so that it does not cover the unit.
+    let share = if scene.view().unit_at(arrow.to).is_some() { 0.33 } else { 0.0 };
+    let ((x, y), (target_x, target_y)) = (centre(arrow.to), centre(target));
+    let (x, y) = (f64::from(x) + f64::from(target_x - x) * share, f64::from(y) + f64::from(target_y - y) * share);
+    Some(format!(
+        r##"{open}<path d="M{} -3H27V-8L39 0L27 8V3H{0}z" fill="{colour}" stroke="#fff" stroke-width="1.5"/></g><g class="order" transform="translate({x:.0} {y:.0})"><circle r="9.5" fill="#fff" stroke="{colour}" stroke-width="2.5"/><text y="4.5" font-size="13" font-weight="700" fill="{INK}">{number}</text></g>"##,
+        (share * 52.0) as i32
+    ))
+}

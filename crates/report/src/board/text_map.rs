@@ -1,0 +1,175 @@
+//! The map in a terminal. Each hex has three characters for what is there, above three for its figure:
+//!
+//! ```text
+//!  ___     ___
+//! /[A]\___/ f \
+//! \_41/<G>\_12/
+//!     \___/
+//! ```
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Write;
+
+use warcouncil_tactics::{Hex, Terrain, Unit};
+
+use super::ground::{self, Camp};
+use super::heat::{Rgb, is_dark};
+use super::overlay::Window;
+use super::words::{Words, shortened, term};
+use super::{Overlay, Terminal};
+use crate::{safe, tr};
+
+const CELL: usize = 4;
+const GUTTER: usize = 5;
+
+/// A character, with its colour and its background.
+type Glyph = (u8, Option<(Rgb, Rgb)>);
+
+pub fn draw(words: Words<'_>, overlay: &Overlay, terminal: Terminal) -> String {
+    let window = overlay.window(words.scene, 2);
+    let (first, last) = window.columns.clone().into_inner();
+    let columns = window.columns.clone().count();
+    let most = terminal.width.map_or(columns, |width| (width.saturating_sub(GUTTER + 1) / CELL).max(4));
+    let per_strip = columns.div_ceil(columns.div_ceil(most));
+    let mut text = String::new();
+    for start in (first..=last).step_by(per_strip) {
+        let strip = Window { columns: start..=last.min(start + per_strip as i32 - 1), rows: window.rows.clone() };
+        text += &strip_text(words, overlay, &strip, terminal.colour);
+    }
+    text + &legend(words, overlay, &window)
+}
+
+fn strip_text(words: Words<'_>, overlay: &Overlay, window: &Window, colour: bool) -> String {
+    let (left, top) = (*window.columns.start(), *window.rows.start());
+    let (columns, rows) = (window.columns.clone().count(), window.rows.clone().count());
+    let mut canvas: Vec<Vec<Glyph>> = vec![vec![(b' ', None); columns * CELL + 1]; rows * 2 + 2];
+    let orders: HashMap<Hex, usize> =
+        overlay.arrows.iter().filter_map(|arrow| Some((arrow.to, arrow.attack?.0))).collect();
+    for at in window.hexes() {
+        let (line, column) = (2 * (at.y - top) as usize + usize::from(at.x % 2 == 0), CELL * (at.x - left) as usize);
+        let mut put = |down: usize, across: usize, text: &str, style| {
+            canvas[line + down][column + across..]
+                .iter_mut()
+                .zip(text.bytes())
+                .for_each(|(cell, c)| *cell = (c, style));
+        };
+        if at.y == top {
+            put(0, 1, "___", None);
+        }
+        put(1, 0, "/   \\", None);
+        put(2, 0, "\\___/", None);
+        let (content, ink) = content(words, at);
+        put(1, 1, &content, ink.map(|ink| ([255; 3], ink)));
+        if let Some((scale, figure)) = overlay.figure(words.scene, at) {
+            let paper = scale.colour(figure);
+            let ink = if is_dark(paper) { [255; 3] } else { [0; 3] };
+            put(2, 1, &format!("{:_>3}", scale.label(figure)), Some((ink, paper)));
+        } else if let Some(number) = orders.get(&at) {
+            put(2, 1, &format!("#{number}_"), Some(([0; 3], [254, 217, 118])));
+        }
+    }
+    if let Some(at) = overlay.marked.filter(|&at| window.contains(at)) {
+        let (line, column) = (2 * (at.y - top) as usize + usize::from(at.x % 2 == 0), CELL * (at.x - left) as usize);
+        for (down, across) in [(1, 0), (1, CELL), (2, 0), (2, CELL)] {
+            canvas[line + down][column + across].0 = b'*';
+        }
+    }
+    let mut text = " ".repeat(GUTTER) + &window.columns.clone().map(|x| format!("{x:>3} ")).collect::<String>();
+    text.truncate(text.trim_end().len());
+    for (index, line) in canvas.iter().enumerate() {
+        let row =
+            if index % 2 == 1 && index / 2 < rows { (top as usize + index / 2).to_string() } else { String::new() };
+        let _ = write!(text, "\n{}", format!("{row:>4} {}", painted(line, colour)).trim_end());
+    }
+    text + "\n"
+}
+
+/// Three ASCII characters for what is on a hex, and the colour of a unit's camp.
+fn content(words: Words<'_>, at: Hex) -> (String, Option<Rgb>) {
+    let (scene, view) = (words.scene, words.scene.view());
+    if let Some(unit) = view.unit_at(at) {
+        let camp = Camp::of(scene, unit.side);
+        return (bracketed(camp, initial(unit)), Some(camp.colour()));
+    }
+    let Some(terrain) = scene.terrain(at) else { return ("???".into(), None) };
+    let mut letters = letters(terrain);
+    if let Some(owner) = view.village_owner(at) {
+        letters = format!("{:>3}", format!("V{owner}"));
+    }
+    if view.is_fogged(at) {
+        letters.replace_range(..1, ".");
+    }
+    (letters, None)
+}
+
+/// The first letter of the last word of a unit's type, as `F` for an Elvish Fighter, or else the last digit of its side.
+fn initial(unit: &Unit) -> char {
+    let letter = unit.type_id.split_whitespace().next_back().and_then(|word| word.chars().next());
+    letter.filter(char::is_ascii_alphanumeric).map_or(char::from(b'0' + unit.side.0 % 10), |c| c.to_ascii_uppercase())
+}
+
+fn bracketed(camp: Camp, letter: char) -> String {
+    match camp {
+        Camp::Own => format!("[{letter}]"),
+        Camp::Ally => format!("({letter})"),
+        Camp::Enemy => format!("<{letter}>"),
+    }
+}
+
+fn letters(terrain: &Terrain) -> String {
+    let own = || {
+        format!(" {} ", terrain.code.chars().chain(terrain.class.chars()).find(char::is_ascii_graphic).unwrap_or('+'))
+    };
+    ground::of(terrain).map_or_else(own, |ground| ground.letters.to_owned())
+}
+
+fn painted(line: &[Glyph], colour: bool) -> String {
+    // The 256-colour cube, which more terminals have than true colour.
+    let code = |rgb: Rgb| rgb.iter().fold(0, |code, &level| code * 6 + u32::from(level.saturating_sub(35)) / 40) + 16;
+    let mut text = String::new();
+    for run in line.chunk_by(|a, b| a.1 == b.1) {
+        let characters: String = run.iter().map(|glyph| char::from(glyph.0)).collect();
+        let _ = match run[0].1.filter(|_| colour) {
+            Some((ink, paper)) => write!(text, "\x1b[38;5;{};48;5;{}m{characters}\x1b[0m", code(ink), code(paper)),
+            _ => write!(text, "{characters}"),
+        };
+    }
+    text
+}
+
+fn legend(words: Words<'_>, overlay: &Overlay, window: &Window) -> String {
+    let Words { scene, lang } = words;
+    let view = scene.view();
+    let present =
+        |camp: &Camp| view.units().any(|unit| window.contains(unit.at) && Camp::of(scene, unit.side) == *camp);
+    let camps = Camp::ALL.into_iter().filter(present);
+    let mut keys: Vec<String> = camps.map(|camp| format!("{} {}", bracketed(camp, 'A'), camp.name(lang))).collect();
+    keys.extend(overlay.scale.map(|scale| format!("\\_12/ {}", scale.title(lang))));
+    if overlay.figures.values().any(|figure| figure.open) {
+        keys.push(tr!(lang, "12+ at least", "12+ 至少"));
+    }
+    if overlay.arrows.iter().any(|arrow| arrow.attack.is_some()) {
+        keys.push(tr!(lang, "#1 order of attack", "#1 攻击顺序"));
+    }
+    keys.extend(overlay.marked.map(|at| format!("* * {at}")));
+    let mut terrains = BTreeMap::new();
+    for terrain in window.hexes().filter_map(|at| scene.terrain(at)) {
+        let class = ground::of(terrain).map_or(terrain.name.as_str(), |ground| ground.class);
+        terrains.entry(class).or_insert(terrain);
+    }
+    let named = terrains.iter().filter(|(class, _)| **class != "flat");
+    let mut grounds: Vec<String> = named
+        .map(|(class, terrain)| format!("{} {}", letters(terrain).trim(), shortened(&term(lang, class))))
+        .collect();
+    if window.hexes().any(|at| view.village_owner(at).is_some()) {
+        grounds.push(tr!(lang, "V2 side 2's", "V2 属于第 2 方"));
+    }
+    if window.hexes().any(|at| view.is_fogged(at) && !view.is_shrouded(at)) {
+        grounds.push(tr!(lang, ". fog", ". 迷雾"));
+    }
+    if window.hexes().any(|at| view.is_shrouded(at)) {
+        grounds.push(tr!(lang, "??? shroud", "??? 黑幕"));
+    }
+    let lines = keys.chunks(6).chain(grounds.chunks(6));
+    lines.map(|line| format!("{:GUTTER$}{}\n", "", safe::terminal(&line.join("   ")))).collect()
+}

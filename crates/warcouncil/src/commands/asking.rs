@@ -1,0 +1,164 @@
+//! What the subcommands about a position have in common: their options, and the way from a question to its output.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use warcouncil_query::{Question, Request};
+use warcouncil_report::Lang;
+use warcouncil_report::board::{Report, Terminal, query_error};
+use warcouncil_tactics::{Hex, Move, SideId, Sight};
+
+use crate::board::{Loaded, Loader};
+use crate::console::Console;
+use crate::failure::Result;
+use crate::{files, language};
+
+/// Where Wesnoth's files are.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None, next_help_heading = "Wesnoth's files")]
+pub struct GameFiles {
+    /// The game's data folder, even of another version [default: WESNOTH_DATA, else found by the save's version]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+
+    /// The folder of your add-ons [default: found]
+    #[arg(long, value_name = "DIR")]
+    add_ons: Option<PathBuf>,
+}
+
+impl GameFiles {
+    pub fn loader(&self, lang: Lang) -> Loader {
+        let mut loader = Loader { lang, names: lang, ..Loader::default() };
+        let from_environment =
+            || std::env::var_os("WESNOTH_DATA").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        loader.wesnoth.data = self.data.clone().or_else(from_environment);
+        loader.wesnoth.any_version = self.data.is_some();
+        loader.wesnoth.add_ons = self.add_ons.clone();
+        loader
+    }
+
+    /// The position in a file, or else the built-in example. JSON is the same in every language, names included.
+    pub fn load(&self, position: Option<&Path>, lang: Lang, for_json: bool) -> Result<Loaded> {
+        let loader = Loader { names: if for_json { Lang::En } else { lang }, ..self.loader(lang) };
+        Ok(position.map_or_else(|| loader.example(), |path| loader.file(path))?)
+    }
+}
+
+/// The position, who asks about it, and how they want the answer.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Asking {
+    /// A Wesnoth save or a TOML position [default: the built-in example]
+    position: Option<PathBuf>,
+
+    /// The side that asks, and whose eyes are used [default: the side to move]
+    #[arg(long, value_name = "N")]
+    side: Option<u8>,
+
+    /// Make this move first; repeat it to try a whole line
+    #[arg(long = "move", value_name = "X,Y:X,Y", value_parser = step)]
+    moves: Vec<Move>,
+
+    /// Look through fog and ambush, to review a finished game
+    #[arg(long)]
+    see_all: bool,
+
+    /// Print the answer as JSON, as `query` gives it
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    files: GameFiles,
+}
+
+/// The options of a question that is answered by a search.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Searching {
+    /// Stop with the best found and a true bound after this long [default: 2 for danger, 10 for kill]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+
+    /// Also write the answer, with its pictures, as one HTML file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+impl Asking {
+    pub fn load(&self, console: Console) -> Result<Loaded> {
+        self.files.load(self.position.as_deref(), console.lang, self.json)
+    }
+
+    pub fn request(&self, question: Question) -> Request {
+        let mut request = Request::new(question);
+        request.side = self.side.map(SideId);
+        request.moves = self.moves.clone();
+        request.sight = if self.see_all { Sight::All } else { Sight::Player };
+        request
+    }
+
+    /// Loads the position, asks, and prints the answer.
+    pub fn ask(&self, question: Question, console: Console) -> Result {
+        self.answer(&self.load(console)?, &self.request(question), None, console)
+    }
+
+    /// As [`Self::ask`], within a time limit.
+    pub fn search(&self, question: Question, searching: &Searching, console: Console) -> Result {
+        let mut request = self.request(question);
+        request.time_limit = searching.time_limit;
+        self.answer(&self.load(console)?, &request, searching.html.as_deref(), console)
+    }
+
+    /// Prints the answer to a request, and writes it to `html` too if that is given.
+    pub fn answer(&self, loaded: &Loaded, request: &Request, html: Option<&Path>, console: Console) -> Result {
+        let (lang, inputs) = (console.lang, loaded.inputs.iter().map(PathBuf::as_path).collect::<Vec<_>>());
+        html.map(|path| files::check_output(path, &inputs, lang)).transpose()?;
+        let answer = loaded.session.answer(request).map_err(|error| query_error(lang, &error))?;
+        if let Some(path) = html {
+            files::write_whole(path, &Report::new(&answer, lang).page().html(), &inputs, lang)?;
+        }
+        if self.json {
+            return console.print_json(&answer.to_json());
+        }
+        let mut terminal = Terminal::default();
+        (terminal.colour, terminal.width) = (console.colour(), console.width());
+        console.print(&Report::new(&answer, lang).text(terminal))
+    }
+}
+
+/// A parser's complaint. It is worded at once, since clap keeps only text.
+fn complaint(english: &'static str, chinese: &'static str) -> &'static str {
+    language::of_raw_arguments().pick(english, chinese)
+}
+
+/// Reads `12,7`, also with spaces or in brackets.
+pub fn hex(text: &str) -> std::result::Result<Hex, &'static str> {
+    let text = text.trim();
+    if text.contains(|c| matches!(c, '\u{ff01}'..='\u{ff5e}' | '、')) {
+        return Err(complaint(
+            "it has full-width characters; type it plainly, as in 12,7",
+            "含有全角字符；请用半角输入，如 12,7",
+        ));
+    }
+    let unwrap = |(open, close)| text.strip_prefix(open)?.strip_suffix(close);
+    let inner: &str = [('[', ']'), ('(', ')')].into_iter().find_map(unwrap).unwrap_or(text);
+    let hex = inner.split_once(',').and_then(|(x, y)| Some(Hex::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
+    hex.ok_or_else(|| complaint("a hex is a column and a row, as in 12,7", "格子写作“列,行”，如 12,7"))
+}
+
+fn step(text: &str) -> std::result::Result<Move, &'static str> {
+    let ends = text.split_once(':').ok_or_else(|| {
+        complaint(
+            "a move is two hexes with a plain colon between them, as in 12,7:14,8",
+            "移动写作用半角冒号隔开的两个格子，如 12,7:14,8",
+        )
+    });
+    ends.and_then(|(from, to)| Ok(Move { from: hex(from)?, to: hex(to)? }))
+}
+
+fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    let seconds = text.trim().trim_end_matches('s').trim_end().parse().ok();
+    seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or_else(|| {
+        complaint("give a number of seconds, with a point for decimals, as in 0.5", "请给出秒数，小数用小数点，如 0.5")
+    })
+}
