@@ -1,5 +1,6 @@
 //! Runs the real binary, as a user would.
 
+mod board;
 mod shell;
 
 use assert_cmd::Command;

@@ -1,0 +1,105 @@
+//! The subcommands about a position, on the built-in example and on files.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::{stderr, stdout, warcouncil};
+
+fn answer(arguments: &[&str]) -> Value {
+    serde_json::from_str(&stdout(&[arguments, &["--json"]].concat())).unwrap()
+}
+
+fn replies(input: impl Into<Vec<u8>>) -> Vec<Value> {
+    let run = warcouncil(&["query"]).write_stdin(input).assert().success();
+    str::from_utf8(&run.get_output().stdout).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn the_example_gives_the_classic_figures() {
+    let classic = |assign| stdout(&["threat", "--rating", "classic", "--assign", assign]);
+    assert!(classic("greedy").starts_with("Hex 7,4: threat 40.8, support 58.0\n"));
+    assert!(classic("best").starts_with("Hex 7,4: threat 40.8, support 100.0\n"));
+}
+
+#[test]
+fn the_trace_has_one_candidate_a_line() {
+    let text = stdout(&["threat", "--rating", "classic", "--assign", "greedy", "--explain"]);
+    assert_eq!(text.lines().filter(|line| line.contains("  1000  ")).count(), 8 + 16);
+    assert_eq!(text.matches("hex wasted").count(), 3 + 2);
+}
+
+#[test]
+fn the_heat_map_reads_without_colour_and_the_same_with_it() {
+    let plain = stdout(&["threat", "--map"]);
+    assert!(plain.is_ascii() && plain.contains("/[H]\\_41/") && plain.contains("<A> enemy"), "{plain}");
+    let run = warcouncil(&["threat", "--map"]).env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1").assert().success();
+    let pieces: Vec<&str> = str::from_utf8(&run.get_output().stdout).unwrap().split('\x1b').collect();
+    let stripped: String = pieces[1..].iter().map(|piece| piece.split_once('m').unwrap().1).collect();
+    assert_eq!(stripped, plain);
+}
+
+#[test]
+fn a_subcommand_and_a_query_give_the_same_json_in_any_language() {
+    let pairs = [
+        (&["units"][..], json!({ "ask": "units" })),
+        (&["threat", "--hex", " 8, 4 ", "--side", "2"], json!({ "ask": "threat", "hex": [8, 4], "side": 2 })),
+        (
+            &["reach", "--move", "7,7:7,5", "--unit", "7,5"],
+            json!({ "ask": "reach", "unit": [7, 5], "moves": [{ "from": [7, 7], "to": [7, 5] }] }),
+        ),
+        (
+            &["fight", "--attacker", "9,7", "--defender", "7,3"],
+            json!({ "ask": "fight", "attacker": [9, 7], "defender": [7, 3], "compare": true }),
+        ),
+    ];
+    for (arguments, request) in pairs {
+        assert_eq!(answer(&[arguments, &["--lang", "zh"]].concat()), replies(request.to_string())[0]);
+    }
+}
+
+#[test]
+fn a_bad_request_gets_an_error_and_the_next_is_answered() {
+    let long = "x".repeat(3 << 20);
+    let input = [b"{\n\xff\n\r\n", long.as_bytes(), b"\n{\"ask\": \"units\", \"id\": 7}"].concat();
+    let replies = replies(input);
+    assert_eq!(replies.iter().map(|reply| reply["error"].is_string()).collect::<Vec<_>>(), [true, true, true, false]);
+    assert_eq!(replies[3]["id"], 7);
+}
+
+#[test]
+fn an_impossible_move_is_refused_with_the_reason() {
+    assert!(stderr(&["units", "--move", "7,7:7,3"], 1).contains("another unit stands at 7,3"));
+    assert!(stderr(&["units", "--move", "7,7:13,9", "--lang", "zh"], 1).contains("无法进入 13,9 的地形"));
+}
+
+#[test]
+fn a_hex_in_full_width_characters_is_named_as_such() {
+    assert!(stderr(&["threat", "--hex", "7，4"], 2).contains("full-width"));
+}
+
+#[test]
+fn a_mistake_in_a_position_is_shown_at_its_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("赤壁 之战.toml");
+    fs::write(&path, warcouncil_position::EXAMPLE.replacen("max_moves", "max_movs", 1)).unwrap();
+    let line = warcouncil_position::EXAMPLE.lines().position(|line| line.starts_with("max_moves")).unwrap() + 1;
+    let error = stderr(&["threat", path.to_str().unwrap()], 1);
+    assert!(
+        error.contains(&format!("赤壁 之战.toml:{line}:1")) && error.contains("did you mean `max_moves`?"),
+        "{error}"
+    );
+    assert_eq!(error.matches("error").count(), 1);
+}
+
+#[test]
+fn names_stay_text_in_terminals_and_reports() {
+    let folder = tempfile::tempdir().unwrap();
+    let (position, report) = (folder.path().join("position.toml"), folder.path().join("report.html"));
+    fs::write(&position, warcouncil_position::EXAMPLE.replace("en = \"", "en = \"<script>\\\"\\u001b[2J")).unwrap();
+    let (position, report) = (position.to_str().unwrap(), report.to_str().unwrap());
+    assert!(!stdout(&["threat", position, "--html", report]).contains('\x1b'));
+    let html = fs::read_to_string(report).unwrap();
+    assert!(html.contains("<svg") && html.contains("&lt;script&gt;") && !html.contains("<script"));
+    assert!(stderr(&["threat", position, "--html", position], 1).contains("will not be overwritten"));
+}
