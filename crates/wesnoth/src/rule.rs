@@ -12,6 +12,7 @@ use warcouncil_wml::Node;
 
 pub(crate) use self::filter::{Subject, holds_for};
 pub(crate) use self::formula::Formula;
+use crate::Series;
 use crate::values::{MAX_LISTED_HEXES, Values, shown};
 
 /// The part of a rule that cannot be expressed, as WML spells it.
@@ -39,11 +40,13 @@ pub(crate) struct Translator<'a> {
     allowance: usize,
     /// The maximum hit points of the unit whose rules are being read, for formulas about that unit.
     pub(crate) max_hp: i32,
+    /// The series whose rules apply.
+    pub(crate) series: Series,
 }
 
 impl<'a> Translator<'a> {
-    pub(crate) fn new(board: &'a Board) -> Self {
-        Self { board, allowance: MAX_LISTED_HEXES, max_hp: 1 }
+    pub(crate) fn new(board: &'a Board, series: Series) -> Self {
+        Self { board, allowance: MAX_LISTED_HEXES, max_hp: 1, series }
     }
 }
 

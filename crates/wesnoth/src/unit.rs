@@ -8,7 +8,7 @@ mod types;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use warcouncil_tactics::{Board, Hex, Note, SideId, Topic, Unit};
+use warcouncil_tactics::{Board, Hex, Note, SideId, Status, Topic, Unit};
 use warcouncil_wml::Node;
 
 use self::draft::Draft;
@@ -74,7 +74,7 @@ impl GameData {
         saved.set("type", type_id);
         saved.set("variation", variation);
         saved.children_mut().push(modifications);
-        Builder::new(self, board, recruit.experience_modifier).unit(&saved, side, at).ok_or_else(unknown_type)
+        Builder::new(self, board, None, recruit.experience_modifier).unit(&saved, side, at).ok_or_else(unknown_type)
     }
 }
 
@@ -86,34 +86,33 @@ pub(crate) struct Builder<'a> {
     experience_modifier: i32,
     /// The scenario's `[modify_unit_type]`s.
     pub(crate) type_changes: Vec<&'a Node>,
-    /// Whether units state all that they are, as up to 1.14, and so need no type.
-    pub(crate) self_contained: bool,
     /// Types by id, gender and variation.
     resolved: FxHashMap<[String; 3], Option<Rc<Node>>>,
 }
 
 impl<'a> Builder<'a> {
-    pub(crate) fn new(data: &'a GameData, board: &'a Board, experience_modifier: i32) -> Self {
-        let (rules, footings) = (Translator::new(board), Footings::new(&data.terrains, board));
-        Self {
-            data,
-            rules,
-            footings,
-            experience_modifier,
-            type_changes: Vec::new(),
-            self_contained: false,
-            resolved: FxHashMap::default(),
-        }
+    pub(crate) fn new(data: &'a GameData, board: &'a Board, series: Option<Series>, experience_modifier: i32) -> Self {
+        let series = series.or(data.install().series).unwrap_or(Series::V1_18);
+        let (rules, footings) = (Translator::new(board, series), Footings::new(&data.terrains, board));
+        Self { data, rules, footings, experience_modifier, type_changes: Vec::new(), resolved: FxHashMap::default() }
     }
 
     /// The unit in a `[unit]` tag; `None` if its type is needed and unknown.
     pub(crate) fn unit(&mut self, saved: &Node, side: SideId, at: Hex) -> Option<Unit> {
-        let complete =
-            self.self_contained && saved.get("max_hitpoints").is_some() && saved.child("movement_costs").is_some();
+        // Up to 1.14, a unit states all that it is, and so needs no type.
+        let complete = self.rules.series < Series::V1_16
+            && saved.get("max_hitpoints").is_some()
+            && saved.child("movement_costs").is_some();
         let kind = self.resolve(saved.text("type"), saved).or_else(|| complete.then(Rc::default))?;
         let mut draft = self.modified(saved.text("type"), &kind, saved, (side, at));
         if complete {
             draft.forget_type();
+        }
+        if self.rules.series >= Series::V1_18 {
+            // In 1.16, an object that once slowed its bearer does so again each time that the game is loaded.
+            for passing in [Status::Poisoned, Status::Slowed, Status::Petrified] {
+                draft.unit.statuses.set(passing, false);
+            }
         }
         draft.overrule(saved);
         let advancements = self.advancements(&mut draft, saved);
@@ -183,19 +182,17 @@ impl<'a> Builder<'a> {
     fn finish(&mut self, draft: Draft) -> Unit {
         let tags = draft.tags();
         let Draft { mut unit, attacks, abilities, gait, resistance, .. } = draft;
-        let old_data = self.data.install().series.is_some_and(|series| series < Series::V1_18);
-        let in_force = |rule: &&Node| !(old_data && rule.name() == "damage_type");
         self.rules.max_hp = unit.max_hp;
         unit.tags = tags;
         unit.footing = self.footings.of(&gait);
         unit.damage_taken = resistance.iter().map(|(kind, &percent)| (kind.to_string(), percent)).collect();
         for attack in &attacks {
             let mut weapon = attack.weapon.clone();
-            let specials = attack.specials.iter().filter(in_force);
+            let specials = attack.specials.iter();
             weapon.specials = specials.map(|rule| self.rules.special(rule, &mut weapon.notes)).collect();
             unit.weapons.push(weapon);
         }
-        for rule in abilities.iter().filter(in_force) {
+        for rule in &abilities {
             unit.abilities.extend(self.rules.abilities(rule, &mut unit.notes));
         }
         unit

@@ -5,6 +5,7 @@ use warcouncil_wml::Node;
 
 use super::filter::{all, any, not};
 use super::{Formula, Subject, Translator, Unknown, display_name, refuse, stacking_id};
+use crate::Series;
 use crate::values::{Values, int, real};
 
 impl Translator<'_> {
@@ -19,7 +20,7 @@ impl Translator<'_> {
     /// `own_filter` names the tag that tests the unit which fights with the special.
     pub(super) fn known_special(&mut self, rule: &Node, own_filter: &str) -> Result<Special, Unknown> {
         refuse(rule, &["overwrite_specials", "max_value", "min_value", "filter_adjacent_location"])?;
-        let mut special = labelled(rule, kind(rule)?);
+        let mut special = labelled(rule, kind(rule, self.series)?);
         special.active_on = active_on(rule);
         special.applies_to = match rule.text("apply_to") {
             "" | "self" => AppliesTo::Owner,
@@ -65,7 +66,7 @@ fn labelled(rule: &Node, kind: SpecialKind) -> Special {
     special
 }
 
-fn kind(rule: &Node) -> Result<SpecialKind, Unknown> {
+fn kind(rule: &Node, series: Series) -> Result<SpecialKind, Unknown> {
     Ok(match rule.name() {
         "chance_to_hit" => SpecialKind::ChanceToHit(modifier(rule)?),
         "damage" => SpecialKind::Damage(modifier(rule)?),
@@ -77,6 +78,7 @@ fn kind(rule: &Node) -> Result<SpecialKind, Unknown> {
             min: number(rule, "swarm_attacks_min")?.unwrap_or(0).max(0),
             max: number(rule, "swarm_attacks_max")?.map(|max| max.max(0)),
         },
+        "damage_type" if series < Series::V1_18 => SpecialKind::Label,
         "damage_type" => SpecialKind::DamageType {
             replacement: rule.filled("replacement_type").map(String::from),
             alternative: rule.filled("alternative_type").map(String::from),

@@ -65,9 +65,13 @@ fn board(save: &Save, data: &GameData) -> Result<Board, Error> {
 }
 
 fn units(save: &Save, data: &GameData, board: &Board) -> Result<(Vec<Unit>, Unreadable), Error> {
-    let mut builder = Builder::new(data, board, save.number(&save.snapshot, "experience_modifier")?.unwrap_or(100));
+    let mut builder = Builder::new(
+        data,
+        board,
+        Series::of(save.version()),
+        save.number(&save.snapshot, "experience_modifier")?.unwrap_or(100),
+    );
     builder.type_changes = save.snapshot.all("modify_unit_type").collect();
-    builder.self_contained = save.is_self_contained();
     let (mut units, mut unreadable) = (Vec::new(), Vec::new());
     for (side, tag) in (1..).map(SideId).zip(save.snapshot.all("side")) {
         for saved in tag.all("unit") {

@@ -8,6 +8,7 @@ use warcouncil_wml::Node;
 use super::attack::Attack;
 use super::draft::{Draft, alignment};
 use super::types::overwrite;
+use crate::Series;
 use crate::rule::{Subject, Translator, Unknown, holds_for};
 use crate::terrain::Table;
 use crate::values::{Values, increased, int, list, owned_list, shown};
@@ -51,6 +52,9 @@ impl Draft {
     }
 
     fn apply_filtered(&mut self, effect: &Node, rules: &mut Translator<'_>) -> Result<(), Unknown> {
+        if effect.text("apply_to") == "level" && rules.series < Series::V1_18 {
+            return Ok(());
+        }
         if let Some(filter) = effect.child("filter") {
             let mut unit = self.unit.clone();
             unit.tags = self.tags();

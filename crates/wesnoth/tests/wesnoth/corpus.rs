@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use warcouncil_tactics::{Hex, Position, Setup, Status, Unit};
-use warcouncil_wesnoth::{Content, Error, GameData, Map, Options, is_save, load, wml};
+use warcouncil_tactics::{Hex, Position, Setup, SideId, Sight, Status, Unit};
+use warcouncil_wesnoth::{Content, Error, GameData, Map, Options, Recruit, Series, is_save, load, wml};
 
 fn shared() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/wesnoth")
@@ -61,7 +61,11 @@ fn differences(save: &Path, record: &Value) -> Vec<String> {
         });
         compare(what("attacks"), &weapons.collect(), &attacks.collect());
     }
-    Position::new(setup).unwrap();
+    let view = Position::new(setup).unwrap().view(SideId(1), Sight::All).unwrap();
+    for hex in view.board().hexes() {
+        let theirs = &record["map"]["lawful_bonus"][hex.y as usize - 1][hex.x as usize - 1];
+        compare(format!("lawful bonus at {hex}"), &view.lawful_bonus(hex).into(), theirs);
+    }
     found
 }
 
@@ -79,7 +83,7 @@ fn every_unit_is_as_the_game_built_it() {
         differences(save.as_ref(), &serde_json::from_str(&wml::read(record).unwrap()).unwrap())
     });
     let found: Vec<_> = found.collect();
-    assert!(found.is_empty(), "{} differences:\n{}", found.len(), found[..found.len().min(30)].join("\n"));
+    assert!(found.is_empty(), "{} differences:\n{}", found.len(), found[..found.len().min(300)].join("\n"));
 }
 
 #[test]
@@ -120,14 +124,14 @@ fn every_shared_map_makes_a_board() {
 fn every_rule_of_every_core_unit_is_understood() {
     for version in ["1.16", "1.18"] {
         let mut content = Content::default();
-        content.series = warcouncil_wesnoth::Series::of(version);
+        content.series = Series::of(version);
         let data = GameData::load(&content, &Options::default()).unwrap();
         let board = data.board(&Map::parse("map".as_ref(), "border_size=0\nGg, Gg^Fp, Gg^Vh").unwrap());
         assert!(board.terrains.iter().all(|terrain| terrain.colour.is_some()));
         assert!(data.unit_types().count() > 270);
         for id in data.unit_types() {
-            let recruit = warcouncil_wesnoth::Recruit::new(id);
-            let unit = data.unit(&recruit, warcouncil_tactics::SideId(1), Hex::new(1, 1), &board).unwrap();
+            let recruit = Recruit::new(id);
+            let unit = data.unit(&recruit, SideId(1), Hex::new(1, 1), &board).unwrap();
             let notes: Vec<_> = unit.notes.iter().chain(unit.weapons.iter().flat_map(|weapon| &weapon.notes)).collect();
             assert!(notes.is_empty(), "{version} {id}: {notes:?}");
             assert!(
