@@ -2,6 +2,7 @@
 
 use std::ops::Index;
 
+use crate::spelling::closest;
 use crate::time::parse_time;
 use crate::{Clock, Growth, Number, Rules, RulesErrors, Tick, TimeError};
 
@@ -222,6 +223,18 @@ impl Game {
     /// The item with exactly this name.
     pub fn item_named(&self, name: &str) -> Option<ItemId> {
         self.items.iter().position(|item| item.name == name).map(ItemId)
+    }
+
+    /// The item that a person means by `text`: its name, or else a name or label in any letter case.
+    pub fn find_item(&self, text: &str) -> Option<ItemId> {
+        let wanted = text.trim().to_lowercase();
+        let is_meant = |item: &Item| item.labels.texts().chain([&*item.name]).any(|one| one.to_lowercase() == wanted);
+        self.item_named(text).or_else(|| self.items.iter().position(is_meant).map(ItemId))
+    }
+
+    /// The name of the item that `text` most likely misspells.
+    pub fn nearest_item(&self, text: &str) -> Option<String> {
+        closest(text, self.items.iter().map(|item| item.name.as_str()))
     }
 
     /// The order with exactly this name.

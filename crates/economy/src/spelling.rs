@@ -18,11 +18,14 @@ pub(crate) fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
     candidates.into_iter().filter_map(near).min_by_key(|&(distance, _)| distance).map(|(_, best)| best.to_owned())
 }
 
-/// The ASCII character that a full-width or typographic one stands for.
-pub(crate) fn ascii_twin(character: char) -> Option<char> {
+/// The first full-width or typographic character of `text`: its offset, itself, and the ASCII that it stands for.
+pub(crate) fn first_full_width(text: &str) -> Option<(usize, char, char)> {
+    text.char_indices().find_map(|(at, found)| Some((at, found, ascii_twin(found)?)))
+}
+
+fn ascii_twin(character: char) -> Option<char> {
     match character {
         '\u{ff01}'..='\u{ff5e}' => char::from_u32(character as u32 - 0xfee0),
-        '\u{3000}' | '\u{a0}' => Some(' '),
         '“' | '”' => Some('"'),
         '‘' | '’' => Some('\''),
         '【' => Some('['),

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::limits::MAX_TICKS;
+use crate::spelling::first_full_width;
 use crate::{Number, NumberError};
 
 /// Time since the game began, in steps of the simulation.
@@ -66,6 +67,14 @@ pub enum TimeError {
     /// The number in it cannot be read.
     #[error(transparent)]
     Number(#[from] NumberError),
+    /// It has a full-width character.
+    #[error("`{found}` is a full-width or typographic character: write `{ascii}`")]
+    FullWidth {
+        /// The character.
+        found: char,
+        /// What it stands for.
+        ascii: char,
+    },
     /// Its unit is not known.
     #[error("`{0}` is no unit of time: use ms, s, min, h, d, w or ticks")]
     UnknownUnit(String),
@@ -140,6 +149,9 @@ fn product(factors: [i128; 3]) -> Option<i128> {
 
 /// An amount of time in the smallest unit that it names. No unit means ticks.
 fn duration(text: &str) -> Result<(Number, Option<TimeUnit>), TimeError> {
+    if let Some((_, found, ascii)) = first_full_width(text) {
+        return Err(TimeError::FullWidth { found, ascii });
+    }
     let text = text.to_lowercase();
     let (mut total, mut unit, mut rest) = term(&text)?;
     while !rest.is_empty() {

@@ -1,5 +1,6 @@
 //! Finds the provably best build order for a strategy game.
 
+pub mod analysis;
 mod budget;
 mod distinct;
 mod earliest;

@@ -8,6 +8,7 @@ pub mod board;
 mod diagnostic;
 mod lang;
 mod page;
+pub mod plan;
 pub mod safe;
 mod table;
 mod toml_syntax;

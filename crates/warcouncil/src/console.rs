@@ -13,7 +13,6 @@ pub struct Console {
     pub lang: Lang,
 }
 
-#[allow(dead_code)]
 impl Console {
     pub fn new(lang: Lang) -> Self {
         Self { lang }

@@ -6,9 +6,9 @@ mod board;
 mod commands;
 mod console;
 mod failure;
-#[allow(dead_code)]
 mod files;
 mod language;
+mod planning;
 mod usage;
 
 use std::process::ExitCode;

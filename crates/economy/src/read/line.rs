@@ -2,7 +2,7 @@
 
 use super::names::Names;
 use super::{Found, PlanMistake, Slip, count, time};
-use crate::spelling::ascii_twin;
+use crate::spelling::first_full_width;
 use crate::time::is_unit;
 use crate::{Game, NumberError, OrderId, Tick};
 
@@ -186,7 +186,7 @@ fn comma_in_number(line: &str) -> Option<&str> {
 
 /// The first full-width character of `text`, as a mistake.
 pub(super) fn full_width(text: &str) -> Option<Slip<'_>> {
-    let (at, found, ascii) = text.char_indices().find_map(|(at, found)| Some((at, found, ascii_twin(found)?)))?;
+    let (at, found, ascii) = first_full_width(text)?;
     Some(PlanMistake::FullWidth { found, ascii }.at(&text[at..at + found.len_utf8()]))
 }
 

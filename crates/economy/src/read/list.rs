@@ -65,7 +65,7 @@ fn row<'text>(reader: &LineReader<'_>, header: &Header, line: &'text str) -> Res
         found.map(|(_, &cell)| cell).filter(|cell| !cell.is_empty())
     };
     let plainly = |slip: Slip<'text>| full_width(slip.text).unwrap_or(slip);
-    let tick = cell(Column::Time).map(|text| time(reader.game, text, &header.unit)).transpose().map_err(plainly)?;
+    let tick = cell(Column::Time).map(|text| time(reader.game, text, &header.unit)).transpose()?;
     let number = cell(Column::Count).map(count).transpose().map_err(plainly)?;
     let Some(text) = cell(Column::Order) else {
         return if number.unwrap_or(0) == 0 { Ok(Line::default()) } else { Err(PlanMistake::NoOrder.at(line.trim())) };

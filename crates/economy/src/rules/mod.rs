@@ -12,7 +12,7 @@ pub use error::{Expected, Mistake, RulesError, RulesErrors};
 use tree::{Node, Value};
 
 use crate::Game;
-use crate::spelling::{ascii_twin, closest};
+use crate::spelling::{closest, first_full_width};
 
 /// A game's rules before they are checked.
 ///
@@ -102,7 +102,7 @@ impl Rules {
         for term in terms.filter(|term| !term.is_empty()) {
             let (name, amount) = split_term(term);
             let known = self.root.get("item").is_some_and(|items| items.get(name).is_some());
-            if let Some((found, ascii)) = term.chars().find_map(|c| Some(c).zip(ascii_twin(c))).filter(|_| !known) {
+            if let Some((_, found, ascii)) = first_full_width(term).filter(|_| !known) {
                 return Err(error(Mistake::FullWidth { found, ascii }));
             }
             if !known && !table.children().is_empty() && term.bytes().all(|byte| byte.is_ascii_digit()) {

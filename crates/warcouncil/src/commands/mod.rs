@@ -1,12 +1,18 @@
 //! The subcommands. Each module has its `Args`, whose doc comment is its help, and a `run`.
 
 mod asking;
+mod check;
 mod completions;
 mod danger;
+mod export;
 mod fight;
+mod games;
 mod kill;
+mod plan;
 mod query;
 mod reach;
+mod schema;
+mod sweep;
 mod threat;
 mod units;
 
@@ -15,6 +21,12 @@ use crate::failure::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Plan(plan::Args),
+    Check(check::Args),
+    Sweep(sweep::Args),
+    Games(games::Args),
+    Export(export::Args),
+    Schema(schema::Args),
     Threat(threat::Args),
     Danger(danger::Args),
     Kill(kill::Args),
@@ -28,6 +40,12 @@ pub enum Command {
 impl Command {
     pub fn run(self, console: Console) -> Result {
         match self {
+            Self::Plan(args) => plan::run(&args, console),
+            Self::Check(args) => check::run(&args, console),
+            Self::Sweep(args) => sweep::run(&args, console),
+            Self::Games(args) => games::run(&args, console),
+            Self::Export(args) => export::run(&args, console),
+            Self::Schema(args) => schema::run(&args, console),
             Self::Threat(args) => threat::run(&args, console),
             Self::Danger(args) => danger::run(&args, console),
             Self::Kill(args) => kill::run(&args, console),

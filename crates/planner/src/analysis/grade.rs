@@ -1,0 +1,147 @@
+//! Where a plan lost ground.
+//!
+//! Keeping more of a plan can only make its best finish worse. So the best finish, as a function of how much is kept,
+//! falls in steps from the optimum to the plan's own result, and bisection finds the steps.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use warcouncil_economy::{Game, Goal, Placement, Plan, Tick};
+
+use super::Allowance;
+use crate::{Found, Options, Outcome, Solution, SolveError, solve, solve_after};
+
+/// In a longer plan, a wait between two orders is judged as a whole.
+const MOST_SINGLE_TICKS: u32 = 200;
+
+/// How a valid plan compares with the best.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Grade {
+    /// The plan's own objective.
+    pub objective: i128,
+    /// The search for the optimum. If it was stopped, its best plan is the best that any of the searches came upon.
+    pub optimum: Solution,
+    /// The proved losses, earliest first.
+    pub losses: Vec<Loss>,
+    /// Whether the losses are exact and add up to the whole distance from the optimum.
+    pub complete: bool,
+}
+
+/// Ground that no later play could win back. Amounts are in the units of the objective, and positive.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Loss {
+    /// The first tick whose orders, or lack of them, are to blame.
+    pub from: Tick,
+    /// The last such tick.
+    pub to: Tick,
+    /// How much was lost, at least.
+    pub amount: i128,
+    /// Whether it was exactly that much.
+    pub exact: bool,
+    /// What a better finish orders in these ticks.
+    pub instead: Vec<Placement>,
+}
+
+/// What is known of the best finish after some opening. Scores are objectives, signed so that more is better.
+#[derive(Clone)]
+struct Finish {
+    score: i128,
+    plan: Plan,
+    bound: i128,
+}
+
+struct Grader<'a> {
+    game: &'a Game,
+    plan: &'a Plan,
+    sign: i128,
+    allowance: Allowance<'a>,
+    /// By the first tick that is not kept.
+    finishes: BTreeMap<Tick, Finish>,
+}
+
+/// Replays `plan`, finds the optimum, and finds the ticks at which the plan fell behind it.
+///
+/// The time limit covers all of that, and the search for the optimum may take half.
+///
+/// # Errors
+/// [`SolveError::Opening`] if the plan is not valid, and whatever [`solve`] returns.
+pub fn grade(game: &Game, plan: &Plan, options: &Options) -> Result<Grade, SolveError> {
+    let objective = game.replay(plan).map_err(SolveError::Opening)?;
+    let sign = if matches!(game.goal(), Goal::Maximize { .. }) { 1 } else { -1 };
+    let own = Finish { score: sign * objective, plan: plan.clone(), bound: sign * objective };
+    let allowance = Allowance::new(options);
+    let mut optimum = solve(game, &Options { progress: options.progress.clone(), ..allowance.share(2) })?;
+    let mut grader = Grader { game, plan, sign, allowance, finishes: BTreeMap::from([(game.end_of(plan), own)]) };
+    grader.record(Tick(0), &optimum.outcome);
+    grader.bisect(&grader.cuts())?;
+
+    let best = &grader.finishes[&Tick(0)];
+    let (found, gap) = (Found { plan: best.plan.clone(), objective: sign * best.score }, best.bound);
+    if let Outcome::Stopped { bound, limit, .. } = optimum.outcome {
+        let proved = best.score == best.bound;
+        optimum.outcome =
+            if proved { Outcome::Optimal(found) } else { Outcome::Stopped { best: Some(found), bound, limit } };
+    }
+    let losses = grader.losses();
+    let complete = losses.iter().map(|loss| loss.amount).sum::<i128>() == gap.saturating_sub(sign * objective);
+    Ok(Grade { objective, optimum, losses, complete })
+}
+
+impl Grader<'_> {
+    /// The ticks at which the plan may be cut, rising from 0 to its end.
+    fn cuts(&self) -> Vec<Tick> {
+        let end = self.game.end_of(self.plan);
+        if end.0 <= MOST_SINGLE_TICKS {
+            return (0..=end.0).map(Tick).collect();
+        }
+        let around = self.plan.placements().iter().flat_map(|placement| [placement.tick, Tick(placement.tick.0 + 1)]);
+        around.chain([Tick(0), end]).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The finishes at both ends of `cuts` are known.
+    fn bisect(&mut self, cuts: &[Tick]) -> Result<(), SolveError> {
+        let [first, _, .., last] = cuts else { return Ok(()) };
+        if self.finishes[first].bound <= self.finishes[last].score || self.allowance.is_spent() {
+            return Ok(());
+        }
+        let middle = cuts.len() / 2;
+        let solution = solve_after(self.game, self.plan, cuts[middle], &self.allowance.share(4))?;
+        self.record(cuts[middle], &solution.outcome);
+        // Later cuts leave less to search, so they are the ones to settle if time runs out.
+        self.bisect(&cuts[middle..])?;
+        self.bisect(&cuts[..=middle])
+    }
+
+    /// A finish found after a cut is open to every earlier cut, and a bound holds for every later one.
+    fn record(&mut self, cut: Tick, outcome: &Outcome) {
+        let Some((_, later)) = self.finishes.range(cut..).next() else { return };
+        let inherited = self.finishes.range(..cut).next_back().map_or(i128::MAX, |(_, earlier)| earlier.bound);
+        let bound = outcome.bound().map_or(i128::MAX, |bound| bound.saturating_mul(self.sign)).min(inherited);
+        let finish = match outcome.best().filter(|found| self.sign * found.objective > later.score) {
+            Some(found) => Finish { score: self.sign * found.objective, plan: found.plan.clone(), bound },
+            None => Finish { bound, ..later.clone() },
+        };
+        for (&other, known) in &mut self.finishes {
+            if other < cut && known.score < finish.score {
+                *known = Finish { bound: known.bound, ..finish.clone() };
+            } else if other > cut {
+                known.bound = known.bound.min(bound);
+            }
+        }
+        self.finishes.insert(cut, finish);
+    }
+
+    fn losses(&self) -> Vec<Loss> {
+        let steps = self.finishes.iter().zip(self.finishes.iter().skip(1));
+        let proved = steps.filter(|((_, before), (_, after))| before.score > after.bound);
+        let loss = |((&from, before), (&next, after)): ((&Tick, &Finish), (&Tick, &Finish))| Loss {
+            from,
+            to: Tick(next.0 - 1),
+            amount: before.score.saturating_sub(after.bound),
+            exact: before.score == before.bound && after.score == after.bound,
+            instead: before.plan.before(next)[before.plan.before(from).len()..].to_vec(),
+        };
+        proved.map(loss).collect()
+    }
+}

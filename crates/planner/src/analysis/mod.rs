@@ -1,0 +1,44 @@
+//! The questions that follow the first: how good is my plan, why is there none, and what if a number were different?
+//!
+//! Each answer takes several searches, and claims only what they proved.
+
+mod explain;
+mod grade;
+mod sweep;
+mod variation;
+
+use std::sync::atomic::Ordering;
+use std::time::Instant;
+
+pub use explain::{Demand, Obstacle, explain, explain_after};
+pub use grade::{Grade, Loss, grade};
+pub use sweep::{Answer, Change, Sweep, SweepError, Variant, sweep};
+pub use variation::{MAX_VARIANTS, Variation, VariationError};
+
+use crate::Options;
+
+/// One time limit, shared out among several searches.
+struct Allowance<'a> {
+    options: &'a Options,
+    started: Instant,
+}
+
+impl<'a> Allowance<'a> {
+    fn new(options: &'a Options) -> Self {
+        Self { options, started: Instant::now() }
+    }
+
+    /// Options for a search that may take one part in `parts` of the time that is left, and reports no progress.
+    fn share(&self, parts: u32) -> Options {
+        let time_limit = self.options.time_limit.map(|limit| limit.saturating_sub(self.started.elapsed()) / parts);
+        Options { time_limit, progress: None, ..self.options.clone() }
+    }
+
+    fn is_spent(&self) -> bool {
+        is_cancelled(self.options) || self.options.time_limit.is_some_and(|limit| self.started.elapsed() >= limit)
+    }
+}
+
+fn is_cancelled(options: &Options) -> bool {
+    options.cancel.as_ref().is_some_and(|cancel| cancel.load(Ordering::Relaxed))
+}

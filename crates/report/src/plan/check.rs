@@ -1,0 +1,186 @@
+//! How good a valid plan is.
+
+use serde::Serialize;
+use warcouncil_economy::{Game, Placement, WrittenPlan};
+use warcouncil_planner::Outcome;
+use warcouncil_planner::analysis::{Answer, Grade, Loss};
+
+use super::json::{self, Exact, OrderJson, OutcomeJson, PhaseJson};
+use super::solved::lines;
+use super::timeline::{Timeline, TimelineJson};
+use super::words::Words;
+use crate::{Align, Lang, Table, tr};
+
+/// A valid plan with its result and its grade, ready to be shown.
+pub struct CheckReport<'a> {
+    words: Words<'a>,
+    written: &'a WrittenPlan,
+    objective: i128,
+    grade: Option<&'a Grade>,
+}
+
+#[derive(Serialize)]
+struct CheckJson<'a> {
+    valid: bool,
+    objective: Exact,
+    ticks: u32,
+    orders: Vec<OrderJson<'a>>,
+    phases: Vec<PhaseJson<'a>>,
+    #[serde(flatten)]
+    grade: Option<GradeJson<'a>>,
+    #[serde(flatten)]
+    timeline: TimelineJson,
+}
+
+#[derive(Serialize)]
+struct GradeJson<'a> {
+    optimum: Option<Exact>,
+    best: OutcomeJson<'a>,
+    losses: Vec<LossJson<'a>>,
+    losses_complete: bool,
+}
+
+#[derive(Serialize)]
+struct LossJson<'a> {
+    tick: u32,
+    last_tick: u32,
+    lost: Exact,
+    exact: bool,
+    instead: Vec<OrderJson<'a>>,
+}
+
+impl<'a> CheckReport<'a> {
+    /// The report of `written`, whose replay gave `objective`. It has no grade if the game has no optimum.
+    pub fn new(
+        game: &'a Game,
+        written: &'a WrittenPlan,
+        objective: i128,
+        grade: Option<&'a Grade>,
+        lang: Lang,
+    ) -> Self {
+        Self { words: Words { game, lang }, written, objective, grade }
+    }
+
+    /// Everything, for a terminal.
+    pub fn text(&self) -> String {
+        let Self { words, written, .. } = *self;
+        let lang = words.lang;
+        let mut sentences = vec![self.headline(), tr!(lang, "Phases: {}.", "阶段：{}。", words.phases(written.plan()))];
+        if written.was_scheduled() {
+            sentences.push(tr!(
+                lang,
+                "Orders without a time were placed as early as they can be.",
+                "未写时间的指令已尽早安排。"
+            ));
+        }
+        let mut text = lines(sentences);
+        if let Some(grade) = self.grade {
+            if !grade.losses.is_empty() {
+                text +=
+                    &tr!(lang, "\nWhere it lost ground:\n{}", "\n失误之处：\n{}", self.losses(&grade.losses).text());
+            }
+            if !grade.complete {
+                text += lang.pick(
+                    "The search ended early, so there may be more losses than are proved here.\n",
+                    "搜索提前结束，除已证明的之外，可能还有其他损失。\n",
+                );
+            }
+        }
+        text + "\n" + &Timeline::new(words, written.plan()).table().text()
+    }
+
+    /// Everything, as JSON. Serialize it straight to text: a `serde_json::Value` would round its largest numbers.
+    pub fn json(&self) -> impl Serialize + use<'a> {
+        let (game, plan) = (self.words.game, self.written.plan());
+        let loss = |loss: &Loss| LossJson {
+            tick: loss.from.0,
+            last_tick: loss.to.0,
+            lost: Exact(game.value(loss.amount)),
+            exact: loss.exact,
+            instead: json::orders(game, &loss.instead),
+        };
+        let grade = self.grade.map(|grade| {
+            let outcome = &grade.optimum.outcome;
+            let best = OutcomeJson::new(game, outcome, Answer::of(game, outcome));
+            let optimum = best.objective.filter(|_| matches!(outcome, Outcome::Optimal(_)));
+            GradeJson {
+                optimum,
+                best,
+                losses: grade.losses.iter().map(loss).collect(),
+                losses_complete: grade.complete,
+            }
+        });
+        CheckJson {
+            valid: true,
+            objective: Exact(game.value(self.objective)),
+            ticks: game.end_of(plan).0,
+            orders: json::orders(game, plan.placements()),
+            phases: json::phases(game, plan),
+            grade,
+            timeline: Timeline::new(self.words, plan).json(),
+        }
+    }
+
+    fn headline(&self) -> String {
+        let (words, lang) = (self.words, self.words.lang);
+        let result = words.result(self.objective);
+        let outcome = self.grade.map(|grade| &grade.optimum.outcome);
+        let Some((outcome, best)) = outcome.and_then(|outcome| Some((outcome, outcome.best()?.objective))) else {
+            return tr!(lang, "{result}: valid", "{result}：方案有效");
+        };
+        let (behind, better) =
+            (words.difference(best.saturating_sub(self.objective).saturating_abs()), words.objective(best));
+        let bound = outcome
+            .bound()
+            .map(|bound| tr!(lang, "; no plan beats {}", "；任何方案都不会好于 {}", words.objective(bound)));
+        let bound = bound.unwrap_or_default();
+        match (matches!(outcome, Outcome::Optimal(_)), best == self.objective) {
+            (true, true) => tr!(lang, "{result}: valid and optimal", "{result}：方案有效，且为最优"),
+            (true, false) => tr!(
+                lang,
+                "{result}: valid, {behind} behind the optimum, {better}",
+                "{result}：方案有效，最优为 {better}，相差 {behind}"
+            ),
+            (false, true) => tr!(
+                lang,
+                "{result}: valid, and no better plan was found{bound}",
+                "{result}：方案有效，尚未找到更好的方案{bound}"
+            ),
+            (false, false) => tr!(
+                lang,
+                "{result}: valid, {behind} behind the best plan found, {better}{bound}",
+                "{result}：方案有效，已找到的最佳为 {better}，相差 {behind}{bound}"
+            ),
+        }
+    }
+
+    fn losses(&self, losses: &[Loss]) -> Table {
+        let (words, lang, plan) = (self.words, self.words.lang, self.written.plan());
+        let titles = [lang.pick("lost", "损失"), lang.pick("ordered", "原指令"), lang.pick("better", "更好的指令")];
+        let mut table = Table::new(
+            [(words.time_title(), Align::Right)].into_iter().chain(titles.map(|title| (title, Align::Left))),
+        );
+        for loss in losses {
+            let (from, amount) = (words.short_time(loss.from), words.difference(loss.amount));
+            let describe = |placements: &[Placement]| match placements {
+                [] => tr!(lang, "nothing", "无"),
+                _ if loss.from == loss.to => words.placements(placements),
+                _ => {
+                    let ticks = placements.chunk_by(|one, next| one.tick == next.tick);
+                    let timed =
+                        ticks.map(|same| format!("{} @{}", words.placements(same), words.short_time(same[0].tick)));
+                    timed.collect::<Vec<_>>().join("; ")
+                }
+            };
+            let ordered: Vec<_> =
+                plan.placements().iter().copied().filter(|one| (loss.from..=loss.to).contains(&one.tick)).collect();
+            table.row([
+                if loss.from == loss.to { from } else { format!("{from}-{}", words.short_time(loss.to)) },
+                if loss.exact { amount } else { tr!(lang, "at least {amount}", "至少 {amount}") },
+                describe(&ordered),
+                describe(&loss.instead),
+            ]);
+        }
+        table
+    }
+}

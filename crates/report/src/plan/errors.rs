@@ -1,0 +1,139 @@
+//! The planner's other errors.
+
+use warcouncil_economy::limits::MAX_EXPORT_TERMS;
+use warcouncil_economy::{ExportError, Game, PlanError, PlanMistake, TimeError};
+use warcouncil_planner::SolveError;
+use warcouncil_planner::analysis::{MAX_VARIANTS, SweepError, Variation, VariationError};
+
+use super::rules_errors::{full_width_in_chinese, number_problem, rules_errors, time_problem};
+use super::violation::{broken_rule, violation};
+use super::words::Words;
+use crate::{Diagnostic, Lang, Source, tr};
+
+/// Words why `source` is no plan for `game`.
+pub fn plan_error(game: &Game, error: &PlanError, source: Source<'_>, lang: Lang) -> Diagnostic {
+    let words = Words { game, lang };
+    let message = match &error.mistake {
+        PlanMistake::NeverPossible { order, tick, rule } => {
+            let (order, time, rule) = (words.order(*order), words.time_and_tick(*tick), broken_rule(words, rule));
+            tr!(
+                lang,
+                "{order} can never be ordered at this point of the list: even at {time}, {rule}",
+                "列表此处的{order}永远无法下令：即使等到{time}，{rule}"
+            )
+        }
+        mistake if lang == Lang::Zh => plan_mistake_in_chinese(mistake),
+        mistake => mistake.to_string(),
+    };
+    let diagnostic = Diagnostic::error(message).at(source, error.span.clone());
+    match &error.mistake {
+        PlanMistake::UnknownOrder { closest: Some(closest), .. } => diagnostic.suggest(lang, Some(closest)),
+        PlanMistake::UnknownOrder { .. } | PlanMistake::Empty | PlanMistake::NoOrder => {
+            let orders = words.orders(&game.order_ids().collect::<Vec<_>>());
+            diagnostic.hint(tr!(
+                lang,
+                "write a line such as `0 3 NAME` (time, count, order) with one of: {orders}",
+                "每行写成 `0 3 名称`（时间、数量、指令），可用的指令：{orders}"
+            ))
+        }
+        _ => diagnostic,
+    }
+}
+
+fn plan_mistake_in_chinese(mistake: &PlanMistake) -> String {
+    match mistake {
+        PlanMistake::Json(message) => format!("这不是 JSON 格式的方案：{message}"),
+        PlanMistake::Empty => "方案中没有任何指令".to_owned(),
+        PlanMistake::UnknownOrder { name, .. } => format!("没有名为 `{name}` 的指令"),
+        PlanMistake::AmbiguousName(name) => format!("`{name}` 可能指多种指令，请按规则文件中的写法书写"),
+        PlanMistake::NoOrder => "这一行没有写出指令".to_owned(),
+        PlanMistake::StrayNumber => "看不出这个数字的含义：请依次写时间、数量和指令，如 `8h 3 tent`".to_owned(),
+        PlanMistake::TimeOrCount => "这可能是时间，也可能是数量：时间请带单位（`3t`），数量请写成 `3x`".to_owned(),
+        PlanMistake::ExtraCell => "这一行的单元格比表头多".to_owned(),
+        PlanMistake::BadCount => "数量须为不小于 1 的整数".to_owned(),
+        PlanMistake::Number(error) => number_problem(*error, Lang::Zh),
+        PlanMistake::Time(error) => format!("时间无效：{}", time_problem(error, Lang::Zh)),
+        PlanMistake::FullWidth { found, ascii } => full_width_in_chinese(*found, *ascii),
+        _ => mistake.to_string(),
+    }
+}
+
+/// Words why `text` is no time.
+pub fn time_error(text: &str, error: &TimeError, lang: Lang) -> Diagnostic {
+    Diagnostic::error(tr!(
+        lang,
+        "`{text}` is not a valid time: {}",
+        "时间 `{text}` 无效：{}",
+        time_problem(error, lang)
+    ))
+}
+
+/// Words that `game` has no item called `name`.
+pub fn unknown_item(game: &Game, name: &str, lang: Lang) -> Diagnostic {
+    Diagnostic::error(tr!(lang, "there is no item `{name}`", "没有名为 `{name}` 的物品"))
+        .suggest(lang, game.nearest_item(name).as_deref())
+}
+
+/// Words why `game` has no answer.
+pub fn solve_error(game: &Game, error: &SolveError, lang: Lang) -> Diagnostic {
+    match error {
+        SolveError::Opening(broken) => violation(game, broken, lang),
+        SolveError::Unbounded(order) => {
+            let name = Words { game, lang }.order(*order);
+            let message = tr!(
+                lang,
+                "`{name}` is free and unlimited, so the game has no best plan",
+                "`{name}` 没有花费也没有上限，因此不存在最佳方案"
+            );
+            Diagnostic::error(message)
+                .hint(lang.pick("give it a `cost`, `uses` or `limit`", "请给它加上 `cost`、`uses` 或 `limit`"))
+        }
+        SolveError::OutOfRange if lang == Lang::Zh => {
+            Diagnostic::error("这个游戏中的数量可能超出能精确计算的范围，请选择更早的时限")
+        }
+        _ => Diagnostic::error(error.to_string()),
+    }
+}
+
+/// Words why `text` is no variation.
+pub fn variation_error(text: &str, error: &VariationError, lang: Lang) -> Diagnostic {
+    let problem = match (lang, error) {
+        (Lang::Zh, VariationError::Malformed) => "请写成 路径=起点..终点 或 路径=起点..终点:步长".to_owned(),
+        (Lang::Zh, VariationError::Number(part, error)) => format!("`{part}`：{}", number_problem(*error, lang)),
+        (Lang::Zh, VariationError::Time(part, error)) => format!("`{part}`：{}", time_problem(error, lang)),
+        (Lang::Zh, VariationError::BadStep) => "步长必须大于 0".to_owned(),
+        (Lang::Zh, VariationError::TooMany) => format!("一次扫描最多 {MAX_VARIANTS} 个变体"),
+        _ => error.to_string(),
+    };
+    Diagnostic::error(tr!(lang, "cannot vary `{text}`: {problem}", "无法按 `{text}` 取值：{problem}")).typing_hints(
+        lang,
+        Source::new("", text),
+        0..0,
+    )
+}
+
+/// Words why the rules in `source` cannot be swept.
+pub fn sweep_error(error: &SweepError, variations: &[Variation], source: Source<'_>, lang: Lang) -> Vec<Diagnostic> {
+    match (lang, error) {
+        (_, SweepError::Rules(values, errors)) => {
+            let variant =
+                lang.list(variations.iter().zip(values).map(|(one, value)| format!("{} = {value}", one.path)));
+            let hint = tr!(lang, "in the variant with {variant}", "出现在变体 {variant} 中");
+            rules_errors(errors, source, lang).into_iter().map(|error| error.hint(&hint)).collect()
+        }
+        (Lang::Zh, SweepError::Size) => vec![Diagnostic::error(format!("一次扫描须有 1 到 {MAX_VARIANTS} 个变体"))],
+        (Lang::Zh, SweepError::Repeated(path)) => vec![Diagnostic::error(format!("`{path}` 重复出现"))],
+        _ => vec![Diagnostic::error(error.to_string())],
+    }
+}
+
+/// Words why a game cannot be exported.
+pub fn export_error(error: &ExportError, lang: Lang) -> Diagnostic {
+    Diagnostic::error(match (lang, error) {
+        (Lang::Zh, ExportError::TooLarge) => format!("导出的模型将超过 {MAX_EXPORT_TERMS} 项，请缩短时限"),
+        (Lang::Zh, ExportError::NoBound(name)) => {
+            format!("规则没有给 `{name}` 一个可用的上界：请给指令加上 `limit`，或缩短时限")
+        }
+        _ => error.to_string(),
+    })
+}

@@ -1,0 +1,81 @@
+//! A sweep over two paths, as a grid of coloured cells.
+
+use warcouncil_planner::Outcome;
+use warcouncil_planner::analysis::{Sweep, Variant};
+
+use super::Picture;
+use super::axis::{self, short};
+use super::canvas::{Anchor, Area, Canvas, WIDTH, width_of};
+use crate::{Lang, tr};
+
+/// From pale to dark blue: the order shows in lightness alone.
+const RAMP: [[f64; 2]; 3] = [[236.0, 8.0], [244.0, 62.0], [251.0, 125.0]];
+const CHANGE_STYLE: &str = r##"fill="#e69f00" stroke="#000" stroke-width=".6""##;
+
+pub(super) fn draw(title: String, sweep: &Sweep, lang: Lang) -> Option<Picture> {
+    let [down, across] = &sweep.variations[..] else { return None };
+    let (rows, columns) = (down.values.len(), across.values.len());
+    let area = Area { left: 68.0, top: 48.0, width: WIDTH - 96.0, height: (rows as f64 * 28.0).min(420.0) };
+    let (width, height) = (area.width / columns as f64, area.height / rows as f64);
+    let cell = |index: usize| {
+        let (left, top) = (area.left + (index % columns) as f64 * width, area.top + (index / columns) as f64 * height);
+        Area { left, top, width, height }
+    };
+    let range = axis::extent(sweep.variants.iter().filter_map(|one| Some(one.answer.objective?.to_f64())));
+    let mut canvas = Canvas::default();
+    for (index, variant) in sweep.variants.iter().enumerate() {
+        draw_cell(&mut canvas, cell(index), variant, range, &note(sweep, variant));
+    }
+    for (row, value) in down.values.iter().enumerate().step_by((16.0 / height).ceil() as usize) {
+        canvas.text((area.left - 8.0, cell(row * columns).top + height / 2.0), Anchor::End, &short(value.to_f64()));
+    }
+    for (column, value) in across.values.iter().enumerate().step_by((48.0 / width).ceil() as usize) {
+        canvas.text((cell(column).left + width / 2.0, area.bottom() + 13.0), Anchor::Middle, &short(value.to_f64()));
+    }
+    canvas.text((4.0, area.top - 12.0), Anchor::Start, &format!("↓ {}", down.path));
+    canvas.text((area.left + area.width / 2.0, area.bottom() + 32.0), Anchor::Middle, &across.path);
+    legend(&mut canvas, range, lang);
+    Some(canvas.finish(title, area.bottom() + axis::DEPTH))
+}
+
+fn draw_cell(canvas: &mut Canvas, cell: Area, variant: &Variant, (low, high): (f64, f64), note: &str) {
+    let centre = (cell.left + cell.width / 2.0, cell.top + cell.height / 2.0);
+    let Some(value) = variant.answer.objective.map(|objective| objective.to_f64()) else {
+        return canvas.rectangle(cell, r#"fill="none" stroke="currentColor" stroke-opacity=".15""#, note);
+    };
+    let shade = if high > low { (value - low) / (high - low) } else { 0.0 };
+    canvas.rectangle(cell, &fill(shade), note);
+    let label = short(value) + if matches!(variant.outcome, Ok(Outcome::Optimal(_))) { "" } else { "?" };
+    if width_of(&label) < cell.width && cell.height >= 14.0 {
+        canvas.coloured_text(centre, Anchor::Middle, if shade > 0.55 { "#fff" } else { "#000" }, &label);
+    }
+    if variant.change.is_some() {
+        let radius = (cell.width.min(cell.height) / 2.0).min(3.5);
+        canvas.dot((cell.left + radius + 0.5, cell.top + radius + 0.5), radius, CHANGE_STYLE, note);
+    }
+}
+
+fn legend(canvas: &mut Canvas, (low, high): (f64, f64), lang: Lang) {
+    const STEPS: u8 = 8;
+    canvas.text((112.0, 12.0), Anchor::End, &short(low));
+    for step in 0..STEPS {
+        let swatch = Area { left: 118.0 + f64::from(step) * 14.0, top: 5.0, width: 14.0, height: 14.0 };
+        canvas.rectangle(swatch, &fill(f64::from(step) / f64::from(STEPS - 1)), "");
+    }
+    canvas.text((236.0, 12.0), Anchor::Start, &short(high));
+    canvas.dot((320.0, 12.0), 3.5, CHANGE_STYLE, "");
+    let key = tr!(lang, "the strategy changes;  ? not proved;  blank: no plan", "策略变化；？未经证明；空白：没有方案");
+    canvas.text((330.0, 12.0), Anchor::Start, &key);
+}
+
+fn fill(shade: f64) -> String {
+    let [red, green, blue] = RAMP.map(|[pale, dark]| (pale + (dark - pale) * shade).round() as u8);
+    format!(r##"fill="#{red:02x}{green:02x}{blue:02x}" shape-rendering="crispEdges""##)
+}
+
+/// `goal.by = 15 → 24`
+pub(super) fn note(sweep: &Sweep, variant: &Variant) -> String {
+    let values = sweep.variations.iter().zip(&variant.values).map(|(one, value)| format!("{} = {value}", one.path));
+    let objective = variant.answer.objective.map_or("-".to_owned(), |objective| objective.to_string());
+    format!("{} → {objective}", values.collect::<Vec<_>>().join(", "))
+}

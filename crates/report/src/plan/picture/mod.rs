@@ -1,0 +1,117 @@
+//! The planner's pictures, as SVG. Reports and the live page both show these.
+
+mod axis;
+mod canvas;
+mod heat;
+mod lines;
+mod schedule;
+
+use warcouncil_economy::{Goal, Plan, Tick};
+use warcouncil_planner::Outcome;
+use warcouncil_planner::analysis::Sweep;
+
+use super::timeline::{Column, Timeline};
+use super::words::Words;
+use crate::{Lang, Page, tr};
+use lines::{LineChart, Point, Series};
+
+/// A chart of a long plan has about this many points besides the ticks that matter.
+const SAMPLES: u32 = 200;
+/// On a linear scale, a series this many times smaller than another gets a chart of its own.
+const DWARFED: f64 = 12.0;
+
+/// One picture and its title.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Picture {
+    /// What it shows, as plain text.
+    pub title: String,
+    /// An `<svg>` element. Its text takes the colour of the page, and users' names in it are escaped.
+    pub svg: String,
+}
+
+impl Picture {
+    pub(super) fn add_to(self, page: &mut Page) {
+        page.heading(self.title);
+        page.figure(&self.svg);
+    }
+}
+
+/// What is being built, then stock, income, army and the other holdings.
+pub(super) fn of_plan(words: Words<'_>, plan: &Plan) -> Vec<Picture> {
+    let Words { game, lang } = words;
+    let end = game.end_of(plan);
+    let mut ticks = game.key_ticks(plan);
+    // The tick after an order shows the fall in stock.
+    ticks.extend(plan.placements().iter().map(|placement| Tick(placement.tick.0 + 1)));
+    ticks.extend((0..end.0).step_by(end.0.div_ceil(SAMPLES).max(1) as usize).map(Tick));
+    let timeline = Timeline::at(words, plan, ticks);
+    let (Goal::Maximize { weights: goal, .. } | Goal::Reach { amounts: goal }) = game.goal();
+    let chart_of = |column: Column| match column {
+        Column::Stock(_) => 0,
+        Column::Income(_) => 1,
+        Column::Holding(item) if goal.iter().any(|&(wanted, _)| wanted == item) => 2,
+        Column::Holding(_) => 3,
+    };
+    let titles = lang.pick(["Stock", "Income", "Army", "Other holdings"], ["库存", "收入", "军队", "其他持有物"]);
+    let mut pictures: Vec<_> = schedule::draw(words, plan).into_iter().collect();
+    for (index, title) in titles.into_iter().enumerate().filter(|_| end > Tick(0)) {
+        let columns = timeline.columns.iter().filter(|&&column| chart_of(column) == index);
+        let groups = by_size(columns.map(|&column| series(words, &timeline, column)).collect());
+        let split = groups.len() > 1;
+        for series in groups {
+            let names = lang.list(series.iter().map(|one| &one.name));
+            let title = if split { tr!(lang, "{title}: {names}", "{title}：{names}") } else { title.to_owned() };
+            let chart = LineChart { title, x: axis::of_time(words, end), series, marks: Vec::new(), steps: index > 0 };
+            pictures.push(chart.draw(lang));
+        }
+    }
+    pictures
+}
+
+fn series(words: Words<'_>, timeline: &Timeline<'_>, column: Column) -> Series {
+    let points = timeline.snapshots.iter().map(|snapshot| Point {
+        x: snapshot.tick.0.into(),
+        y: Some(column.of(words.game, snapshot).to_f64()),
+        dot: None,
+    });
+    Series { name: words.item(column.item()).to_owned(), points: points.collect() }
+}
+
+/// Groups of series that can be read on one scale.
+fn by_size(mut series: Vec<Series>) -> Vec<Vec<Series>> {
+    let peak = |one: &Series| one.values().map(f64::abs).fold(0.0, f64::max);
+    let mut groups = Vec::new();
+    while !series.is_empty() {
+        let top = series.iter().map(peak).fold(0.0, f64::max);
+        let logarithmic = axis::wants_log(series.iter().flat_map(Series::values));
+        let fits = |one: &mut Series| logarithmic || peak(one) * DWARFED >= top;
+        groups.push(series.extract_if(.., fits).take(canvas::COLOURS.len()).collect());
+    }
+    groups
+}
+
+/// A line for one variation, and a heat map for two.
+pub(super) fn of_sweep(lang: Lang, sweep: &Sweep, objective: &str) -> Option<Picture> {
+    sweep.variants.iter().find(|variant| variant.answer.objective.is_some())?;
+    let paths = lang.list(sweep.variations.iter().map(|variation| &variation.path));
+    let title = tr!(lang, "Best {objective} by {paths}", "{paths} 对最佳{objective}的影响");
+    let [variation] = &sweep.variations[..] else { return heat::draw(title, sweep, lang) };
+    let points = sweep.variants.iter().map(|variant| Point {
+        x: variant.values[0].to_f64(),
+        y: variant.answer.objective.map(|objective| objective.to_f64()),
+        dot: Some(lines::Dot {
+            hollow: !matches!(variant.outcome, Ok(Outcome::Optimal(_))),
+            note: heat::note(sweep, variant),
+        }),
+    });
+    let changes = sweep.variants.windows(2).filter(|pair| pair[1].change.is_some());
+    let chart = LineChart {
+        title,
+        x: axis::Axis::around(variation.values.iter().map(|value| value.to_f64())).titled(&variation.path),
+        series: vec![Series { name: objective.to_owned(), points: points.collect() }],
+        marks: changes.map(|pair| pair[0].values[0].to_f64().midpoint(pair[1].values[0].to_f64())).collect(),
+        steps: false,
+    };
+    Some(chart.draw(lang))
+}

@@ -1,0 +1,108 @@
+//! Mistakes in rules. The English wording is that of the errors themselves.
+
+use warcouncil_economy::limits::{MAX_DECIMALS, MAX_TICKS};
+use warcouncil_economy::{Expected, Mistake, NumberError, RulesError, RulesErrors, TimeError};
+
+use crate::{Diagnostic, Lang, Source, tr};
+
+/// Words each mistake, at its line of `source`, or at its path if the value was set from outside the file.
+pub fn rules_errors(errors: &RulesErrors, source: Source<'_>, lang: Lang) -> Vec<Diagnostic> {
+    errors.as_slice().iter().map(|error| diagnostic(error, source, lang)).collect()
+}
+
+fn diagnostic(error: &RulesError, source: Source<'_>, lang: Lang) -> Diagnostic {
+    let message = if lang == Lang::Zh { in_chinese(&error.mistake) } else { error.mistake.to_string() };
+    let diagnostic = match (&error.mistake, error.span.clone()) {
+        (Mistake::Syntax(message), Some(span)) => return Diagnostic::toml_syntax(lang, source, span, message),
+        (_, Some(span)) => Diagnostic::error(message).at(source, span),
+        (_, None) => {
+            let place = if error.path.is_empty() { source.name } else { &error.path };
+            Diagnostic::error(tr!(lang, "{place}: {message}", "{place}：{message}"))
+        }
+    };
+    match &error.mistake {
+        Mistake::UnknownKey { closest: None, allowed, .. } => {
+            diagnostic.hint(tr!(lang, "the keys here are {}", "此处可用的键：{}", lang.list(allowed.iter())))
+        }
+        Mistake::UnknownItem { closest: None, name } if error.span.is_some() => diagnostic.hint(tr!(
+            lang,
+            "to declare it, add the line [item.{name:?}]",
+            "如需声明，请加一行 [item.{name:?}]"
+        )),
+        Mistake::UnknownKey { closest, .. }
+        | Mistake::UnknownItem { closest, .. }
+        | Mistake::UnknownOrder { closest, .. } => diagnostic.suggest(lang, closest.as_deref()),
+        _ => diagnostic,
+    }
+}
+
+fn in_chinese(mistake: &Mistake) -> String {
+    match mistake {
+        Mistake::Syntax(message) => format!("TOML 语法错误：{message}"),
+        Mistake::FullWidth { found, ascii } => full_width_in_chinese(*found, *ascii),
+        Mistake::TooLong { most } => format!("文件超过了 {most} 字节的上限"),
+        Mistake::NewerFormat(format) => format!("这份规则的格式版本为 {format}，比本程序新，请升级 warcouncil"),
+        Mistake::UnknownKey { name, .. } => format!("未知的键 `{name}`"),
+        Mistake::UnknownItem { name, .. } => format!("没有名为 `{name}` 的物品"),
+        Mistake::UnknownOrder { name, .. } => format!("没有名为 `{name}` 的指令"),
+        Mistake::NoSuchEntry { index, count } => format!("没有第 {index} 项：共有 {count} 项，从 0 开始编号"),
+        Mistake::Missing(key) => format!("缺少 `{key}`"),
+        Mistake::Expected(expected) => format!("此处应为{}", expected_in_chinese(*expected)),
+        Mistake::Number(error) => number_problem(*error, Lang::Zh),
+        Mistake::Time(error) => format!("时间无效：{}", time_problem(error, Lang::Zh)),
+        Mistake::TooSmall(least) => format!("此值不能小于 {least}"),
+        Mistake::TooMany { most } => format!("数量超过了 {most} 的上限"),
+        Mistake::BadName { most } => format!("名称须为 1 到 {most} 个字符，不能含控制字符，首尾不能有空格"),
+        Mistake::NameTaken(name) => format!("`{name}` 不能既是物品又是行动"),
+        Mistake::NeedsTime(key) => format!("没有 `time` 的物品不能下令建造，`{key}` 不起作用"),
+        Mistake::NotWhole(item) => format!("`{item}` 有产出、提供仓储或会被占用，因此只能按整数计"),
+        Mistake::CappedStore(store) => format!("仓储 `{store}` 自身也有上限，必须列在它所储存的物品之前"),
+        Mistake::BadGrowth => "`growth` 须为 1，或不小于 1.001".to_owned(),
+        Mistake::BadGoal => "目标须有 `maximize` 或 `reach` 之一，且至少写出一种物品".to_owned(),
+        Mistake::DeadlineAfterEnd { by } => format!("此期限晚于游戏结束的第 {by} 刻"),
+        Mistake::ArrivesTooLate { time } => format!("此指令耗时 {time} 刻，进行中的指令不可能更晚完成"),
+        Mistake::StartInUse(item) => format!("进行中的指令占用的 `{item}` 超过了初始数量"),
+        _ => mistake.to_string(),
+    }
+}
+
+pub(super) fn full_width_in_chinese(found: char, ascii: char) -> String {
+    format!("`{found}` 是全角字符，请改用半角的 `{ascii}`")
+}
+
+fn expected_in_chinese(expected: Expected) -> &'static str {
+    match expected {
+        Expected::Number => "不带引号的数字",
+        Expected::WholeNumber => "整数",
+        Expected::Time => "整数刻数，或带引号的时间，如 \"120h\"",
+        Expected::Text => "带引号的文本",
+        Expected::Amounts => "物品及其数量，如 { gold = 30 }",
+        Expected::List => "以双方括号开头的条目，如 [[deadline]]",
+        Expected::Language => "语言代码，如 en 或 zh",
+        Expected::Path => "路径，如 item.tent.cost.gold",
+        _ => "表，如 [item.gold]",
+    }
+}
+
+pub(super) fn number_problem(error: NumberError, lang: Lang) -> String {
+    match (lang, error) {
+        (Lang::Zh, NumberError::Malformed) => "不是数字".to_owned(),
+        (Lang::Zh, NumberError::Comma) => "数字中的逗号有歧义：小数请用小数点，且不要加千位分隔符".to_owned(),
+        (Lang::Zh, NumberError::OutOfRange) => format!("超出范围：数字最多 36 位，其中小数最多 {MAX_DECIMALS} 位"),
+        _ => error.to_string(),
+    }
+}
+
+pub(super) fn time_problem(error: &TimeError, lang: Lang) -> String {
+    match (lang, error) {
+        (_, TimeError::Number(error)) => number_problem(*error, lang),
+        (Lang::Zh, TimeError::Malformed) => "请写整数刻数，或 120h、30d 这样的时间".to_owned(),
+        (Lang::Zh, TimeError::FullWidth { found, ascii }) => full_width_in_chinese(*found, *ascii),
+        (Lang::Zh, TimeError::UnknownUnit(unit)) => format!("`{unit}` 不是时间单位，请用 ms、s、min、h、d、w 或 ticks"),
+        (Lang::Zh, TimeError::NoClock) => "游戏没有用 `tick` 给出一刻的长度，时间只能写成整数刻数".to_owned(),
+        (Lang::Zh, TimeError::BetweenTicks { before }) => format!("它落在第 {before} 刻与下一刻之间"),
+        (Lang::Zh, TimeError::TooLate) => format!("超过了 {MAX_TICKS} 刻的上限"),
+        (Lang::Zh, TimeError::BadLength) => "一刻的长度须为带单位的正数，如 \"8h\"".to_owned(),
+        _ => error.to_string(),
+    }
+}

@@ -1,0 +1,255 @@
+//! The answer to "what should I build?".
+
+use serde::Serialize;
+use warcouncil_economy::{Game, Goal, ItemId, Plan, Tick};
+use warcouncil_planner::analysis::{Answer, Obstacle};
+use warcouncil_planner::{Distinct, Outcome, Progress, Solution};
+
+use super::json::{self, Exact, OrderJson, OutcomeJson, PhaseJson};
+use super::obstacle::{self, ObstacleJson};
+use super::picture::{self, Picture};
+use super::timeline::Timeline;
+use super::words::{Words, grouped};
+use crate::{Lang, Page, Table, safe, tr};
+
+/// A search's result, ready to be shown.
+#[derive(Clone, Copy)]
+pub struct PlanReport<'a> {
+    words: Words<'a>,
+    solution: &'a Solution,
+    obstacle: Option<&'a Obstacle>,
+    opening: Option<Tick>,
+    distinct: Option<(ItemId, &'a Distinct)>,
+}
+
+#[derive(Serialize)]
+struct PlanJson<'a> {
+    #[serde(flatten)]
+    outcome: OutcomeJson<'a>,
+    seconds: f64,
+    phases: Vec<PhaseJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    after: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<ObstacleJson<'a>>,
+    #[serde(flatten)]
+    distinct: Option<DistinctJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct DistinctJson<'a> {
+    distinct: &'a str,
+    plans: Vec<AlternativeJson<'a>>,
+    plans_complete: bool,
+}
+
+#[derive(Serialize)]
+struct AlternativeJson<'a> {
+    count: Exact,
+    objective: Exact,
+    ticks: u32,
+    orders: Vec<OrderJson<'a>>,
+}
+
+impl<'a> PlanReport<'a> {
+    /// The report of a search in `game`.
+    pub fn new(game: &'a Game, solution: &'a Solution, lang: Lang) -> Self {
+        Self { words: Words { game, lang }, solution, obstacle: None, opening: None, distinct: None }
+    }
+
+    /// Adds why the game is infeasible.
+    #[must_use]
+    pub fn because(self, obstacle: Option<&'a Obstacle>) -> Self {
+        Self { obstacle, ..self }
+    }
+
+    /// Says that the orders before `at` were given, so that the claim is about the rest.
+    #[must_use]
+    pub fn after(self, at: Tick) -> Self {
+        Self { opening: Some(at), ..self }
+    }
+
+    /// Shows one plan for each final amount of `item`.
+    #[must_use]
+    pub fn distinct(self, item: ItemId, distinct: &'a Distinct) -> Self {
+        Self { distinct: Some((item, distinct)), ..self }
+    }
+
+    /// The answer in one line, such as `24 archers by 120h: optimal`.
+    pub fn headline(&self) -> String {
+        let Self { words, solution, .. } = *self;
+        let lang = words.lang;
+        let given =
+            self.opening.map(|at| tr!(lang, " with the orders before {} kept", "（保留{}之前的指令）", words.time(at)));
+        let given = given.unwrap_or_default();
+        let (result, bound, limit) = match &solution.outcome {
+            Outcome::Optimal(found) => {
+                return tr!(lang, "{}: optimal{given}", "{}：最优{given}", words.result(found.objective));
+            }
+            Outcome::Infeasible => {
+                return tr!(lang, "No plan is possible{given}: infeasible", "无解：不存在可行的方案{given}");
+            }
+            Outcome::Stopped { best, bound, limit } => {
+                (best.as_ref().map(|found| words.result(found.objective)), bound, limit)
+            }
+        };
+        let bound =
+            bound.map(|bound| tr!(lang, "; no plan beats {}", "；任何方案都不会好于 {}", words.objective(bound)));
+        let (bound, limit) = (bound.unwrap_or_default(), words.limit(*limit));
+        match result {
+            Some(result) => tr!(
+                lang,
+                "{result}: the best found{given} before {limit}{bound}",
+                "{result}：目前最佳{given}，{limit}，未经证明{bound}"
+            ),
+            None => tr!(lang, "No plan was found{given} before {limit}{bound}", "{limit}，尚未找到方案{given}{bound}"),
+        }
+    }
+
+    /// The sentences under the headline: the phases of the plan, or why there is none.
+    pub fn summary(&self) -> Vec<String> {
+        let words = self.words;
+        let mut lines: Vec<_> =
+            self.obstacle.and_then(|obstacle| obstacle::sentence(words, obstacle)).into_iter().collect();
+        match self.distinct {
+            Some((item, distinct)) if self.plan().is_some() => lines.push(count_of_plans(words, item, distinct)),
+            _ => {}
+        }
+        if self.alternatives().is_empty() {
+            lines.extend(self.plan().map(|plan| phases(words, plan)));
+        }
+        lines
+    }
+
+    /// The best plan, with a row for each tick that matters.
+    pub fn table(&self) -> Option<Table> {
+        self.plan().map(|plan| Timeline::new(self.words, plan).table())
+    }
+
+    /// The timeline and the charts of the best plan.
+    pub fn pictures(&self) -> Vec<Picture> {
+        self.plan().map(|plan| picture::of_plan(self.words, plan)).unwrap_or_default()
+    }
+
+    /// Everything, for a terminal.
+    pub fn text(&self) -> String {
+        let mut text = lines([self.headline()].into_iter().chain(self.summary()));
+        for (title, plan) in self.sections() {
+            text += "\n";
+            text += &lines(title.into_iter().flat_map(|title| [title, phases(self.words, plan)]));
+            text += &Timeline::new(self.words, plan).table().text();
+        }
+        text
+    }
+
+    /// Everything, as one page to share.
+    pub fn html(&self) -> String {
+        let words = self.words;
+        let mut page = Page::new(words.lang, self.headline());
+        words.title().into_iter().for_each(|title| page.paragraph(title));
+        self.summary().into_iter().for_each(|line| page.paragraph(line));
+        for (title, plan) in self.sections() {
+            if let Some(title) = title {
+                page.heading(title);
+                page.paragraph(phases(words, plan));
+            }
+            for picture in picture::of_plan(words, plan) {
+                picture.add_to(&mut page);
+            }
+            page.heading(words.lang.pick("Orders", "指令"));
+            page.table(&Timeline::new(words, plan).table());
+        }
+        words.label(words.game.about()).into_iter().for_each(|about| page.paragraph(about));
+        page.html()
+    }
+
+    /// Everything, as JSON. Serialize it straight to text: a `serde_json::Value` would round its largest numbers.
+    pub fn json(&self) -> impl Serialize + use<'a> {
+        let (game, outcome) = (self.words.game, &self.solution.outcome);
+        let distinct = self.distinct.map(|(item, distinct)| {
+            let plans = distinct.plans.iter().map(|(units, found)| AlternativeJson {
+                count: Exact(game.amount(item, *units)),
+                objective: Exact(game.value(found.objective)),
+                ticks: found.plan.ticks().0,
+                orders: json::orders(game, found.plan.placements()),
+            });
+            let plans_complete = distinct.limit.is_none() && !matches!(outcome, Outcome::Stopped { .. });
+            DistinctJson { distinct: &game[item].name, plans: plans.collect(), plans_complete }
+        });
+        PlanJson {
+            outcome: OutcomeJson::new(game, outcome, Answer::of(game, outcome)),
+            seconds: self.solution.statistics.elapsed.as_micros() as f64 / 1e6,
+            phases: self.plan().map(|plan| json::phases(game, plan)).unwrap_or_default(),
+            after: self.opening.map(|at| at.0),
+            why: self.obstacle.and_then(|obstacle| obstacle::json(game, obstacle)),
+            distinct,
+        }
+    }
+
+    fn plan(&self) -> Option<&'a Plan> {
+        self.solution.outcome.best().map(|found| &found.plan)
+    }
+
+    /// The distinct plans, each with its title.
+    fn alternatives(&self) -> Vec<(Option<String>, &'a Plan)> {
+        let Some((item, distinct)) = self.distinct else { return Vec::new() };
+        let title = |units| tr!(self.words.lang, "With {}", "最终 {}", self.words.units(item, units));
+        distinct.plans.iter().map(|(units, found)| (Some(title(*units)), &found.plan)).collect()
+    }
+
+    /// The plans to show.
+    fn sections(&self) -> Vec<(Option<String>, &'a Plan)> {
+        let alternatives = self.alternatives();
+        if alternatives.is_empty() { self.plan().map(|plan| (None, plan)).into_iter().collect() } else { alternatives }
+    }
+}
+
+fn phases(words: Words<'_>, plan: &Plan) -> String {
+    tr!(words.lang, "Phases: {}.", "阶段：{}。", words.phases(plan))
+}
+
+fn count_of_plans(words: Words<'_>, item: ItemId, distinct: &Distinct) -> String {
+    let (lang, name) = (words.lang, words.item(item));
+    let counts = lang.list(distinct.plans.iter().map(|&(units, _)| words.game.amount(item, units)));
+    match distinct.limit {
+        _ if distinct.plans.is_empty() => {
+            tr!(
+                lang,
+                "Plans that differ in {name} need a proved optimum.",
+                "须先证明最优值，才能列出{name}数量不同的方案。"
+            )
+        }
+        Some(limit) => tr!(
+            lang,
+            "Optimal plans end with these counts of {name}: {counts}. There may be more, since {}.",
+            "最优方案最终的{name}数量有：{counts}。{}，可能还有其他数量。",
+            words.limit(limit)
+        ),
+        None => tr!(
+            lang,
+            "Optimal plans end with these counts of {name}, and no other: {counts}.",
+            "最优方案最终的{name}数量只有这些：{counts}。"
+        ),
+    }
+}
+
+/// Sentences that may hold users' names, as lines for a terminal.
+pub(super) fn lines(sentences: impl IntoIterator<Item = String>) -> String {
+    sentences.into_iter().map(|sentence| safe::terminal(&sentence).into_owned() + "\n").collect()
+}
+
+/// How a search stands: the best value, the bound and the gap between them.
+pub fn progress_line(game: &Game, progress: Progress, lang: Lang) -> String {
+    let show = |objective: Option<i128>| objective.map_or("?".to_owned(), |objective| grouped(game.value(objective)));
+    let (best, bound, seconds) = (show(progress.best), show(progress.bound), progress.elapsed.as_secs_f64());
+    let gap = progress.best.zip(progress.bound).map_or("?".to_owned(), |(best, bound)| {
+        let larger = best.unsigned_abs().max(bound.unsigned_abs()).max(1);
+        format!("{:.1}%", 100.0 * best.abs_diff(bound) as f64 / larger as f64)
+    });
+    let unit = if matches!(game.goal(), Goal::Reach { .. }) { lang.pick(" ticks", " 刻") } else { "" };
+    tr!(
+        lang,
+        "best {best}{unit}, bound {bound}, gap {gap}, {seconds:.1} s",
+        "最佳 {best}{unit}，界限 {bound}，差距 {gap}，{seconds:.1} 秒"
+    )
+}

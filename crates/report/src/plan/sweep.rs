@@ -1,0 +1,234 @@
+//! The best result for every variant of a game.
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use warcouncil_economy::{Goal, Number};
+use warcouncil_planner::analysis::{Change, Sweep, Variant, Variation};
+use warcouncil_planner::{Outcome, SolveError};
+
+use super::json::{self, Exact, OutcomeJson};
+use super::picture::{self, Picture};
+use super::solved::lines;
+use super::words::Words;
+use crate::{Align, Lang, Page, Table, tr};
+
+/// A sweep, ready to be shown.
+pub struct SweepReport<'a> {
+    words: Words<'a>,
+    sweep: &'a Sweep,
+}
+
+#[derive(Serialize)]
+struct SweepJson<'a> {
+    paths: Vec<&'a str>,
+    rows: Vec<RowJson<'a>>,
+    unused: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct RowJson<'a> {
+    values: Values<'a>,
+    #[serde(flatten)]
+    outcome: OutcomeJson<'a>,
+    change: Option<ChangeJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ChangeJson<'a> {
+    adopted: Vec<&'a str>,
+    dropped: Vec<&'a str>,
+    overtakes: Option<Vec<&'a str>>,
+}
+
+/// An object with the value of each path.
+struct Values<'a>(&'a [Variation], &'a [Number]);
+
+impl Serialize for Values<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(self.0.len()))?;
+        self.0
+            .iter()
+            .zip(self.1)
+            .try_for_each(|(variation, &value)| map.serialize_entry(&variation.path, &Exact(value)))?;
+        map.end()
+    }
+}
+
+impl<'a> SweepReport<'a> {
+    /// The report of `sweep`.
+    pub fn new(sweep: &'a Sweep, lang: Lang) -> Self {
+        Self { words: Words { game: &sweep.game, lang }, sweep }
+    }
+
+    /// The range of the results, in one line.
+    pub fn headline(&self) -> String {
+        let (lang, variants) = (self.words.lang, &self.sweep.variants);
+        let objectives = variants.iter().filter_map(|variant| variant.answer.objective);
+        let (count, name) = (variants.len(), self.objective_title());
+        let proved =
+            variants.iter().filter(|variant| matches!(variant.outcome, Ok(Outcome::Optimal(_) | Outcome::Infeasible)));
+        let (proved, s) = (proved.count(), if count == 1 { "" } else { "s" });
+        match objectives.clone().min().zip(objectives.max()) {
+            Some((least, most)) => tr!(
+                lang,
+                "{count} variant{s}, {proved} proved: {name} from {least} to {most}",
+                "{count} 个变体，已证明 {proved} 个：{name}从 {least} 到 {most}"
+            ),
+            None => tr!(
+                lang,
+                "{count} variant{s}, {proved} proved: no plan",
+                "{count} 个变体，已证明 {proved} 个：没有方案"
+            ),
+        }
+    }
+
+    /// The sentences under the headline: how often the strategy changes, and what is never ordered.
+    pub fn summary(&self) -> Vec<String> {
+        let Self { words, sweep } = *self;
+        let lang = words.lang;
+        if sweep.variants.iter().all(|variant| variant.plan().is_none()) {
+            return Vec::new();
+        }
+        let changes = match sweep.variants.iter().filter(|variant| variant.change.is_some()).count() {
+            0 => tr!(lang, "No change of strategy was found.", "未发现策略变化。"),
+            1 => tr!(lang, "The best strategy changes once.", "最佳策略变化 1 次。"),
+            count => tr!(lang, "The best strategy changes {count} times.", "最佳策略变化 {count} 次。"),
+        };
+        let unused = match words.orders(&sweep.unused) {
+            none if none.is_empty() => tr!(lang, "Every order is used by some plan.", "每种指令都有方案用到。"),
+            unused => tr!(lang, "Used by none of the plans found: {unused}.", "所有方案都未用到：{unused}。"),
+        };
+        vec![changes, unused]
+    }
+
+    /// A row for each variant.
+    pub fn table(&self) -> Table {
+        let Self { words, sweep } = *self;
+        let lang = words.lang;
+        let unproved = sweep.variants.iter().any(|variant| matches!(variant.outcome, Ok(Outcome::Stopped { .. })));
+        let figures = self.paths().chain([self.objective_title()]).chain(unproved.then(|| lang.pick("bound", "界限")));
+        let texts = [
+            lang.pick("status", "状态"),
+            lang.pick("orders in all", "指令合计"),
+            lang.pick("change of strategy", "策略变化"),
+        ];
+        let mut table =
+            Table::new(figures.map(|title| (title, Align::Right)).chain(texts.map(|title| (title, Align::Left))));
+        for variant in &sweep.variants {
+            let mut row: Vec<_> = variant.values.iter().map(Number::to_string).collect();
+            row.push(cell(variant.answer.objective));
+            row.extend(unproved.then(|| cell(variant.answer.bound)));
+            row.push(lang.pick(status(variant), chinese_status(variant)).to_owned());
+            let totals =
+                sweep.game.order_ids().filter_map(|order| Some((variant.plan()?.total(order), words.order(order))));
+            row.push(lang.list(totals.filter(|&(total, _)| total > 0).map(|(total, name)| format!("{total} {name}"))));
+            row.push(
+                variant.change.as_ref().map(|change| format!("* {}", describe(words, change))).unwrap_or_default(),
+            );
+            table.row(row);
+        }
+        table
+    }
+
+    /// The results as a chart: a line for one path, a heat map for two.
+    pub fn picture(&self) -> Option<Picture> {
+        picture::of_sweep(self.words.lang, self.sweep, self.objective_title())
+    }
+
+    /// Everything, for a terminal.
+    pub fn text(&self) -> String {
+        lines([self.headline()].into_iter().chain(self.summary())) + "\n" + &self.table().text()
+    }
+
+    /// A row for each variant, with a column for each order's total. Like JSON, it is the same in every language.
+    pub fn csv(&self) -> String {
+        let game = &self.sweep.game;
+        let titles = self.paths().chain(["objective", "bound", "status", "change"]);
+        let titles = titles.chain(game.orders().iter().map(|order| order.name.as_str()));
+        let mut table = Table::new(titles.map(|title| (title, Align::Left)));
+        for variant in &self.sweep.variants {
+            let change = variant.change.as_ref().map(|change| describe(Words { game, lang: Lang::En }, change));
+            let mut row: Vec<_> = variant.values.iter().map(Number::to_string).collect();
+            row.extend([cell(variant.answer.objective), cell(variant.answer.bound)]);
+            row.extend([status(variant).to_owned(), change.unwrap_or_default()]);
+            row.extend(game.order_ids().map(|order| cell(variant.plan().map(|plan| plan.total(order).into()))));
+            table.row(row);
+        }
+        table.csv()
+    }
+
+    /// Everything, as one page to share.
+    pub fn html(&self) -> String {
+        let mut page = Page::new(self.words.lang, self.headline());
+        self.words.title().map(str::to_owned).into_iter().chain(self.summary()).for_each(|line| page.paragraph(line));
+        self.picture().into_iter().for_each(|picture| picture.add_to(&mut page));
+        page.table(&self.table());
+        page.html()
+    }
+
+    /// Everything, as JSON. Serialize it straight to text: a `serde_json::Value` would round its largest numbers.
+    pub fn json(&self) -> impl Serialize + use<'a> {
+        let (sweep, game) = (self.sweep, &self.sweep.game);
+        let row = |variant: &'a Variant| {
+            let outcome = variant.outcome.as_ref().unwrap_or(&Outcome::Infeasible);
+            RowJson {
+                values: Values(&sweep.variations, &variant.values),
+                outcome: OutcomeJson { status: status(variant), ..OutcomeJson::new(game, outcome, variant.answer) },
+                change: variant.change.as_ref().map(|change| ChangeJson {
+                    adopted: json::names(game, &change.adopted),
+                    dropped: json::names(game, &change.dropped),
+                    overtakes: change.overtakes.map(|(first, second)| json::names(game, &[first, second])),
+                }),
+            }
+        };
+        let rows = sweep.variants.iter().map(row).collect();
+        SweepJson { paths: self.paths().collect(), rows, unused: json::names(game, &sweep.unused) }
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.sweep.variations.iter().map(|variation| variation.path.as_str())
+    }
+
+    fn objective_title(&self) -> &'a str {
+        let lang = self.words.lang;
+        let weight_varies = self.paths().any(|path| path.contains("maximize"));
+        match (self.sweep.game.goal(), self.words.sole_goal().filter(|_| !weight_varies)) {
+            (Goal::Reach { .. }, _) => lang.pick("ticks", "用时（刻）"),
+            (_, Some(item)) => self.words.item(item),
+            (_, None) => lang.pick("score", "得分"),
+        }
+    }
+}
+
+fn cell(number: Option<Number>) -> String {
+    number.map(|number| number.to_string()).unwrap_or_default()
+}
+
+fn status(variant: &Variant) -> &'static str {
+    match &variant.outcome {
+        Ok(outcome) => json::status(outcome),
+        Err(SolveError::Unbounded(_)) => "unbounded",
+        Err(_) => "out_of_range",
+    }
+}
+
+fn chinese_status(variant: &Variant) -> &'static str {
+    match &variant.outcome {
+        Ok(Outcome::Optimal(_)) => "最优",
+        Ok(Outcome::Infeasible) => "无解",
+        Ok(Outcome::Stopped { best: Some(_), .. }) => "可行",
+        Ok(Outcome::Stopped { best: None, .. }) => "未知",
+        Err(SolveError::Unbounded(_)) => "无上限",
+        Err(_) => "超出范围",
+    }
+}
+
+fn describe(words: Words<'_>, change: &Change) -> String {
+    let lang = words.lang;
+    let adopted = (!change.adopted.is_empty()).then(|| tr!(lang, "adopts {}", "改用{}", words.orders(&change.adopted)));
+    let dropped = (!change.dropped.is_empty()).then(|| tr!(lang, "drops {}", "放弃{}", words.orders(&change.dropped)));
+    let overtakes = change
+        .overtakes
+        .map(|(first, second)| tr!(lang, "{} before {}", "{}先于{}", words.order(first), words.order(second)));
+    [adopted, dropped, overtakes].into_iter().flatten().collect::<Vec<_>>().join(lang.pick("; ", "；"))
+}

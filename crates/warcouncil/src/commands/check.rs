@@ -1,0 +1,62 @@
+//! `warcouncil check`
+
+use std::path::PathBuf;
+
+use warcouncil_planner::analysis::grade;
+use warcouncil_report::Diagnostic;
+use warcouncil_report::plan::{CheckReport, InvalidPlan, solve_error};
+
+use crate::console::Console;
+use crate::failure::Result;
+use crate::planning::{GameFile, Limits, Overrides, PlanFile, Watch};
+
+/// Replay a plan: its first broken rule, or its result and where it lost ground
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  warcouncil check archers my-plan.txt
+  warcouncil plan colony --by 20 --json > plan.json && warcouncil check colony plan.json --by 20
+  echo '30 tent, 2 barracks, 10 archer' | warcouncil check archers -")]
+pub struct Args {
+    /// A rules file, or a built-in game (see `warcouncil games`)
+    game: PathBuf,
+
+    /// The JSON of `plan`, or a list with lines such as `8h 3 tent`; - is standard input
+    plan: PathBuf,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    overrides: Overrides,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub fn run(args: &Args, console: Console) -> Result {
+    let lang = console.lang;
+    let game = GameFile::open(Some(&args.game), lang)?.game(&args.overrides)?;
+    let file = PlanFile::open(&args.plan, lang)?;
+    let written = file.read(&game, lang)?;
+    let objective = match game.replay(written.plan()) {
+        Ok(objective) => objective,
+        Err(violation) => {
+            let invalid = InvalidPlan::new(&game, &written, &violation, lang);
+            if args.json {
+                console.print_json(&invalid.json())?;
+            }
+            return Err(invalid.diagnostic(file.source()).into());
+        }
+    };
+
+    let mut options = args.limits.options();
+    let watch = Watch::start(&game, &mut options, lang);
+    let grade = grade(&game, written.plan(), &options);
+    drop(watch);
+    if let Err(error) = &grade {
+        console.diagnose(&Diagnostic::warning(solve_error(&game, error, lang).message()));
+    }
+    let report = CheckReport::new(&game, &written, objective, grade.as_ref().ok(), lang);
+    if args.json { console.print_json(&report.json()) } else { console.print(&report.text()) }
+}
