@@ -75,7 +75,8 @@ impl Camp {
         lang.pick(["own", "ally", "enemy"], ["己方", "盟友", "敌方"])[self as usize]
     }
 
+    /// Enemies are nearly black, since any warm colour would be lost on the heat.
     pub fn colour(self) -> Rgb {
-        [[0, 94, 168], [0, 128, 110], [196, 70, 0]][self as usize]
+        [[0, 94, 184], [0, 132, 112], [44, 30, 46]][self as usize]
     }
 }

@@ -40,7 +40,7 @@ impl Flow {
         let text = safe::html(meaning);
         let markup =
             format!(r#"<g transform="translate(14) scale({scale})">{sign}</g><text x="31" y="4.5">{text}</text>"#);
-        self.put(42 + meaning.width() * 7, &markup);
+        self.put(42 + meaning.width() * 15 / 2, &markup);
     }
 
     fn new_line(&mut self) {
@@ -56,7 +56,7 @@ impl Overlay {
         let mut flow = Flow::default();
         if let Some(scale) = self.scale {
             let title = scale.title(lang);
-            flow.put(title.width() * 7 + 14, &format!(r#"<text y="4.5" font-weight="700">{title}</text>"#));
+            flow.put(title.width() * 8 + 14, &format!(r#"<text y="4.5" font-weight="700">{title}</text>"#));
             for step in scale.steps() {
                 let (fill, ink) = (css(step.colour), if is_dark(step.colour) { "#fff" } else { INK });
                 let label = format!(

@@ -10,7 +10,7 @@ use super::Overlay;
 use super::ground::{self, Camp};
 use super::heat::{Rgb, css, is_dark};
 use super::overlay::{Arrow, Window};
-use super::words::Words;
+use super::words::{Words, known_as};
 use crate::{Lang, safe};
 
 /// From the centre of one hex to that of the next column, and of the next row.
@@ -29,13 +29,15 @@ pub const SHROUD: &str = "#2b3036";
 pub struct Art {
     /// The URL to show for a unit, by its [`Unit::image`].
     pub unit_images: HashMap<String, String>,
-    /// The colour of a terrain, by its [`Terrain::code`]. Otherwise it is the terrain's own, or that of its class.
+    /// The colour of a terrain, by its [`Terrain::code`]. Otherwise it is a paler form of the terrain's own, so that
+    /// units and figures stand out, or that of its class.
     pub terrain_colours: HashMap<String, [u8; 3]>,
 }
 
 impl Art {
     pub(super) fn colour(&self, terrain: &Terrain) -> Rgb {
-        let given = self.terrain_colours.get(&terrain.code).copied().or(terrain.colour);
+        let paler = |colour: Rgb| colour.map(|level| 255 - (255 - level) / 5 * 3);
+        let given = self.terrain_colours.get(&terrain.code).copied().or(terrain.colour.map(paler));
         given.or(ground::of(terrain).map(|ground| ground.colour)).unwrap_or([214, 214, 208])
     }
 }
@@ -202,9 +204,9 @@ fn unit(words: Words<'_>, art: &Art, unit: &Unit) -> String {
     svg + "</g>"
 }
 
-/// Two letters for a unit without a picture: the initials of its name, or else of its type.
+/// Two letters for a unit without a picture: initials, or the start of a single word.
 fn monogram(unit: &Unit) -> String {
-    let name = if unit.name.is_empty() { &unit.type_id } else { &unit.name };
+    let name = known_as(unit);
     let initials: String = name.split_whitespace().filter_map(|word| word.chars().next()).take(2).collect();
     if initials.chars().count() == 2 { initials } else { name.chars().take(2).collect() }
 }

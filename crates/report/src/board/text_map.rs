@@ -21,6 +21,8 @@ use crate::{safe, tr};
 
 const CELL: usize = 4;
 const GUTTER: usize = 5;
+/// The pictures' near-black would be lost on a dark terminal.
+const ENEMY: Rgb = [175, 0, 175];
 
 /// A character, with its colour and its background.
 type Glyph = (u8, Option<(Rgb, Rgb)>);
@@ -89,7 +91,7 @@ fn content(words: Words<'_>, at: Hex) -> (String, Option<Rgb>) {
     let (scene, view) = (words.scene, words.scene.view());
     if let Some(unit) = view.unit_at(at) {
         let camp = Camp::of(scene, unit.side);
-        return (bracketed(camp, initial(unit)), Some(camp.colour()));
+        return (bracketed(camp, initial(unit)), Some(if camp == Camp::Enemy { ENEMY } else { camp.colour() }));
     }
     let Some(terrain) = scene.terrain(at) else { return ("???".into(), None) };
     let mut letters = letters(terrain);

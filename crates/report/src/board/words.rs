@@ -56,6 +56,11 @@ pub(super) fn shortened(text: &str) -> String {
     }
 }
 
+/// A unit's type or its name, whichever tells more. Units with a picture come from a game that names them at random.
+pub(super) fn known_as(unit: &Unit) -> &str {
+    if unit.name.is_empty() || !unit.image.is_empty() { &unit.type_id } else { &unit.name }
+}
+
 /// Words one scene in one language.
 #[derive(Clone, Copy)]
 pub(super) struct Words<'a> {
@@ -77,8 +82,7 @@ impl<'a> Words<'a> {
 
     /// As [`Self::name`], where room is short.
     pub fn short_name(self, at: Hex) -> String {
-        let name = |unit: &Unit| shortened(if unit.name.is_empty() { &unit.type_id } else { &unit.name });
-        self.unit(at).map(name).unwrap_or_default()
+        self.unit(at).map(|unit| shortened(known_as(unit))).unwrap_or_default()
     }
 
     pub fn name_at(self, at: Hex) -> String {

@@ -1,6 +1,7 @@
 //! Runs the real binary, as a user would.
 
 mod board;
+mod manual;
 mod shell;
 
 use assert_cmd::Command;
