@@ -54,6 +54,8 @@ pub(crate) struct Facts {
     pub audience: Audience,
     /// Whether a rule that it brings to a fight counts some unit's neighbours.
     pub counts_neighbours: bool,
+    /// Whether such a rule asks who stands behind a unit.
+    pub flanks: bool,
     /// The hit points at which one of its rules may switch on or off, sorted.
     pub thresholds: Vec<i32>,
     /// Its notes, each with the range of the weapon that has it, if one does.
@@ -71,6 +73,7 @@ impl Facts {
             .collect();
         let shares = |kind| unit.abilities.iter().any(|ability| ability.kind == kind && !ability.auras.is_empty());
         let any = |test: fn(&AbilityKind) -> bool| unit.abilities.iter().any(|ability| test(&ability.kind));
+        let tests = |test: fn(&Condition) -> bool| combat_conditions(unit).any(|rule| rule.1.mentions(&test));
         Self {
             damage_taken: unit.damage_taken.iter().map(|(name, percent)| (names.intern(name), *percent)).collect(),
             skirmisher: has(unit, &AbilityKind::Skirmisher),
@@ -80,8 +83,8 @@ impl Facts {
             illuminates: any(|kind| matches!(kind, AbilityKind::Illuminates { .. })),
             feeds: any(|kind| matches!(kind, AbilityKind::Feeding)),
             audience: audience(unit),
-            counts_neighbours: combat_conditions(unit)
-                .any(|(_, condition)| condition.mentions(&|part| matches!(part, Condition::Adjacent { .. }))),
+            counts_neighbours: tests(|part| matches!(part, Condition::Adjacent { .. })),
+            flanks: tests(|part| *part == Condition::Flanked),
             thresholds: thresholds(unit),
             notes: notes(unit, &weapons),
             advancements: unit.advancements.iter().map(|form| Self::new(form, names)).collect(),
@@ -155,6 +158,12 @@ fn notes(unit: &Unit, weapons: &[WeaponFacts]) -> Vec<(Option<u32>, Note)> {
     let mut notes: Vec<_> = unit.notes.iter().map(|note| (None, note.clone())).collect();
     for (weapon, facts) in unit.weapons.iter().zip(weapons) {
         notes.extend(weapon.notes.iter().map(|note| (Some(facts.range), note.clone())));
+    }
+    if unit.max_attacks.max(unit.attacks_left) > 1 {
+        notes.push((
+            None,
+            Note::new(Topic::Sequence, "max_attacks", unit.max_attacks.max(unit.attacks_left).to_string()),
+        ));
     }
     // Conditions see the statuses that units have when the question is asked, and a fight can change these two.
     for status in [Status::Slowed, Status::Poisoned] {

@@ -1,7 +1,5 @@
 //! Reach, threat, exact fight odds and the chance to kill on a hex board.
-#![allow(dead_code, unused_imports)]
 
-mod api;
 mod check;
 mod error;
 mod facts;
@@ -18,6 +16,7 @@ mod scene;
 mod sight;
 mod stage;
 mod threat;
+mod turn;
 mod view;
 mod warning;
 mod world;

@@ -99,9 +99,9 @@ impl<'a> Walk<'a> {
         Self { enemies: 0, ..self }
     }
 
-    /// Whether being a skirmisher depends on where it, or another unit, is.
-    pub fn skirmishes_sometimes(&self) -> bool {
-        self.skirmisher == Has::Sometimes
+    /// The same search for a skirmisher.
+    pub fn skirmishing(self) -> Self {
+        Self { skirmisher: Has::Always, ..self }
     }
 
     pub fn teleports(&self) -> bool {

@@ -75,7 +75,7 @@ pub(crate) struct Stage<'a> {
     pub turns: usize,
     /// Units that are where they say, whatever the scene says. Two are an attacker and a defender.
     pub cast: &'a [Actor<'a>],
-    pub crowd: Option<Crowd<'a>>,
+    crowd: Option<Crowd<'a>>,
     /// Set while the condition of a light is tested, which must not depend on that light.
     unlit: bool,
 }
@@ -90,6 +90,10 @@ impl<'a> Stage<'a> {
         'a: 'b,
     {
         Stage { cast, ..self }
+    }
+
+    pub fn among(self, crowd: Crowd<'a>) -> Self {
+        Self { crowd: Some(crowd), ..self }
     }
 
     /// The unit on a cell, if it meets the need.

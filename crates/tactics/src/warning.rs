@@ -26,6 +26,9 @@ pub struct Warning {
     pub note: Note,
 }
 
+pub(crate) const EVERY_TOPIC: &[Topic] =
+    &[Topic::Movement, Topic::Sight, Topic::Combat, Topic::Healing, Topic::Sequence];
+
 /// Gathers the notes that bear on one answer.
 pub(crate) struct Doubts<'a> {
     scene: &'a Scene,
@@ -89,9 +92,8 @@ impl View {
     /// The notes of the scenario and of every unit that the view shows.
     #[must_use]
     pub fn warnings(&self) -> Vec<Warning> {
-        let topics = [Topic::Movement, Topic::Sight, Topic::Combat, Topic::Healing];
-        let mut doubts = Doubts::new(&self.scene, &topics);
-        self.noted.iter().for_each(|&id| doubts.armed_unit(id, &topics, |_| true));
+        let mut doubts = Doubts::new(&self.scene, EVERY_TOPIC);
+        self.noted.iter().for_each(|&id| doubts.armed_unit(id, EVERY_TOPIC, |_| true));
         doubts.finish()
     }
 }

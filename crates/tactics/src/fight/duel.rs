@@ -108,6 +108,10 @@ impl Duel {
         self.matchups(hp).all(|matchup| !matchup.at(hp)[0].disabled)
     }
 
+    pub fn has_thresholds(&self) -> bool {
+        !self.thresholds.is_empty()
+    }
+
     pub fn pairings(&self) -> &[Pairing] {
         &self.pairings
     }

@@ -12,6 +12,8 @@ pub enum Topic {
     Combat,
     /// What happens to hit points between turns.
     Healing,
+    /// What a unit can do in a sequence of attacks, but not the odds of one fight.
+    Sequence,
     /// Any of these.
     Anything,
 }

@@ -1,0 +1,147 @@
+//! The order of turns, and what happens to units between them.
+
+use crate::scene::{PieceId, Scene};
+use crate::stage::{Actor, Need, Stage};
+use crate::{AbilityKind, PoisonCare, SideId, Status};
+
+const POISON_DAMAGE: i32 = 8;
+const REST_HEALING: i32 = 2;
+
+/// One side's turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Turn {
+    pub side: SideId,
+    /// Its time of day, in turns from now.
+    pub turns: usize,
+}
+
+impl Turn {
+    pub fn present(scene: &Scene) -> Self {
+        Self { side: scene.world.setup.to_move, turns: 0 }
+    }
+
+    fn next(self, scene: &Scene) -> Self {
+        if usize::from(self.side.0) < scene.world.setup.sides.len() {
+            Self { side: SideId(self.side.0 + 1), ..self }
+        } else {
+            Self { side: SideId(1), turns: self.turns + 1 }
+        }
+    }
+
+    /// Lets turns pass, with nobody moving, until that of `side` has begun.
+    pub fn skip_to(mut self, side: SideId, scene: &mut Scene) -> Self {
+        while self.side != side {
+            let ended = self.side;
+            self = self.next(scene);
+            scene.ids().for_each(|id| pass(scene, id, ended, self));
+        }
+        self
+    }
+}
+
+/// The turns in which one side is attacked.
+#[derive(Clone, Debug)]
+pub(crate) struct Timeline {
+    /// The present turn and those that follow, up to the last attack.
+    pub turns: Vec<Turn>,
+    /// The indices of the turns of the attackers.
+    pub attacks: Vec<usize>,
+}
+
+impl Timeline {
+    /// The rest of this turn if an enemy of `victim` is to move. Otherwise the next turns of its enemies, as many as
+    /// come in a row before its own.
+    pub fn against(scene: &Scene, victim: SideId, now: Turn) -> Self {
+        let world = &scene.world;
+        if world.are_enemies(victim, now.side) {
+            return Self { turns: vec![now], attacks: vec![0] };
+        }
+        let active = scene.on_board().map(|id| scene.piece(id)).filter(|piece| !piece.is(Status::Petrified));
+        let threats = world.enemies_of(victim) & active.fold(0, |sides, piece| sides | 1 << piece.side.index());
+        let mut timeline = Self { turns: vec![now], attacks: Vec::new() };
+        let mut turn = now.next(scene);
+        while turn.side != now.side && (turn.side != victim || timeline.attacks.is_empty()) {
+            if threats >> turn.side.index() & 1 == 1 {
+                timeline.attacks.push(timeline.turns.len());
+            }
+            timeline.turns.push(turn);
+            turn = turn.next(scene);
+        }
+        timeline.turns.truncate(timeline.attacks.last().map_or(1, |last| last + 1));
+        timeline
+    }
+
+    pub fn is_this_turn(&self) -> bool {
+        self.attacks == [0]
+    }
+
+    /// The index of the turn in which a side attacks.
+    pub fn turn_of(&self, side: SideId) -> Option<usize> {
+        self.attacks.iter().copied().find(|&turn| self.turns[turn].side == side)
+    }
+
+    /// Brings one piece to the beginning of a turn.
+    pub fn age(&self, scene: &mut Scene, id: PieceId, until: usize) {
+        self.turns[..=until].windows(2).for_each(|pair| pass(scene, id, pair[0].side, pair[1]));
+    }
+}
+
+/// What one piece undergoes when the turn of `ended` gives way to `begun`.
+fn pass(scene: &mut Scene, id: PieceId, ended: SideId, begun: Turn) {
+    let (care, unit) = (Care::new(scene, id, begun), scene.unit(id));
+    let (max_hp, max_moves, max_attacks) = (unit.max_hp, unit.max_moves, unit.max_attacks);
+    let piece = scene.piece_mut(id);
+    let (hp, poisoned) = care.apply(piece.hp, max_hp, piece.is(Status::Poisoned));
+    piece.hp = hp;
+    piece.statuses.set(Status::Poisoned, poisoned);
+    if piece.side == ended {
+        piece.statuses.set(Status::Slowed, false);
+    }
+    if piece.side == begun.side {
+        (piece.moves, piece.attacks_left) = (max_moves, max_attacks);
+    }
+}
+
+/// The healing that a unit gets when some side's turn begins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Care {
+    rest: i32,
+    healing: i32,
+    cures: bool,
+    poison_damage: i32,
+}
+
+impl Care {
+    /// Terrain, rest, poison and a unit's own abilities act on its own turn, and a healer on the healer's.
+    pub fn new(scene: &Scene, id: PieceId, turn: Turn) -> Self {
+        let patient = Actor::new(scene, id);
+        let piece = patient.piece;
+        if piece.is(Status::Unhealable) || piece.is(Status::Petrified) {
+            return Self::default();
+        }
+        let own_turn = piece.side == turn.side;
+        let ground = scene.world.terrain_at(piece.cell).filter(|_| own_turn).map_or(0, |terrain| terrain.heals);
+        let (mut healing, mut care) = (ground, if ground > 0 { PoisonCare::Cures } else { PoisonCare::Nothing });
+        let heals = |kind: &AbilityKind| matches!(kind, AbilityKind::Heals { .. });
+        Stage::new(scene, turn.turns).abilities(&patient, Need::Identity, heals, |ability, healer| {
+            let AbilityKind::Heals { amount, poison } = ability.kind else { return };
+            if healer.piece.side == turn.side {
+                (healing, care) = (healing.max(amount), care.max(poison));
+            } else if !scene.world.are_enemies(healer.piece.side, turn.side) {
+                care = care.max(poison.min(PoisonCare::Slows));
+            }
+        });
+        Self {
+            rest: if own_turn && (piece.is(Status::Resting) || piece.is(Status::Healthy)) { REST_HEALING } else { 0 },
+            healing,
+            cures: care == PoisonCare::Cures,
+            poison_damage: if own_turn && care == PoisonCare::Nothing { POISON_DAMAGE } else { 0 },
+        }
+    }
+
+    /// The hit points afterwards, and whether the unit is still poisoned.
+    pub fn apply(self, hp: i32, max_hp: i32, poisoned: bool) -> (i32, bool) {
+        let change = self.rest + if poisoned { -self.poison_damage } else { self.healing };
+        ((hp + change).clamp(1, max_hp.max(hp)), poisoned && !self.cures)
+    }
+}
