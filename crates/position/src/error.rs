@@ -39,6 +39,8 @@ pub enum ErrorKind {
     UnknownName { what: Name, name: String, closest: Option<String>, valid: Vec<String> },
     #[error("the symbol `{symbol}` already stands for another terrain")]
     SharedSymbol { symbol: String },
+    #[error("`{name}` is translated as `{other}` elsewhere; a name has one translation in a file")]
+    TwoTranslations { name: String, other: String },
     #[error("row {row} of the map has {found} hexes, but the first has {expected}")]
     RaggedMap { row: usize, found: usize, expected: usize },
     #[error("this hex is off the map, which is {width} by {height}")]

@@ -26,14 +26,17 @@ mod rules;
 mod scenario;
 mod units;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use warcouncil_tactics::{Hex, Position};
+use warcouncil_wesnoth::GameData;
 
 pub use error::{Error, ErrorKind, Expected, Name};
 
 /// The newest version of the format, as in `format = 1`.
-pub const FORMAT: i32 = 1;
+const FORMAT: i32 = 1;
 
 /// A position that recreates the two worked examples of the classic power projection, at its focus.
 pub const EXAMPLE: &str = include_str!("example.toml");
@@ -46,8 +49,6 @@ pub struct Options {
     pub folder: Option<PathBuf>,
     /// Where Wesnoth's files are, for a position that uses them.
     pub wesnoth: warcouncil_wesnoth::Options,
-    /// Which of a name's translations to take, such as `zh`. Default: `en`.
-    pub language: Option<String>,
 }
 
 /// What a position file holds.
@@ -60,6 +61,10 @@ pub struct PositionFile {
     pub focus: Option<Hex>,
     /// The map file that was read, if one was.
     pub map_file: Option<PathBuf>,
+    /// The file's own translations, by language and then by the English name, which is what the position holds.
+    pub translations: HashMap<String, HashMap<String, String>>,
+    /// The game's data, if the file asked for it.
+    pub game: Option<Arc<GameData>>,
 }
 
 /// Reads a position.
@@ -70,7 +75,7 @@ pub fn read(text: &str, options: &Options) -> Result<PositionFile, Vec<Error>> {
     let root = toml::de::DeTable::parse(text).map_err(|error| {
         vec![Error { span: error.span().unwrap_or_default(), kind: ErrorKind::Syntax(error.message().to_owned()) }]
     })?;
-    let reader = reader::Reader::new(options);
+    let reader = reader::Reader::default();
     let file = scenario::read(text, node::Fields::new(&reader, root.get_ref(), 0..0), options);
     let errors = reader.into_errors();
     file.filter(|_| errors.is_empty()).ok_or(errors)

@@ -72,15 +72,21 @@ impl<'a> Node<'a> {
         self.text().map(String::from)
     }
 
-    /// A name for display: text, or a table of it by language.
+    /// A name: text, or a table of it by language. The rules know only the English, so no answer depends on language.
     pub fn label(self) -> Option<String> {
         if !self.raw().is_table() {
             return self.string();
         }
         let mut translations = self.fields()?;
         let (english, chinese) = (translations.required("en"), translations.get("zh"));
-        let (english, chinese) = (english.and_then(Node::string), chinese.and_then(Node::string));
-        chinese.filter(|_| self.reader.language == "zh").or(english)
+        let english = english?.string()?;
+        if let Some((node, name)) = chinese.zip(chinese.and_then(Node::string)) {
+            let first = self.reader.chinese.borrow_mut().entry(english.clone()).or_insert_with(|| name.clone()).clone();
+            if first != name {
+                node.fail::<()>(ErrorKind::TwoTranslations { name: english.clone(), other: first });
+            }
+        }
+        Some(english)
     }
 
     pub fn choice<T: Clone>(self, choices: &[(&str, T)]) -> Option<T> {

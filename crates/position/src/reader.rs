@@ -1,10 +1,10 @@
 //! What one reading of a file keeps track of: its mistakes, and how much it has built.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use crate::{Error, ErrorKind, Name, Options};
+use crate::{Error, ErrorKind, Name};
 
 /// Types and rules are read afresh for each use, so a small file could otherwise fill the memory.
 const MAX_VALUES: usize = 5_000_000;
@@ -12,19 +12,16 @@ const MAX_VALUES: usize = 5_000_000;
 const MAX_ERRORS: usize = 100;
 const MAX_NAME_BYTES: usize = 100;
 
+#[derive(Default)]
 pub struct Reader {
-    pub language: String,
+    /// Chinese names by their English.
+    pub chinese: RefCell<HashMap<String, String>>,
     /// By place, so that a mistake in a type is reported once however many units have that type.
     errors: RefCell<BTreeMap<(usize, String), Error>>,
     spent: Cell<usize>,
 }
 
 impl Reader {
-    pub fn new(options: &Options) -> Self {
-        let language = options.language.clone().unwrap_or_else(|| "en".into());
-        Self { language, errors: RefCell::default(), spent: Cell::new(0) }
-    }
-
     pub fn report(&self, span: Range<usize>, kind: ErrorKind) {
         if !self.has_given_up() {
             self.errors.borrow_mut().insert((span.start, kind.to_string()), Error { span, kind });

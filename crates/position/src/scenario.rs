@@ -1,6 +1,7 @@
 //! The top level of a position file: sides, time, and putting the parts together.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use warcouncil_tactics::{
     Board, Cover, MAX_SIDES, MAX_UNITS, Position, Schedule, Setup, SetupError, Sharing, Side, SideId, TimeArea,
@@ -50,7 +51,8 @@ pub fn read(source: &str, mut root: Fields<'_>, options: &Options) -> Option<Pos
         let span = places.iter().rfind(|(hex, _)| Some(*hex) == at).map(|(_, node)| node.span());
         reader.report(span.unwrap_or_default(), ErrorKind::Setup(error));
     });
-    Some(PositionFile { position: position.ok()?, focus, map_file })
+    let translations = [("zh".to_owned(), reader.chinese.take())].into();
+    Some(PositionFile { position: position.ok()?, focus, map_file, translations, game: types.game.map(Arc::new) })
 }
 
 /// What the rest of the file stands on.
@@ -142,7 +144,7 @@ fn schedule(fields: &mut Fields<'_>) -> Schedule {
     let time = |node: Node<'_>| {
         let mut fields = node.fields()?;
         let lawful_bonus = fields.int("lawful_bonus", PERCENT).unwrap_or(0);
-        Some(TimeOfDay::new(fields.required("name")?.string()?, lawful_bonus))
+        Some(TimeOfDay::new(fields.required("name")?.label()?, lawful_bonus))
     };
     let usual = || USUAL_DAY.iter().map(|&(name, bonus)| TimeOfDay::new(name, bonus)).collect();
     let times: Vec<TimeOfDay> = fields.get("cycle").map_or_else(usual, |node| node.each(time));

@@ -1,5 +1,6 @@
 //! Why a request has no answer.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use warcouncil_tactics::Move;
@@ -11,6 +12,8 @@ use warcouncil_tactics::Move;
 pub enum Error {
     #[error("not valid JSON: {0}")]
     Syntax(String),
+    #[error("not valid JSON: `{0}` is a full-width or typographic character; type it plainly")]
+    WideCharacter(char),
     #[error("a request must be a JSON object")]
     NotAnObject,
     #[error("`{field}` is missing")]
@@ -24,9 +27,9 @@ pub enum Error {
     /// The planned move with this `number`, from 1, is impossible.
     #[error("move {number}, from {} to {}, is impossible: {cause}", step.from, step.to)]
     Move { number: usize, step: Move, cause: warcouncil_tactics::Error },
-    /// The asking side sees a unit that could not be loaded.
+    /// The asking side sees a unit that could not be loaded. `translations` has the reason by language.
     #[error("{reason}")]
-    Unreadable { reason: String },
+    Unreadable { reason: String, translations: HashMap<String, String> },
     #[error(transparent)]
     Tactics(#[from] warcouncil_tactics::Error),
 }

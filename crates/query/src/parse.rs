@@ -20,6 +20,18 @@ const ASKS: [(&str, Reader); 7] = [
     ("danger", |fields| Ok(fields.hex("unit")?.map_or(Question::Standing, |unit| Question::Danger { unit }))),
 ];
 
+pub(crate) fn json(line: &str) -> Result<Value> {
+    serde_json::from_str(line).map_err(|error| {
+        let culprit = line[line.floor_char_boundary(error.column().saturating_sub(1))..].chars().next();
+        match culprit {
+            Some(wide @ ('\u{ff01}'..='\u{ff5e}' | '\u{3000}'..='\u{3011}' | '“' | '”')) => {
+                Error::WideCharacter(wide)
+            }
+            _ => Error::Syntax(error.to_string()),
+        }
+    })
+}
+
 impl Request {
     /// Reads a request. A field that is `null` counts as absent, and an unknown field is an error.
     ///
@@ -29,7 +41,7 @@ impl Request {
         let mut fields = Fields::new(request.as_object().ok_or(Error::NotAnObject)?);
         let read = fields.choice("ask", &ASKS)?.ok_or(Error::MissingField { field: "ask" })?;
         let mut request = Self::new(read(&mut fields)?);
-        request.side = fields.get("side", Expected::Side, |side| u8::try_from(side.as_u64()?).ok().map(SideId))?;
+        request.side = fields.get("side", Expected::Side, |side| whole(side).map(SideId))?;
         request.sight = match (fields.flag("see_all")?, fields.flag("as_ai")?) {
             (true, _) => Sight::All,
             (false, true) => Sight::Ai,
@@ -96,9 +108,14 @@ fn attack(value: &Value) -> Result<Attack> {
     Ok(attack)
 }
 
+/// A whole number, also as `7.0`, which is how some languages write every number.
+fn whole<T: TryFrom<i64>>(value: &Value) -> Option<T> {
+    (value.as_f64().filter(|number| number.fract() == 0.0)? as i64).try_into().ok()
+}
+
 fn hex(value: &Value) -> Option<Hex> {
     let [x, y] = value.as_array()?.as_slice() else { return None };
-    Some(Hex::new(x.as_i64()?.try_into().ok()?, y.as_i64()?.try_into().ok()?))
+    Some(Hex::new(whole(x)?, whole(y)?))
 }
 
 /// `{"from": HEX, "to": HEX}`, or the two hexes as a pair.
@@ -138,7 +155,7 @@ impl<'a> Fields<'a> {
     }
 
     fn index(&mut self, field: &'static str) -> Result<Option<usize>> {
-        self.get(field, Expected::Index, |index| index.as_u64()?.try_into().ok())
+        self.get(field, Expected::Index, whole)
     }
 
     fn hex(&mut self, field: &'static str) -> Result<Option<Hex>> {

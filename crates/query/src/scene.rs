@@ -1,8 +1,21 @@
 //! The position as the asking side knows it.
 
+use std::fmt;
 use std::sync::Arc;
 
 use warcouncil_tactics::{Hex, Move, Position, SideId, Terrain, TimeOfDay, View};
+
+type Translate = dyn Fn(&str, &str) -> Option<String> + Send + Sync;
+
+/// From a language and an English name to that name in the language.
+#[derive(Clone)]
+pub(crate) struct Translator(pub Arc<Translate>);
+
+impl fmt::Debug for Translator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Translator")
+    }
+}
 
 /// A side's view after its planned moves, with the facts that every side knows. It gives out nothing hidden.
 #[derive(Clone, Debug)]
@@ -10,6 +23,7 @@ pub struct Scene {
     pub(crate) position: Arc<Position>,
     pub(crate) view: View,
     pub(crate) moves: Vec<Move>,
+    pub(crate) translator: Translator,
 }
 
 impl Scene {
@@ -29,6 +43,12 @@ impl Scene {
     #[must_use]
     pub fn name(&self) -> &str {
         &self.position.setup().name
+    }
+
+    /// A name from the position, such as a unit's type, in a language such as `zh`, if it has a translation.
+    #[must_use]
+    pub fn translation(&self, language: &str, name: &str) -> Option<String> {
+        self.translator.0(language, name)
     }
 
     /// The turn's number.

@@ -7,7 +7,8 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use warcouncil_tactics::{FightRequest, Hex, Kill, Limits, Position, SideId, Sight, Threat, ThreatOptions, View};
 
-use crate::{Answer, DANGER_TIME_LIMIT, Error, Finding, KILL_TIME_LIMIT, MAX_MOVES, Question, Request, Scene};
+use crate::scene::Translator;
+use crate::{Answer, DANGER_TIME_LIMIT, Error, Finding, KILL_TIME_LIMIT, MAX_MOVES, Question, Request, Scene, parse};
 
 /// A loaded position that answers requests, from any number of threads at once.
 #[derive(Debug)]
@@ -15,26 +16,33 @@ pub struct Session {
     position: Arc<Position>,
     /// Views remember their move maps, so later requests are quicker.
     views: Mutex<HashMap<(SideId, Sight), View>>,
-    unreadable: Vec<(Hex, String)>,
+    unreadable: Vec<(Hex, Error)>,
+    translator: Translator,
 }
 
 impl Session {
     /// Starts answering about a position.
     #[must_use]
     pub fn new(position: Position) -> Self {
-        Self { position: Arc::new(position), views: Mutex::default(), unreadable: Vec::new() }
+        let translator = Translator(Arc::new(|_, _| None));
+        Self { position: Arc::new(position), views: Mutex::default(), unreadable: Vec::new(), translator }
+    }
+
+    /// Supplies [`Scene::translation`]: `translate` takes a language and an English name. JSON does not use it.
+    pub fn translate_with(&mut self, translate: impl Fn(&str, &str) -> Option<String> + Send + Sync + 'static) {
+        self.translator = Translator(Arc::new(translate));
     }
 
     /// Says that the unit on a hex is a stand-in for one that could not be loaded. Whoever sees it gets `reason` as an
-    /// error; to tell anybody else would give the unit away.
-    pub fn mark_unreadable(&mut self, at: Hex, reason: &str) {
-        self.unreadable.push((at, reason.to_owned()));
+    /// error, with its `translations` by language; to tell anybody else would give the unit away.
+    pub fn mark_unreadable(&mut self, at: Hex, reason: &str, translations: HashMap<String, String>) {
+        self.unreadable.push((at, Error::Unreadable { reason: reason.to_owned(), translations }));
     }
 
     /// Answers one line of JSON. A bad request gets `{"error": "why"}`; an `id` comes back as it was given.
     #[must_use]
     pub fn reply(&self, line: &str) -> Value {
-        let parsed = serde_json::from_str::<Value>(line).map_err(|error| Error::Syntax(error.to_string()));
+        let parsed = parse::json(line);
         let id = parsed.as_ref().ok().and_then(|request| request.get("id")).cloned();
         let answer = parsed.and_then(|request| self.answer(&Request::from_json(&request)?));
         let mut reply = answer.map_or_else(|error| json!({ "error": error.to_string() }), |answer| answer.to_json());
@@ -61,7 +69,12 @@ impl Session {
         for (index, &step) in request.moves.iter().enumerate() {
             view = view.after_move(step).map_err(|cause| Error::Move { number: index + 1, step, cause })?;
         }
-        Ok(Scene { position: self.position.clone(), view, moves: request.moves.clone() })
+        Ok(Scene {
+            position: self.position.clone(),
+            view,
+            moves: request.moves.clone(),
+            translator: self.translator.clone(),
+        })
     }
 
     fn view(&self, side: SideId, sight: Sight) -> Result<View, Error> {
@@ -70,8 +83,8 @@ impl Session {
             return Ok(view.clone());
         }
         let view = self.position.view(side, sight)?;
-        if let Some((_, reason)) = self.unreadable.iter().find(|(at, _)| view.unit_at(*at).is_some()) {
-            return Err(Error::Unreadable { reason: reason.clone() });
+        if let Some((_, error)) = self.unreadable.iter().find(|(at, _)| view.unit_at(*at).is_some()) {
+            return Err(error.clone());
         }
         views.insert((side, sight), view.clone());
         Ok(view)

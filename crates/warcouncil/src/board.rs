@@ -1,7 +1,8 @@
 //! Turns a save or a TOML position into a session that answers requests. Nothing here prints.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use warcouncil_query::Session;
 use warcouncil_report::board::{position_errors, setup_error, wesnoth_error};
@@ -21,8 +22,6 @@ pub struct Loader {
     pub wesnoth: warcouncil_wesnoth::Options,
     /// The language of errors.
     pub lang: Lang,
-    /// The language of the names in a TOML position that has several.
-    pub names: Lang,
 }
 
 /// A position, ready for questions.
@@ -32,7 +31,7 @@ pub struct Loaded {
     pub focus: Option<Hex>,
     /// The files that were read, which no output may replace.
     pub inputs: Vec<PathBuf>,
-    /// The data that a save was built from, for its pictures.
+    /// The data that the position was built from, for its pictures.
     #[allow(dead_code)]
     pub data: Option<Arc<GameData>>,
 }
@@ -69,8 +68,10 @@ impl Loader {
         let mut session =
             Session::new(Position::new(game.setup).map_err(|error| setup_error(self.lang, name, &error))?);
         for (at, error) in &game.unreadable {
-            session.mark_unreadable(*at, wesnoth_error(self.names, error).message());
+            let reason = |lang| wesnoth_error(lang, error).message().to_owned();
+            session.mark_unreadable(*at, &reason(Lang::En), [("zh".to_owned(), reason(Lang::Zh))].into());
         }
+        translate(&mut session, HashMap::new(), Some(game.data.clone()));
         Ok(Loaded { session, focus: None, inputs: Vec::new(), data: Some(game.data) })
     }
 
@@ -78,11 +79,11 @@ impl Loader {
         let mut options = warcouncil_position::Options::default();
         options.folder = folder.map(Path::to_owned);
         options.wesnoth = self.wesnoth.clone();
-        options.language = Some(self.names.pick("en", "zh").to_owned());
         let file = warcouncil_position::read(text, &options)
             .map_err(|errors| position_errors(self.lang, Source::new(name, text), &errors))?;
-        let inputs = file.map_file.into_iter().collect();
-        Ok(Loaded { session: Session::new(file.position), focus: file.focus, inputs, data: None })
+        let mut session = Session::new(file.position);
+        translate(&mut session, file.translations, file.game.clone());
+        Ok(Loaded { session, focus: file.focus, inputs: file.map_file.into_iter().collect(), data: file.game })
     }
 
     /// One plain error for a file that was never meant as a position, in place of a list of mistakes.
@@ -107,4 +108,13 @@ impl Loader {
         };
         Some(Diagnostic::error(message))
     }
+}
+
+/// Takes names from a file's `own` translations, and else from the game's, which are read when first needed.
+fn translate(session: &mut Session, own: HashMap<String, HashMap<String, String>>, game: Option<Arc<GameData>>) {
+    let chinese = LazyLock::new(move || game.map(|data| data.install().translations("zh_CN")).unwrap_or_default());
+    session.translate_with(move |language, name| {
+        let of_game = || (language == "zh").then(|| chinese.get(name)).flatten();
+        own.get(language).and_then(|names| names.get(name)).or_else(of_game).cloned()
+    });
 }

@@ -39,13 +39,9 @@ pub fn check_size(path: &Path, bytes: &[u8], limit: u64, lang: Lang) -> Result<(
 
 /// Decodes UTF-8 or UTF-16, with or without a byte order mark, and turns every kind of line break into `\n`.
 pub fn decode_text(bytes: &[u8], name: &str, lang: Lang) -> Result<String, Diagnostic> {
-    let (text, complete) = match bytes {
-        [0xff, 0xfe, rest @ ..] => decode_utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => decode_utf16(rest, u16::from_be_bytes),
-        // Text has no zero bytes, so one beside an ASCII character can only be the other half of it.
-        [1..0x80, 0, ..] => decode_utf16(bytes, u16::from_le_bytes),
-        [0, 1..0x80, ..] => decode_utf16(bytes, u16::from_be_bytes),
-        _ => {
+    let (text, complete) = match utf16_order(bytes) {
+        Some(unit) => decode_utf16(bytes, unit),
+        None => {
             let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
             (valid.to_owned(), valid.len() == bytes.len())
         }
@@ -64,6 +60,20 @@ pub fn decode_text(bytes: &[u8], name: &str, lang: Lang) -> Result<String, Diagn
     )))
 }
 
+/// Whether a text that starts with these bytes is UTF-16.
+pub fn is_utf16(start: &[u8]) -> bool {
+    utf16_order(start).is_some()
+}
+
+fn utf16_order(start: &[u8]) -> Option<fn([u8; 2]) -> u16> {
+    // Text has no zero bytes, so one beside an ASCII character can only be the other half of it.
+    match start {
+        [0xff, 0xfe, ..] | [1..0x80, 0, ..] => Some(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..0x80, ..] => Some(u16::from_be_bytes),
+        _ => None,
+    }
+}
+
 /// The text up to the first fault, and whether that is all of it.
 fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, bool) {
     let (pairs, odd_byte) = bytes.as_chunks();
@@ -72,9 +82,15 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, bool) {
     (text, complete)
 }
 
-/// Refuses an output path that is one of `inputs` under any name. Call it before long work; [`write_whole`] does too.
+/// Refuses an output path that has no folder, or is one of `inputs` under any name. Call it before long work;
+/// [`write_whole`] does too.
 pub fn check_output(path: &Path, inputs: &[&Path], lang: Lang) -> Result<(), Diagnostic> {
-    let Ok(output) = path.canonicalize() else { return Ok(()) };
+    let Ok(output) = path.canonicalize() else {
+        return fs::metadata(folder_of(path)).map(drop).map_err(|error| unwritable(path, &error, lang));
+    };
+    if output.is_dir() {
+        return Err(unwritable(path, &io::ErrorKind::IsADirectory.into(), lang));
+    }
     if !inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == output)) {
         return Ok(());
     }
@@ -86,22 +102,32 @@ pub fn check_output(path: &Path, inputs: &[&Path], lang: Lang) -> Result<(), Dia
 /// Writes a file whole or not at all, and never over one of `inputs`.
 pub fn write_whole(path: &Path, contents: &str, inputs: &[&Path], lang: Lang) -> Result<(), Diagnostic> {
     check_output(path, inputs, lang)?;
-    replace(path, contents.as_bytes()).map_err(|error| {
-        let (name, cause) = (path.display(), cause(&error, lang));
-        Diagnostic::error(tr!(lang, "cannot write {name}: {cause}", "无法写入 {name}：{cause}"))
-    })
+    replace(path, contents.as_bytes()).map_err(|error| unwritable(path, &error, lang))
+}
+
+fn unwritable(path: &Path, error: &io::Error, lang: Lang) -> Diagnostic {
+    let (name, cause) = (path.display(), cause(error, lang));
+    Diagnostic::error(tr!(lang, "cannot write {name}: {cause}", "无法写入 {name}：{cause}"))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
         // A pipe or a device such as /dev/stdout is written to, not replaced.
-        return fs::write(path, contents);
+        let is_closed = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+        return fs::write(path, contents).or_else(|error| if is_closed(&error) { Ok(()) } else { Err(error) });
+    }
+    // Renaming would replace even a file that its owner has protected.
+    if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
+        return Err(io::ErrorKind::PermissionDenied.into());
     }
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Made by hand, since a plain temporary file could be read by its owner alone.
-    let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+    let mut draft = tempfile::Builder::new().make_in(folder_of(&path), |draft| File::create_new(draft))?;
     draft.write_all(contents)?;
     if let Some(metadata) = existing {
         draft.as_file().set_permissions(metadata.permissions())?;
@@ -141,6 +167,20 @@ mod tests {
     fn gbk_is_refused_at_its_line() {
         let error = decode_text(b"a = 1\r\n# \xd3\xaa\xb5\xd8\r\n", "f", Lang::En).unwrap_err();
         assert!(error.message().contains("line 2") && error.hints()[0].contains("GBK"));
+    }
+
+    #[test]
+    fn an_output_that_cannot_be_written_is_refused_early_and_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        assert!(check_output(&folder.path().join("none/report.html"), &[], Lang::En).is_err());
+        assert!(check_output(folder.path(), &[], Lang::En).is_err());
+        let kept = folder.path().join("kept.html");
+        fs::write(&kept, "old").unwrap();
+        let mut permissions = fs::metadata(&kept).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&kept, permissions).unwrap();
+        assert!(write_whole(&kept, "new", &[], Lang::En).is_err());
+        assert_eq!(fs::read_to_string(&kept).unwrap(), "old");
     }
 
     #[test]

@@ -23,6 +23,7 @@ mod map;
 mod rule;
 mod save;
 mod terrain;
+mod translations;
 mod unit;
 mod values;
 

@@ -82,11 +82,10 @@ fn sides_and_times_are_read() {
 }
 
 #[test]
-fn names_follow_the_language() {
-    let mut options = Options::default();
-    options.language = Some("zh".into());
-    assert_eq!(read(EXAMPLE, &options).unwrap().position.setup().units[0].name, "徐晃");
-    assert_eq!(setup(EXAMPLE).units[0].name, "Xu Huang");
+fn translations_stand_beside_the_position() {
+    let file = read(EXAMPLE, &Options::default()).unwrap();
+    assert_eq!(file.position.setup().units[0].name, "Xu Huang");
+    assert_eq!(file.translations["zh"]["Xu Huang"], "徐晃");
 }
 
 #[test]

@@ -24,6 +24,13 @@ fn a_mistake_is_named_at_its_place() {
         (format!("{FIELD}[[side]]\nvillages = [[1, 1]]"), "[1, 1]", "this hex is not a village"),
         (format!("{FIELD}[special.x]\nkind = 'slow'\nadd = 1"), "add", "unknown key `add`"),
         (format!("format = 2\nnew = 1\n{FIELD}"), "2", "this file is in format 2, which needs a newer warcouncil"),
+        (
+            unit(
+                "at = [1, 1]\nname = { en = 'a', zh = '甲' }\nweapons = { name = { en = 'a', zh = '乙' }, damage = 1, strikes = 1 }",
+            ),
+            "'甲'",
+            "`a` is translated as `乙` elsewhere; a name has one translation in a file",
+        ),
         (unit(""), "[[unit]]", "`at` is missing"),
         (unit("at = [4, 1]"), "[4, 1]", "this hex is off the map, which is 3 by 2"),
         (unit("at = '1,1'"), "'1,1'", "`at` must be a hex, such as [12, 7]"),

@@ -81,7 +81,7 @@ fn every_answer_is_the_same_without_the_hidden_units() {
 #[test]
 fn a_unit_that_could_not_be_loaded_is_an_error_only_to_those_who_see_it() {
     let mut session = session(&with_hidden_units());
-    session.mark_unreadable(Hex::new(6, 1), "unknown type");
+    session.mark_unreadable(Hex::new(6, 1), "unknown type", Default::default());
     assert_eq!(ask(&session, &json!({ "ask": "units" }))["error"], Value::Null);
     assert_eq!(ask(&session, &json!({ "ask": "units", "side": 2 }))["error"], "unknown type");
 }

@@ -27,6 +27,7 @@ pub(super) fn worded<E: ToString>(lang: Lang, error: &E, chinese: impl Fn(&E) ->
 fn query_in_chinese(error: &Error) -> Option<String> {
     Some(match error {
         Error::Syntax(detail) => format!("JSON 语法错误：{detail}"),
+        Error::WideCharacter(wide) => format!("JSON 语法错误：`{wide}` 是全角字符，请改用半角"),
         Error::NotAnObject => "请求必须是 JSON 对象".into(),
         Error::MissingField { field } => format!("缺少 `{field}`"),
         Error::UnknownField { field, valid } => format!("未知字段 `{field}`；可用的字段有 {}", Lang::Zh.list(valid)),
@@ -48,7 +49,7 @@ fn query_in_chinese(error: &Error) -> Option<String> {
         Error::Move { number, step, cause } => {
             format!("第 {number} 步（从 {} 到 {}）无法执行：{}", step.from, step.to, tactics_in_chinese(cause)?)
         }
-        Error::Unreadable { reason } => reason.clone(),
+        Error::Unreadable { translations, .. } => translations.get("zh")?.clone(),
         Error::Tactics(cause) => tactics_in_chinese(cause)?,
         _ => return None,
     })

@@ -126,8 +126,8 @@ pub fn weapons(report: &mut Report<'_>, chosen: &Fight, fights: &[Fight]) {
         return;
     }
     let titles = [
-        ">weapon|编号",
-        "|武器",
+        ">#|#",
+        "weapon|武器",
         ">blows|伤害",
         "answered with|对方反击",
         ">blows|伤害",

@@ -44,6 +44,9 @@ fn in_chinese(kind: &ErrorKind) -> Option<String> {
         E::OutOfRange { key, min, max } => format!("`{key}` 必须在 {min} 到 {max} 之间"),
         E::UnknownName { what, name, .. } => format!("未知的{} `{name}`", name_in_chinese(*what)?),
         E::SharedSymbol { symbol } => format!("符号 `{symbol}` 已用于另一种地形"),
+        E::TwoTranslations { name, other } => {
+            format!("`{name}` 在别处译作 `{other}`；同一文件中一个名字只能有一种译法")
+        }
         E::RaggedMap { row, found, expected } => format!("地图第 {row} 行有 {found} 格，而第一行有 {expected} 格"),
         E::OffMap { width, height } => format!("这个格子在地图（{width} x {height}）之外"),
         E::NotVillage => "这个格子不是村庄".into(),

@@ -9,7 +9,7 @@ use warcouncil_query::Scene;
 use super::ground::{self, Camp};
 use super::heat::{css, is_dark};
 use super::svg_map::{FOG, FONT, INK, OUTLINE, SHROUD, token};
-use super::words::{shortened, term};
+use super::words::Words;
 use super::{Art, Overlay};
 use crate::{Lang, safe};
 
@@ -91,7 +91,7 @@ impl Overlay {
             let sign = format!(
                 r#"<path d="{OUTLINE}" fill="{fill}"/><path d="{mark}" transform="scale(1.7)" fill="none" stroke="{INK}" stroke-width="1.3"/>"#
             );
-            flow.key(&sign, 0.45, &shortened(&term(lang, class)));
+            flow.key(&sign, 0.45, &Words { scene, lang }.term(class));
         }
         if window.hexes().any(|at| view.is_fogged(at) && !view.is_shrouded(at)) {
             flow.key(&format!(r#"<path d="{OUTLINE}" {FOG}/>"#), 0.45, lang.pick("fog", "迷雾"));

@@ -10,7 +10,7 @@ use super::Overlay;
 use super::ground::{self, Camp};
 use super::heat::{Rgb, css, is_dark};
 use super::overlay::{Arrow, Window};
-use super::words::{Words, known_as};
+use super::words::Words;
 use crate::{Lang, safe};
 
 /// From the centre of one hex to that of the next column, and of the next row.
@@ -185,7 +185,7 @@ fn unit(words: Words<'_>, art: &Art, unit: &Unit) -> String {
         None => write!(
             svg,
             r##"<text y="4.5" font-size="12.5" font-weight="700" fill="#fff">{}</text>"##,
-            safe::html(&monogram(unit))
+            safe::html(&monogram(&words.short_name(unit.at)))
         ),
     };
     let filled = (26.0 * f64::from(unit.hp) / f64::from(unit.max_hp)).clamp(1.0, 26.0);
@@ -205,8 +205,7 @@ fn unit(words: Words<'_>, art: &Art, unit: &Unit) -> String {
 }
 
 /// Two letters for a unit without a picture: initials, or the start of a single word.
-fn monogram(unit: &Unit) -> String {
-    let name = known_as(unit);
+fn monogram(name: &str) -> String {
     let initials: String = name.split_whitespace().filter_map(|word| word.chars().next()).take(2).collect();
     if initials.chars().count() == 2 { initials } else { name.chars().take(2).collect() }
 }

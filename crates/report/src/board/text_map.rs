@@ -7,20 +7,22 @@
 //!     \___/
 //! ```
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Write;
 
+use unicode_width::UnicodeWidthStr;
 use warcouncil_tactics::{Hex, Terrain, Unit};
 
 use super::ground::{self, Camp};
 use super::heat::{Rgb, is_dark};
 use super::overlay::Window;
-use super::words::{Words, shortened, term};
+use super::words::{Words, shortened};
 use super::{Overlay, Terminal};
 use crate::{safe, tr};
 
 const CELL: usize = 4;
 const GUTTER: usize = 5;
+const MAX_LEGEND_WIDTH: usize = 100;
 /// The pictures' near-black would be lost on a dark terminal.
 const ENEMY: Rgb = [175, 0, 175];
 
@@ -38,7 +40,7 @@ pub fn draw(words: Words<'_>, overlay: &Overlay, terminal: Terminal) -> String {
         let strip = Window { columns: start..=last.min(start + per_strip as i32 - 1), rows: window.rows.clone() };
         text += &strip_text(words, overlay, &strip, terminal.colour);
     }
-    text + &legend(words, overlay, &window)
+    text + &legend(words, overlay, &window, terminal.width.unwrap_or(usize::MAX).min(MAX_LEGEND_WIDTH))
 }
 
 fn strip_text(words: Words<'_>, overlay: &Overlay, window: &Window, colour: bool) -> String {
@@ -139,7 +141,7 @@ fn painted(line: &[Glyph], colour: bool) -> String {
     text
 }
 
-fn legend(words: Words<'_>, overlay: &Overlay, window: &Window) -> String {
+fn legend(words: Words<'_>, overlay: &Overlay, window: &Window, width: usize) -> String {
     let Words { scene, lang } = words;
     let view = scene.view();
     let present =
@@ -160,9 +162,8 @@ fn legend(words: Words<'_>, overlay: &Overlay, window: &Window) -> String {
         terrains.entry(class).or_insert(terrain);
     }
     let named = terrains.iter().filter(|(class, _)| **class != "flat");
-    let mut grounds: Vec<String> = named
-        .map(|(class, terrain)| format!("{} {}", letters(terrain).trim(), shortened(&term(lang, class))))
-        .collect();
+    let mut grounds: Vec<String> =
+        named.map(|(class, terrain)| format!("{} {}", letters(terrain).trim(), words.term(class))).collect();
     if window.hexes().any(|at| view.village_owner(at).is_some()) {
         grounds.push(tr!(lang, "V2 side 2's", "V2 属于第 2 方"));
     }
@@ -172,6 +173,29 @@ fn legend(words: Words<'_>, overlay: &Overlay, window: &Window) -> String {
     if window.hexes().any(|at| view.is_shrouded(at)) {
         grounds.push(tr!(lang, "??? shroud", "??? 黑幕"));
     }
-    let lines = keys.chunks(6).chain(grounds.chunks(6));
-    lines.map(|line| format!("{:GUTTER$}{}\n", "", safe::terminal(&line.join("   ")))).collect()
+    [keys, unit_keys(words, window), grounds].iter().map(|keys| wrapped(keys, width)).collect()
+}
+
+/// What each letter on the map stands for, own units first.
+fn unit_keys(words: Words<'_>, window: &Window) -> Vec<String> {
+    let mut types: BTreeMap<(usize, char), BTreeSet<String>> = BTreeMap::new();
+    for unit in words.scene.view().units().filter(|unit| window.contains(unit.at)) {
+        let camp = Camp::ALL.iter().position(|&camp| camp == Camp::of(words.scene, unit.side)).unwrap_or(0);
+        types.entry((camp, initial(unit))).or_default().insert(words.local(&unit.type_id));
+    }
+    let key = |((camp, letter), names): ((usize, char), _)| {
+        format!("{} {}", bracketed(Camp::ALL[camp], letter), shortened(&words.lang.list(names)))
+    };
+    types.into_iter().map(key).collect()
+}
+
+fn wrapped(keys: &[String], width: usize) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for key in keys.iter().map(|key| safe::terminal(key)) {
+        match lines.last_mut().filter(|line| line.width() + 3 + key.width() <= width) {
+            Some(line) => *line += &format!("   {key}"),
+            None => lines.push(format!("{:GUTTER$}{key}", "")),
+        }
+    }
+    lines.into_iter().map(|line| line + "\n").collect()
 }

@@ -31,7 +31,8 @@ pub fn list(report: &mut Report<'_>) {
     let mut table = columns(lang, &titles);
     for unit in units {
         let weapons = unit.weapons.iter().enumerate().map(|(index, weapon)| {
-            format!("{} {}x{}", words.weapon(unit.at, Some(index)), weapon.damage, weapon.strikes)
+            let (name, kind) = (words.weapon(unit.at, Some(index)), words.term(&weapon.damage_type));
+            format!("{name} {}x{} {kind}", weapon.damage, weapon.strikes)
         });
         let states = [Status::Poisoned, Status::Slowed, Status::Petrified].into_iter().filter(|&state| unit.is(state));
         let notes = unit.leader.then_some("leader").into_iter().chain(states.map(Status::name));

@@ -57,7 +57,7 @@ pub(super) fn shortened(text: &str) -> String {
 }
 
 /// A unit's type or its name, whichever tells more. Units with a picture come from a game that names them at random.
-pub(super) fn known_as(unit: &Unit) -> &str {
+fn known_as(unit: &Unit) -> &str {
     if unit.name.is_empty() || !unit.image.is_empty() { &unit.type_id } else { &unit.name }
 }
 
@@ -73,16 +73,30 @@ impl<'a> Words<'a> {
         self.scene.view().unit_at(at)
     }
 
+    fn translation(self, name: &str) -> Option<String> {
+        self.scene.translation(self.lang.pick("en", "zh"), name)
+    }
+
+    /// A name from the position, in the reader's language if the position or the game has it.
+    pub fn local(self, name: &str) -> String {
+        shortened(self.translation(name).as_deref().unwrap_or(name))
+    }
+
+    /// As [`Self::local`], for a word of the rules, which the glossary may have too.
+    pub fn term(self, word: &str) -> String {
+        shortened(&self.translation(word).unwrap_or_else(|| term(self.lang, word)))
+    }
+
     /// What the unit on a hex is called: its type, after its own name if it has one.
     pub fn name(self, at: Hex) -> String {
         let Some(unit) = self.unit(at) else { return String::new() };
-        let (name, kind) = (shortened(&unit.name), shortened(&unit.type_id));
+        let (name, kind) = (self.local(&unit.name), self.local(&unit.type_id));
         if name.is_empty() { kind } else { tr!(self.lang, "{name} ({kind})", "{name}（{kind}）") }
     }
 
     /// As [`Self::name`], where room is short.
     pub fn short_name(self, at: Hex) -> String {
-        self.unit(at).map(|unit| shortened(known_as(unit))).unwrap_or_default()
+        self.unit(at).map(|unit| self.local(known_as(unit))).unwrap_or_default()
     }
 
     pub fn name_at(self, at: Hex) -> String {
@@ -96,9 +110,9 @@ impl<'a> Words<'a> {
 
     pub fn weapon(self, at: Hex, index: Option<usize>) -> String {
         match self.unit(at).zip(index).and_then(|(unit, index)| unit.weapons.get(index)) {
-            Some(weapon) if weapon.specials.is_empty() => shortened(&weapon.name),
+            Some(weapon) if weapon.specials.is_empty() => self.local(&weapon.name),
             Some(weapon) => {
-                let name = shortened(&weapon.name);
+                let name = self.local(&weapon.name);
                 let specials = self.terms(weapon.specials.iter().map(|special| special.name.as_str()));
                 if specials.is_empty() { name } else { tr!(self.lang, "{name} ({specials})", "{name}（{specials}）") }
             }
@@ -108,14 +122,15 @@ impl<'a> Words<'a> {
 
     /// A list of rule words, without the nameless and the repeated.
     pub fn terms<'b>(self, words: impl Iterator<Item = &'b str>) -> String {
-        let mut terms: Vec<String> = words.filter(|word| !word.is_empty()).map(|word| term(self.lang, word)).collect();
+        let mut terms: Vec<String> = words.filter(|word| !word.is_empty()).map(|word| self.term(word)).collect();
         terms.dedup();
         shortened(&self.lang.list(terms))
     }
 
     pub fn terrain(self, at: Hex) -> String {
         let Some(terrain) = self.scene.terrain(at) else { return tr!(self.lang, "shroud", "黑幕") };
-        let name = term(self.lang, &terrain.name);
+        let layers = || terrain.name.split(" / ").map(|layer| self.term(layer)).collect::<Vec<_>>().join(" / ");
+        let name = self.translation(&terrain.name).unwrap_or_else(layers);
         let is_untranslated = self.lang == Lang::Zh && name.is_ascii() && !term(self.lang, &terrain.class).is_ascii();
         shortened(&if is_untranslated || name.is_empty() { term(self.lang, &terrain.class) } else { name })
     }
@@ -128,7 +143,7 @@ impl<'a> Words<'a> {
     }
 
     pub fn side(self, side: SideId) -> String {
-        match shortened(self.scene.side_name(side)) {
+        match self.local(self.scene.side_name(side)) {
             name if name.is_empty() => tr!(self.lang, "side {side}", "第 {side} 方"),
             name => tr!(self.lang, "side {side} ({name})", "第 {side} 方（{name}）"),
         }
@@ -138,14 +153,14 @@ impl<'a> Words<'a> {
     pub fn setting(self) -> String {
         let (lang, scene, view) = (self.lang, self.scene, self.scene.view());
         let (turn, mover, viewer) = (scene.turn(), self.side(view.to_move()), self.side(view.side()));
-        let time = scene.time_of_day(0).map(|time| shortened(&term(lang, &time.name)));
+        let time = scene.time_of_day(0).map(|time| self.term(&time.name));
         let sight = match view.sight() {
             Sight::All => Some(tr!(lang, "hidden units shown", "显示全部隐藏单位")),
             Sight::Ai => Some(tr!(lang, "as the game's AI sees it", "按游戏 AI 的视野")),
             _ => None,
         };
         let parts = [
-            Some(shortened(scene.name())),
+            Some(self.local(scene.name())),
             Some(tr!(lang, "turn {turn}", "第 {turn} 回合")),
             time,
             Some(tr!(lang, "{mover} to move", "{mover}行动")),

@@ -28,7 +28,7 @@ pub struct GameFiles {
 
 impl GameFiles {
     pub fn loader(&self, lang: Lang) -> Loader {
-        let mut loader = Loader { lang, names: lang, ..Loader::default() };
+        let mut loader = Loader { lang, ..Loader::default() };
         let from_environment =
             || std::env::var_os("WESNOTH_DATA").filter(|folder| !folder.is_empty()).map(PathBuf::from);
         loader.wesnoth.data = self.data.clone().or_else(from_environment);
@@ -37,9 +37,9 @@ impl GameFiles {
         loader
     }
 
-    /// The position in a file, or else the built-in example. JSON is the same in every language, names included.
-    pub fn load(&self, position: Option<&Path>, lang: Lang, for_json: bool) -> Result<Loaded> {
-        let loader = Loader { names: if for_json { Lang::En } else { lang }, ..self.loader(lang) };
+    /// The position in a file, or else the built-in example.
+    pub fn load(&self, position: Option<&Path>, lang: Lang) -> Result<Loaded> {
+        let loader = self.loader(lang);
         Ok(position.map_or_else(|| loader.example(), |path| loader.file(path))?)
     }
 }
@@ -52,8 +52,8 @@ pub struct Asking {
     position: Option<PathBuf>,
 
     /// The side that asks, and whose eyes are used [default: the side to move]
-    #[arg(long, value_name = "N")]
-    side: Option<u8>,
+    #[arg(long, value_name = "N", value_parser = side)]
+    side: Option<SideId>,
 
     /// Make this move first; repeat it to try a whole line
     #[arg(long = "move", value_name = "X,Y:X,Y", value_parser = step)]
@@ -86,12 +86,12 @@ pub struct Searching {
 
 impl Asking {
     pub fn load(&self, console: Console) -> Result<Loaded> {
-        self.files.load(self.position.as_deref(), console.lang, self.json)
+        self.files.load(self.position.as_deref(), console.lang)
     }
 
     pub fn request(&self, question: Question) -> Request {
         let mut request = Request::new(question);
-        request.side = self.side.map(SideId);
+        request.side = self.side;
         request.moves = self.moves.clone();
         request.sight = if self.see_all { Sight::All } else { Sight::Player };
         request
@@ -144,6 +144,10 @@ pub fn hex(text: &str) -> std::result::Result<Hex, &'static str> {
     let inner: &str = [('[', ']'), ('(', ')')].into_iter().find_map(unwrap).unwrap_or(text);
     let hex = inner.split_once(',').and_then(|(x, y)| Some(Hex::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
     hex.ok_or_else(|| complaint("a hex is a column and a row, as in 12,7", "格子写作“列,行”，如 12,7"))
+}
+
+fn side(text: &str) -> std::result::Result<SideId, &'static str> {
+    text.trim().parse().map(SideId).map_err(|_| complaint("a side is its number, as in 2", "请给出该方的编号，如 2"))
 }
 
 fn step(text: &str) -> std::result::Result<Move, &'static str> {

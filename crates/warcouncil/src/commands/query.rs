@@ -1,14 +1,17 @@
 //! `warcouncil query`
 
 use std::io::{self, BufRead, Read};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde_json::{Value, json};
+use warcouncil_query::Session;
 use warcouncil_report::tr;
 
 use super::asking::GameFiles;
 use crate::console::Console;
 use crate::failure::{Failure, Result};
+use crate::files;
 
 const MAX_REQUEST_BYTES: usize = 1 << 20;
 
@@ -28,10 +31,20 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: Console) -> Result {
-    let session = args.files.load(args.position.as_deref(), console.lang, true)?.session;
-    let unreadable =
-        |error| Failure::error(tr!(console.lang, "cannot read the requests: {error}", "无法读取请求：{error}"));
-    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+    let session = args.files.load(args.position.as_deref(), console.lang)?.session;
+    let mut input = io::stdin().lock();
+    if !files::is_utf16(input.fill_buf().map_err(|error| unreadable(console, &error))?) {
+        return answer_lines(&session, input, console);
+    }
+    // Only a saved file comes as UTF-16, so nobody is waiting for an answer before the end of it.
+    let (name, mut bytes) = (console.lang.pick("standard input", "标准输入"), Vec::new());
+    input.take(files::MAX_TEXT_BYTES + 1).read_to_end(&mut bytes).map_err(|error| unreadable(console, &error))?;
+    files::check_size(name.as_ref(), &bytes, files::MAX_TEXT_BYTES, console.lang)?;
+    answer_lines(&session, files::decode_text(&bytes, name, console.lang)?.as_bytes(), console)
+}
+
+fn answer_lines(session: &Session, mut input: impl BufRead, console: Console) -> Result {
+    let (mut line, unreadable) = (Vec::new(), |error| unreadable(console, &error));
     while input.by_ref().take(MAX_REQUEST_BYTES as u64).read_until(b'\n', &mut line).map_err(unreadable)? > 0 {
         if line.len() == MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
             console.print_json(&json!({ "error": "the request is longer than 1 MiB" }))?;
@@ -39,11 +52,21 @@ pub fn run(args: &Args, console: Console) -> Result {
         } else {
             match str::from_utf8(&line).map(|text| text.trim_start_matches('\u{feff}').trim()) {
                 Ok("") => {}
-                Ok(request) => console.print_json(&session.reply(request))?,
+                Ok(request) => console.print_json(&reply(session, request))?,
                 Err(_) => console.print_json(&json!({ "error": "the request is not UTF-8" }))?,
             }
         }
         line.clear();
     }
     Ok(())
+}
+
+/// A bot that waits for its line must get one, even if we have a bug.
+fn reply(session: &Session, request: &str) -> Value {
+    catch_unwind(AssertUnwindSafe(|| session.reply(request)))
+        .unwrap_or_else(|_| json!({ "error": "internal error; standard error has the details" }))
+}
+
+fn unreadable(console: Console, error: &io::Error) -> Failure {
+    Failure::error(tr!(console.lang, "cannot read the requests: {error}", "无法读取请求：{error}"))
 }

@@ -68,6 +68,25 @@ fn a_bad_request_gets_an_error_and_the_next_is_answered() {
 }
 
 #[test]
+fn requests_saved_as_utf16_get_the_same_answers() {
+    let saved = "\u{feff}{\"ask\": \"units\", \"id\": \"上\"}\r\n{\"ask\": \"reach\", \"unit\": [7.0, 7]}\r\n";
+    let plain = replies(saved);
+    assert_eq!(plain[1]["unit"], json!([7, 7]));
+    assert_eq!(replies(saved.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), plain);
+    assert!(replies("{\"ask\"：\"units\"}")[0]["error"].as_str().unwrap().contains("`：` is a full-width"));
+}
+
+#[test]
+fn language_changes_names_and_no_figure() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("position.toml");
+    let rule = "[special.firststrike]\nkind = 'damage'\nadd = 5\nwhen.weapon_name = 'halberd'";
+    fs::write(&path, format!("{}\n{rule}", warcouncil_position::EXAMPLE)).unwrap();
+    let fight = |lang| stdout(&["fight", path.to_str().unwrap(), "--attacker=6,4", "--defender=6,3", "--lang", lang]);
+    assert!(fight("en").contains("21 x 3") && fight("zh").contains("21 x 3") && fight("zh").contains("张辽"));
+}
+
+#[test]
 fn an_impossible_move_is_refused_with_the_reason() {
     assert!(stderr(&["units", "--move", "7,7:7,3"], 1).contains("another unit stands at 7,3"));
     assert!(stderr(&["units", "--move", "7,7:13,9", "--lang", "zh"], 1).contains("无法进入 13,9 的地形"));

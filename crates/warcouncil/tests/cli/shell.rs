@@ -15,6 +15,13 @@ fn the_locale_chooses_the_language() {
 }
 
 #[test]
+fn help_comes_in_chinese() {
+    let help = stdout(&["threat", "--help", "--lang", "zh"]);
+    assert!(help.contains("用法：warcouncil threat") && help.contains("[可选：best、greedy] [默认：best]"), "{help}");
+    assert!(help.contains("示例：\n  warcouncil threat") && !help.contains("Options"), "{help}");
+}
+
+#[test]
 fn completions_name_the_options() {
     assert!(stdout(&["completions", "bash"]).contains("--lang"));
 }

@@ -1,8 +1,12 @@
 //! Shows help, and words mistakes on the command line.
 
+mod help;
+
 use std::error::Error as _;
+use std::num::ParseIntError;
 use std::process::ExitCode;
 
+use clap::CommandFactory;
 use clap::error::{ContextKind, ErrorKind};
 use warcouncil_report::{Diagnostic, Lang};
 
@@ -16,8 +20,9 @@ pub fn report(error: &clap::Error) -> ExitCode {
     if let Some(diagnostic) = (lang == Lang::Zh).then(|| in_chinese(error)).flatten() {
         return Failure::Usage(diagnostic).report(Console::new(lang));
     }
+    let help = (lang == Lang::Zh).then(|| help::in_chinese(crate::Cli::command()).try_get_matches().err()).flatten();
     // Nobody is left to tell if this fails.
-    let _ = error.print();
+    let _ = help.as_ref().unwrap_or(error).print();
     ExitCode::from(if error.use_stderr() { 2 } else { 0 })
 }
 
@@ -28,6 +33,7 @@ fn in_chinese(error: &clap::Error) -> Option<Diagnostic> {
         ErrorKind::UnknownArgument => format!("无法识别的参数 `{argument}`"),
         ErrorKind::InvalidSubcommand => format!("没有子命令 `{}`", context(ContextKind::InvalidSubcommand)?),
         ErrorKind::MissingSubcommand => "缺少子命令".to_owned(),
+        ErrorKind::InvalidUtf8 => "命令行中有不是 UTF-8 的文本".to_owned(),
         ErrorKind::MissingRequiredArgument => format!("缺少必需的参数：{argument}"),
         ErrorKind::ArgumentConflict => match context(ContextKind::PriorArg)? {
             prior if prior == argument => format!("`{argument}` 只能给出一次"),
@@ -43,7 +49,10 @@ fn in_chinese(error: &clap::Error) -> Option<Diagnostic> {
     };
     let suggestions = [ContextKind::SuggestedArg, ContextKind::SuggestedSubcommand, ContextKind::SuggestedValue];
     let hints = [
-        error.source().map(ToString::to_string),
+        error.source().map(|cause| match cause.is::<ParseIntError>() {
+            true => "请给出不太大的非负整数".to_owned(),
+            false => cause.to_string(),
+        }),
         context(ContextKind::ValidValue).map(|values| format!("可用的值：{values}")),
         Some("用 `--help` 查看用法和示例".to_owned()),
     ];
