@@ -6,7 +6,6 @@ use crate::budget::{Budget, Work};
 use crate::problem::{Demand, Incumbent};
 use crate::search::{Portfolio, Turn};
 use crate::solve::Session;
-use crate::tidy::tidied;
 use crate::{Distinct, Found, Options, Outcome, Solution, SolveError};
 
 /// Finds the optimum, then one optimal plan for each amount of `item` that an optimal plan can end with.
@@ -28,14 +27,13 @@ pub fn distinct(game: &Game, item: ItemId, options: &Options) -> Result<Distinct
             if most.is_some_and(|most| most < least) {
                 continue;
             }
-            let mut portfolio =
-                equally_good(&session, first, Demand { tick: first.plan.ticks().0, item, least, most })?;
+            let mut portfolio = equally_good(&session, first, Demand { tick: first.plan.ticks().0, item, least, most });
             let turn = session.run(&mut portfolio, Work::MAX, |_| (Some(first.objective), Some(first.objective)))?;
             if let Some((_, plan)) = &portfolio.incumbent.best {
-                let plan = tidied(&portfolio.problem, plan, portfolio.asked);
-                let amount = final_amount(game, &plan, item);
+                let found = session.finished(&portfolio.problem, plan, portfolio.asked);
+                let amount = final_amount(game, &found.plan, item);
                 ranges.extend([(amount + 1, most), (least, Some(amount - 1))]);
-                plans.extend(session.joined(&plan).map(|found| (amount, found)));
+                plans.push((amount, found));
             }
             limit = (turn != Turn::Finished).then(|| session.limit()).or(budget.reached());
         }
@@ -45,12 +43,14 @@ pub fn distinct(game: &Game, item: ItemId, options: &Options) -> Result<Distinct
 }
 
 /// The search for a plan as good as `optimal` that also meets `demand`.
-fn equally_good<'a>(session: &Session<'a>, optimal: &Found, demand: Demand) -> Result<Portfolio<'a>, SolveError> {
+fn equally_good<'a>(session: &Session<'a>, optimal: &Found, demand: Demand) -> Portfolio<'a> {
     match session.game.goal() {
-        Goal::Reach { amounts } => session.holding(demand.tick, amounts, vec![demand]),
+        Goal::Reach { amounts } => {
+            session.portfolio_holding(demand.tick, amounts, vec![demand], |it| session.lineup(it))
+        }
         Goal::Maximize { weights, .. } => {
             let problem = session.problem(demand.tick, weights.clone(), vec![demand]);
-            Portfolio::new(problem, Incumbent::seeking_any(optimal.objective), session.budget)
+            session.portfolio(problem, Incumbent::seeking_any(optimal.objective))
         }
     }
 }

@@ -18,6 +18,8 @@ pub enum Method {
     Tree,
     /// Tick by tick in widening beams alone.
     Layers,
+    /// Every list of orders, each placed as early as it can be; then [`Self::Layers`] for what that cannot decide.
+    Sequence,
 }
 
 /// The rules that cut a search short. None changes the optimum, so switching one off only serves to test it.

@@ -79,6 +79,51 @@ impl<'game> Problem<'game> {
         })
     }
 
+    /// Whether there are so many ticks that searching lists of orders may beat searching ticks.
+    pub fn is_long(&self) -> bool {
+        self.end - self.first_tick() > 64
+    }
+
+    /// Whether a typical order takes many ticks, so that nothing happens at most of them.
+    pub fn is_fine_grained(&self) -> bool {
+        let slow = self.live_orders().filter(|&order| self.game[order].time >= 10).count();
+        self.is_long() && 2 * slow >= self.live_orders().count()
+    }
+
+    /// Whether every order waits for one of a few tools whose number is fixed, so that a tick has few choices.
+    pub fn has_few_choices(&self) -> bool {
+        let is_scarce = |&(tool, _): &(ItemId, i128)| {
+            let given = self.live_orders().flat_map(|order| &self.game[order].gives);
+            let mut gained = given.chain(self.game.items().iter().flat_map(|item| &item.yields));
+            self.start.stock()[tool.0] <= 2 && gained.all(|term| term.0 != tool)
+        };
+        self.live_orders().all(|order| self.game[order].uses.iter().any(is_scarce))
+    }
+
+    /// Whether `order`, when it could be placed sooner, is never better placed later.
+    ///
+    /// So it is when what it costs does nothing while it is held, and what it gives does no harm and cannot be lost.
+    pub fn is_prompt(&self, order: OrderId) -> bool {
+        let order = &self.game[order];
+        order.cost.iter().all(|&(item, _)| self.is_idle(item))
+            && order.gives.iter().all(|&(item, _)| !self.influence.harmful[item.0] && self.game[item].cap.is_none())
+    }
+
+    /// Whether an item is only there to be spent.
+    pub fn is_idle(&self, item: ItemId) -> bool {
+        self.game[item].yields.is_empty()
+            && !self.influence.harmful[item.0]
+            && !self.is_held_for_use(item)
+            && !self.demands.iter().any(|demand| demand.item == item && demand.tick < self.end)
+    }
+
+    /// Whether an item stores another, or an order uses or requires it.
+    pub fn is_held_for_use(&self, item: ItemId) -> bool {
+        let names = |amounts: &Amounts| amounts.iter().any(|amount| amount.0 == item);
+        self.game.items().iter().filter_map(|it| it.cap.as_ref()).any(names)
+            || self.game.orders().iter().any(|it| names(&it.requires) || names(&it.uses))
+    }
+
     /// The value of a plan by the rules' own replay, or `None` if it is not valid.
     pub fn evaluate(&self, plan: &Plan) -> Option<i128> {
         let mut state = self.start.clone();

@@ -3,9 +3,9 @@
 use warcouncil_economy::{Amounts, Game, Goal, Plan, State, Tick};
 
 use crate::budget::{Budget, Work};
-use crate::earliest::earliest;
+use crate::earliest::Earliest;
 use crate::problem::{Demand, Incumbent, Problem};
-use crate::search::{Portfolio, Turn};
+use crate::search::{Lineup, Portfolio, Turn, lineup};
 use crate::tidy::tidied;
 use crate::{Found, Limit, Options, Outcome, Solution, SolveError};
 
@@ -55,7 +55,7 @@ impl<'a> Session<'a> {
         }
         match self.game.goal() {
             Goal::Maximize { weights, .. } => self.maximize(weights),
-            Goal::Reach { amounts } => earliest(self, amounts),
+            Goal::Reach { amounts } => Earliest::new(self, amounts).search(),
         }
     }
 
@@ -63,21 +63,43 @@ impl<'a> Session<'a> {
         Problem::new(self.game, &self.start, end, weights, demands, self.budget.options.pruning)
     }
 
-    /// The search for any plan that holds `amounts` at `end`. One of them serves as the objective, to steer by.
-    pub fn holding(&self, end: u32, amounts: &Amounts, mut demands: Vec<Demand>) -> Result<Portfolio<'a>, SolveError> {
+    /// The problem of holding `amounts` at `end`. One of them is the objective, to steer by, and its amount is returned.
+    pub fn holding(&self, end: u32, amounts: &Amounts, mut demands: Vec<Demand>) -> (Problem<'a>, i128) {
         let is_ordered = |item| self.game.orders().iter().any(|order| order.gives.iter().any(|it| it.0 == item));
         let steer =
             amounts.iter().max_by_key(|&&(item, amount)| (is_ordered(item), amount - self.start.stock()[item.0]));
         demands.extend(amounts.iter().filter(|&amount| Some(amount) != steer).map(|&it| Demand::at_least(end, it)));
         let problem = self.problem(end, steer.map(|&(item, _)| (item, 1)).into_iter().collect(), demands);
-        Portfolio::new(problem, Incumbent::seeking_any(steer.map_or(0, |amount| amount.1)), self.budget)
+        (problem, steer.map_or(0, |amount| amount.1))
+    }
+
+    /// The search for any plan that holds `amounts` at `end`.
+    pub fn portfolio_holding(
+        &self,
+        end: u32,
+        amounts: &Amounts,
+        demands: Vec<Demand>,
+        lineup: impl Fn(&Problem) -> Lineup,
+    ) -> Portfolio<'a> {
+        let (problem, least) = self.holding(end, amounts, demands);
+        let lineup = lineup(&problem);
+        Portfolio::new(problem, Incumbent::seeking_any(least), lineup)
+    }
+
+    pub fn lineup(&self, problem: &Problem) -> Lineup {
+        lineup(problem, self.budget.options.method)
+    }
+
+    pub fn portfolio(&self, problem: Problem<'a>, incumbent: Incumbent) -> Portfolio<'a> {
+        let lineup = self.lineup(&problem);
+        Portfolio::new(problem, incumbent, lineup)
     }
 
     /// A deadline that cannot be met is shown far sooner in a game that ends there.
     fn check_deadlines(&self) -> Result<Option<Outcome>, SolveError> {
         let deadlines = self.game.deadlines().iter().filter(|it| it.at > self.start.tick() && it.at < self.game.by());
         for deadline in deadlines.take(4) {
-            let mut portfolio = self.holding(deadline.at.0, &deadline.have, Vec::new())?;
+            let mut portfolio = self.portfolio_holding(deadline.at.0, &deadline.have, Vec::new(), |it| self.lineup(it));
             let turn = self.run(&mut portfolio, 4 * LONGEST_TURN, |_| (None, None))?;
             if turn == Turn::Finished && portfolio.incumbent.best.is_none() {
                 return Ok(Some(Outcome::Infeasible));
@@ -88,10 +110,12 @@ impl<'a> Session<'a> {
 
     fn maximize(&self, weights: &Amounts) -> Result<Outcome, SolveError> {
         let problem = self.problem(self.game.by().0, weights.clone(), Vec::new());
-        let mut portfolio = Portfolio::new(problem, Incumbent::seeking_best(), self.budget)?;
+        let mut portfolio = self.portfolio(problem, Incumbent::seeking_best());
         let turn =
             self.run(&mut portfolio, Work::MAX, |it| (it.incumbent.best.as_ref().map(|best| best.0), it.bound()))?;
-        let (best, bound) = (self.found(&portfolio), portfolio.bound());
+        let best =
+            portfolio.incumbent.best.as_ref().map(|(value, plan)| self.finished(&portfolio.problem, plan, *value));
+        let bound = portfolio.bound();
         Ok(match best {
             Some(found) if turn == Turn::Finished || bound == Some(found.objective) => Outcome::Optimal(found),
             None if turn == Turn::Finished => Outcome::Infeasible,
@@ -123,16 +147,11 @@ impl<'a> Session<'a> {
         self.budget.reached().unwrap_or(Limit::Memory)
     }
 
-    pub fn found(&self, portfolio: &Portfolio) -> Option<Found> {
-        let (value, plan) = portfolio.incumbent.best.as_ref()?;
-        let least = if portfolio.incumbent.any_will_do { portfolio.asked } else { *value };
-        self.joined(&tidied(&portfolio.problem, plan, least))
-    }
-
-    /// The whole plan that ends with `rest`, as the rules' own replay judges it.
-    pub fn joined(&self, rest: &Plan) -> Option<Found> {
+    /// The opening, then `rest` without the orders that it does not need to be worth `least`.
+    pub fn finished(&self, problem: &Problem, rest: &Plan, least: i128) -> Found {
+        let rest = tidied(problem, rest, least);
         let plan = Plan::new(rest.ticks(), self.opening.placements().iter().chain(rest.placements()).copied());
         let objective = self.game.replay(&plan).expect("the opening and the rest have each been replayed");
-        Some(Found { plan, objective })
+        Found { plan, objective }
     }
 }

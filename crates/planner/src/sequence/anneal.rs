@@ -1,0 +1,146 @@
+//! Simulated annealing on the list of orders. It finds good plans and proves nothing.
+
+use rand::rngs::SmallRng;
+use rand::{Rng, SeedableRng};
+use warcouncil_economy::{Placement, Plan, Tick};
+
+use super::Aim;
+use super::rollout::{Rollout, Verdict};
+use crate::budget::{Budget, Work};
+use crate::machine::Machine;
+use crate::tune;
+
+const CHAINS: u64 = 2;
+const FIRST_COOLING: u64 = 2_000;
+const LONGEST_COOLING: u64 = 200_000;
+/// Placements that take about a step of work.
+const STEPS_PER_WORK: u64 = 12;
+
+/// A list, with the ticks at which its orders were placed, and what it came to.
+#[derive(Clone)]
+struct Played {
+    placed: Vec<(u16, u32)>,
+    verdict: Verdict,
+}
+
+/// One walk. It cools again and again, each time more slowly.
+struct Chain {
+    random: SmallRng,
+    current: Option<Played>,
+    best: Option<Played>,
+    step: u64,
+    cooling: u64,
+}
+
+pub struct Annealing {
+    machine: Machine,
+    aim: Aim,
+    chains: Vec<Chain>,
+    reported: Option<i128>,
+}
+
+impl Annealing {
+    pub fn new(machine: Machine, aim: Aim) -> Self {
+        let chain = |seed| Chain {
+            random: SmallRng::seed_from_u64(seed + tune!("SEED", 0.0) as u64),
+            current: None,
+            best: None,
+            step: 0,
+            cooling: FIRST_COOLING,
+        };
+        Self { machine, aim, chains: (0..CHAINS).map(chain).collect(), reported: None }
+    }
+
+    /// Walks for about `work`. Returns the best plan if it is better than the last returned. It is not yet replayed.
+    pub fn walk(&mut self, work: Work, budget: &Budget) -> Option<Plan> {
+        let Self { machine, aim, chains, reported } = self;
+        let walk = |(): &mut (), chain: &mut Chain| chain.walk(machine, aim, work * STEPS_PER_WORK / CHAINS);
+        budget.states.add(budget.map(chains.iter_mut().collect(), || (), walk).into_iter().sum());
+        let best = chains.iter().filter_map(|chain| chain.best.as_ref()).max_by_key(|best| best.verdict.score)?;
+        (reported.replace(best.verdict.score) < Some(best.verdict.score)).then_some(())?;
+        let placement = |&(index, tick): &(u16, u32)| Placement {
+            tick: Tick(tick),
+            order: machine.recipes[usize::from(index)].id,
+            count: 1,
+        };
+        Some(Plan::new(Tick(best.verdict.end), best.placed.iter().map(placement)))
+    }
+}
+
+impl Chain {
+    /// Returns how many lists were tried.
+    fn walk(&mut self, machine: &Machine, aim: &Aim, steps: u64) -> u64 {
+        let mut rollout = Rollout::new(machine, aim);
+        let (mut list, mut tried) = (Vec::new(), 0);
+        while rollout.steps + tried < steps {
+            tried += 1;
+            list.clear();
+            list.extend(self.current.iter().flat_map(|current| &current.placed).map(|placed| placed.0));
+            // With no plan yet, lists of any length are tried at random.
+            let changes = if self.current.is_some() { 1 + self.random.random_range(0..8) / 5 } else { tried % 32 };
+            (0..changes).for_each(|_| self.change(&mut list, machine.recipes.len() as u16));
+            let allowance = self.temperature(aim) * -self.random.random::<f64>().ln();
+            let latest = match (aim, &self.current) {
+                (Aim::Earliest { .. }, Some(current)) => current.verdict.end.saturating_add(allowance as u32 + 1),
+                _ => machine.end,
+            };
+            if let Some(verdict) = rollout.play(&list, latest.min(machine.end)) {
+                self.consider(verdict, &rollout.placed, allowance);
+            }
+            self.cool();
+        }
+        tried
+    }
+
+    fn consider(&mut self, verdict: Verdict, placed: &[(u16, u32)], allowance: f64) {
+        let loss = |old: &Played| {
+            old.verdict.score.saturating_sub(verdict.score) as f64 + old.verdict.promise - verdict.promise
+        };
+        if self.current.as_ref().is_some_and(|current| loss(current) > allowance) {
+            return;
+        }
+        let played = Played { placed: placed.to_vec(), verdict };
+        if self.best.as_ref().is_none_or(|best| loss(best) < 0.0) {
+            self.best = Some(played.clone());
+        }
+        self.current = Some(played);
+    }
+
+    fn temperature(&self, aim: &Aim) -> f64 {
+        let size = self.best.as_ref().map_or(1.0, |best| best.verdict.score.unsigned_abs() as f64).max(1.0);
+        let hottest = if matches!(aim, Aim::Most) { tune!("HOTM", 0.03) } else { tune!("HOT", 0.006) };
+        size * hottest * tune!("COLD", 0.05).powf(self.step as f64 / self.cooling as f64)
+    }
+
+    fn cool(&mut self) {
+        self.step += 1;
+        if self.step == self.cooling {
+            (self.step, self.cooling) = (0, (self.cooling * 3 / 2).min(LONGEST_COOLING));
+        }
+    }
+
+    fn change(&mut self, list: &mut Vec<u16>, recipe_count: u16) {
+        if recipe_count == 0 {
+            return;
+        }
+        let (any, place) = (self.random.random_range(0..recipe_count), self.random.random_range(0..=list.len()));
+        if list.is_empty() {
+            return list.push(any);
+        }
+        let one = self.random.random_range(0..list.len());
+        match self.random.random_range(0..10) {
+            0 => list.insert(place, any),
+            1 => list.insert(place, list[one]),
+            2 | 3 => _ = list.remove(one),
+            4 => list[one] = any,
+            5 | 6 => {
+                let moved = list.remove(one);
+                list.insert(place.min(list.len()), moved);
+            }
+            _ => {
+                let moved = list.remove(one);
+                list.insert((one + self.random.random_range(0..=6)).saturating_sub(3).min(list.len()), moved);
+            }
+        }
+    }
+}

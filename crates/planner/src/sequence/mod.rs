@@ -1,0 +1,40 @@
+//! Search over the list of orders, each placed as early as it can be. It suits games of many ticks and few orders.
+
+mod anneal;
+mod outlook;
+mod proof;
+mod rollout;
+mod timeline;
+
+pub use anneal::Annealing;
+pub use proof::Proof;
+
+use crate::budget::{Budget, Work};
+use crate::machine::{Machine, Terms};
+use crate::problem::{Incumbent, Problem};
+use crate::program::Range;
+use crate::search::{Search, Turn};
+
+/// What a list of orders is for.
+pub enum Aim {
+    /// The highest value at the machine's last tick.
+    Most,
+    /// The earliest tick, not before `from`, at which `amounts` are held.
+    Earliest { amounts: Terms, from: u32 },
+}
+
+/// The tables for searching a problem's lists, if its incomes are steady between events.
+pub fn machine_for(problem: &Problem) -> Option<Machine> {
+    Machine::new(problem).ok().filter(|machine| !machine.is_chained())
+}
+
+impl Search for Annealing {
+    fn advance(&mut self, problem: &Problem, incumbent: &mut Incumbent, work: Work, budget: &Budget) -> Turn {
+        self.walk(work, budget).into_iter().for_each(|plan| _ = incumbent.offer(problem, plan));
+        Turn::Paused
+    }
+
+    fn bound(&self) -> i128 {
+        Range::ENDLESS
+    }
+}

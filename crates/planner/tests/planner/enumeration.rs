@@ -1,0 +1,59 @@
+//! The slow twin of every search: all orders at all ticks, played by the rules' own replay.
+
+use std::collections::{BTreeSet, HashSet};
+
+use warcouncil_economy::{Game, Goal, OrderId, Placement, State};
+
+/// Games that take more steps than this are too large to be listed.
+const MOST_STEPS: usize = 12_000;
+
+/// The best objective, and every stock that a plan with it can end on.
+#[derive(Clone, Debug)]
+pub struct Truth {
+    pub objective: Option<i128>,
+    pub stocks: BTreeSet<Vec<i128>>,
+}
+
+pub fn enumerate(game: &Game, start: State) -> Option<Truth> {
+    let is_reach = matches!(game.goal(), Goal::Reach { .. });
+    let (mut tick, mut states, mut steps) = (start.tick(), vec![start], 0);
+    loop {
+        let objective = states.iter().filter_map(|state| state.objective().ok()).max();
+        if tick == game.by() || (is_reach && objective.is_some()) {
+            let best = states.iter().filter(|state| state.objective().is_ok_and(|value| Some(value) == objective));
+            return Some(Truth { objective, stocks: best.map(|state| state.stock().to_vec()).collect() });
+        }
+        let mut next = Vec::new();
+        for state in &states {
+            successors(game, state, &mut Vec::new(), &mut next, &mut steps)?;
+        }
+        let mut seen = HashSet::new();
+        next.retain(|it| seen.insert((it.stock().to_vec(), it.ordered().to_vec(), it.arriving().collect::<Vec<_>>())));
+        (states, tick.0) = (next, tick.0 + 1);
+    }
+}
+
+/// Plays `chosen`, and then `chosen` with one more of each order that is not before its last.
+fn successors<'a>(
+    game: &Game,
+    state: &State<'a>,
+    chosen: &mut Vec<Placement>,
+    found: &mut Vec<State<'a>>,
+    steps: &mut usize,
+) -> Option<()> {
+    *steps += 1;
+    (*steps < MOST_STEPS).then_some(())?;
+    let mut next = state.clone();
+    match next.step(chosen) {
+        Ok(()) => found.push(next),
+        // The orders themselves were refused, and more of them would be too.
+        Err(violation) if violation.tick == state.tick() => return Some(()),
+        Err(_) => {}
+    }
+    for order in chosen.last().map_or(0, |last| last.order.0)..game.orders().len() {
+        chosen.push(Placement { tick: state.tick(), order: OrderId(order), count: 1 });
+        successors(game, state, chosen, found, steps)?;
+        chosen.pop();
+    }
+    Some(())
+}

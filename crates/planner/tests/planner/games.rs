@@ -1,0 +1,159 @@
+//! Small random games that use every key of the rules.
+
+use std::fmt::Write;
+
+use rand::rngs::SmallRng;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{Rng, SeedableRng};
+
+const MONEY: [&str; 2] = ["gold", "ore"];
+const PIECES: [&str; 4] = ["hall", "farm", "camp", "spear"];
+
+struct Author {
+    random: SmallRng,
+    text: String,
+    by: u32,
+    /// How often the keys come that break "more is better" and "earlier is better".
+    harshness: f64,
+    /// Whether orders take many ticks.
+    is_slow: bool,
+}
+
+/// The rules for `seed`. They are nearly always valid.
+pub fn rules(seed: u64) -> String {
+    let mut random = SmallRng::seed_from_u64(seed);
+    let (is_slow, harshness) = (random.random_bool(0.25), *[0.0, 0.1, 0.3].choose(&mut random).unwrap());
+    let by = if is_slow { random.random_range(8..=16) } else { random.random_range(2..=7) };
+    let mut author = Author { random, text: String::new(), by, harshness, is_slow };
+    author.write();
+    author.text
+}
+
+impl Author {
+    fn write(&mut self) {
+        if self.chance(0.25) {
+            let payout = self.number(2, 3);
+            self.line(format!("payout = {payout}"));
+        }
+        MONEY.into_iter().for_each(|name| self.money(name));
+        let orders: Vec<_> = PIECES.into_iter().filter_map(|name| Some((name, self.piece(name)?))).collect();
+        if self.chance(0.4) {
+            self.line("[action.trade]".into());
+            self.order(true);
+        }
+        if let Some(&(name, time)) = orders.choose(&mut self.random).filter(|_| self.chance(0.2)) {
+            let at = self.number(1, time);
+            self.line(format!("[[under_way]]\nname = \"{name}\"\ncount = 1\nat = {at}"));
+        }
+        while self.chance(0.2) {
+            let (at, key) = (self.number(1, self.by as i32), if self.is_harsh(2.0) { "lose" } else { "gain" });
+            let amounts = self.amounts(&everything(), 1, 1, 3);
+            self.line(format!("[[event]]\nat = {at}\n{key} = {amounts}"));
+        }
+        while self.chance(0.2) {
+            let (at, have) = (self.number(1, self.by as i32), self.amounts(&everything(), 1, 1, 2));
+            self.line(format!("[[deadline]]\nat = {at}\nhave = {have}"));
+        }
+        self.goal();
+    }
+
+    fn money(&mut self, name: &str) {
+        let start = self.number(0, 8);
+        self.line(format!("[item.{name}]\nstart = {start}"));
+        if self.is_harsh(1.0) {
+            let cap = self.amounts(&PIECES[..3], 2, 3, 9);
+            self.line(format!("cap = {cap}"));
+        }
+    }
+
+    /// Returns its time, if it can be ordered.
+    fn piece(&mut self, name: &str) -> Option<i32> {
+        let start = if name == "hall" { self.number(1, 2) } else { self.number(0, 4) / 3 };
+        self.line(format!("[item.{name}]\nstart = {start}"));
+        if name == "hall" || name == "farm" || self.chance(0.3) {
+            let targets = if self.chance(0.08) { everything() } else { MONEY.to_vec() };
+            let least = if name != "hall" && self.is_harsh(2.0) { -2 } else { 1 };
+            let yields = match self.is_slow {
+                true => format!("{{ gold = {} }}", f64::from(self.number(least, 3)) / 4.0),
+                false => self.amounts(&targets, 2, least, 3),
+            };
+            self.line(format!("yields = {yields}"));
+        }
+        if name == "spear" && self.is_harsh(0.5) {
+            let cap = self.amounts(&PIECES[..3], 2, 1, 3);
+            self.line(format!("cap = {cap}"));
+        }
+        self.chance(if name == "hall" { 0.2 } else { 0.9 }).then(|| self.order(false))
+    }
+
+    fn order(&mut self, is_action: bool) -> i32 {
+        let time = if self.is_slow { self.number(1, 6) } else { self.number(2, 6) / 2 };
+        let mut cost = self.amounts(&MONEY, 2, 2, 7);
+        if self.chance(if is_action { 0.5 } else { 0.15 }) {
+            cost = cost.replace(" }", &format!(", {} = 1 }}", PIECES.choose(&mut self.random).unwrap()));
+        }
+        self.line(format!("time = {time}\ncost = {cost}"));
+        for (key, chance, names, most) in [
+            ("gives", if is_action { 1.0 } else { 0.15 }, &everything()[..], 4),
+            ("uses", 0.35, &PIECES[..3], 1),
+            ("requires", 0.25, &everything()[..5], 2),
+        ] {
+            if self.chance(chance) {
+                let amounts = self.amounts(names, 1, 1, most);
+                self.line(format!("{key} = {amounts}"));
+            }
+        }
+        if self.chance(0.25) {
+            let limit = self.number(0, 3);
+            self.line(format!("limit = {limit}"));
+        }
+        if self.chance(0.15) {
+            let growth = *["1.15", "1.5", "2"].choose(&mut self.random).unwrap();
+            self.line(format!("growth = {growth}"));
+        }
+        time
+    }
+
+    fn goal(&mut self) {
+        let names = if self.chance(0.5) { vec!["spear"] } else { everything() };
+        let least = if self.is_harsh(1.0) { -2 } else { 1 };
+        let goal = match self.chance(0.6) {
+            true => format!("maximize = {}", self.amounts(&names, 3, least, 4)),
+            false => format!("reach = {}", self.amounts(&names, 2, 1, 4)),
+        };
+        self.line(format!("[goal]\n{goal}\nby = {}", self.by));
+    }
+
+    /// A table of up to `most_names` of `names`, each with an amount that is not zero.
+    fn amounts(&mut self, names: &[&str], most_names: i32, least: i32, most: i32) -> String {
+        let mut names = names.to_vec();
+        names.shuffle(&mut self.random);
+        names.truncate(self.number(1, most_names) as usize);
+        let term = |name: &&str| match self.number(least, most) {
+            0 => format!("{name} = -1"),
+            amount if MONEY.contains(name) && self.chance(0.1) => format!("{name} = {amount}.5"),
+            amount => format!("{name} = {amount}"),
+        };
+        format!("{{ {} }}", names.iter().map(term).collect::<Vec<_>>().join(", "))
+    }
+
+    fn number(&mut self, least: i32, most: i32) -> i32 {
+        self.random.random_range(least..=most)
+    }
+
+    fn chance(&mut self, probability: f64) -> bool {
+        self.random.random_bool(probability)
+    }
+
+    fn is_harsh(&mut self, factor: f64) -> bool {
+        self.chance(factor * self.harshness)
+    }
+
+    fn line(&mut self, line: String) {
+        writeln!(self.text, "{line}").unwrap();
+    }
+}
+
+fn everything() -> Vec<&'static str> {
+    [&MONEY[..], &PIECES[..]].concat()
+}

@@ -1,0 +1,5 @@
+//! The planner, through its public interface.
+
+mod enumeration;
+mod games;
+mod properties;

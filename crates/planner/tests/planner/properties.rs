@@ -1,0 +1,121 @@
+//! Every method, with each pruning rule on and off, answers to plain enumeration.
+
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use warcouncil_economy::{Game, ItemId, OrderId, Placement, Plan, State, Tick};
+use warcouncil_planner::{Method, Options, Outcome, Pruning, distinct, solve, solve_after};
+
+use crate::enumeration::{Truth, enumerate};
+use crate::games::rules;
+
+/// `PROPTEST_CASES` asks for a longer run.
+fn seeded(cases: u32) -> Config {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |text| text.parse().unwrap());
+    let rng_seed = RngSeed::Fixed(3);
+    Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 0, ..Config::default() }
+}
+
+/// Rules, their game, and what enumeration says of it.
+#[derive(Clone)]
+struct Case(String, Game, Truth);
+
+impl std::fmt::Debug for Case {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "\n{}\n{:?}", self.0, self.2)
+    }
+}
+
+fn small_games() -> impl Strategy<Value = Case> {
+    any::<u64>().prop_filter_map("not valid, or too large to list", |seed| {
+        let text = rules(seed);
+        let game = Game::from_toml(&text).ok()?;
+        let truth = enumerate(&game, State::new(&game))?;
+        Some(Case(text, game, truth))
+    })
+}
+
+fn options(method: Method, pruning: Pruning) -> Options {
+    let mut options = Options::default();
+    (options.method, options.pruning, options.threads) = (method, pruning, 1);
+    options
+}
+
+/// All the rules, each one left out, and none.
+fn prunings() -> Vec<Pruning> {
+    let switches: [fn(&mut Pruning); _] = [
+        |it| it.usefulness = false,
+        |it| it.dominance = false,
+        |it| it.purses = false,
+        |it| it.promptness = false,
+        |it| it.propagation = false,
+        |it| it.prices = false,
+    ];
+    let without = |switches: &[fn(&mut Pruning)]| {
+        let mut pruning = Pruning::default();
+        switches.iter().for_each(|switch| switch(&mut pruning));
+        pruning
+    };
+    [without(&[]), without(&switches)].into_iter().chain(switches.chunks(1).map(without)).collect()
+}
+
+fn proved(game: &Game, outcome: &Outcome) -> Option<i128> {
+    match outcome {
+        Outcome::Optimal(found) => Some(game.replay(&found.plan).unwrap()).filter(|&value| value == found.objective),
+        Outcome::Infeasible => None,
+        Outcome::Stopped { .. } => panic!("not proved: {outcome:?}"),
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn each_method_finds_the_optimum_with_any_pruning(Case(_, game, truth) in small_games()) {
+        for method in [Method::Fast, Method::Exhaustive, Method::Tree, Method::Layers, Method::Sequence] {
+            for pruning in prunings() {
+                let outcome = solve(&game, &options(method, pruning)).unwrap().outcome;
+                prop_assert_eq!(proved(&game, &outcome), truth.objective, "{:?}, {:?}", method, pruning);
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn no_order_of_a_plan_can_be_left_out(Case(_, game, _) in small_games()) {
+        let Outcome::Optimal(found) = solve(&game, &Options::default()).unwrap().outcome else { return Ok(()) };
+        for index in 0..found.plan.placements().len() {
+            let mut fewer = found.plan.placements().to_vec();
+            fewer[index].count -= 1;
+            prop_assert_ne!(game.replay(&Plan::new(found.plan.ticks(), fewer)), Ok(found.objective));
+        }
+    }
+
+    #[test]
+    fn an_opening_is_finished_in_the_best_way(Case(_, game, _) in small_games(), order in 0..4usize, at in 1..3u32) {
+        let opening = Plan::new(Tick(at), [Placement { tick: Tick(at - 1), order: OrderId(order), count: 1 }]);
+        let mut start = State::new(&game);
+        let is_valid = start.play(&opening, Tick(at)).is_ok();
+        let solution = solve_after(&game, &opening, Tick(at), &Options::default());
+        prop_assert_eq!(solution.is_ok(), is_valid);
+        if let Some((solution, truth)) = solution.ok().and_then(|it| Some((it, enumerate(&game, start)?))) {
+            prop_assert_eq!(proved(&game, &solution.outcome), truth.objective);
+            prop_assert!(solution.outcome.best().is_none_or(|it| it.plan.before(Tick(at)) == opening.placements()));
+        }
+    }
+
+    #[test]
+    fn distinct_lists_every_final_amount(Case(_, game, truth) in small_games(), item in 0..6usize) {
+        let expected: BTreeSet<i128> = truth.stocks.iter().map(|stock| stock[item]).collect();
+        for method in [Method::Fast, Method::Layers] {
+            let found = distinct(&game, ItemId(item), &options(method, Pruning::default())).unwrap();
+            prop_assert_eq!(found.limit, None);
+            prop_assert_eq!(&found.plans.iter().map(|plan| plan.0).collect::<BTreeSet<_>>(), &expected, "{:?}", method);
+            prop_assert!(found.plans.iter().all(|(_, it)| game.replay(&it.plan).ok() == truth.objective));
+        }
+    }
+}
