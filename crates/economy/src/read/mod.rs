@@ -43,6 +43,8 @@ pub enum PlanMistake {
     TimeOrCount,
     #[error("this row has more cells than the header")]
     ExtraCell,
+    #[error("it is not clear what the numbers under `{0}` are: title the column `time`, `count` or `notes`")]
+    UnknownColumn(String),
     #[error("a count is a whole number, at least 1")]
     BadCount,
     #[error(transparent)]

@@ -118,11 +118,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn text(self) -> Option<&'a str> {
-        if let Value::Text(text) = &self.node.value {
-            Some(text)
-        } else {
-            self.reject(Mistake::Expected(Expected::Text))
-        }
+        self.node.as_text().or_else(|| self.reject(Mistake::Expected(Expected::Text)))
     }
 
     pub fn time(self, clock: Option<Clock>, least: u32) -> Option<Tick> {

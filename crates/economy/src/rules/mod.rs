@@ -62,14 +62,15 @@ impl Rules {
     /// Overrides the value at a dotted path, such as `item.tent.cost.gold`, `goal.by` or `deadline.0.at`.
     ///
     /// The value is read as TOML, but a text needs no quotes. Setting `goal.maximize` removes `goal.reach`, and the
-    /// reverse. Mistakes in the value are found by [`Self::check`].
+    /// reverse. An item may go by one of its labels. Mistakes in the value are found by [`Self::check`].
     ///
     /// # Errors
     /// If the path is malformed, or names an item, action or entry that does not exist.
     pub fn set(&mut self, path: &str, value: &str) -> Result<(), RulesError> {
         let error = |mistake| RulesError { path: path.to_owned(), span: None, mistake };
-        let keys = split_path(path).ok_or_else(|| error(Mistake::Expected(Expected::Path)))?;
-        if let [section, name, ..] = keys[..] {
+        let Some(keys) = split_path(path) else { return Err(error(Mistake::Expected(Expected::Path))) };
+        let keys = self.resolved(&keys);
+        if let [section, name, ..] = &keys[..] {
             self.check_exists(section, name).map_err(error)?;
             if section == "goal" {
                 self.choose_goal(name);
@@ -101,7 +102,8 @@ impl Rules {
         let mut table = Node::new(kind, Value::Table(Vec::new()));
         for term in terms.filter(|term| !term.is_empty()) {
             let (name, amount) = split_term(term);
-            let known = self.root.get("item").is_some_and(|items| items.get(name).is_some());
+            let meant = self.meant("item", name);
+            let (known, name) = (meant.is_some(), meant.unwrap_or(name));
             if let Some((_, found, ascii)) = first_full_width(term).filter(|_| !known) {
                 return Err(error(Mistake::FullWidth { found, ascii }));
             }
@@ -113,6 +115,31 @@ impl Rules {
         self.choose_goal(kind);
         *self.root.child("goal").child(kind) = table;
         Ok(())
+    }
+
+    /// `keys`, with each item or action under its own name.
+    fn resolved(&self, keys: &[&str]) -> Vec<String> {
+        let resolve = |(depth, &key): (usize, &&str)| {
+            let section = match (keys[0], depth) {
+                (section @ ("item" | "action"), 1) => Some(section),
+                ("goal", 2) => Some("item"),
+                (_, 3) if keys[2] != "label" => Some("item"),
+                _ => None,
+            };
+            section.and_then(|section| self.meant(section, key)).unwrap_or(key).to_owned()
+        };
+        keys.iter().enumerate().map(resolve).collect()
+    }
+
+    /// The entry of a section that a person means by `text`: its name, or its only name or label in any letter case.
+    fn meant(&self, section: &str, text: &str) -> Option<&str> {
+        let (section, wanted) = (self.root.get(section)?, text.to_lowercase());
+        let is_meant = |entry: &&Node| {
+            let labels = entry.get("label").into_iter().flat_map(|label| label.children().iter().chain([label]));
+            labels.filter_map(Node::as_text).chain([&*entry.key]).any(|one| one.to_lowercase() == wanted)
+        };
+        let mut matches = section.children().iter().filter(is_meant);
+        section.get(text).or_else(|| matches.next().filter(|_| matches.next().is_none())).map(|entry| &*entry.key)
     }
 
     /// Drops the kind of goal that `key` excludes.

@@ -59,6 +59,10 @@ impl Node {
         self.children().iter().find(|child| child.key == key)
     }
 
+    pub fn as_text(&self) -> Option<&str> {
+        if let Value::Text(text) = &self.value { Some(text) } else { None }
+    }
+
     /// The children, to be changed. A value that has none becomes an empty table.
     pub fn children_mut(&mut self) -> &mut Vec<Node> {
         if !matches!(self.value, Value::Table(_) | Value::List(_)) {

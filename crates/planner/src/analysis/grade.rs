@@ -4,11 +4,13 @@
 //! falls in steps from the optimum to the plan's own result, and bisection finds the steps.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::Instant;
 
 use warcouncil_economy::{Game, Goal, Placement, Plan, Tick};
 
 use super::Allowance;
-use crate::{Found, Options, Outcome, Solution, SolveError, solve, solve_after};
+use crate::{Found, Options, Outcome, Progress, ProgressListener, Solution, SolveError, solve, solve_after};
 
 /// In a longer plan, a wait between two orders is judged as a whole.
 const MOST_SINGLE_TICKS: u32 = 200;
@@ -56,6 +58,8 @@ struct Grader<'a> {
     plan: &'a Plan,
     sign: i128,
     allowance: Allowance<'a>,
+    /// For the searches after each cut, whose own figures would mean nothing to the listener.
+    progress: Option<ProgressListener>,
     /// By the first tick that is not kept.
     finishes: BTreeMap<Tick, Finish>,
 }
@@ -72,7 +76,9 @@ pub fn grade(game: &Game, plan: &Plan, options: &Options) -> Result<Grade, Solve
     let own = Finish { score: sign * objective, plan: plan.clone(), bound: sign * objective };
     let allowance = Allowance::new(options);
     let mut optimum = solve(game, &Options { progress: options.progress.clone(), ..allowance.share(2) })?;
-    let mut grader = Grader { game, plan, sign, allowance, finishes: BTreeMap::from([(game.end_of(plan), own)]) };
+    let progress = options.progress.clone().map(|listener| repeating(listener, &optimum.outcome, allowance.started));
+    let finishes = BTreeMap::from([(game.end_of(plan), own)]);
+    let mut grader = Grader { game, plan, sign, allowance, progress, finishes };
     grader.record(Tick(0), &optimum.outcome);
     grader.bisect(&grader.cuts())?;
 
@@ -86,6 +92,12 @@ pub fn grade(game: &Game, plan: &Plan, options: &Options) -> Result<Grade, Solve
     let losses = grader.losses();
     let complete = losses.iter().map(|loss| loss.amount).sum::<i128>() == gap.saturating_sub(sign * objective);
     Ok(Grade { objective, optimum, losses, complete })
+}
+
+/// A listener that passes on the figures of `optimum`, with the time since `started`.
+fn repeating(listener: ProgressListener, optimum: &Outcome, started: Instant) -> ProgressListener {
+    let (best, bound) = (optimum.best().map(|found| found.objective), optimum.bound());
+    Arc::new(move |_| listener(Progress { best, bound, elapsed: started.elapsed() }))
 }
 
 impl Grader<'_> {
@@ -106,7 +118,8 @@ impl Grader<'_> {
             return Ok(());
         }
         let middle = cuts.len() / 2;
-        let solution = solve_after(self.game, self.plan, cuts[middle], &self.allowance.share(4))?;
+        let options = Options { progress: self.progress.clone(), ..self.allowance.share(4) };
+        let solution = solve_after(self.game, self.plan, cuts[middle], &options)?;
         self.record(cuts[middle], &solution.outcome);
         // Later cuts leave less to search, so they are the ones to settle if time runs out.
         self.bisect(&cuts[middle..])?;

@@ -5,6 +5,8 @@
 mod explain;
 mod grade;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod variation;
 
 use std::sync::atomic::Ordering;

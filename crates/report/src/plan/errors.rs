@@ -50,6 +50,9 @@ fn plan_mistake_in_chinese(mistake: &PlanMistake) -> String {
         PlanMistake::StrayNumber => "看不出这个数字的含义：请依次写时间、数量和指令，如 `8h 3 tent`".to_owned(),
         PlanMistake::TimeOrCount => "这可能是时间，也可能是数量：时间请带单位（`3t`），数量请写成 `3x`".to_owned(),
         PlanMistake::ExtraCell => "这一行的单元格比表头多".to_owned(),
+        PlanMistake::UnknownColumn(title) => {
+            format!("看不出 `{title}` 一列中数字的含义：请把这一列的标题写成“时间”“数量”或“备注”")
+        }
         PlanMistake::BadCount => "数量须为不小于 1 的整数".to_owned(),
         PlanMistake::Number(error) => number_problem(*error, Lang::Zh),
         PlanMistake::Time(error) => format!("时间无效：{}", time_problem(error, Lang::Zh)),

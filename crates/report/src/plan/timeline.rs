@@ -104,7 +104,9 @@ impl<'a> Timeline<'a> {
         for (index, snapshot) in self.snapshots.iter().enumerate() {
             let mut row = vec![self.words.short_time(snapshot.tick)];
             row.extend(columns.iter().map(|column| column.of(game, snapshot).to_string()));
-            row.push(self.words.placements(self.plan.at(snapshot.tick)));
+            // An empty cell would let the next be taken for orders, by eye or when the table is read back as a plan.
+            let orders = self.plan.at(snapshot.tick);
+            row.push(if folded && orders.is_empty() { "-".to_owned() } else { self.words.placements(orders) });
             row.extend(folded.then(|| self.changes(&holdings, index)));
             table.row(row);
         }

@@ -48,6 +48,15 @@ impl<'a> InvalidPlan<'a> {
         if let Some(span) = written.span_of(broken.tick, |order| is_to_blame(words.game, &broken.rule, order)) {
             error = error.at(source, span);
         }
+        if matches!(broken.rule, BrokenRule::AfterTheEnd(_) | BrokenRule::PastHorizon) && broken.tick >= words.game.by()
+        {
+            return error.hint(tr!(
+                words.lang,
+                "the game ends at {}, unless --by says otherwise; a time without a unit counts ticks",
+                "游戏在{}结束，可用 --by 更改；不带单位的时间按刻计",
+                words.time_and_tick(words.game.by())
+            ));
+        }
         if !waiting_may_help(&broken.rule) || written.plan().at(broken.tick).is_empty() {
             return error;
         }

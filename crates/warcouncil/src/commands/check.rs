@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use warcouncil_economy::{Game, Plan};
 use warcouncil_planner::analysis::grade;
-use warcouncil_report::Diagnostic;
 use warcouncil_report::plan::{CheckReport, InvalidPlan, solve_error};
+use warcouncil_report::{Diagnostic, Lang, tr};
 
 use crate::console::Console;
 use crate::failure::Result;
@@ -39,6 +40,9 @@ pub fn run(args: &Args, console: Console) -> Result {
     let game = GameFile::open(Some(&args.game), lang)?.game(&args.overrides)?;
     let file = PlanFile::open(&args.plan, lang)?;
     let written = file.read(&game, lang)?;
+    if let Some(warning) = other_horizon(&game, written.plan(), lang) {
+        console.diagnose(&warning);
+    }
     let objective = match game.replay(written.plan()) {
         Ok(objective) => objective,
         Err(violation) => {
@@ -59,4 +63,21 @@ pub fn run(args: &Args, console: Console) -> Result {
     }
     let report = CheckReport::new(&game, &written, objective, grade.as_ref().ok(), lang);
     if args.json { console.print_json(&report.json()) } else { console.print(&report.text()) }
+}
+
+/// A warning for a plan that was made with another `--by`.
+fn other_horizon(game: &Game, plan: &Plan, lang: Lang) -> Option<Diagnostic> {
+    let (made, judged) = (plan.ticks(), game.end_of(plan));
+    (made != judged).then(|| {
+        let message = tr!(
+            lang,
+            "the plan was made for {made} ticks, but is judged at tick {judged}",
+            "方案是为 {made} 刻制定的，但这里在第 {judged} 刻评判"
+        );
+        Diagnostic::warning(message).hint(tr!(
+            lang,
+            "add `--by {made}` to judge it there",
+            "加上 `--by {made}` 即可按原时限评判"
+        ))
+    })
 }

@@ -1,0 +1,14 @@
+//! The crate through its public interface.
+
+mod fuzz;
+mod plans;
+mod replay;
+mod rules;
+mod stored;
+mod twin;
+
+use warcouncil_economy::{Game, builtin};
+
+fn builtin(name: &str) -> Game {
+    Game::from_toml(builtin::find(name).unwrap().rules).unwrap()
+}

@@ -1,0 +1,27 @@
+//! Files that users have saved in format 1. Every later release must read them to the same effect.
+
+use warcouncil_economy::{Game, WrittenPlan};
+
+fn result(rules: &str, plan: &str) -> String {
+    let game = Game::from_toml(rules).unwrap();
+    let written = WrittenPlan::read(&game, plan).unwrap();
+    game.value(game.replay(written.plan()).unwrap()).to_string()
+}
+
+#[test]
+fn rules_with_every_key_and_plans_in_every_form_keep_their_result() {
+    let plans = [
+        include_str!("../format-1/every-key.json"),
+        include_str!("../format-1/every-key.txt"),
+        include_str!("../format-1/every-key.csv"),
+    ];
+    for plan in plans {
+        // Three archers, and gold at ticks 1 to 6 of 32.5, 63.25, 65.25, 104, 111 and 120, which is the cap.
+        assert_eq!(result(include_str!("../format-1/every-key.toml"), plan), "312");
+    }
+}
+
+#[test]
+fn rules_without_a_format_key_are_in_format_1() {
+    assert_eq!(result(include_str!("../format-1/reach.toml"), include_str!("../format-1/reach.json")), "7");
+}
