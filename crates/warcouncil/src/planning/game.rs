@@ -75,7 +75,7 @@ impl GameFile {
             rules.set_reach(&overrides.reach.join(",")).map_err(failure)?;
         }
         for setting in &overrides.set {
-            let (path, value) = setting.split_once('=').ok_or_else(|| not_a_setting(setting, self.lang))?;
+            let (path, value) = split_setting(setting).ok_or_else(|| not_a_setting(setting, self.lang))?;
             rules.set(path, value).map_err(failure)?;
         }
         overrides.by.iter().try_for_each(|by| rules.set("goal.by", by)).map_err(failure)?;
@@ -104,6 +104,15 @@ fn with_builtins(error: Diagnostic, name: &str, lang: Lang) -> Diagnostic {
     let names = lang.list(builtin::ALL.iter().map(|game| game.name));
     let error = error.suggest(lang, builtin::nearest(name).as_deref());
     error.hint(tr!(lang, "the built-in games are {names}", "内置游戏有 {names}"))
+}
+
+/// Splits at the first `=` that is not inside a quoted name.
+fn split_setting(setting: &str) -> Option<(&str, &str)> {
+    let mut quoted = false;
+    setting.split_once(|character| {
+        quoted ^= character == '"';
+        character == '=' && !quoted
+    })
 }
 
 fn not_a_setting(setting: &str, lang: Lang) -> Failure {

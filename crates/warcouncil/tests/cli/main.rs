@@ -2,6 +2,7 @@
 
 mod board;
 mod manual;
+mod planning;
 mod shell;
 
 use assert_cmd::Command;
