@@ -90,7 +90,7 @@ def games(count: int, folder: Path) -> Iterator[list[str]]:
 
 def highs_optimum(path: Path) -> float | None:
     """The optimum of an LP file, or None if it is infeasible."""
-    solver = highspy.Highs()
+    solver = highspy.Highs()  # type: ignore[no-untyped-call]
     solver.setOptionValue("output_flag", False)
     solver.setOptionValue("mip_rel_gap", 0)
     if solver.readModel(str(path)) != highspy.HighsStatus.kOk:

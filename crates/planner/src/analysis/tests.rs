@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use proptest::prelude::*;
-use warcouncil_economy::{Game, Number, Rules, Tick, WrittenPlan, builtin};
+use warcouncil_economy::{Number, Rules, Tick, WrittenPlan, builtin};
 
 use super::*;
 use crate::{Outcome, SolveError, solve, solve_after};

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use crate::{stdout, warcouncil};
 
-fn root() -> PathBuf {
+pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
-fn page(name: &str) -> String {
+pub fn page(name: &str) -> String {
     fs::read_to_string(root().join(name)).unwrap().replace("\r\n", "\n")
 }
 
@@ -20,7 +20,7 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 }
 
 /// Runs `[echo 'INPUT' |] warcouncil ARGUMENTS [> FILE]` in a folder.
-fn run(line: &str, folder: &Path) -> String {
+pub fn run(line: &str, folder: &Path) -> String {
     let (input, line) = line.strip_prefix("echo '").and_then(|rest| rest.split_once("' | ")).unwrap_or(("", line));
     let (line, file) = line.split_once(" > ").map_or((line, None), |(line, file)| (line, Some(file)));
     let arguments: Vec<&str> = line.strip_prefix("warcouncil ").unwrap().split_whitespace().collect();

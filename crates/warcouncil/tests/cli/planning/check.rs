@@ -72,3 +72,15 @@ fn a_plan_for_another_horizon_is_pointed_out() {
     assert!(stderr(&["check", "archers", &made_for("10")], 0).contains("add `--by 10`"));
     assert!(stderr(&["check", "archers", &made_for("20")], 1).contains("add `--by 20`"));
 }
+
+#[test]
+#[ignore = "needs the reference material in ../shared"]
+fn the_recorded_archer_plans_give_their_recorded_timelines() {
+    for name in ["five", "six"] {
+        let path = crate::manual::root().join(format!("../shared/economy/cases/archers-{name}-barracks.json"));
+        let recorded: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+        let checked = json(&["check", "archers", path.to_str().unwrap()]);
+        assert_eq!(checked["objective"], 24);
+        assert_eq!((&checked["columns"], &checked["timeline"]), (&recorded["columns"], &recorded["timeline"]));
+    }
+}

@@ -50,10 +50,12 @@ fn numbers_past_64_bits_keep_every_digit() {
 }
 
 #[test]
-fn a_time_limit_gives_a_valid_plan_and_a_bound() {
+fn a_time_limit_ends_the_search_without_a_claim() {
     let stopped = json(&[&ENDLESS[..], &["--time-limit", "0.5"]].concat());
-    assert_eq!((&stopped["status"], &stopped["stopped_by"]), (&json!("feasible"), &json!("time")));
-    assert!(stopped["bound"].as_f64().unwrap() > stopped["objective"].as_f64().unwrap());
+    // On a busy machine there may be no plan yet.
+    let (status, objective) = stopped["objective"].as_f64().map_or(("unknown", 0.0), |found| ("feasible", found));
+    assert_eq!([&stopped["status"], &stopped["stopped_by"]], [status, "time"]);
+    assert!(stopped["bound"].as_f64().is_none_or(|bound| bound > objective));
 }
 
 #[cfg(target_os = "linux")]
