@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use warcouncil_tactics::Move;
+use warcouncil_tactics::{Move, SideId};
 
 /// Why a request has no answer. None of these depends on a unit that the asking side cannot see.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -27,6 +27,9 @@ pub enum Error {
     /// The planned move with this `number`, from 1, is impossible.
     #[error("move {number}, from {} to {}, is impossible: {cause}", step.from, step.to)]
     Move { number: usize, step: Move, cause: warcouncil_tactics::Error },
+    /// The planned move with this `number` is of a unit of `side`, an enemy whose turn it is not.
+    #[error("move {number}, from {} to {}, is impossible: that unit is an enemy, of side {side}", step.from, step.to)]
+    EnemyMove { number: usize, step: Move, side: SideId },
     /// The asking side sees a unit that could not be loaded. `translations` has the reason by language.
     #[error("{reason}")]
     Unreadable { reason: String, translations: HashMap<String, String> },

@@ -67,6 +67,10 @@ impl Session {
         }
         let mut view = self.view(request.side.unwrap_or(self.position.to_move()), request.sight)?;
         for (index, &step) in request.moves.iter().enumerate() {
+            let is_foreign = |side: &SideId| *side != view.to_move() && view.are_enemies(view.side(), *side);
+            if let Some(side) = view.unit_at(step.from).map(|unit| unit.side).filter(is_foreign) {
+                return Err(Error::EnemyMove { number: index + 1, step, side });
+            }
             view = view.after_move(step).map_err(|cause| Error::Move { number: index + 1, step, cause })?;
         }
         Ok(Scene {

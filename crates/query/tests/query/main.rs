@@ -2,6 +2,7 @@
 
 mod fog;
 mod requests;
+mod stored;
 
 use serde_json::Value;
 use warcouncil_position::{Options, read};

@@ -86,6 +86,7 @@ fn a_bad_request_is_told_why() {
         (json!({ "ask": "threat", "hex": [7.5, 4] }), "`hex` must be a hex"),
         (json!({ "ask": "threat", "hex": [i32::MAX, i32::MIN] }), "off the board"),
         (json!({ "ask": "kill", "time_limit": -1 }), "`time_limit` must be"),
+        (json!({ "ask": "units", "moves": [[[7, 3], [7, 2]]] }), "that unit is an enemy, of side 2"),
         (json!({ "ask": "kill", "attacks": [] }), "`target` is missing"),
         (
             json!({ "ask": "units", "moves": [[[7, 7], [7, 6]], [[7, 7], [7, 5]]] }),

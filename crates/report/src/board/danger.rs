@@ -1,6 +1,6 @@
 //! The chance of being killed before one's next turn.
 
-use warcouncil_tactics::{Danger, Kill, Threat};
+use warcouncil_tactics::{Danger, Kill, Move, Threat};
 
 use super::Report;
 use super::kill::{in_short, note_unproved};
@@ -22,10 +22,17 @@ pub fn by_hex(report: &mut Report<'_>, danger: &Danger, projections: &[Threat]) 
     let (all, safe) = (danger.hexes.len(), danger.hexes.iter().filter(|kill| kill.bound <= 0.0).count());
     let staying = danger.hexes.iter().find(|kill| kill.target == unit);
     let staying = staying.map(|kill| chance_or_range(lang, kill)).unwrap_or_default();
+    let refuge = match danger.hexes.first().filter(|_| safe == 0) {
+        Some(best) => {
+            let (at, chance) = (best.target, chance_or_range(lang, best));
+            tr!(lang, "the safest hex is {at}, with {chance}", "最安全的格子是 {at}（{chance}）")
+        }
+        None => tr!(lang, "it cannot be killed on {safe} of {all} hexes", "{all} 个格子中有 {safe} 个不会阵亡"),
+    };
     report.set_title(tr!(
         lang,
-        "{name}: {staying} to die if it stays; it cannot be killed on {safe} of {all} hexes",
-        "{name}：留在原地的阵亡概率为 {staying}；{all} 个格子中有 {safe} 个不会阵亡"
+        "{name}: {staying} to die if it stays; {refuge}",
+        "{name}：留在原地的阵亡概率为 {staying}；{refuge}"
     ));
     report.map();
     report.heading(tr!(lang, "From safest to worst", "从最安全到最危险"));
@@ -37,14 +44,18 @@ pub fn by_hex(report: &mut Report<'_>, danger: &Danger, projections: &[Threat]) 
     }
     report.table(table);
     note_unproved(report, &danger.hexes);
+    let mut note = tr!(lang, "Only enemies that are seen count.", "只计入可见的敌人。");
     if let Some(worst) = danger.hexes.last().filter(|kill| !kill.attacks.is_empty()).map(|kill| kill.target) {
-        let step = if worst == unit { String::new() } else { format!("--move {unit}:{worst} ") };
-        report.paragraph(tr!(
+        let last = (worst != unit).then_some(Move { from: unit, to: worst });
+        let moves = words.scene.moves().iter().chain(&last);
+        let steps: String = moves.map(|step| format!("--move {}:{} ", step.from, step.to)).collect();
+        note += &tr!(
             lang,
-            "Only enemies that are seen count. For one attack in full, ask: kill {step}--target {worst}",
-            "只计入可见的敌人。查看某次攻击的详情：kill {step}--target {worst}"
-        ));
+            " For one attack in full, ask: kill {steps}--target {worst}",
+            "查看某次攻击的详情：kill {steps}--target {worst}"
+        );
     }
+    report.paragraph(note);
 }
 
 pub fn standing(report: &mut Report<'_>, kills: &[Kill], projections: &[Threat]) {

@@ -2,7 +2,9 @@
 //!
 //! An error's own `Display` is its English wording. It also stands in for a cause that has no Chinese one yet.
 
-use warcouncil_query::{Error, Expected, MAX_MOVES, Scene};
+use std::collections::BTreeMap;
+
+use warcouncil_query::{Error, Expected, MAX_MOVES};
 use warcouncil_tactics::{MAX_BOARD_SIDE, MAX_SIDES, MAX_UNITS, SetupError, Source, Topic, Warning};
 
 use super::words::{Words, shortened};
@@ -15,6 +17,11 @@ pub fn query_error(lang: Lang, error: &Error) -> Diagnostic {
         Error::Tactics(warcouncil_tactics::Error::NoUnit { .. }) => diagnostic.hint(lang.pick(
             "`units` lists the units that are seen; hexes are column,row as the game shows them",
             "`units` 会列出可见的单位；格子写作“列,行”，与游戏中显示的一致",
+        )),
+        Error::EnemyMove { side, .. } => diagnostic.hint(tr!(
+            lang,
+            "to plan that side's coming turn, add --side {side}",
+            "要试走该方的下一回合，请加上 --side {side}"
         )),
         _ => diagnostic,
     }
@@ -48,6 +55,9 @@ fn query_in_chinese(error: &Error) -> Option<String> {
         Error::TooManyMoves { count } => format!("共有 {count} 步移动，上限为 {MAX_MOVES}"),
         Error::Move { number, step, cause } => {
             format!("第 {number} 步（从 {} 到 {}）无法执行：{}", step.from, step.to, tactics_in_chinese(cause)?)
+        }
+        Error::EnemyMove { number, step, side } => {
+            format!("第 {number} 步（从 {} 到 {}）无法执行：那是第 {side} 方的敌方单位", step.from, step.to)
         }
         Error::Unreadable { translations, .. } => translations.get("zh")?.clone(),
         Error::Tactics(cause) => tactics_in_chinese(cause)?,
@@ -105,13 +115,29 @@ pub(super) fn setup_in_chinese(error: &SetupError) -> Option<String> {
     })
 }
 
-/// Words a rule that is not modelled and may change an answer.
-pub fn warning(lang: Lang, scene: &Scene, warning: &Warning) -> Diagnostic {
+/// Words the rules that are not modelled and may change an answer. One that a whole army has is told once.
+pub(super) fn warnings(words: Words<'_>, all: &[Warning]) -> Vec<Diagnostic> {
+    let mut groups: Vec<(&Warning, usize)> = Vec::new();
+    let mut places = BTreeMap::new();
+    for one in all {
+        let place = *places.entry(&one.note).or_insert(groups.len());
+        match groups.get_mut(place) {
+            Some((_, others)) => *others += 1,
+            None => groups.push((one, 0)),
+        }
+    }
+    groups.into_iter().map(|(first, others)| warning(words, first, others)).collect()
+}
+
+fn warning(words: Words<'_>, warning: &Warning, others: usize) -> Diagnostic {
+    let lang = words.lang;
     let owner = match &warning.source {
-        Source::Unit(at) => Words { scene, lang }.name_at(*at),
+        Source::Unit(at) => words.name_at(*at),
         Source::Terrain(code) => tr!(lang, "terrain {code}", "地形 {code} "),
         _ => tr!(lang, "the scenario", "本场景"),
     };
+    let owner =
+        if others == 0 { owner } else { tr!(lang, "{owner} and {others} more", "{owner}及另外 {others} 处") };
     let topic = match warning.note.topic {
         Topic::Movement => lang.pick("where units can go", "单位能到达的位置"),
         Topic::Sight => lang.pick("who is seen", "哪些单位可见"),

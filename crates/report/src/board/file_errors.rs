@@ -24,6 +24,16 @@ fn position_error(lang: Lang, source: Source<'_>, Error { span, kind, .. }: &Err
         ErrorKind::UnknownName { what: Name::Symbol, name, .. } if name.contains(['，', '、']) => {
             return diagnostic.typing_hints(lang, source, span.clone());
         }
+        ErrorKind::UnknownName { name, .. } if name.contains(|c| matches!(c, '\u{ff01}'..='\u{ff5e}')) => {
+            return diagnostic.hint(lang.pick("it has full-width characters", "其中含有全角字符"));
+        }
+        ErrorKind::WrongType {
+            expected: Expected::Integer | Expected::Number | Expected::Boolean | Expected::Hex,
+            ..
+        } if source.text[source.clamp(span.clone())].starts_with(['"', '\'']) => {
+            return diagnostic
+                .hint(lang.pick("quotes make it text; write it without them", "加了引号就成了文本；请去掉引号"));
+        }
         ErrorKind::UnknownName { closest, valid, .. } => (closest, lang.list(valid)),
         _ => return diagnostic,
     };

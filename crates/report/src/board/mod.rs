@@ -22,7 +22,7 @@ mod units;
 mod words;
 
 pub use chart::hp_chart;
-pub use errors::{query_error, warning};
+pub use errors::query_error;
 pub use file_errors::position_errors;
 pub use game_errors::{setup_error, wesnoth_error};
 pub use overlay::{Layer, Overlay};

@@ -4,7 +4,7 @@ use warcouncil_query::{Answer, Finding};
 use warcouncil_tactics::Distribution;
 
 use super::words::Words;
-use super::{Art, Overlay, chart, danger, fight, kill, text_map, threat, units, warning};
+use super::{Art, Overlay, chart, danger, errors, fight, kill, text_map, threat, units};
 use crate::{Diagnostic, Lang, Page, Table, safe, tr};
 
 /// What a terminal can show.
@@ -71,7 +71,7 @@ impl<'a> Report<'a> {
 
     /// The rules that are not modelled and may change the answer.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        self.answer.warnings().iter().map(|doubt| warning(self.lang, &self.answer.scene, doubt)).collect()
+        errors::warnings(self.words(), &self.answer.warnings())
     }
 
     /// Everything, for a terminal.

@@ -45,7 +45,11 @@ pub(super) fn power(power: Power) -> String {
 /// A sequence's chance, with the bound if it is not proved to be the best.
 pub(super) fn chance_or_range(lang: Lang, kill: &Kill) -> String {
     let (chance, bound) = (percent(kill.chance), percent(kill.bound));
-    if kill.proof == Proof::Optimal { chance } else { tr!(lang, "{chance} to {bound}", "{chance} 至 {bound}") }
+    if kill.proof == Proof::Optimal || chance == bound {
+        chance
+    } else {
+        tr!(lang, "{chance} to {bound}", "{chance} 至 {bound}")
+    }
 }
 
 /// A name from a file can be of any length; a table cannot.
@@ -101,7 +105,8 @@ impl<'a> Words<'a> {
 
     pub fn name_at(self, at: Hex) -> String {
         let name = self.name(at);
-        tr!(self.lang, "{name} at {at}", "{at} 的{name}")
+        let gap = if name.starts_with(|c| c < '\u{2e80}') { " " } else { "" };
+        tr!(self.lang, "{name} at {at}", "{at} 的{gap}{name}")
     }
 
     pub fn health(self, at: Hex) -> String {

@@ -131,7 +131,7 @@ fn complaint(english: &'static str, chinese: &'static str) -> &'static str {
     language::of_raw_arguments().pick(english, chinese)
 }
 
-/// Reads `12,7`, also with spaces or in brackets.
+/// Reads `12,7`, also with spaces, with a space for the comma, or in brackets.
 pub fn hex(text: &str) -> std::result::Result<Hex, &'static str> {
     let text = text.trim();
     if text.contains(|c| matches!(c, '\u{ff01}'..='\u{ff5e}' | '、')) {
@@ -142,7 +142,10 @@ pub fn hex(text: &str) -> std::result::Result<Hex, &'static str> {
     }
     let unwrap = |(open, close)| text.strip_prefix(open)?.strip_suffix(close);
     let inner: &str = [('[', ']'), ('(', ')')].into_iter().find_map(unwrap).unwrap_or(text);
-    let hex = inner.split_once(',').and_then(|(x, y)| Some(Hex::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
+    let hex = inner
+        .split_once(',')
+        .or_else(|| inner.trim().split_once(' '))
+        .and_then(|(x, y)| Some(Hex::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
     hex.ok_or_else(|| complaint("a hex is a column and a row, as in 12,7", "格子写作“列,行”，如 12,7"))
 }
 

@@ -9,12 +9,13 @@ use crate::failure::Result;
 
 /// Show where a unit can go, or who can attack a hex
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("question").args(["unit", "to"]).required(true))]
 #[command(after_help = "Examples:
   warcouncil reach --unit 7,7
   warcouncil reach my-save.gz --to 12,7")]
 pub struct Args {
     /// The hex of the unit that moves
-    #[arg(long, value_name = "X,Y", value_parser = asking::hex, required_unless_present = "to")]
+    #[arg(long, value_name = "X,Y", value_parser = asking::hex)]
     unit: Option<Hex>,
 
     /// Give the unit all its moves, as at the start of its turn
@@ -22,7 +23,7 @@ pub struct Args {
     full_moves: bool,
 
     /// List who can attack this hex
-    #[arg(long, value_name = "X,Y", value_parser = asking::hex, conflicts_with_all = ["unit", "full_moves"])]
+    #[arg(long, value_name = "X,Y", value_parser = asking::hex, conflicts_with = "full_moves")]
     to: Option<Hex>,
 
     #[command(flatten)]

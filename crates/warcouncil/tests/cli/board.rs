@@ -112,6 +112,29 @@ fn a_mistake_in_a_position_is_shown_at_its_line() {
 }
 
 #[test]
+fn a_rule_that_many_units_have_is_one_warning_in_text_and_one_each_in_json() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("position.toml");
+    let doubtful = warcouncil_position::EXAMPLE.replace("[type.Archer]", "[type.Archer]\nunmodelled.rule = 'volley'");
+    fs::write(&path, doubtful).unwrap();
+    let arguments = ["units", path.to_str().unwrap()];
+    assert!(stdout(&arguments).contains("warning: `volley` of Han Dang (Archer) at 2,3 and 1 more is not"));
+    assert_eq!(answer(&arguments)["warnings"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn reports_are_whole_pages_that_load_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("report.html");
+    for question in [&["threat", "--map"][..], &["danger", "--unit", "9,7"], &["kill", "--target", "7,3"]] {
+        let text = stdout(&[question, &["--lang", "zh", "--html", path.to_str().unwrap()]].concat());
+        let html = fs::read_to_string(&path).unwrap();
+        assert!(html.contains(&format!("<h1>{}</h1>", text.lines().next().unwrap())) && html.contains("class=\"map\""));
+        assert!(html.ends_with("</html>") && !html.contains("href=") && !html.contains("src="));
+    }
+}
+
+#[test]
 fn names_stay_text_in_terminals_and_reports() {
     let folder = tempfile::tempdir().unwrap();
     let (position, report) = (folder.path().join("position.toml"), folder.path().join("report.html"));
