@@ -51,6 +51,8 @@ pub enum ErrorKind {
     NotVillage,
     #[error("`{name}` is defined in terms of itself")]
     Cycle { name: String },
+    #[error("the position has more than {mebibytes} MiB of text")]
+    TooLong { mebibytes: usize },
     #[error("the position is too large: with each unit's type written out, it has over {limit} values")]
     TooLarge { limit: usize },
     #[error(transparent)]

@@ -38,6 +38,9 @@ pub use error::{Error, ErrorKind, Expected, Name};
 /// The newest version of the format, as in `format = 1`.
 const FORMAT: i32 = 1;
 
+/// The most bytes of text in a position. Parsed TOML can take 300 times its size in memory.
+const MAX_BYTES: usize = 4 << 20;
+
 /// A position that recreates the two worked examples of the classic power projection, at its focus.
 pub const EXAMPLE: &str = include_str!("example.toml");
 
@@ -72,6 +75,9 @@ pub struct PositionFile {
 /// # Errors
 /// Every mistake found, in the order of the text. There is at least one.
 pub fn read(text: &str, options: &Options) -> Result<PositionFile, Vec<Error>> {
+    if text.len() > MAX_BYTES {
+        return Err(vec![Error { span: 0..0, kind: ErrorKind::TooLong { mebibytes: MAX_BYTES >> 20 } }]);
+    }
     let root = toml::de::DeTable::parse(text).map_err(|error| {
         vec![Error { span: error.span().unwrap_or_default(), kind: ErrorKind::Syntax(error.message().to_owned()) }]
     })?;

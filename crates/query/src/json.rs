@@ -15,11 +15,11 @@ impl Answer {
         let view = &self.scene.view;
         let mut answer = match &self.finding {
             Finding::Board => board(&self.scene),
-            Finding::Units => json!({ "units": list(view.units(), unit) }),
-            Finding::Reach { unit, reach } => json!({
-                "unit": hex(*unit),
-                "hexes": list(&reach.hexes, |step| json!([step.at.x, step.at.y, step.moves_left])),
-            }),
+            Finding::Units => field("units", list(view.units(), unit)),
+            Finding::Reach { unit, reach } => {
+                let hexes = list(&reach.hexes, |step| json!([step.at.x, step.at.y, step.moves_left]));
+                merge([field("unit", hex(*unit)), field("hexes", hexes)])
+            }
             Finding::Attackers { hex: at, attackers } => json!({
                 "to": hex(*at),
                 "attackers": list(&attackers.units, |attacker| json!({
@@ -43,7 +43,7 @@ impl Answer {
                     &map.hexes,
                     |entry| json!({ "at": hex(entry.at), "threat": entry.threat.value(), "support": entry.support.value() }),
                 );
-                merge([settings(*options), json!({ "hexes": hexes })])
+                merge([settings(*options), field("hexes", hexes)])
             }
             Finding::Fight { fight: chosen, as_game, weapons, .. } => {
                 let compared =
@@ -65,6 +65,11 @@ impl Answer {
 
 fn list<T>(items: impl IntoIterator<Item = T>, convert: impl FnMut(T) -> Value) -> Value {
     items.into_iter().map(convert).collect()
+}
+
+/// An object of one field. `json!` would copy the value, which can have a million hexes.
+fn field(name: &str, value: Value) -> Value {
+    Value::Object([(name.to_owned(), value)].into_iter().collect())
 }
 
 fn merge(objects: impl IntoIterator<Item = Value>) -> Value {
@@ -89,7 +94,7 @@ fn board(scene: &Scene) -> Value {
     let view = &scene.view;
     let time = |time: &TimeOfDay| json!({ "name": time.name, "lawful_bonus": time.lawful_bonus });
     let known = view.board().hexes().filter_map(|at| Some((at, scene.terrain(at)?)));
-    json!({
+    let setting = json!({
         "name": scene.name(),
         "turn": scene.turn(),
         "to_move": view.to_move().0,
@@ -100,15 +105,18 @@ fn board(scene: &Scene) -> Value {
         "sides": list(scene.sides(), |side| {
             json!({ "side": side.0, "name": scene.side_name(side), "enemy": scene.is_enemy(side) })
         }),
-        "hexes": list(known, |(at, terrain)| json!({
+    });
+    let hexes = list(known, |(at, terrain)| {
+        json!({
             "at": hex(at),
             "terrain": terrain.code,
             "class": terrain.class,
             "village": terrain.village,
             "owner": view.village_owner(at).map(|side| side.0),
             "fog": view.is_fogged(at),
-        })),
-    })
+        })
+    });
+    merge([setting, field("hexes", hexes)])
 }
 
 fn unit(unit: &Unit) -> Value {

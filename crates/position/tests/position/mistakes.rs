@@ -60,6 +60,7 @@ fn a_small_file_cannot_fill_the_memory() {
         many("{}", 1000)
     );
     assert!(mistakes(&text)[0].1.contains("too large"));
+    assert!(mistakes(&format!("{FIELD}{}", "\n".repeat(4 << 20)))[0].1.contains("more than 4 MiB"));
 }
 
 #[test]

@@ -22,7 +22,8 @@ pub fn by_hex(report: &mut Report<'_>, danger: &Danger, projections: &[Threat]) 
     let (all, safe) = (danger.hexes.len(), danger.hexes.iter().filter(|kill| kill.bound <= 0.0).count());
     let staying = danger.hexes.iter().find(|kill| kill.target == unit);
     let staying = staying.map(|kill| chance_or_range(lang, kill)).unwrap_or_default();
-    let refuge = match danger.hexes.first().filter(|_| safe == 0) {
+    // By the bound, so that a hex is never called safe only because the search ran out of time on it.
+    let refuge = match danger.hexes.iter().min_by(|a, b| a.bound.total_cmp(&b.bound)).filter(|_| safe == 0) {
         Some(best) => {
             let (at, chance) = (best.target, chance_or_range(lang, best));
             tr!(lang, "the safest hex is {at}, with {chance}", "最安全的格子是 {at}（{chance}）")

@@ -4,7 +4,7 @@ use warcouncil_tactics::{Fight, Fighter};
 
 use super::Report;
 use super::report::columns;
-use super::words::{Words, percent};
+use super::words::{Words, gap_before, percent};
 use crate::{Lang, Table, tr};
 
 /// `other` is the game's prediction if `fight` is the truth, and the reverse.
@@ -13,10 +13,11 @@ pub fn odds(report: &mut Report<'_>, fight: &Fight, as_game: bool, other: Option
     let (attacker, defender) = (&fight.attacker, &fight.defender);
     let (who, whom, from) = (words.name(attacker.unit), words.name(defender.unit), attacker.at);
     let (kills, dies) = (percent(defender.hp.death()), percent(attacker.hp.death()));
+    let gap = gap_before(&whom);
     report.set_title(tr!(
         lang,
         "{who} attacks {whom} from {from}: {kills} to kill, {dies} to die",
-        "{who}从 {from} 攻击{whom}：击杀 {kills}，阵亡 {dies}"
+        "{who}从 {from} 攻击{gap}{whom}：击杀 {kills}，阵亡 {dies}"
     ));
     report.paragraph(agreement(lang, as_game, other));
     report.table(side_by_side(words, fight));

@@ -61,6 +61,7 @@ fn in_chinese(kind: &ErrorKind) -> Option<String> {
         E::OffMap { width, height } => format!("这个格子在地图（{width} x {height}）之外"),
         E::NotVillage => "这个格子不是村庄".into(),
         E::Cycle { name } => format!("`{name}` 的定义引用了它自己"),
+        E::TooLong { mebibytes } => format!("局面的文本超过了 {mebibytes} MiB"),
         E::TooLarge { limit } => format!("局面过大：展开每个单位的兵种后，数值超过 {limit} 个"),
         E::NoStart { side } => format!("地图没有标出第 {side} 方的起点"),
         E::NoFolder => "不是从文件读入的局面不能引用地图文件".into(),

@@ -52,6 +52,11 @@ pub(super) fn chance_or_range(lang: Lang, kill: &Kill) -> String {
     }
 }
 
+/// Chinese text has a space before a name in Latin letters, and none before one of its own.
+pub(super) fn gap_before(name: &str) -> &'static str {
+    if name.starts_with(|c| c < '\u{2e80}') { " " } else { "" }
+}
+
 /// A name from a file can be of any length; a table cannot.
 pub(super) fn shortened(text: &str) -> String {
     match text.char_indices().nth(60) {
@@ -105,7 +110,7 @@ impl<'a> Words<'a> {
 
     pub fn name_at(self, at: Hex) -> String {
         let name = self.name(at);
-        let gap = if name.starts_with(|c| c < '\u{2e80}') { " " } else { "" };
+        let gap = gap_before(&name);
         tr!(self.lang, "{name} at {at}", "{at} 的{gap}{name}")
     }
 
