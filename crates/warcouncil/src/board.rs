@@ -32,7 +32,6 @@ pub struct Loaded {
     /// The files that were read, which no output may replace.
     pub inputs: Vec<PathBuf>,
     /// The data that the position was built from, for its pictures.
-    #[allow(dead_code)]
     pub data: Option<Arc<GameData>>,
 }
 

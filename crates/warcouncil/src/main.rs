@@ -9,6 +9,7 @@ mod failure;
 mod files;
 mod language;
 mod planning;
+mod serve;
 mod usage;
 
 use std::process::ExitCode;

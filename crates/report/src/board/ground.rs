@@ -52,6 +52,11 @@ pub fn of(terrain: &Terrain) -> Option<&'static Ground> {
     GROUNDS.iter().find(|ground| ground.class == class)
 }
 
+/// The colour of a terrain: its own, such as the one on the game's minimap, or else that of its class.
+pub fn colour(terrain: &Terrain) -> Rgb {
+    terrain.colour.or(of(terrain).map(|ground| ground.colour)).unwrap_or([214, 214, 208])
+}
+
 /// How a unit stands to the side that asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Camp {

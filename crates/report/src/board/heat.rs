@@ -1,6 +1,7 @@
 //! Colour scales. Each darkens step by step and none sets red against green, so colour-blind readers can follow them.
 
 use super::overlay::Figure;
+use super::svg_map::INK;
 use crate::Lang;
 
 pub type Rgb = [u8; 3];
@@ -78,6 +79,11 @@ impl Scale {
 /// Whether text on this colour should be white.
 pub fn is_dark([red, green, blue]: Rgb) -> bool {
     299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue) < 135_000
+}
+
+/// The colour for text and signs on this one.
+pub fn ink(colour: Rgb) -> &'static str {
+    if is_dark(colour) { "#fff" } else { INK }
 }
 
 pub fn css([red, green, blue]: Rgb) -> String {

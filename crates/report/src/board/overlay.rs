@@ -28,6 +28,12 @@ pub(super) struct Figure {
     pub open: bool,
 }
 
+impl Figure {
+    pub fn death(kill: &Kill) -> Self {
+        Self { value: kill.chance, open: kill.proof != Proof::Optimal }
+    }
+}
+
 /// A unit's way to a hex, and from there, if it attacks, to its target.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Arrow {
@@ -103,9 +109,15 @@ impl Overlay {
         Self { marked: Some(kill.target), ..self }
     }
 
+    /// The ways that the scene's planned moves took.
+    pub(super) fn planned(scene: &Scene) -> Self {
+        let arrows = scene.moves().iter().map(|step| Arrow { unit: step.from, to: step.to, attack: None });
+        Self { arrows: arrows.collect(), ..Self::default() }
+    }
+
     /// Draws the whole board, wherever the figures and arrows are.
     #[must_use]
-    pub fn uncropped(self) -> Self {
+    pub(super) fn uncropped(self) -> Self {
         Self { cropped: false, ..self }
     }
 
@@ -116,8 +128,7 @@ impl Overlay {
 
     fn fill_deaths(&mut self, kills: &[Kill]) {
         self.scale = Some(Scale::Death);
-        let figure = |kill: &Kill| Figure { value: kill.chance, open: kill.proof != Proof::Optimal };
-        self.figures = kills.iter().map(|kill| (kill.target, figure(kill))).collect();
+        self.figures = kills.iter().map(|kill| (kill.target, Figure::death(kill))).collect();
     }
 
     /// The figure on a hex, unless the hex is under shroud.

@@ -114,7 +114,7 @@ impl<'a> Report<'a> {
                 Block::Table(table) => page.table(table),
                 Block::Map(overlay) => {
                     page.figure(&overlay.svg(scene, lang, &Art::default()));
-                    page.figure(&overlay.legend(scene, lang, &Art::default()));
+                    page.figure(&overlay.legend(scene, lang));
                 }
                 Block::Chart(hp) => page.figure(&chart::hp_chart(lang, hp)),
             }

@@ -8,7 +8,7 @@ use warcouncil_tactics::{Hex, Status, Terrain, Unit};
 
 use super::Overlay;
 use super::ground::{self, Camp};
-use super::heat::{Rgb, css, is_dark};
+use super::heat::{css, ink};
 use super::overlay::{Arrow, Window};
 use super::words::Words;
 use crate::{Lang, safe};
@@ -23,23 +23,12 @@ pub const FONT: &str = r#"font-family="system-ui,sans-serif""#;
 pub const FOG: &str = r##"fill="#4a5560" fill-opacity=".38""##;
 pub const SHROUD: &str = "#2b3036";
 
-/// Pictures and colours from the player's own copy of the game. The default needs none.
+/// Pictures from the player's own copy of the game. The default needs none.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Art {
     /// The URL to show for a unit, by its [`Unit::image`].
     pub unit_images: HashMap<String, String>,
-    /// The colour of a terrain, by its [`Terrain::code`]. Otherwise it is a paler form of the terrain's own, so that
-    /// units and figures stand out, or that of its class.
-    pub terrain_colours: HashMap<String, [u8; 3]>,
-}
-
-impl Art {
-    pub(super) fn colour(&self, terrain: &Terrain) -> Rgb {
-        let paler = |colour: Rgb| colour.map(|level| 255 - (255 - level) / 5 * 3);
-        let given = self.terrain_colours.get(&terrain.code).copied().or(terrain.colour.map(paler));
-        given.or(ground::of(terrain).map(|ground| ground.colour)).unwrap_or([214, 214, 208])
-    }
 }
 
 fn centre(at: Hex) -> (i32, i32) {
@@ -58,25 +47,12 @@ impl Overlay {
     /// `ally` or `enemy`. Only hexes and units take the pointer.
     pub fn svg(&self, scene: &Scene, lang: Lang, art: &Art) -> String {
         let (words, window) = (Words { scene, lang }, self.window(scene, 3));
-        let (left, top) = (window.columns.start() * ACROSS - 58, window.rows.start() * DOWN - 48);
-        let (width, height) = (window.columns.end() * ACROSS + 34 - left, window.rows.end() * DOWN + 56 - top);
-        let label = words.setting();
-        let mut svg = format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" class="map" viewBox="{left} {top} {width} {height}" width="{width}" height="{height}" role="img" aria-label="{}" {FONT} text-anchor="middle" stroke-linejoin="round" stroke-linecap="round">"#,
-            safe::html(&label)
-        );
-        svg += &axes(&window);
-        svg += r#"<g class="hexes">"#;
-        svg.extend(window.hexes().map(|at| hex(words, art, at)));
         let (heat, figures) = self.heat(scene, &window);
-        let _ = write!(svg, r#"</g><g class="heat" pointer-events="none">{heat}</g><g class="units">"#);
-        svg.extend(scene.view().units().filter(|unit| window.contains(unit.at)).map(|one| unit(words, art, one)));
-        let _ = write!(svg, r#"</g><g class="figures" pointer-events="none" font-weight="700">{figures}</g>"#);
-        svg + &self.arrows_svg(scene) + "</svg>"
+        terrain_under(words, &window, &[heat, units(words, art, &window), figures, self.arrows_svg(scene)].concat())
     }
 
     /// The `<g class="arrows">` of [`Self::svg`] alone, for a page that swaps arrows without drawing the map again.
-    pub fn arrows_svg(&self, scene: &Scene) -> String {
+    pub(super) fn arrows_svg(&self, scene: &Scene) -> String {
         let mut svg = String::from(r#"<g class="arrows" pointer-events="none">"#);
         if let Some(at) = self.marked {
             let _ = write!(
@@ -91,13 +67,17 @@ impl Overlay {
     }
 
     /// The coloured insets, which go under the units, and their numbers, which go over them.
-    fn heat(&self, scene: &Scene, window: &Window) -> (String, String) {
+    pub(super) fn heat(&self, scene: &Scene, window: &Window) -> (String, String) {
         let (mut insets, mut numbers) = (String::new(), String::new());
         for (at, (scale, figure)) in window.hexes().filter_map(|at| Some((at, self.figure(scene, at)?))) {
             let (colour, (x, y)) = (scale.colour(figure), centre(at));
-            let (fill, ink) = (css(colour), if is_dark(colour) { "#fff" } else { INK });
+            let (fill, ink) = (css(colour), ink(colour));
             let label = safe::html(&scale.label(figure)).into_owned();
-            let _ = write!(insets, r#"{}><path d="{INSET}" fill="{fill}" fill-opacity=".92"/>"#, group("tile", at));
+            let _ = write!(
+                insets,
+                r#"{} data-figure="{label}"><path d="{INSET}" fill="{fill}" fill-opacity=".92"/>"#,
+                group("tile", at)
+            );
             if scene.view().unit_at(at).is_some() {
                 let _ = write!(
                     numbers,
@@ -114,8 +94,28 @@ impl Overlay {
             }
             insets += "</g>";
         }
-        (insets, numbers)
+        (
+            format!(r#"<g class="heat" pointer-events="none">{insets}</g>"#),
+            format!(r#"<g class="figures" pointer-events="none" font-weight="700">{numbers}</g>"#),
+        )
     }
+}
+
+/// The `<svg>` with its axes and hexes, and the markup of `layers` on top of them.
+pub(super) fn terrain_under(words: Words<'_>, window: &Window, layers: &str) -> String {
+    let (left, top) = (window.columns.start() * ACROSS - 58, window.rows.start() * DOWN - 48);
+    let (width, height) = (window.columns.end() * ACROSS + 34 - left, window.rows.end() * DOWN + 56 - top);
+    let hexes: String = window.hexes().map(|at| hex(words, at)).collect();
+    format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" class="map" viewBox="{left} {top} {width} {height}" width="{width}" height="{height}" role="img" aria-label="{}" {FONT} text-anchor="middle" stroke-linejoin="round" stroke-linecap="round">{}<g class="hexes">{hexes}</g>{layers}</svg>"#,
+        safe::html(&words.setting()),
+        axes(window)
+    )
+}
+
+pub(super) fn units(words: Words<'_>, art: &Art, window: &Window) -> String {
+    let shown = words.scene.view().units().filter(|unit| window.contains(unit.at));
+    format!(r#"<g class="units">{}</g>"#, shown.map(|one| unit(words, art, one)).collect::<String>())
 }
 
 fn axes(window: &Window) -> String {
@@ -126,7 +126,7 @@ fn axes(window: &Window) -> String {
     format!(r##"<g class="axes" font-size="12" fill="#6b7580">{}</g>"##, columns.chain(rows).collect::<String>())
 }
 
-fn hex(words: Words<'_>, art: &Art, at: Hex) -> String {
+fn hex(words: Words<'_>, at: Hex) -> String {
     let scene = words.scene;
     let title = format!("<title>{at} {}</title>", safe::html(&words.terrain(at)));
     let Some(terrain) = scene.terrain(at) else {
@@ -135,10 +135,10 @@ fn hex(words: Words<'_>, art: &Art, at: Hex) -> String {
             group("hex shroud", at)
         );
     };
-    let (colour, fogged) = (art.colour(terrain), scene.view().is_fogged(at));
+    let (colour, fogged) = (ground::colour(terrain), scene.view().is_fogged(at));
     let mut svg = group(if fogged { "hex fog" } else { "hex" }, at);
     let _ = write!(svg, r##">{title}<path d="{OUTLINE}" fill="{}" stroke="#fff" stroke-opacity=".6"/>"##, css(colour));
-    svg += &mark(scene, terrain, at, if is_dark(colour) { "#fff" } else { INK }, "");
+    svg += &mark(scene, terrain, at, ink(colour), "");
     if fogged {
         let _ = write!(svg, r#"<path d="{OUTLINE}" {FOG}/>"#);
     }

@@ -20,6 +20,7 @@ pub struct PlanReport<'a> {
     obstacle: Option<&'a Obstacle>,
     opening: Option<Tick>,
     distinct: Option<(ItemId, &'a Distinct)>,
+    width: u32,
 }
 
 #[derive(Serialize)]
@@ -54,7 +55,14 @@ struct AlternativeJson<'a> {
 impl<'a> PlanReport<'a> {
     /// The report of a search in `game`.
     pub fn new(game: &'a Game, solution: &'a Solution, lang: Lang) -> Self {
-        Self { words: Words { game, lang }, solution, obstacle: None, opening: None, distinct: None }
+        Self {
+            words: Words { game, lang },
+            solution,
+            obstacle: None,
+            opening: None,
+            distinct: None,
+            width: picture::WIDTH,
+        }
     }
 
     /// Adds why the game is infeasible.
@@ -73,6 +81,12 @@ impl<'a> PlanReport<'a> {
     #[must_use]
     pub fn distinct(self, item: ItemId, distinct: &'a Distinct) -> Self {
         Self { distinct: Some((item, distinct)), ..self }
+    }
+
+    /// Draws the pictures this many pixels wide.
+    #[must_use]
+    pub fn width(self, width: u32) -> Self {
+        Self { width, ..self }
     }
 
     /// The answer in one line, such as `24 archers by 120h: optimal`.
@@ -128,7 +142,7 @@ impl<'a> PlanReport<'a> {
 
     /// The timeline and the charts of the best plan.
     pub fn pictures(&self) -> Vec<Picture> {
-        self.plan().map(|plan| picture::of_plan(self.words, plan)).unwrap_or_default()
+        self.plan().map(|plan| picture::of_plan(self.words, plan, self.width)).unwrap_or_default()
     }
 
     /// Everything, for a terminal.
@@ -153,7 +167,7 @@ impl<'a> PlanReport<'a> {
                 page.heading(title);
                 page.paragraph(phases(words, plan));
             }
-            for picture in picture::of_plan(words, plan) {
+            for picture in picture::of_plan(words, plan, self.width) {
                 picture.add_to(&mut page);
             }
             page.heading(words.lang.pick("Orders", "指令"));

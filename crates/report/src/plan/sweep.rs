@@ -13,9 +13,11 @@ use super::words::Words;
 use crate::{Align, Lang, Page, Table, tr};
 
 /// A sweep, ready to be shown.
+#[derive(Clone, Copy)]
 pub struct SweepReport<'a> {
     words: Words<'a>,
     sweep: &'a Sweep,
+    width: u32,
 }
 
 #[derive(Serialize)]
@@ -57,7 +59,13 @@ impl Serialize for Values<'_> {
 impl<'a> SweepReport<'a> {
     /// The report of `sweep`.
     pub fn new(sweep: &'a Sweep, lang: Lang) -> Self {
-        Self { words: Words { game: &sweep.game, lang }, sweep }
+        Self { words: Words { game: &sweep.game, lang }, sweep, width: picture::WIDTH }
+    }
+
+    /// Draws the picture this many pixels wide.
+    #[must_use]
+    pub fn width(self, width: u32) -> Self {
+        Self { width, ..self }
     }
 
     /// The range of the results, in one line.
@@ -84,7 +92,7 @@ impl<'a> SweepReport<'a> {
 
     /// The sentences under the headline: how often the strategy changes, and what is never ordered.
     pub fn summary(&self) -> Vec<String> {
-        let Self { words, sweep } = *self;
+        let Self { words, sweep, .. } = *self;
         let lang = words.lang;
         if sweep.variants.iter().all(|variant| variant.plan().is_none()) {
             return Vec::new();
@@ -103,7 +111,7 @@ impl<'a> SweepReport<'a> {
 
     /// A row for each variant.
     pub fn table(&self) -> Table {
-        let Self { words, sweep } = *self;
+        let Self { words, sweep, .. } = *self;
         let lang = words.lang;
         let unproved = sweep.variants.iter().any(|variant| matches!(variant.outcome, Ok(Outcome::Stopped { .. })));
         let figures = self.paths().chain([self.objective_title()]).chain(unproved.then(|| lang.pick("bound", "界限")));
@@ -132,7 +140,7 @@ impl<'a> SweepReport<'a> {
 
     /// The results as a chart: a line for one path, a heat map for two.
     pub fn picture(&self) -> Option<Picture> {
-        picture::of_sweep(self.words.lang, self.sweep, self.objective_title())
+        picture::of_sweep(self.words.lang, self.sweep, self.objective_title(), self.width)
     }
 
     /// Everything, for a terminal.

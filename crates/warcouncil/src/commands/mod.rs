@@ -12,6 +12,7 @@ mod plan;
 mod query;
 mod reach;
 mod schema;
+mod serve;
 mod sweep;
 mod threat;
 mod units;
@@ -21,6 +22,7 @@ use crate::failure::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Serve(serve::Args),
     Plan(plan::Args),
     Check(check::Args),
     Sweep(sweep::Args),
@@ -40,6 +42,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, console: Console) -> Result {
         match self {
+            Self::Serve(args) => serve::run(&args, console),
             Self::Plan(args) => plan::run(&args, console),
             Self::Check(args) => check::run(&args, console),
             Self::Sweep(args) => sweep::run(&args, console),

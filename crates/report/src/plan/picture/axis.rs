@@ -2,7 +2,7 @@
 
 use warcouncil_economy::Tick;
 
-use super::canvas::{Anchor, Area, Canvas};
+use super::canvas::{Anchor, Area, Canvas, width_of};
 use crate::plan::words::Words;
 
 /// The room that a horizontal axis and its title take below a plot.
@@ -72,7 +72,9 @@ impl Axis {
 
     /// Draws this as the horizontal axis of `area`.
     pub fn draw_below(&self, canvas: &mut Canvas, area: Area) {
-        for (value, label) in &self.marks {
+        let widest = self.marks.iter().map(|(_, label)| width_of(label) + 10.0).fold(0.0, f64::max);
+        let every = (widest * self.marks.len().saturating_sub(1) as f64 / area.width).ceil().max(1.0);
+        for (value, label) in self.marks.iter().step_by(every as usize) {
             let x = self.x(area, *value);
             canvas.rule((x, area.top), (x, area.bottom()));
             canvas.text((x, area.bottom() + 13.0), Anchor::Middle, label);

@@ -5,24 +5,24 @@ use warcouncil_planner::analysis::{Sweep, Variant};
 
 use super::Picture;
 use super::axis::{self, short};
-use super::canvas::{Anchor, Area, Canvas, WIDTH, width_of};
+use super::canvas::{Anchor, Area, Canvas, width_of};
 use crate::{Lang, tr};
 
 /// From pale to dark blue: the order shows in lightness alone.
 const RAMP: [[f64; 2]; 3] = [[236.0, 8.0], [244.0, 62.0], [251.0, 125.0]];
 const CHANGE_STYLE: &str = r##"fill="#e69f00" stroke="#000" stroke-width=".6""##;
 
-pub(super) fn draw(title: String, sweep: &Sweep, lang: Lang) -> Option<Picture> {
+pub(super) fn draw(title: String, sweep: &Sweep, lang: Lang, mut canvas: Canvas) -> Option<Picture> {
     let [down, across] = &sweep.variations[..] else { return None };
     let (rows, columns) = (down.values.len(), across.values.len());
-    let area = Area { left: 68.0, top: 48.0, width: WIDTH - 96.0, height: (rows as f64 * 28.0).min(420.0) };
+    let range = axis::extent(sweep.variants.iter().filter_map(|one| Some(one.answer.objective?.to_f64())));
+    let top = legend(&mut canvas, range, lang) + 36.0;
+    let area = Area { left: 68.0, top, width: canvas.width - 96.0, height: (rows as f64 * 28.0).min(420.0) };
     let (width, height) = (area.width / columns as f64, area.height / rows as f64);
     let cell = |index: usize| {
         let (left, top) = (area.left + (index % columns) as f64 * width, area.top + (index / columns) as f64 * height);
         Area { left, top, width, height }
     };
-    let range = axis::extent(sweep.variants.iter().filter_map(|one| Some(one.answer.objective?.to_f64())));
-    let mut canvas = Canvas::default();
     for (index, variant) in sweep.variants.iter().enumerate() {
         draw_cell(&mut canvas, cell(index), variant, range, &note(sweep, variant));
     }
@@ -34,7 +34,6 @@ pub(super) fn draw(title: String, sweep: &Sweep, lang: Lang) -> Option<Picture> 
     }
     canvas.text((4.0, area.top - 12.0), Anchor::Start, &format!("↓ {}", down.path));
     canvas.text((area.left + area.width / 2.0, area.bottom() + 32.0), Anchor::Middle, &across.path);
-    legend(&mut canvas, range, lang);
     Some(canvas.finish(title, area.bottom() + axis::DEPTH))
 }
 
@@ -55,7 +54,8 @@ fn draw_cell(canvas: &mut Canvas, cell: Area, variant: &Variant, (low, high): (f
     }
 }
 
-fn legend(canvas: &mut Canvas, (low, high): (f64, f64), lang: Lang) {
+/// Draws the legend at the top, and returns the middle of its last line.
+fn legend(canvas: &mut Canvas, (low, high): (f64, f64), lang: Lang) -> f64 {
     const STEPS: u8 = 8;
     canvas.text((112.0, 12.0), Anchor::End, &short(low));
     for step in 0..STEPS {
@@ -63,9 +63,11 @@ fn legend(canvas: &mut Canvas, (low, high): (f64, f64), lang: Lang) {
         canvas.rectangle(swatch, &fill(f64::from(step) / f64::from(STEPS - 1)), "");
     }
     canvas.text((236.0, 12.0), Anchor::Start, &short(high));
-    canvas.dot((320.0, 12.0), 3.5, CHANGE_STYLE, "");
     let key = tr!(lang, "the strategy changes;  ? not proved;  blank: no plan", "策略变化；？未经证明；空白：没有方案");
-    canvas.text((330.0, 12.0), Anchor::Start, &key);
+    let (x, y) = if 330.0 + width_of(&key) < canvas.width { (320.0, 12.0) } else { (6.0, 34.0) };
+    canvas.dot((x, y), 3.5, CHANGE_STYLE, "");
+    canvas.text((x + 10.0, y), Anchor::Start, &key);
+    y
 }
 
 fn fill(shade: f64) -> String {

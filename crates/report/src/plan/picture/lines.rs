@@ -2,14 +2,14 @@
 
 use super::Picture;
 use super::axis::{self, Axis};
-use super::canvas::{Anchor, Area, COLOURS, Canvas, WIDTH, fitted, width_of};
+use super::canvas::{Anchor, Area, COLOURS, Canvas, fitted, width_of};
 use crate::{Lang, tr};
 
 /// Each colour has its own dashes, so that the lines differ in grey too.
 const DASHES: [&str; 6] = ["none", "7 3", "2 3", "10 3 2 3", "4 4", "14 4"];
 const MARK_STYLE: &str = r#"stroke="currentColor" stroke-dasharray="3 4""#;
 const LEFT: f64 = 68.0;
-const RIGHT: f64 = WIDTH - 28.0;
+const MARGIN: f64 = 28.0;
 const LEGEND_ROW: f64 = 20.0;
 
 pub(super) struct LineChart {
@@ -47,14 +47,14 @@ impl Series {
 }
 
 impl LineChart {
-    pub fn draw(self, lang: Lang) -> Picture {
-        let mut canvas = Canvas::default();
+    pub fn draw(self, lang: Lang, mut canvas: Canvas) -> Picture {
         let values = self.series.iter().flat_map(Series::values);
         // A sweep is about differences, which a scale from zero would hide.
         let is_sweep = self.series.iter().flat_map(|series| &series.points).any(|point| point.dot.is_some());
         let y =
             if is_sweep && !axis::wants_log(values.clone()) { Axis::around(values) } else { Axis::for_amounts(values) };
-        let area = Area { left: LEFT, top: self.legend(&mut canvas, lang), width: RIGHT - LEFT, height: 200.0 };
+        let (top, height) = (self.legend(&mut canvas, lang), (canvas.width * 0.3).clamp(130.0, 200.0));
+        let area = Area { left: LEFT, top, width: canvas.width - LEFT - MARGIN, height };
         let place = |x: f64, value: f64| (self.x.x(area, x), area.bottom() - y.fraction(value) * area.height);
         self.x.draw_below(&mut canvas, area);
         for (value, label) in &y.marks {
@@ -96,7 +96,7 @@ impl LineChart {
         let (mut x, mut y) = (LEFT, LEGEND_ROW / 2.0);
         for (name, style) in series.chain(changes).chain(hollow) {
             let width = 50.0 + width_of(&name);
-            if x + width > WIDTH {
+            if x + width > canvas.width {
                 (x, y) = (LEFT, y + LEGEND_ROW);
             }
             style.into_iter().for_each(|style| canvas.line(&[(x, y), (x + 26.0, y)], &style));

@@ -13,8 +13,14 @@ use warcouncil_planner::analysis::Sweep;
 use super::timeline::{Column, Timeline};
 use super::words::Words;
 use crate::{Lang, Page, tr};
+use canvas::Canvas;
 use lines::{LineChart, Point, Series};
 
+/// How wide pictures are unless a page asks otherwise, and the range within which it may.
+pub(super) const WIDTH: u32 = 760;
+const WIDTHS: (u32, u32) = (320, 2000);
+/// From this width on, a plan's charts are half as wide, so that two fit side by side.
+const TWO_ABREAST: u32 = 800;
 /// A chart of a long plan has about this many points besides the ticks that matter.
 const SAMPLES: u32 = 200;
 /// On a linear scale, a series this many times smaller than another gets a chart of its own.
@@ -37,8 +43,12 @@ impl Picture {
     }
 }
 
+fn canvas(width: u32) -> Canvas {
+    Canvas::new(width.clamp(WIDTHS.0, WIDTHS.1).into())
+}
+
 /// What is being built, then stock, income, army and the other holdings.
-pub(super) fn of_plan(words: Words<'_>, plan: &Plan) -> Vec<Picture> {
+pub(super) fn of_plan(words: Words<'_>, plan: &Plan, width: u32) -> Vec<Picture> {
     let Words { game, lang } = words;
     let end = game.end_of(plan);
     let mut ticks = game.key_ticks(plan);
@@ -54,7 +64,8 @@ pub(super) fn of_plan(words: Words<'_>, plan: &Plan) -> Vec<Picture> {
         Column::Holding(_) => 3,
     };
     let titles = lang.pick(["Stock", "Income", "Army", "Other holdings"], ["库存", "收入", "军队", "其他持有物"]);
-    let mut pictures: Vec<_> = schedule::draw(words, plan).into_iter().collect();
+    let chart_width = if width >= TWO_ABREAST { width / 2 } else { width };
+    let mut pictures: Vec<_> = schedule::draw(words, plan, canvas(width)).into_iter().collect();
     for (index, title) in titles.into_iter().enumerate().filter(|_| end > Tick(0)) {
         let columns = timeline.columns.iter().filter(|&&column| chart_of(column) == index);
         let groups = by_size(columns.map(|&column| series(words, &timeline, column)).collect());
@@ -63,7 +74,7 @@ pub(super) fn of_plan(words: Words<'_>, plan: &Plan) -> Vec<Picture> {
             let names = lang.list(series.iter().map(|one| &one.name));
             let title = if split { tr!(lang, "{title}: {names}", "{title}：{names}") } else { title.to_owned() };
             let chart = LineChart { title, x: axis::of_time(words, end), series, marks: Vec::new(), steps: index > 0 };
-            pictures.push(chart.draw(lang));
+            pictures.push(chart.draw(lang, canvas(chart_width)));
         }
     }
     pictures
@@ -92,11 +103,11 @@ fn by_size(mut series: Vec<Series>) -> Vec<Vec<Series>> {
 }
 
 /// A line for one variation, and a heat map for two.
-pub(super) fn of_sweep(lang: Lang, sweep: &Sweep, objective: &str) -> Option<Picture> {
+pub(super) fn of_sweep(lang: Lang, sweep: &Sweep, objective: &str, width: u32) -> Option<Picture> {
     sweep.variants.iter().find(|variant| variant.answer.objective.is_some())?;
     let paths = lang.list(sweep.variations.iter().map(|variation| &variation.path));
     let title = tr!(lang, "Best {objective} by {paths}", "{paths} 对最佳{objective}的影响");
-    let [variation] = &sweep.variations[..] else { return heat::draw(title, sweep, lang) };
+    let [variation] = &sweep.variations[..] else { return heat::draw(title, sweep, lang, canvas(width)) };
     let points = sweep.variants.iter().map(|variant| Point {
         x: variant.values[0].to_f64(),
         y: variant.answer.objective.map(|objective| objective.to_f64()),
@@ -113,5 +124,5 @@ pub(super) fn of_sweep(lang: Lang, sweep: &Sweep, objective: &str) -> Option<Pic
         marks: changes.map(|pair| pair[0].values[0].to_f64().midpoint(pair[1].values[0].to_f64())).collect(),
         steps: false,
     };
-    Some(chart.draw(lang))
+    Some(chart.draw(lang, canvas(width)))
 }

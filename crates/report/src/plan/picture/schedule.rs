@@ -4,7 +4,7 @@ use warcouncil_economy::{OrderId, Plan, Tick};
 
 use super::Picture;
 use super::axis::{self, Axis};
-use super::canvas::{Anchor, Area, COLOURS, Canvas, WIDTH, fitted, width_of};
+use super::canvas::{Anchor, Area, COLOURS, Canvas, fitted, width_of};
 use crate::plan::words::Words;
 use crate::tr;
 
@@ -21,8 +21,8 @@ struct Bar {
     lane: usize,
 }
 
-pub(super) fn draw(words: Words<'_>, plan: &Plan) -> Option<Picture> {
-    let game = words.game;
+pub(super) fn draw(words: Words<'_>, plan: &Plan, mut canvas: Canvas) -> Option<Picture> {
+    let (game, widest) = (words.game, WIDEST_NAME.min(canvas.width / 3.0));
     let mut orders: Vec<OrderId> = Vec::new();
     let later = plan.phases().into_iter().flat_map(|phase| phase.introduces);
     for order in game.under_way().iter().map(|batch| batch.order).chain(later) {
@@ -33,16 +33,19 @@ pub(super) fn draw(words: Words<'_>, plan: &Plan) -> Option<Picture> {
     let bands: Vec<_> = orders.into_iter().map(|order| (order, bars(words, plan, order))).collect();
     let depth = |bars: &[Bar]| bars.iter().map(|bar| (bar.lane + 1) as f64 * LANE).fold(0.0, f64::max) + BAND_GAP;
     let left =
-        12.0 + bands.iter().map(|&(order, _)| width_of(words.order(order))).reduce(f64::max)?.clamp(56.0, WIDEST_NAME);
-    let area =
-        Area { left, top: 4.0, width: WIDTH - 28.0 - left, height: bands.iter().map(|(_, bars)| depth(bars)).sum() };
+        12.0 + bands.iter().map(|&(order, _)| width_of(words.order(order))).reduce(f64::max)?.clamp(56.0, widest);
+    let area = Area {
+        left,
+        top: 4.0,
+        width: canvas.width - 28.0 - left,
+        height: bands.iter().map(|(_, bars)| depth(bars)).sum(),
+    };
     let time = axis::of_time(words, game.end_of(plan));
-    let mut canvas = Canvas::default();
     time.draw_below(&mut canvas, area);
     let mut top = area.top;
     for (index, (order, bars)) in bands.iter().enumerate() {
         let band = Area { top, height: depth(bars), ..area };
-        canvas.text((left - 8.0, top + band.height / 2.0), Anchor::End, &fitted(words.order(*order), WIDEST_NAME));
+        canvas.text((left - 8.0, top + band.height / 2.0), Anchor::End, &fitted(words.order(*order), widest));
         canvas.rule((left, band.bottom()), (band.right(), band.bottom()));
         for bar in bars {
             let (name, from, to) = (words.order(*order), words.short_time(bar.from), words.short_time(bar.to));

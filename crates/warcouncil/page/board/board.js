@@ -1,0 +1,241 @@
+// The board view: which position is shown, what is chosen on it, and the moves that are being tried.
+
+import { Latest } from "../api.js";
+import { byId, complain, dismissNotice, fill, make, segments } from "../dom.js";
+import { Memory } from "../storage.js";
+import { tr } from "../words.js";
+import { Inspector } from "./inspector.js";
+import { listenToKeys } from "./keys.js";
+import { HexMap, same } from "./map.js";
+import { openBoard, Position } from "./position.js";
+import { fromFile, Saves } from "./saves.js";
+
+/** @import { Handle } from "./position.js" */
+/** @import { Hex, Move, Scene, Source } from "./types.js" */
+/** @typedef {{ handle: Handle | null, side: number | null, moves: Move[], selected: Hex | null }} Kept */
+
+export class BoardView {
+  map = new HexMap({
+    point: (hex) => this.#point(hex),
+    choose: (hex, by) => this.choose(hex, by),
+    back: () => this.select(null),
+  });
+  #inspector = new Inspector(this);
+  #opening = new Latest();
+  #drawing = new Latest();
+  /** @type {{ position: Position, scene: Scene } | null} */
+  #shown = null;
+  /** @type {Hex | null} */
+  #selected = null;
+  #taste = new Memory("board", "localStorage", { layer: "risk" });
+  #kept = new Memory(
+    "position",
+    "sessionStorage",
+    /** @type {Kept} */ ({ handle: null, side: null, moves: [], selected: null }),
+  );
+  #checkLayer = segments("layers", (layer) => {
+    this.#taste.keep({ layer });
+    this.#selected = null;
+    this.inspect();
+  });
+
+  /** @param {string | null} given the file that the command line named */
+  constructor(given) {
+    new Saves((source) => this.#open(source));
+    listenToKeys(this);
+    byId("undo").onclick = () => this.undo(false);
+    byId("undo-all").onclick = () => this.undo(true);
+    const side = byId("side", HTMLSelectElement);
+    side.onchange = () => this.#shown && this.#show(this.#shown.position.seenBy(Number(side.value))).catch(complain);
+    this.#resume(given ? { name: given, query: {} } : { name: "", query: { example: "true" } });
+  }
+
+  /** @param {File} file */
+  openFile(file) {
+    this.#open(fromFile(file));
+  }
+
+  /**
+   * What a click, a tap or Enter on a hex means.
+   * @param {Hex} hex @param {string} by
+   */
+  choose(hex, by) {
+    // A finger cannot point without choosing, so its first tap only points.
+    const looked = by !== "touch" || same(hex, this.#inspector.pointed);
+    this.#point(hex);
+    if (same(hex, this.#selected)) this.select(null);
+    else if (this.#selected && this.#inspector.reaches(hex)) looked && this.tryMove(this.#selected, hex);
+    else if (this.#unitAt(hex) || !this.#unitAt(this.#selected)) this.select(hex);
+    else this.select(null);
+  }
+
+  /** @param {Hex | null} hex */
+  select(hex) {
+    if (same(hex, this.#selected)) return;
+    this.#selected = hex;
+    this.inspect();
+  }
+
+  /**
+   * Selects a hex that may be out of sight.
+   * @param {Hex} hex
+   */
+  visit(hex) {
+    this.moveCursor(hex);
+    this.select(hex);
+    this.map.focus();
+  }
+
+  /** @param {"own" | "enemy"} camp @param {1 | -1} direction */
+  chooseNext(camp, direction) {
+    const units = this.#shown?.scene.units.filter((unit) => unit.camp === camp) ?? [];
+    const index = units.findIndex((unit) => same(unit.at, this.#selected));
+    const next = units.at((index < 0 ? Math.min(direction, 0) : index + direction) % units.length);
+    if (next) this.visit(next.at);
+  }
+
+  /** @param {Hex} hex */
+  moveCursor(hex) {
+    this.#point(hex);
+    this.map.reveal(hex);
+  }
+
+  /** @param {[number, number]} step in columns and rows */
+  stepCursor([columns, rows]) {
+    const from = this.map.cursor ?? this.#selected;
+    const first = this.#shown?.scene.units.find((unit) => unit.camp === "own")?.at ?? [1, 1];
+    /** @type {Hex} */
+    const to = from ? [from[0] + columns, from[1] + rows] : first;
+    if (this.map.has(to)) this.moveCursor(to);
+    this.map.focus();
+  }
+
+  /** @param {Hex} from @param {Hex} to */
+  tryMove(from, to) {
+    const position = this.#shown?.position;
+    if (position) this.#show(position.after([...position.moves, { from, to }])).catch(complain);
+  }
+
+  /** @param {boolean} all */
+  undo(all) {
+    const position = this.#shown?.position;
+    if (!position?.moves.length) return;
+    this.#show(position.after(all ? [] : position.moves.slice(0, -1))).catch(complain);
+    if (all || position.moves.length === 1) this.map.focus();
+  }
+
+  /**
+   * Answers about what is selected, or else about the whole board.
+   * @param {number} [limit] seconds to search for
+   */
+  async inspect(limit) {
+    if (!this.#shown) return;
+    const { position, scene } = this.#shown;
+    const handle = { ...position.handle, source: { ...position.handle.source, file: undefined } };
+    this.#kept.keep({ handle, side: position.side, moves: position.moves, selected: this.#selected });
+    // A unit's answer takes the place of the layer.
+    this.#checkLayer(this.#unitAt(this.#selected) ? null : this.#taste.now.layer);
+    await this.#inspector.show(position, scene, this.#selected, this.#taste.now.layer, limit);
+    this.#describeCursor();
+  }
+
+  /** @param {Hex | null} hex */
+  #unitAt(hex) {
+    return this.#shown?.scene.units.find((unit) => same(unit.at, hex));
+  }
+
+  /** @param {Hex | null} hex */
+  #point(hex) {
+    this.map.showCursor(hex);
+    this.#inspector.point(hex);
+    this.#describeCursor();
+  }
+
+  #describeCursor() {
+    const layer = byId("layers").querySelector(":checked:not([value=risk]) + span")?.textContent;
+    const { cursor } = this.map;
+    byId("pointed").textContent = cursor && this.map.describe(cursor, layer ?? tr("death, %:", "阵亡概率（%）"));
+  }
+
+  /**
+   * Goes on from where this tab was before it was reloaded.
+   * @param {Source} otherwise
+   */
+  async #resume(otherwise) {
+    const { handle, side, moves, selected } = this.#kept.now;
+    const signal = this.#opening.next();
+    const resumed = handle && this.#show(new Position(handle, side, moves), selected).then(Boolean, () => false);
+    if (!(await resumed) && !signal.aborted) this.#open(otherwise);
+  }
+
+  /** @param {Source} source */
+  #open(source) {
+    const open = async (/** @type {AbortSignal} */ signal) => {
+      const opened = new Position({ source, board: await openBoard(source, signal) }, null, []);
+      // A side that the reader chose stays theirs from one save of a game to the next.
+      const side = this.#shown?.position.side;
+      const scene = side && (await opened.ask({ ask: "board" }, signal));
+      const sameGame = scene && scene.name === this.#shown?.scene.name && side <= scene.sides.length;
+      await this.#show(sameGame ? opened.seenBy(side) : opened);
+    };
+    busy("source", this.#opening, open).catch(complain);
+  }
+
+  /**
+   * Changes to a position, unless the server refuses it.
+   * @param {Position} position @param {Hex | null} selected
+   */
+  async #show(position, selected = null) {
+    /** @type {Scene} */
+    const scene = await busy("frame", this.#drawing, (signal) => position.ask({ ask: "board" }, signal));
+    this.#shown = { position, scene };
+    this.#selected = selected;
+    dismissNotice();
+    showSetting(position, scene);
+    showMoves(position, scene);
+    this.map.showScene(scene);
+    this.inspect();
+    return scene;
+  }
+}
+
+/**
+ * Calls off earlier work of the same kind, and marks an element as busy until this is done.
+ * @template T
+ * @param {string} id @param {Latest} latest @param {(signal: AbortSignal) => Promise<T>} work
+ */
+async function busy(id, latest, work) {
+  const signal = latest.next();
+  byId(id).ariaBusy = "true";
+  try {
+    return await work(signal);
+  } finally {
+    if (!signal.aborted) byId(id).ariaBusy = "false";
+  }
+}
+
+/** @param {Position} position @param {Scene} scene */
+function showSetting(position, scene) {
+  const { turn, time_of_day: now, next_time_of_day: next } = scene;
+  const mover = scene.sides[scene.to_move - 1];
+  const parts = [
+    tr(`turn ${turn}`, `第 ${turn} 回合`),
+    now && (next === now ? now : `${now} → ${next}`),
+    scene.side !== scene.to_move && tr(`${mover} to move`, `${mover}行动`),
+    position.handle.source.name,
+  ];
+  fill(byId("setting"), make("b", "", scene.name), make("span", "", parts.filter(Boolean).join(" · ")));
+  const options = scene.sides.map((name, index) => new Option(name, `${index + 1}`, false, index + 1 === scene.side));
+  fill(byId("side"), ...options);
+}
+
+/** @param {Position} position @param {Scene} scene */
+function showMoves({ moves }, scene) {
+  const entry = (/** @type {Move} */ { from, to }, /** @type {number} */ index) => {
+    const end = moves.slice(index + 1).reduce((at, move) => (same(move.from, at) ? move.to : at), to);
+    const name = scene.units.find((unit) => same(unit.at, end))?.name;
+    return make("li", "", name, " ", make("small", "", `${from} → ${to}`));
+  };
+  byId("moves").hidden = moves.length === 0;
+  fill(byId("move-list"), ...moves.map(entry));
+}

@@ -1,0 +1,72 @@
+// A position that is open on the server, with the side that looks at it and the moves that it is trying.
+
+import { post, Refusal } from "../api.js";
+import { same } from "./map.js";
+
+/** @import { Hex, Move, Source } from "./types.js" */
+/** @typedef {{ source: Source, board: string }} Handle */
+
+const MOST_REMEMBERED = 40;
+
+/** @param {Source} source @param {AbortSignal} signal @returns {Promise<string>} */
+export async function openBoard({ query, file }, signal) {
+  return (await post("/api/boards", { query, body: file, signal })).board;
+}
+
+/** It never changes: a move or another side gives a new one, which shares the answers that have been given. */
+export class Position {
+  #answers;
+
+  /** @param {Handle} handle @param {number | null} side null for the side to move @param {Move[]} moves */
+  constructor(handle, side, moves, answers = /** @type {Map<string, any>} */ (new Map())) {
+    this.handle = handle;
+    this.side = side;
+    this.moves = moves;
+    this.#answers = answers;
+  }
+
+  /** @param {Move[]} moves */
+  after(moves) {
+    return new Position(this.handle, this.side, moves, this.#answers);
+  }
+
+  /** @param {number | null} side */
+  seenBy(side) {
+    return new Position(this.handle, side, [], this.#answers);
+  }
+
+  /**
+   * Where the unit on a hex stood before the moves.
+   * @param {Hex} hex
+   */
+  origin(hex) {
+    return this.moves.reduceRight((at, move) => (same(move.to, at) ? move.from : at), hex);
+  }
+
+  /**
+   * Asks a request of docs/query.md.
+   * @param {object} request @param {AbortSignal} signal
+   */
+  async ask(request, signal, layer = "threat") {
+    const body = { ...request, side: this.side, moves: this.moves };
+    const key = JSON.stringify([body, layer]);
+    const send = () => post(`/api/boards/${this.handle.board}/ask`, { query: { layer }, body, signal });
+    const answer = await (this.#answers.get(key) ?? send().catch((error) => this.#reopen(error, signal).then(send)));
+    this.#answers.delete(key);
+    this.#answers.set(key, answer);
+    for (const old of [...this.#answers.keys()].slice(0, -MOST_REMEMBERED)) this.#answers.delete(old);
+    signal.throwIfAborted();
+    return answer;
+  }
+
+  /**
+   * The server forgets a board when it restarts or many others are opened. Only a file that the page holds is sure to
+   * be the same position again.
+   * @param {unknown} error @param {AbortSignal} signal
+   */
+  async #reopen(error, signal) {
+    const { source } = this.handle;
+    if (!(error instanceof Refusal && error.status === 404 && (source.file || source.query.example))) throw error;
+    this.handle.board = await openBoard(source, signal);
+  }
+}

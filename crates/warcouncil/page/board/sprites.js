@@ -1,0 +1,46 @@
+// The game paints the team colour of its units magenta, to be replaced when they are drawn. This replaces it.
+
+/** @type {Map<string, Promise<string>>} */
+const dyed = new Map();
+
+/** @param {number} red @param {number} green @param {number} blue */
+function isTeamColour(red, green, blue) {
+  // The shades run from dark to pure magenta with no green, and from there to white with all the red.
+  const hue = (blue - green) / (red - green);
+  return red > green && hue > 0.3 && hue < 0.62 && (green === 0 || red > 232);
+}
+
+/** @param {string} url @param {string} colour as #rrggbb */
+async function dye(url, colour) {
+  const image = await createImageBitmap(await (await fetch(url)).blob());
+  const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
+  const context = canvas.getContext("2d", { willReadFrequently: true });
+  if (!context) return url;
+  context.drawImage(image, 0, 0);
+  const picture = context.getImageData(0, 0, image.width, image.height);
+  const team = [1, 3, 5].map((at) => Math.min(255, 1.3 * Number.parseInt(colour.slice(at, at + 2), 16)));
+  for (let at = 0; at < picture.data.length; at += 4) {
+    const [red = 0, green = 0, blue = 0] = picture.data.subarray(at, at + 3);
+    if (!isTeamColour(red, green, blue)) continue;
+    const shade = team.map((part) => green + ((red - green) * part) / 255);
+    picture.data.set(shade, at);
+  }
+  context.putImageData(picture, 0, 0);
+  return canvas.toDataURL();
+}
+
+/**
+ * Gives each unit's picture the colour of the token that it stands on.
+ * @param {Element} units
+ */
+export function dyeSprites(units) {
+  if (dyed.size > 2000) dyed.clear();
+  for (const image of units.querySelectorAll("image")) {
+    const url = image.getAttribute("href") ?? "";
+    const colour = image.previousElementSibling?.getAttribute("fill") ?? "";
+    const picture = dyed.get(url + colour) ?? dye(url, colour).catch(() => url);
+    dyed.set(url + colour, picture);
+    image.removeAttribute("href");
+    picture.then((source) => image.setAttribute("href", source));
+  }
+}

@@ -1,0 +1,157 @@
+// Pans and zooms one large element inside a frame, by mouse, wheel and fingers.
+
+/** @typedef {{ x: number, y: number }} Point */
+/** @typedef {{ x: number, y: number, width: number, height: number }} Box */
+
+const LARGEST_SCALE = 3;
+const LARGEST_FIT = 1.6;
+/** A press that wanders less than this many pixels is still a click. */
+const SLOP = 6;
+const EDGE = 60;
+
+/** @param {number} value @param {number} low @param {number} high */
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+export class Viewport {
+  #frame;
+  #content;
+  #size = { width: 1, height: 1 };
+  /** The point of the content that is in the middle of the frame. */
+  #centre = { x: 0, y: 0 };
+  #scale = 1;
+  /** @type {Map<number, Point>} */
+  #fingers = new Map();
+  #travelled = 0;
+  /** How to frame the content again when the frame changes size, until the reader moves it. @type {(() => void) | null} */
+  #framing = null;
+
+  /** @param {HTMLElement} frame @param {HTMLElement} content */
+  constructor(frame, content) {
+    this.#frame = frame;
+    this.#content = content;
+    frame.addEventListener("pointerdown", (event) => this.#press(event));
+    addEventListener("pointermove", (event) => this.#drag(event));
+    addEventListener("pointerup", (event) => this.#release(event));
+    addEventListener("pointercancel", (event) => this.#release(event));
+    frame.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    new ResizeObserver(() => (this.#framing ? this.#framing() : this.#apply())).observe(frame);
+  }
+
+  /** Whether the last press became a drag, so that its click means nothing. */
+  get dragged() {
+    return this.#travelled > SLOP;
+  }
+
+  get dragging() {
+    return this.dragged && this.#fingers.size > 0;
+  }
+
+  /**
+   * Shows new content whole, or where that would be smaller than `readable`, the part around `focus`.
+   * @param {{ width: number, height: number }} size @param {number} readable @param {Point} [focus]
+   */
+  frame(size = this.#size, readable = 0, focus = undefined) {
+    this.#size = size;
+    this.#framing = () => {
+      this.#scale = Math.max(this.#wholeScale(), readable);
+      const { x = 0, y = 0 } = focus ?? {};
+      const along = (/** @type {number} */ wanted, /** @type {number} */ length, /** @type {number} */ room) =>
+        length <= room ? length / 2 : clamp(wanted, room / 2, length - room / 2);
+      const room = this.#room();
+      this.#centre = { x: along(x, size.width, room.width), y: along(y, size.height, room.height) };
+      this.#apply();
+    };
+    this.#framing();
+  }
+
+  /** @param {number} factor @param {Point} around in pixels from the middle of the frame */
+  zoom(factor, around = { x: 0, y: 0 }) {
+    const scale = clamp(this.#scale * factor, Math.min(this.#wholeScale(), 0.5), LARGEST_SCALE);
+    const shift = 1 / this.#scale - 1 / scale;
+    this.#scale = scale;
+    this.#shift(around.x * shift, around.y * shift);
+  }
+
+  /**
+   * Pans as little as brings a point of the content well into view.
+   * @param {Point} point
+   */
+  reveal(point) {
+    const { width, height } = this.#room();
+    const beyond = (/** @type {number} */ offset, /** @type {number} */ room) => {
+      const reach = Math.max(room / 2 - EDGE / this.#scale, 0);
+      return Math.abs(offset) > room / 2 - 30 ? offset - clamp(offset, -reach, reach) : 0;
+    };
+    const [x, y] = [beyond(point.x - this.#centre.x, width), beyond(point.y - this.#centre.y, height)];
+    if (x || y) this.#shift(x, y);
+  }
+
+  #wholeScale() {
+    const { clientWidth, clientHeight } = this.#frame;
+    return clamp(Math.min(clientWidth / this.#size.width, clientHeight / this.#size.height), 0.01, LARGEST_FIT);
+  }
+
+  /** How much of the content fits in the frame. */
+  #room() {
+    return { width: this.#frame.clientWidth / this.#scale, height: this.#frame.clientHeight / this.#scale };
+  }
+
+  /** @param {number} x @param {number} y */
+  #shift(x, y) {
+    const { width, height } = this.#size;
+    this.#framing = null;
+    this.#centre = { x: clamp(this.#centre.x + x, 0, width), y: clamp(this.#centre.y + y, 0, height) };
+    this.#apply();
+  }
+
+  #apply() {
+    const x = this.#frame.clientWidth / 2 - this.#centre.x * this.#scale;
+    const y = this.#frame.clientHeight / 2 - this.#centre.y * this.#scale;
+    this.#content.style.transform = `translate(${x}px, ${y}px) scale(${this.#scale})`;
+  }
+
+  /** @param {MouseEvent} event */
+  #fromMiddle({ clientX, clientY }) {
+    const { left, top, width, height } = this.#frame.getBoundingClientRect();
+    return { x: clientX - left - width / 2, y: clientY - top - height / 2 };
+  }
+
+  /** @param {PointerEvent} event */
+  #press(event) {
+    if (event.button === 2) return;
+    if (this.#fingers.size === 0) this.#travelled = 0;
+    this.#fingers.set(event.pointerId, this.#fromMiddle(event));
+  }
+
+  /** @param {PointerEvent} event */
+  #drag(event) {
+    const before = this.#fingers.get(event.pointerId);
+    if (!before) return;
+    const now = this.#fromMiddle(event);
+    const other = [...this.#fingers.values()].find((finger) => finger !== before);
+    this.#fingers.set(event.pointerId, now);
+    this.#travelled += Math.hypot(now.x - before.x, now.y - before.y);
+    if (!this.dragged) return;
+    this.#frame.classList.add("dragging");
+    if (other) {
+      const gap = (/** @type {Point} */ finger) => Math.max(Math.hypot(finger.x - other.x, finger.y - other.y), 1);
+      this.zoom(gap(now) / gap(before), other);
+    } else {
+      this.#shift((before.x - now.x) / this.#scale, (before.y - now.y) / this.#scale);
+    }
+  }
+
+  /** @param {PointerEvent} event */
+  #release(event) {
+    this.#fingers.delete(event.pointerId);
+    if (this.#fingers.size === 0) this.#frame.classList.remove("dragging");
+  }
+
+  /** @param {WheelEvent} event */
+  #wheel(event) {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+    // A pinch on a touchpad comes as small steps of the wheel with Ctrl held.
+    this.zoom(Math.exp(-clamp(pixels * (event.ctrlKey ? 6 : 1), -150, 150) / 600), this.#fromMiddle(event));
+  }
+}

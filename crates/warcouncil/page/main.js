@@ -1,0 +1,67 @@
+// Starts the page: its language, its two views, and files that are dropped on it.
+
+import { start } from "./api.js";
+import { BoardView } from "./board/board.js";
+import { listShortcuts } from "./board/keys.js";
+import { byId, complain, dismissNotice } from "./dom.js";
+import { PlannerView } from "./planner/planner.js";
+import { speak, tr } from "./words.js";
+
+/** @param {(file: File) => void} onFile */
+function acceptDrops(onFile) {
+  const veil = byId("drop");
+  addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    veil.hidden = false;
+  });
+  veil.addEventListener("dragleave", () => veil.toggleAttribute("hidden", true));
+  addEventListener("drop", (event) => {
+    veil.hidden = true;
+    const file = event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    onFile(file);
+  });
+}
+
+async function main() {
+  byId("notice-close").onclick = dismissNotice;
+  const { lang, version, position, games } = await start();
+  speak(lang);
+  byId("version").textContent = `warcouncil ${version}`;
+  byId("language").lang = tr("zh-CN", "en");
+  byId("language").onclick = () => {
+    location.search = tr("lang=zh", "lang=en");
+  };
+  listShortcuts();
+
+  /** @type {BoardView | undefined} */
+  let board;
+  /** @type {PlannerView | undefined} */
+  let planner;
+  // A view is made when it is first shown, since it needs to know its size.
+  const show = () => {
+    const name = location.hash === "#planner" ? "planner" : "board";
+    for (const view of document.querySelectorAll("main")) view.hidden = view.id !== `${name}-view`;
+    for (const link of document.querySelectorAll("nav a")) {
+      link.ariaCurrent = link.getAttribute("href") === `#${name}` ? "page" : null;
+    }
+    dismissNotice();
+    if (name === "board") board ??= new BoardView(position);
+    else planner ??= new PlannerView(games);
+  };
+  addEventListener("hashchange", show);
+  show();
+
+  acceptDrops((file) => {
+    // What is packed can only be a save, wherever it is dropped.
+    if (/\.(gz|bz2)$/i.test(file.name)) {
+      location.hash = "board";
+      show();
+    }
+    (location.hash === "#planner" ? planner : board)?.openFile(file);
+  });
+}
+
+main().catch(complain);

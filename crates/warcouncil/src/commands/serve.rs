@@ -1,0 +1,68 @@
+//! `warcouncil serve`
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
+
+use warcouncil_report::{Diagnostic, tr};
+
+use super::asking::GameFiles;
+use crate::console::Console;
+use crate::failure::{Failure, Result};
+use crate::serve::{Settings, serve};
+
+/// Open the board and the planner in your browser
+#[derive(clap::Args)]
+#[command(after_help = "Only this computer can reach the page, and it loads nothing from the network.
+
+Examples:
+  warcouncil serve
+  warcouncil serve my-save.gz
+  warcouncil serve --port 8137 --saves ~/wesnoth/saves --no-open")]
+pub struct Args {
+    /// A Wesnoth save or a TOML position to start with [default: the built-in example]
+    position: Option<PathBuf>,
+
+    /// The port on 127.0.0.1; with the same one, the browser keeps your rules from run to run [default: a free one]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+
+    /// A folder of saves to list and follow (repeatable) [default: the game's own]
+    #[arg(long, value_name = "DIR")]
+    saves: Vec<PathBuf>,
+
+    /// Only print the address
+    #[arg(long)]
+    no_open: bool,
+
+    #[command(flatten)]
+    files: GameFiles,
+}
+
+pub fn run(args: &Args, console: Console) -> Result {
+    let lang = console.lang;
+    if let Some(folder) = args.saves.iter().find(|folder| !folder.is_dir()) {
+        let folder = folder.display();
+        return Err(Failure::error(tr!(lang, "{folder} is not a folder", "{folder} 不是文件夹")));
+    }
+    let loader = args.files.loader(lang);
+    // A mistake in the file that was named belongs in the terminal.
+    args.position.as_deref().map(|path| loader.file(path)).transpose()?;
+
+    let wanted = args.port.unwrap_or(0);
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, wanted));
+    let (port, listener) = listener.and_then(|bound| Ok((bound.local_addr()?.port(), bound))).map_err(|error| {
+        Diagnostic::error(tr!(lang, "cannot listen on port {wanted}: {error}", "无法监听端口 {wanted}：{error}"))
+            .hint(lang.pick("leave out --port to take a free one", "不加 --port 即可使用空闲端口"))
+    })?;
+    let address = format!("http://127.0.0.1:{port}/");
+    let greeting = tr!(lang, "Serving on {address}\nPress Ctrl-C to stop.\n", "页面地址 {address}\n按 Ctrl-C 停止。\n");
+    console.print(&greeting)?;
+    if !args.no_open && open::that_detached(&address).is_err() {
+        let message =
+            lang.pick("no browser could be started; open the address yourself", "无法启动浏览器；请自行打开该地址");
+        console.diagnose(&Diagnostic::warning(message));
+    }
+    let settings = Settings { port, loader, position: args.position.clone(), saves: args.saves.clone() };
+    serve(listener, settings)
+        .map_err(|error| Failure::error(tr!(lang, "the server stopped: {error}", "服务器已停止：{error}")))
+}
