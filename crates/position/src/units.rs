@@ -29,24 +29,36 @@ struct Draft<'a> {
     advances_to: Option<Node<'a>>,
 }
 
+/// A unit's traits and variation, which only the game's types make use of.
+#[derive(Default)]
+struct Choices<'a> {
+    traits: Vec<Node<'a>>,
+    variation: Option<Node<'a>>,
+}
+
+impl<'a> Choices<'a> {
+    fn to_blame(&self, error: &warcouncil_wesnoth::Error) -> Option<Node<'a>> {
+        let warcouncil_wesnoth::Error::UnknownOption { name, .. } = error else { return None };
+        self.traits.iter().copied().chain(self.variation).find(|node| node.raw().as_str() == Some(name))
+    }
+}
+
 impl<'a> Types<'a> {
     /// Reads every definition, so that mistakes show even in those that nothing uses.
     pub fn check(&self) {
         self.rules.check();
         self.definitions
             .values()
-            .for_each(|node| drop(self.define(*node, &plain(), 0).map(|draft| self.finish(draft))));
+            .for_each(|node| drop(self.define(*node, &Choices::default(), 0).map(|draft| self.finish(draft))));
     }
 
     /// One `[[unit]]`, in a game with so many sides.
     pub fn unit(&self, node: Node<'a>, sides: usize) -> Option<Unit> {
         let mut fields = node.fields()?;
-        let mut recruit = plain();
-        recruit.traits = fields.each("traits", Node::string);
-        if self.game.is_some() {
-            fields.update("variation", &mut recruit.variation, Node::string);
-        }
-        let of_type = fields.required("type").and_then(|name| self.named(name, &recruit, 0));
+        let variation = self.game.as_ref().and_then(|_| fields.get("variation"));
+        let choices = Choices { traits: fields.each("traits", Some), variation };
+        let traits: Vec<String> = choices.traits.iter().filter_map(|node| node.string()).collect();
+        let of_type = fields.required("type").and_then(|name| self.named(name, &choices, 0));
         let known = of_type.is_some();
         let mut draft = of_type.unwrap_or_else(|| self.blank(""));
         self.describe(&mut draft, &mut fields);
@@ -55,7 +67,7 @@ impl<'a> Types<'a> {
         fields.update("name", &mut unit.name, Node::label);
         fields.update("leader", &mut unit.leader, Node::flag);
         if unit.traits.is_empty() {
-            unit.traits = recruit.traits;
+            unit.traits = traits;
         }
         unit.hp = fields.int("hp", HIT_POINTS).unwrap_or(unit.max_hp);
         unit.moves = fields.int("moves", COUNT).unwrap_or(unit.max_moves);
@@ -78,33 +90,36 @@ impl<'a> Types<'a> {
         Draft { unit: Unit::new(type_id, SideId(1), Hex::new(1, 1), 1, 0, footing), advances_to: None }
     }
 
-    /// `recruit` has the traits and the variation, which only the game's types make use of.
-    fn named(&self, name: Node<'a>, recruit: &Recruit, depth: usize) -> Option<Draft<'a>> {
+    fn named(&self, name: Node<'a>, choices: &Choices<'a>, depth: usize) -> Option<Draft<'a>> {
         match self.definitions.get(name.text()?) {
             Some(_) if depth > MAX_LIKENESS => name.fail(ErrorKind::Cycle { name: name.string()? }),
-            Some(definition) => self.define(*definition, recruit, depth),
-            None => self.of_game(name, recruit),
+            Some(definition) => self.define(*definition, choices, depth),
+            None => self.of_game(name, choices),
         }
     }
 
-    fn of_game(&self, name: Node<'a>, recruit: &Recruit) -> Option<Draft<'a>> {
-        let mut recruit = recruit.clone();
-        recruit.type_id = name.string()?;
+    fn of_game(&self, name: Node<'a>, choices: &Choices<'a>) -> Option<Draft<'a>> {
+        let mut recruit = Recruit::new(name.text()?);
+        recruit.traits = choices.traits.iter().filter_map(|node| node.string()).collect();
+        recruit.variation = choices.variation.and_then(Node::string).unwrap_or_default();
         name.reader.spend(100);
         match self.game.as_ref().map(|data| data.unit(&recruit, SideId(1), Hex::new(1, 1), &self.rules.map.board)) {
             None | Some(Err(warcouncil_wesnoth::Error::UnknownUnitType { .. })) => {
                 let known = self.definitions.keys().copied().chain(self.game.iter().flat_map(GameData::unit_types));
                 name.unknown(Name::UnitType, known)
             }
-            Some(unit) => Some(Draft { unit: game::checked(name, unit)?, advances_to: None }),
+            Some(unit) => {
+                let place = unit.as_ref().err().and_then(|error| choices.to_blame(error)).unwrap_or(name);
+                Some(Draft { unit: game::checked(place, unit)?, advances_to: None })
+            }
         }
     }
 
-    fn define(&self, node: Node<'a>, recruit: &Recruit, depth: usize) -> Option<Draft<'a>> {
+    fn define(&self, node: Node<'a>, choices: &Choices<'a>, depth: usize) -> Option<Draft<'a>> {
         let mut fields = node.fields()?;
         node.reader.spend(8 + self.rules.map.footing.len() / 16 + node.key.len() / 32);
         let mut draft = match fields.get("like") {
-            Some(other) => self.named(other, recruit, depth + 1).unwrap_or_else(|| self.blank("")),
+            Some(other) => self.named(other, choices, depth + 1).unwrap_or_else(|| self.blank("")),
             None => {
                 fields.required("max_hp");
                 fields.required("max_moves");
@@ -118,7 +133,7 @@ impl<'a> Types<'a> {
 
     fn finish(&self, Draft { mut unit, advances_to }: Draft<'a>) -> Unit {
         if let Some(names) = advances_to {
-            unit.advancements = names.each(|name| Some(whole(self.named(name, &plain(), 0)?.unit)));
+            unit.advancements = names.each(|name| Some(whole(self.named(name, &Choices::default(), 0)?.unit)));
         }
         unit
     }
@@ -191,10 +206,6 @@ impl<'a> Types<'a> {
         weapon.notes = fields.each("unmodelled", note);
         Some(weapon)
     }
-}
-
-fn plain() -> Recruit {
-    Recruit::new("")
 }
 
 fn whole(mut unit: Unit) -> Unit {

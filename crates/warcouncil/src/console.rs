@@ -6,6 +6,7 @@ use serde::Serialize;
 use warcouncil_report::{Diagnostic, Lang, tr};
 
 use crate::failure::{Failure, Result};
+use crate::files;
 
 /// The user's terminal, and the language that they read.
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +51,8 @@ impl Console {
         if error.kind() == io::ErrorKind::BrokenPipe {
             return Failure::ClosedPipe;
         }
-        Failure::error(tr!(self.lang, "cannot write the output: {error}", "无法写出结果：{error}"))
+        let cause = files::cause(error, self.lang);
+        Failure::error(tr!(self.lang, "cannot write the output: {cause}", "无法写出结果：{cause}"))
     }
 }
 

@@ -85,6 +85,10 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, bool) {
 /// Refuses an output path that has no folder, or is one of `inputs` under any name. Call it before long work;
 /// [`write_whole`] does too.
 pub fn check_output(path: &Path, inputs: &[&Path], lang: Lang) -> Result<(), Diagnostic> {
+    if path == Path::new("-") {
+        let message = lang.pick("the output needs a file's name, not `-`", "输出需要一个文件名，而不是 `-`");
+        return Err(Diagnostic::error(message));
+    }
     let Ok(output) = path.canonicalize() else {
         return fs::metadata(folder_of(path)).map(drop).map_err(|error| unwritable(path, &error, lang));
     };
@@ -136,7 +140,8 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     draft.persist(path).map(drop).map_err(|error| error.error)
 }
 
-fn cause(error: &io::Error, lang: Lang) -> String {
+/// Words an error of the system.
+pub fn cause(error: &io::Error, lang: Lang) -> String {
     match error.kind() {
         io::ErrorKind::NotFound => tr!(lang, "no such file or folder", "文件或文件夹不存在"),
         io::ErrorKind::PermissionDenied => tr!(lang, "permission denied", "没有权限"),

@@ -36,7 +36,13 @@ fn the_games_units_treat_other_terrain_as_its_class() {
 #[test]
 #[ignore = "needs Wesnoth 1.18"]
 fn slips_in_the_games_names_are_errors() {
-    let text = format!("wesnoth = '1.18'\nmap = 'Gg Zz'\n{}at = [1, 1]", GRUNT.replace("Grunt", "Grant"));
+    let text = format!(
+        "wesnoth = '1.18'\nmap = 'Gg Zz'\n{}at = [1, 1]\n{GRUNT}at = [2, 1]\ntraits = 'quik'",
+        GRUNT.replace("Grunt", "Grant")
+    );
     let errors = read(&text, &Options::default()).unwrap_err();
-    assert_eq!(errors.iter().map(|error| &text[error.span.clone()]).collect::<Vec<_>>(), ["Zz", "'Orcish Grant'"]);
+    assert_eq!(
+        errors.iter().map(|error| &text[error.span.clone()]).collect::<Vec<_>>(),
+        ["Zz", "'Orcish Grant'", "'quik'"]
+    );
 }

@@ -82,7 +82,7 @@ fn wml_in_chinese(error: &wml::Error) -> Option<String> {
         (None, None) => String::new(),
     };
     let cause = match &*error.kind {
-        ErrorKind::Unreadable(reason) => format!("无法读取：{reason}"),
+        ErrorKind::Unreadable(reason) => format!("无法读取：{}", system_error_in_chinese(reason)),
         ErrorKind::Truncated => "压缩文件不完整".into(),
         ErrorKind::Damaged => "压缩文件已损坏".into(),
         ErrorKind::Encoding => "文本不是 UTF-8 或 UTF-16 编码；请另存为 UTF-8".into(),
@@ -100,6 +100,13 @@ fn wml_in_chinese(error: &wml::Error) -> Option<String> {
         _ => return None,
     };
     Some(place + &cause)
+}
+
+/// The system words its errors in English whatever the locale.
+fn system_error_in_chinese(reason: &str) -> &str {
+    let known =
+        [("(os error 2)", "文件不存在"), ("Permission denied", "没有权限"), ("Is a directory", "这是一个文件夹")];
+    known.into_iter().find(|(english, _)| reason.contains(english)).map_or(reason, |(_, chinese)| chinese)
 }
 
 fn limit_in_chinese(limit: Limit) -> Option<String> {
