@@ -37,8 +37,7 @@ impl<'a> Source<'a> {
 
 /// Whether a [`Diagnostic`] stops the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Severity {
+enum Severity {
     /// There is no answer.
     Error,
     /// There is an answer, with a reservation.
@@ -104,12 +103,6 @@ impl Diagnostic {
         self
     }
 
-    /// Points at a whole line of a file, counted from 1.
-    pub fn at_line(self, source: Source<'_>, line: usize) -> Self {
-        let start = source.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
-        self.at(source, source.line_around(start))
-    }
-
     /// Adds a line of advice.
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hints.push(hint.into());
@@ -122,11 +115,6 @@ impl Diagnostic {
             Some(name) => self.hint(tr!(lang, "did you mean `{name}`?", "是否想写 `{name}`？")),
             None => self,
         }
-    }
-
-    /// Whether this stops the work.
-    pub fn severity(&self) -> Severity {
-        self.severity
     }
 
     /// What is wrong, without the place or the hints.
@@ -179,11 +167,5 @@ mod tests {
                 assert!(shown.starts_with("错误") && !shown.contains('\u{1b}'), "{shown}");
             }
         }
-    }
-
-    #[test]
-    fn a_line_number_finds_its_line() {
-        let error = Diagnostic::error("bad").at_line(Source::new("f", "one\ntwo\nthree"), 2);
-        assert!(error.render(Lang::En, false).contains("2 | two\n  | ^^^"));
     }
 }

@@ -13,7 +13,7 @@ pub mod safe;
 mod table;
 mod toml_syntax;
 
-pub use diagnostic::{Diagnostic, Severity, Source};
+pub use diagnostic::{Diagnostic, Source};
 pub use lang::Lang;
 pub use page::Page;
 pub use table::{Align, Table};

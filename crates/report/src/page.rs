@@ -13,14 +13,6 @@ enum Block {
 }
 
 /// A self-contained HTML report, built from top to bottom. It has no scripts and loads nothing.
-///
-/// ```
-/// use warcouncil_report::{Lang, Page};
-///
-/// let mut page = Page::new(Lang::En, "24 <archers>");
-/// page.paragraph("Proved optimal.");
-/// assert!(!page.html().contains("<archers>"));
-/// ```
 #[derive(Clone, Debug)]
 pub struct Page {
     lang: Lang,
@@ -36,37 +28,52 @@ struct Frame<'a> {
 
 impl Page {
     /// A report whose `title`, which should be the answer, is also its first heading.
-    pub fn new(lang: Lang, title: impl Into<String>) -> Self {
+    pub(crate) fn new(lang: Lang, title: impl Into<String>) -> Self {
         Self { lang, title: title.into(), blocks: Vec::new() }
     }
 
     /// Starts a section.
-    pub fn heading(&mut self, text: impl Into<String>) {
+    pub(crate) fn heading(&mut self, text: impl Into<String>) {
         self.blocks.push(Block::Heading(text.into()));
     }
 
     /// Adds plain text.
-    pub fn paragraph(&mut self, text: impl Into<String>) {
+    pub(crate) fn paragraph(&mut self, text: impl Into<String>) {
         self.blocks.push(Block::Paragraph(text.into()));
     }
 
     /// Adds plain text that stands out as a reservation.
-    pub fn warning(&mut self, text: impl Into<String>) {
+    pub(crate) fn warning(&mut self, text: impl Into<String>) {
         self.blocks.push(Block::Warning(text.into()));
     }
 
     /// Adds a table.
-    pub fn table(&mut self, table: &Table) {
+    pub(crate) fn table(&mut self, table: &Table) {
         self.blocks.push(Block::Markup(table.html()));
     }
 
     /// Adds a picture. `svg` is taken as markup, so whoever drew it must have used [`crate::safe::html`].
-    pub fn figure(&mut self, svg: &str) {
+    pub(crate) fn figure(&mut self, svg: &str) {
         self.blocks.push(Block::Markup(format!("<figure>{svg}</figure>")));
     }
 
     /// The whole file.
     pub fn html(&self) -> String {
         Frame { page: self }.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_stays_text() {
+        let mut page = Page::new(Lang::En, "24 <archers>");
+        page.heading("<archers>");
+        page.paragraph("<archers>");
+        page.warning("<archers>");
+        assert_eq!(page.html().matches("archers").count(), 5);
+        assert!(!page.html().contains("<archers>"));
     }
 }

@@ -33,7 +33,7 @@ const PHRASES: &[(&str, &str)] = &[
 
 impl Diagnostic {
     /// A TOML syntax error, from the parser's own `message`, with the likely cause if it is a known slip.
-    pub fn toml_syntax(lang: Lang, source: Source<'_>, span: Range<usize>, message: &str) -> Self {
+    pub(crate) fn toml_syntax(lang: Lang, source: Source<'_>, span: Range<usize>, message: &str) -> Self {
         let message = message.trim();
         let worded = match lang {
             Lang::En => message.to_owned(),

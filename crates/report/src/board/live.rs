@@ -4,12 +4,13 @@ use serde_json::{Value, json};
 use warcouncil_query::{Answer, Finding};
 use warcouncil_tactics::{Kill, Projection, Proof, Status, Threat, Unit};
 
+use super::chart::hp_chart;
 use super::ground::Camp;
 use super::heat::{Scale, css, ink};
 use super::legend::{Key, order_key, way_key};
 use super::overlay::Figure;
 use super::words::{Words, chance_or_range, percent, power};
-use super::{Art, Layer, Overlay, Report, hp_chart, svg_map};
+use super::{Art, Layer, Overlay, Report, svg_map};
 use crate::{Lang, tr};
 
 /// An answer as worded figures and SVG fragments. A threat map shows `layer`.

@@ -1,7 +1,7 @@
 //! Answers about a hex position, as words, tables and pictures.
 //!
-//! [`Report`] words an answer once and renders it for a terminal or as HTML. [`Overlay`] draws the map, and
-//! [`hp_chart`] the hit points; the live page and the shared reports use the same ones.
+//! [`Report`] words an answer once and renders it for a terminal or as HTML. [`live_json`] gives the local page
+//! the same map and charts.
 
 mod chart;
 mod danger;
@@ -22,12 +22,12 @@ mod threat;
 mod units;
 mod words;
 
-pub use chart::hp_chart;
 pub use errors::query_error;
 pub use file_errors::position_errors;
 pub use game_errors::{setup_error, wesnoth_error};
 pub use live::live_json;
-pub use overlay::{Layer, Overlay};
+pub use overlay::Layer;
 pub use report::{Report, Terminal};
 pub use svg_map::Art;
-pub use words::{percent, term};
+
+use overlay::Overlay;
