@@ -84,7 +84,7 @@ fn ground(source: &str, root: &mut Fields<'_>, options: &Options) -> Option<Grou
 
 /// The keys that cannot be read without a map, but are no mistake when there is none.
 const OTHER_KEYS: &str =
-    "name turn to_move focus liminal_bonus time time_area side special ability type unit unmodelled";
+    "name turn to_move focus liminal_bonus liminal_penalty time time_area side special ability type unit unmodelled";
 
 fn setup<'a>(root: &mut Fields<'a>, types: &Types<'a>, units: Option<Node<'a>>) -> Setup {
     let board = &types.rules.map.board;
@@ -103,6 +103,7 @@ fn setup<'a>(root: &mut Fields<'a>, types: &Types<'a>, units: Option<Node<'a>>) 
     setup.turn = root.int("turn", 1..=1_000_000).unwrap_or(1) as u32;
     root.update("name", &mut setup.name, Node::label);
     root.update("liminal_bonus", &mut setup.liminal_bonus, |node| node.int(PERCENT));
+    root.update("liminal_penalty", &mut setup.liminal_penalty, Node::flag);
     root.update("time", &mut setup.schedule, |node| Some(schedule(&mut node.fields()?)));
     setup.time_areas = root.each("time_area", |node| {
         let mut fields = node.fields()?;

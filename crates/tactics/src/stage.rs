@@ -113,7 +113,7 @@ impl<'a> Stage<'a> {
         if self.unlit {
             return base;
         }
-        let (mut brightest, mut darkest) = (base, base);
+        let mut lights = Vec::new();
         for near in self.scene.world.grid.around(cell).into_iter().chain([cell]) {
             let Some(owner) = self.actor(near, Need::Light) else { continue };
             if !owner.facts.illuminates || owner.piece.is(Status::Petrified) {
@@ -123,12 +123,16 @@ impl<'a> Stage<'a> {
                 if let AbilityKind::Illuminates { light, limit } = ability.kind
                     && (Self { unlit: true, ..*self }).holds(&ability.condition, &owner, None)
                 {
-                    brightest = brightest.max(lit(base, light, limit));
-                    darkest = darkest.min(lit(base, light, limit));
+                    lights.push((light, limit));
                 }
             }
         }
-        brightest + darkest - base
+        // The weaker of light and darkness counts in full; only the stronger is held to its limit.
+        let (darkest, brightest) = lights.iter().fold((0, 0), |(low, high), it| (it.0.min(low), it.0.max(high)));
+        let darker = brightest < -darkest;
+        let start = base + if darker { brightest } else { darkest };
+        let results = lights.iter().map(|&(light, limit)| lit(start, light, limit));
+        results.fold(base, if darker { i32::min } else { i32::max })
     }
 
     /// Visits each `wanted` ability that acts on `subject`, with its owner. Neighbours must meet the need.

@@ -118,10 +118,14 @@ impl<'a> Rules<'a> {
             }),
             ..Arm::default()
         };
+        let (whole, mut swarm) = (arm.strikes[1], [0; 2]);
         for (special, _) in &self.specials[role] {
             match special.kind {
                 SpecialKind::Berserk(rounds) => arm.rounds = arm.rounds.max(rounds),
-                SpecialKind::Swarm { min, max } => arm.strikes = [min, max.unwrap_or(arm.strikes[1])],
+                SpecialKind::Swarm { min, max } => {
+                    swarm = [swarm[0].max(min), swarm[1].max(max.unwrap_or(whole))];
+                    arm.strikes = swarm;
+                }
                 SpecialKind::FirstStrike => arm.first = true,
                 SpecialKind::Slow => arm.slows = !victim.piece.is(Status::Unslowable),
                 SpecialKind::Poison => arm.poisons = !victim.piece.is(Status::Unpoisonable),
@@ -177,7 +181,10 @@ impl<'a> Rules<'a> {
             Alignment::Neutral => 0,
             Alignment::Lawful => light(),
             Alignment::Chaotic => -light(),
-            Alignment::Liminal => self.stage.scene.world.setup.liminal_bonus - light().abs(),
+            Alignment::Liminal => {
+                let setup = &self.stage.scene.world.setup;
+                (setup.liminal_bonus - light().abs()).max(if setup.liminal_penalty { i32::MIN } else { 0 })
+            }
         };
         if striker.piece.is(Status::Fearless) { bonus.max(0) } else { bonus }
     }

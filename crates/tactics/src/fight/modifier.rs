@@ -33,7 +33,8 @@ pub(super) fn apply<'a>(base: i32, modifiers: impl Iterator<Item = InForce<'a>> 
         Some(if it.modifier.cumulative { value.max(base) } else { value })
     });
     let hundredths = |factor: f64| (factor * 100.0 + 1e-6 * factor.signum()) as i32;
-    let mut value = f64::from(set.max().unwrap_or(base));
+    let span = set.map(|value| (value.min(0), value.max(0))).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    let mut value = f64::from(span.map_or(base, |(lowest, highest)| lowest + highest));
     highest_of_each_id(modifiers.clone(), |modifier| modifier.add, |added| value += f64::from(added));
     // Whole numbers until the one division, so that a product that should be whole is.
     let (mut above, mut below) = (1.0, 1.0);

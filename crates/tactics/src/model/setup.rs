@@ -24,6 +24,8 @@ pub struct Setup {
     pub time_areas: Vec<TimeArea>,
     /// The damage bonus of liminal units when the lawful bonus is 0. Default: 25.
     pub liminal_bonus: i32,
+    /// Whether strong light or darkness can turn the bonus of liminal units into a penalty. Default: true.
+    pub liminal_penalty: bool,
     /// Rules of the whole scenario that are not modelled.
     pub notes: Vec<Note>,
 }
@@ -42,6 +44,7 @@ impl Setup {
             schedule: Schedule::default(),
             time_areas: Vec::new(),
             liminal_bonus: 25,
+            liminal_penalty: true,
             notes: Vec::new(),
         }
     }

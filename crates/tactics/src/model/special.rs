@@ -16,9 +16,9 @@ pub enum Amount {
 
 /// A change to a number.
 ///
-/// All the modifiers on one number act together: the highest `set` replaces the base, then the `add`s are added, then
-/// the factors are applied and the result is rounded towards zero. Of those that share an id, only the highest `add`,
-/// `multiply` and `divide` count.
+/// All the modifiers on one number act together: the highest positive `set` plus the lowest negative one replaces the
+/// base, then the `add`s are added, then the factors are applied and the result is rounded towards zero. Of those that
+/// share an id, only the highest `add`, `multiply` and `divide` count.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Modifier {

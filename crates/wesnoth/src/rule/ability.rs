@@ -1,11 +1,12 @@
 //! Abilities.
 
-use warcouncil_tactics::{Ability, AbilityKind, Aura, Condition, Note, PoisonCare, Topic};
+use warcouncil_tactics::{Ability, AbilityKind, Amount, Aura, Condition, Modifier, Note, PoisonCare, Topic};
 use warcouncil_wml::Node;
 
 use super::filter::{all, directions, weapon_filter};
 use super::special::{active_on, modifier, number};
 use super::{Formula, Subject, Translator, Unknown, display_name, refuse, stacking_id};
+use crate::Series;
 use crate::values::{Values, owned_list};
 
 const VILLAGE_SOURCE: &str =
@@ -31,7 +32,7 @@ impl Translator<'_> {
             of_owner.push(self.unit_filter(filter, Subject::Owner)?);
         }
         for filter in rule.all("filter_adjacent") {
-            of_owner.push(self.adjacent_filter(filter, true)?);
+            of_owner.push(self.surroundings(filter)?);
         }
         ability.condition = all(of_owner);
         ability.affects_owner = rule.flag("affect_self") != Some(false);
@@ -66,6 +67,19 @@ impl Translator<'_> {
         Ok(aura)
     }
 
+    /// From 1.18, the value of a cumulative leadership adds to the others.
+    fn leadership(&self, rule: &Node) -> Result<Modifier, Unknown> {
+        let mut modifier = modifier(rule)?;
+        if self.series >= Series::V1_18 && modifier.cumulative {
+            match (modifier.set.take(), modifier.add) {
+                (Some(Amount::Fixed(value)), None) => modifier.add = Some(value),
+                (Some(_), _) => return Err(Unknown::key("cumulative", "yes")),
+                (None, _) => {}
+            }
+        }
+        Ok(modifier)
+    }
+
     fn ability_kind(&mut self, rule: &Node) -> Result<AbilityKind, Unknown> {
         let value = || {
             refuse(rule, &["add", "sub", "multiply", "divide"])?;
@@ -79,7 +93,7 @@ impl Translator<'_> {
                 [tunnel] if joins_own_villages(tunnel) => AbilityKind::Teleport,
                 [tunnel, ..] => return Err(Unknown::tag(tunnel)),
             },
-            "leadership" => AbilityKind::Leadership(modifier(rule)?),
+            "leadership" => AbilityKind::Leadership(self.leadership(rule)?),
             "illuminates" => {
                 let light = value()?;
                 let limit = number(rule, if light < 0 { "min_value" } else { "max_value" })?;
@@ -87,7 +101,9 @@ impl Translator<'_> {
             }
             "resistance" => {
                 refuse(rule, &["min_value"])?;
-                let (modifier, max) = (modifier(rule)?, number(rule, "max_value")?);
+                // Up to 1.16, a missing ceiling is one of 0.
+                let max = number(rule, "max_value")?.or((self.series < Series::V1_18).then_some(0));
+                let modifier = modifier(rule)?;
                 AbilityKind::Resistance {
                     modifier,
                     max,

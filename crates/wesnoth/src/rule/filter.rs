@@ -85,6 +85,21 @@ pub(super) fn directions(tag: &Node) -> Result<Vec<Direction>, Unknown> {
     list(names).map(direction).collect::<Option<_>>().ok_or_else(|| Unknown::key("adjacent", names))
 }
 
+/// Whether the number of neighbours that meet the condition is as a `[filter_adjacent]` asks.
+fn counted(filter: &Node, condition: Condition) -> Translated {
+    let (directions, condition) = (directions(filter)?, Box::new(condition));
+    let relation = match filter.flag("is_enemy") {
+        Some(true) => Relation::Enemy,
+        Some(false) => Relation::Friend,
+        None => Relation::Any,
+    };
+    let text = filter.filled("count").unwrap_or("1-6");
+    let counts = ranges(text).filter(|counts| counts.len() <= 7).ok_or_else(|| Unknown::key("count", text))?;
+    let within =
+        |count| Condition::Adjacent { directions: directions.clone(), relation, condition: condition.clone(), count };
+    Ok(any(counts.into_iter().map(within)))
+}
+
 impl Translator<'_> {
     /// A standard unit filter.
     pub(crate) fn unit_filter(&mut self, filter: &Node, subject: Subject) -> Translated {
@@ -98,7 +113,7 @@ impl Translator<'_> {
         for child in filter.children().iter().filter(|child| !is_logic(child)) {
             parts.push(match child.name() {
                 "filter_location" => self.location_filter(child)?,
-                "filter_adjacent" => self.adjacent_filter(child, false)?,
+                "filter_adjacent" => self.adjacent_filter(child)?,
                 "filter_weapon" => weapon_filter(child)?,
                 "filter_wml" => status_filter(child).ok_or_else(|| Unknown::tag(child))?,
                 _ => return Err(Unknown::tag(child)),
@@ -131,31 +146,25 @@ impl Translator<'_> {
             .ok_or_else(|| Unknown::key("x,y", &format!("{},{}", filter.text("x"), filter.text("y"))))
     }
 
-    /// A `[filter_adjacent]`. Without `count`, one neighbour must match, or with `each` all in the listed directions.
-    pub(super) fn adjacent_filter(&mut self, filter: &Node, each: bool) -> Translated {
-        let directions = directions(filter)?;
-        let relation = filter
-            .flag("is_enemy")
-            .map_or(Relation::Any, |enemy| if enemy { Relation::Enemy } else { Relation::Friend });
-        let counts = match filter.filled("count") {
-            _ if each && filter.filled("adjacent").is_none() => return Err(Unknown::tag(filter)),
-            Some(counts) => {
-                ranges(counts).filter(|counts| counts.len() <= 7).ok_or_else(|| Unknown::key("count", counts))?
-            }
-            None => vec![if each { directions.len() as i32 } else { 1 }..=6],
-        };
+    /// A `[filter_adjacent]` inside a unit filter.
+    fn adjacent_filter(&mut self, filter: &Node) -> Translated {
         // Each count repeats the inner filter, so nested ones would grow exponentially.
-        if counts.len() > 1 && !filter.children().is_empty() {
+        if filter.text("count").contains(',') && !filter.children().is_empty() {
             return Err(Unknown::key("count", filter.text("count")));
         }
-        let condition = Box::new(self.unit_filter(filter, Subject::Anybody)?);
-        let counted = |count| Condition::Adjacent {
-            directions: directions.clone(),
-            relation,
-            condition: condition.clone(),
-            count,
-        };
-        Ok(any(counts.into_iter().map(counted)))
+        counted(filter, self.unit_filter(filter, Subject::Anybody)?)
+    }
+
+    /// A `[filter_adjacent]` directly in a rule. Every listed direction must hold a unit that passes the filter, and
+    /// only `is_enemy` decides which of them are counted.
+    pub(super) fn surroundings(&mut self, filter: &Node) -> Translated {
+        if filter.filled("adjacent").and(filter.filled("count")).is_none() {
+            return Err(Unknown::tag(filter));
+        }
+        let (directions, condition) = (directions(filter)?, Box::new(self.unit_filter(filter, Subject::Anybody)?));
+        let count = directions.len() as i32..=6;
+        let filled = Condition::Adjacent { directions, relation: Relation::Any, condition, count };
+        Ok(all(vec![filled, counted(filter, Condition::Always)?]))
     }
 
     /// A standard location filter, on the subject's hex.

@@ -39,7 +39,8 @@ impl Translator<'_> {
         let on_weapon = own_filter == "filter_self";
         let mut parts = Vec::new();
         if rule.flag("backstab") == Some(true) {
-            parts.extend([Condition::Attacking, opponent(Condition::Flanked)]);
+            parts.extend((self.series < Series::V1_18).then_some(Condition::Attacking));
+            parts.push(opponent(Condition::Flanked));
         }
         if let Some(filter) = rule.child(own_filter) {
             parts.push(self.unit_filter(filter, if on_weapon { Subject::Owner } else { Subject::Anybody })?);
@@ -54,7 +55,7 @@ impl Translator<'_> {
             }
         }
         for filter in rule.all("filter_adjacent").filter(|_| on_weapon) {
-            parts.push(self.adjacent_filter(filter, true)?);
+            parts.push(self.surroundings(filter)?);
         }
         Ok(all(parts))
     }

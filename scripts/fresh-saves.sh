@@ -1,6 +1,6 @@
 #!/bin/bash
 # Plays the games of scenes/plan.jsonl in the real engine, and checks warcouncil against the engine's answers.
-# Usage: scripts/fresh-saves BINARY FOLDER. Saves that are in FOLDER already are kept.
+# Usage: scripts/fresh-saves.sh BINARY FOLDER. Saves that are in FOLDER already are kept.
 set -euo pipefail
 [ $# = 2 ] || { echo "usage: $0 BINARY FOLDER" >&2; exit 2; }
 scripts=$(cd "$(dirname "$0")" && pwd)
