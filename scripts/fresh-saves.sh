@@ -6,8 +6,17 @@ set -euo pipefail
 scripts=$(cd "$(dirname "$0")" && pwd)
 shared=$scripts/../../shared/wesnoth
 mkdir -p "$2"
+folder=$(cd "$2" && pwd)
 for scene in "$scripts"/scenes/*.lua; do
-    cat "$scripts/scenes/deal.lua" "$scene" >"$2/$(basename "$scene")"
+    cat "$scripts/scenes/deal.lua" "$scene" >"$folder/$(basename "$scene")"
 done
-"$shared/oracle/wesnoth-oracle" --scratch "$2/scratch" --timeout 120 batch "$scripts/scenes/plan.jsonl" "$2"
-"$shared/conformance" "$1" "$2"
+oracle=("$shared/oracle/wesnoth-oracle" --scratch "$folder/wesnoth" --timeout 300)
+
+# The oracle claims its user folder with the first game; only then can the add-on go in.
+"${oracle[@]}" batch <(head -n 1 "$scripts/scenes/plan.jsonl") "$folder"
+for series in 1.16 1.18; do
+    mkdir -p "$folder/wesnoth/$series/data/add-ons"
+    cp -r "$scripts/scenes/Reed_Folk" "$folder/wesnoth/$series/data/add-ons"
+done
+"${oracle[@]}" batch "$scripts/scenes/plan.jsonl" "$folder"
+XDG_DATA_HOME=$folder "$shared/conformance" "$1" "$folder"

@@ -15,7 +15,7 @@ deal({
 	"apply_to=attack;range=melee;increase_damage=25%",
 	"apply_to=attack;range=ranged;increase_attacks=-60%;increase_damage=-30%",
 	"apply_to=attack;type=blade,impact;set_damage=9;set_attacks=3;set_type=fire;set_name=brand",
-	"apply_to=attack;increase_damage=-20;[not];range=melee;[/not]",
+	"apply_to=attack;increase_damage=-3;[not];range=melee;[/not]",
 	"apply_to=attack;range=melee;defense_weight=0",
 	"apply_to=attack;number=3-4;increase_accuracy=15;set_parry=5",
 	"apply_to=attack;remove_specials=poison,magical,backstab,charge",

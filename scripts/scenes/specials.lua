@@ -4,6 +4,7 @@ for i, special in ipairs {
 	"damage;add=3;[filter_opponent];race=undead,orc,human;[/filter_opponent]",
 	"damage;sub=2;apply_to=opponent;active_on=defense",
 	"damage;multiply=1.5;[filter_self];[filter_location];terrain=!,G*^*,R*^*;[/filter_location];[/filter_self]",
+	'damage;sub="(level + 1)";apply_to=opponent',
 	"damage;divide=2;apply_to=defender",
 	"damage;multiply=1.33;apply_to=attacker;[filter_attacker];level=2-3;[/filter_attacker]",
 	"damage;value=12;[filter_defender];[filter_weapon];range=melee;[/filter_weapon];[/filter_defender]",

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::FxHashMap;
-use warcouncil_wml::{Node, Preprocessor};
+use warcouncil_wml::{ErrorKind, Node, Preprocessor};
 
 use crate::install::add_on_folder;
 use crate::terrain::TerrainTypes;
@@ -60,9 +60,9 @@ const MORE_MACROS: &[&str] = &["themes", "core/terrain-graphics", "core/editor",
 fn holds_rules(parents: &[&str], tag: &str) -> bool {
     match parents {
         [] => matches!(tag, "units" | "terrain_type" | "color_range" | "binary_path" | "campaign"),
-        ["campaign"] => false,
+        ["campaign"] | [.., "event"] => false,
         [.., "unit_type" | "male" | "female" | "variation"] => {
-            !tag.ends_with("_anim") && !matches!(tag, "animation" | "defend" | "death" | "event" | "special_note")
+            !tag.ends_with("_anim") && !matches!(tag, "animation" | "defend" | "death" | "special_note")
         }
         _ => true,
     }
@@ -82,7 +82,13 @@ impl GameData {
         preprocessor.define("WESNOTH_VERSION", &format!("{}.99", install.series.unwrap_or(Series::V1_18)));
         content.defines.iter().for_each(|name| preprocessor.define(name, ""));
 
-        let mut reader = Reader { preprocessor, data: &install.data, tags: Vec::new(), sources: Vec::new() };
+        let mut reader = Reader {
+            preprocessor,
+            knows_all_macros: false,
+            data: &install.data,
+            tags: Vec::new(),
+            sources: Vec::new(),
+        };
         reader.read_all(content, add_ons.as_deref())?;
         let Reader { tags, sources, .. } = reader;
         let mut data = Self {
@@ -183,6 +189,7 @@ fn packages(parent: &Path) -> Vec<String> {
 
 struct Reader<'a> {
     preprocessor: Preprocessor,
+    knows_all_macros: bool,
     data: &'a Path,
     tags: Vec<Node>,
     sources: Vec<String>,
@@ -208,7 +215,7 @@ impl Reader<'_> {
         // As in the game, no add-on sees the macros of another. Those that the game uses go first, so their types win.
         add_ons.sort_by_key(|id| !content.add_ons.contains(id));
         for id in add_ons {
-            match read(&mut self.preprocessor.clone(), &format!("~add-ons/{id}")) {
+            match self.add_on(&id) {
                 Ok(tags) => self.tags.extend(tags),
                 Err(error) if content.add_ons.contains(&id) => return Err(error),
                 Err(_) => continue,
@@ -216,6 +223,21 @@ impl Reader<'_> {
             self.sources.push(id);
         }
         Ok(())
+    }
+
+    fn add_on(&mut self, id: &str) -> Result<Vec<Node>, Error> {
+        let include = format!("~add-ons/{id}");
+        let tags = read(&mut self.preprocessor.clone(), &include);
+        let lacks_macro = matches!(&tags, Err(Error::Wml(error)) if matches!(*error.kind, ErrorKind::UnknownMacro(_)));
+        // An add-on may call any macro of the game, but few call one from the parts that are slow to read.
+        if lacks_macro && !std::mem::replace(&mut self.knows_all_macros, true) {
+            let mut whole = self.preprocessor.clone();
+            if whole.expand("_main.cfg").is_ok() {
+                self.preprocessor = whole;
+                return self.add_on(id);
+            }
+        }
+        tags
     }
 
     /// The game's own campaigns that one of the `defines` switches on.

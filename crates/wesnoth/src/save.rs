@@ -95,10 +95,11 @@ fn bears_on_position(parents: &[&str], tag: &str) -> bool {
     match parents {
         [] => tag != "statistics",
         ["snapshot"] => {
-            matches!(tag, "side" | "time" | "time_area" | "tunnel" | "modify_unit_type" | "event" | "terrain_type")
+            matches!(tag, "side" | "time" | "time_area" | "tunnel" | "modify_unit_type" | "event")
         }
         ["snapshot", "side"] => matches!(tag, "unit" | "village" | "fog_override"),
-        ["snapshot", "side", "unit"] => !matches!(tag, "variables" | "ai" | "event"),
+        ["snapshot", "side", "unit"] => !matches!(tag, "ai" | "event"),
+        ["snapshot", "side", "unit", "variables"] => false,
         ["snapshot", "event", ..] => !matches!(tag, "message" | "unit"),
         ["snapshot", ..] => tag != "animation" && !tag.ends_with("_anim"),
         ["multiplayer"] => tag == "addon",

@@ -187,10 +187,12 @@ impl Footings {
         Self { movement: aliases(MOVEMENT), defence: aliases(DEFENCE), known: FxHashMap::default() }
     }
 
-    pub(crate) fn of(&mut self, gait: &Gait) -> Arc<[Footing]> {
+    /// `working` hears the number of terrains, if they have to be worked out.
+    pub(crate) fn of(&mut self, gait: &Gait, working: impl FnOnce(usize)) -> Arc<[Footing]> {
         if let Some(footing) = self.known.get(gait) {
             return Arc::clone(footing);
         }
+        working(self.movement.steps.len());
         let costs = self.movement.evaluate(99, |id| gait.costs.get(id).copied());
         let vision = self.movement.evaluate(99, |id| gait.vision_costs.get(id).or(gait.costs.get(id)).copied());
         let exposure = self.defence.evaluate(100, |id| gait.exposure.get(id).map(|value| value.saturating_abs()));

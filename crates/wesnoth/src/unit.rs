@@ -3,18 +3,23 @@
 mod attack;
 mod draft;
 mod effect;
+mod effort;
 mod types;
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use warcouncil_tactics::{Board, Hex, Note, SideId, Status, Topic, Unit};
+use warcouncil_tactics::{
+    ActiveOn, AppliesTo, Board, Condition, Hex, Note, SideId, SpecialKind, Status, Topic, Unit, Weapon,
+};
 use warcouncil_wml::Node;
 
 use self::draft::Draft;
+pub(crate) use self::effort::MAX_EFFORT;
+use self::effort::{Effort, weight};
 pub(crate) use self::types::UnitTypes;
 use crate::error::closest;
-use crate::rule::Translator;
+use crate::rule::{Translator, is_idle};
 use crate::terrain::Footings;
 use crate::values::{Values, list, owned_list};
 use crate::{Error, GameData, Series};
@@ -83,6 +88,7 @@ pub(crate) struct Builder<'a> {
     data: &'a GameData,
     rules: Translator<'a>,
     footings: Footings,
+    effort: Effort,
     experience_modifier: i32,
     /// The scenario's `[modify_unit_type]`s.
     pub(crate) type_changes: Vec<&'a Node>,
@@ -93,12 +99,19 @@ pub(crate) struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub(crate) fn new(data: &'a GameData, board: &'a Board, series: Option<Series>, experience_modifier: i32) -> Self {
         let series = series.or(data.install().series).unwrap_or(Series::V1_18);
-        let (rules, footings) = (Translator::new(board, series), Footings::new(&data.terrains, board));
-        Self { data, rules, footings, experience_modifier, type_changes: Vec::new(), resolved: FxHashMap::default() }
+        let (rules, footings) = (Translator::new(board, &data.units, series), Footings::new(&data.terrains, board));
+        let (effort, type_changes, resolved) = Default::default();
+        Self { data, rules, footings, effort, experience_modifier, type_changes, resolved }
+    }
+
+    /// Whether the units so far took more than [`MAX_EFFORT`]. The last of them is then incomplete.
+    pub(crate) fn is_exhausted(&self) -> bool {
+        self.effort.is_exhausted()
     }
 
     /// The unit in a `[unit]` tag; `None` if its type is needed and unknown.
-    pub(crate) fn unit(&mut self, saved: &Node, side: SideId, at: Hex) -> Option<Unit> {
+    pub(crate) fn unit(&mut self, saved: &'a Node, side: SideId, at: Hex) -> Option<Unit> {
+        self.rules.variables = saved.child("variables");
         // Up to 1.14, a unit states all that it is, and so needs no type.
         let complete = self.rules.series < Series::V1_16
             && saved.get("max_hitpoints").is_some()
@@ -115,7 +128,7 @@ impl<'a> Builder<'a> {
             }
         }
         draft.overrule(saved);
-        let advancements = self.advancements(&mut draft, saved);
+        let advancements = self.advancements(&mut draft, saved, weight(&kind) + weight(saved));
         let mut unit = self.finish(draft);
         unit.advancements = advancements;
         Some(unit)
@@ -136,6 +149,7 @@ impl<'a> Builder<'a> {
             for change in self.type_changes.iter().filter(|change| list(change.text("type")).any(|id| id == type_id)) {
                 types::modify(&mut kind, change);
             }
+            kind.children_mut().retain(|child| !matches!(child.name(), "variation" | "male" | "female"));
             Some(Rc::new(kind))
         };
         self.resolved.entry(key.map(String::from)).or_insert_with(resolve).clone()
@@ -149,14 +163,19 @@ impl<'a> Builder<'a> {
         let is_missing = |tag: &&Node| !own.iter().any(|had| had.name() == "trait" && had.get("id") == tag.get("id"));
         let required = self.data.units.own_traits(kind).filter(|tag| tag.text("availability") == "musthave");
         for modification in own.iter().chain(required.filter(is_missing)) {
-            draft.modify(modification, &mut self.rules);
+            draft.modify(modification, &mut self.rules, &mut self.effort);
         }
         draft
     }
 
     /// The forms that the unit can take at its next level: other types, and advancements within its type.
-    fn advancements(&mut self, draft: &mut Draft, saved: &Node) -> Vec<Unit> {
+    /// `weight` is that of the WML that the unit is made of, which each form copies.
+    fn advancements(&mut self, draft: &mut Draft, saved: &Node, weight: usize) -> Vec<Unit> {
         let mut forms = Vec::new();
+        let candidates = draft.advances_to.len().min(MAX_ADVANCEMENTS) + draft.advancements.len();
+        if !self.effort.spend(1 + candidates, weight) {
+            return forms;
+        }
         for type_id in draft.advances_to.clone().iter().take(MAX_ADVANCEMENTS) {
             let form = match self.resolve(type_id, saved) {
                 Some(kind) => self.modified(type_id, &kind, saved, (draft.unit.side, draft.unit.at)),
@@ -170,7 +189,7 @@ impl<'a> Builder<'a> {
         let open = draft.advancements.iter().filter(|advancement| is_open(advancement, draft, saved));
         for advancement in open.take(MAX_ADVANCEMENTS - forms.len()) {
             let mut form = draft.clone();
-            form.modify(advancement, &mut self.rules);
+            form.modify(advancement, &mut self.rules, &mut self.effort);
             forms.push(self.finish(form));
         }
         for form in &mut forms {
@@ -182,21 +201,34 @@ impl<'a> Builder<'a> {
     fn finish(&mut self, draft: Draft) -> Unit {
         let tags = draft.tags();
         let Draft { mut unit, attacks, abilities, gait, resistance, .. } = draft;
-        self.rules.max_hp = unit.max_hp;
+        self.rules.set_owner(&unit);
         unit.tags = tags;
-        unit.footing = self.footings.of(&gait);
+        unit.footing = self.footings.of(&gait, |terrains| _ = self.effort.spend(terrains, 16));
         unit.damage_taken = resistance.iter().map(|(kind, &percent)| (kind.to_string(), percent)).collect();
         for attack in &attacks {
             let mut weapon = attack.weapon.clone();
             let specials = attack.specials.iter();
             weapon.specials = specials.map(|rule| self.rules.special(rule, &mut weapon.notes)).collect();
+            weapon.damage_type = settled_type(&weapon).unwrap_or(&weapon.damage_type).clone();
             unit.weapons.push(weapon);
         }
-        for rule in &abilities {
+        for rule in abilities.iter().filter(|rule| !is_idle(rule, &abilities[..abilities.len().min(100)])) {
             unit.abilities.extend(self.rules.abilities(rule, &mut unit.notes));
         }
         unit
     }
+}
+
+/// The damage type that a special gives the weapon in every fight. Filters see it in place of the weapon's own.
+fn settled_type(weapon: &Weapon) -> Option<&String> {
+    weapon.specials.iter().find_map(|special| {
+        let always = (special.applies_to, special.active_on, &special.condition)
+            == (AppliesTo::Owner, ActiveOn::Both, &Condition::Always);
+        match &special.kind {
+            SpecialKind::DamageType { replacement, .. } if always => replacement.as_ref(),
+            _ => None,
+        }
+    })
 }
 
 /// Whether the unit may take an `[advancement]` now.

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use rustc_hash::FxHashMap;
+
 /// A tag with its attributes and the tags inside it. The root of a file is a node with an empty name.
 ///
 /// Values are text; the mark that makes one translatable is dropped. Two nodes are equal when their names,
@@ -83,13 +85,15 @@ impl Node {
     /// child of a name is merged into the n-th child of that name (or removes it, with `__remove=yes`), and the
     /// rest are appended.
     pub fn merge(&mut self, other: &Node) {
-        for (key, value) in other.attributes() {
-            self.set(key, value);
-        }
+        self.attributes.extend_from_slice(&other.attributes);
+        self.sort_attributes();
         let mut used = vec![false; other.children.len()];
+        let mut partners: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+        for (index, child) in other.children.iter().enumerate().rev() {
+            partners.entry(&child.name).or_default().push(index);
+        }
         self.children.retain_mut(|child| {
-            let partner = (0..used.len()).find(|&index| !used[index] && other.children[index].name == child.name);
-            let Some(index) = partner else { return true };
+            let Some(index) = partners.get_mut(&*child.name).and_then(Vec::pop) else { return true };
             used[index] = true;
             child.merge(&other.children[index]);
             !matches!(other.children[index].text("__remove"), "yes" | "true")
@@ -110,14 +114,19 @@ impl Node {
         self.attributes.push((key.into(), value.into()));
     }
 
-    /// Sorts the attributes of the whole tree. Of two with one key, the later stays.
+    /// Sorts the attributes of the whole tree.
     pub(crate) fn settle(&mut self) {
+        self.sort_attributes();
+        self.children.iter_mut().for_each(Node::settle);
+    }
+
+    /// Of two attributes with one key, the later stays.
+    fn sort_attributes(&mut self) {
         if !self.attributes.is_sorted_by(|a, b| a.0 < b.0) {
             self.attributes.reverse();
             self.attributes.sort_by(|a, b| a.0.cmp(&b.0));
             self.attributes.dedup_by(|a, b| a.0 == b.0);
         }
-        self.children.iter_mut().for_each(Node::settle);
     }
 
     fn write(&self, f: &mut fmt::Formatter<'_>, depth: usize) -> fmt::Result {

@@ -4,7 +4,7 @@ use warcouncil_tactics::{Ability, AbilityKind, Amount, Aura, Condition, Modifier
 use warcouncil_wml::Node;
 
 use super::filter::{all, directions, weapon_filter};
-use super::special::{active_on, modifier, number};
+use super::special::active_on;
 use super::{Formula, Subject, Translator, Unknown, display_name, refuse, stacking_id};
 use crate::Series;
 use crate::values::{Values, owned_list};
@@ -12,14 +12,36 @@ use crate::values::{Values, owned_list};
 const VILLAGE_SOURCE: &str =
     "owner_side = teleport_unit.side_number and (u = teleport_unit or not u) where u = unit_at(loc)";
 const VILLAGE_TARGET: &str = "owner_side = teleport_unit.side_number and not unit_at(loc)";
+/// An ability that still acts on units of this level is not read level by level.
+const PAST_ALL_LEVELS: i32 = 12;
 
 impl Translator<'_> {
     /// A tag inside `[abilities]`. One that tests its owner otherwise than its neighbours becomes two abilities.
     pub(crate) fn abilities(&mut self, rule: &Node, notes: &mut Vec<Note>) -> Vec<Ability> {
-        self.known_abilities(rule).unwrap_or_else(|unknown| {
-            notes.push(unknown.note(topic(rule), rule));
-            vec![labelled(rule, AbilityKind::Label)]
-        })
+        let read = self.known_abilities(rule).or_else(|unknown| self.level_by_level(rule).ok_or(unknown));
+        self.noted(read, vec![labelled(rule, AbilityKind::Label)], topic(rule), rule, notes)
+    }
+
+    /// An ability whose value is any formula of the affected unit's level, as one ability for each level.
+    fn level_by_level(&mut self, rule: &Node) -> Option<Vec<Ability>> {
+        let own_level = self.of_owner("level").filter(|_| matches!(rule.name(), "leadership" | "resistance"))?;
+        let mut abilities = Vec::new();
+        for level in 0..=PAST_ALL_LEVELS {
+            self.affected_level = Some(level);
+            let read = self.known_abilities(rule);
+            self.affected_level = None;
+            for mut ability in read.ok()? {
+                ability.affects_owner &= level == own_level;
+                ability.auras.retain(|aura| admits_level(&aura.condition, level, own_level));
+                for aura in &mut ability.auras {
+                    aura.condition = all(vec![Condition::Level(level..=level), aura.condition.clone()]);
+                }
+                if ability.affects_owner || !ability.auras.is_empty() {
+                    (level < PAST_ALL_LEVELS).then(|| abilities.push(ability))?;
+                }
+            }
+        }
+        (own_level < PAST_ALL_LEVELS).then_some(abilities)
     }
 
     fn known_abilities(&mut self, rule: &Node) -> Result<Vec<Ability>, Unknown> {
@@ -55,7 +77,7 @@ impl Translator<'_> {
 
     fn aura(&mut self, rule: &Node, tag: &Node, of_weapons: &Condition) -> Result<Aura, Unknown> {
         refuse(tag, &["radius"])?;
-        let filter = tag.child("filter").map(|filter| self.unit_filter(filter, Subject::Anybody)).transpose()?;
+        let filter = tag.child("filter").map(|filter| self.unit_filter(filter, Subject::Affected)).transpose()?;
         let mut aura = Aura::default();
         // The game looks from the neighbour towards the owner.
         aura.directions = directions(tag)?.into_iter().map(|direction| direction.opposite()).collect();
@@ -69,7 +91,7 @@ impl Translator<'_> {
 
     /// From 1.18, the value of a cumulative leadership adds to the others.
     fn leadership(&self, rule: &Node) -> Result<Modifier, Unknown> {
-        let mut modifier = modifier(rule)?;
+        let mut modifier = self.modifier(rule)?;
         if self.series >= Series::V1_18 && modifier.cumulative {
             match (modifier.set.take(), modifier.add) {
                 (Some(Amount::Fixed(value)), None) => modifier.add = Some(value),
@@ -83,7 +105,7 @@ impl Translator<'_> {
     fn ability_kind(&mut self, rule: &Node) -> Result<AbilityKind, Unknown> {
         let value = || {
             refuse(rule, &["add", "sub", "multiply", "divide"])?;
-            Ok(number(rule, "value")?.unwrap_or(0))
+            Ok(self.number(rule, "value")?.unwrap_or(0))
         };
         Ok(match rule.name() {
             "skirmisher" => AbilityKind::Skirmisher,
@@ -96,14 +118,14 @@ impl Translator<'_> {
             "leadership" => AbilityKind::Leadership(self.leadership(rule)?),
             "illuminates" => {
                 let light = value()?;
-                let limit = number(rule, if light < 0 { "min_value" } else { "max_value" })?;
+                let limit = self.number(rule, if light < 0 { "min_value" } else { "max_value" })?;
                 AbilityKind::Illuminates { light, limit: limit.unwrap_or(0) }
             }
             "resistance" => {
                 refuse(rule, &["min_value"])?;
                 // Up to 1.16, a missing ceiling is one of 0.
-                let max = number(rule, "max_value")?.or((self.series < Series::V1_18).then_some(0));
-                let modifier = modifier(rule)?;
+                let max = self.number(rule, "max_value")?.or((self.series < Series::V1_18).then_some(0));
+                let modifier = self.modifier(rule)?;
                 AbilityKind::Resistance {
                     modifier,
                     max,
@@ -130,6 +152,30 @@ fn labelled(rule: &Node, kind: AbilityKind) -> Ability {
     let mut ability = Ability::new(stacking_id(rule), kind);
     ability.name = display_name(rule);
     ability
+}
+
+/// False if no neighbour of this level can meet the condition.
+fn admits_level(condition: &Condition, level: i32, own_level: i32) -> bool {
+    match condition {
+        Condition::All(parts) => parts.iter().all(|part| admits_level(part, level, own_level)),
+        Condition::Any(parts) => parts.iter().any(|part| admits_level(part, level, own_level)),
+        Condition::Level(levels) => levels.contains(&level),
+        Condition::LowerLevel => level < own_level,
+        _ => true,
+    }
+}
+
+/// Whether one of a unit's abilities changes nothing, whatever its filters say.
+pub(crate) fn is_idle(rule: &Node, siblings: &[Node]) -> bool {
+    // A tag of the author's own making with nothing but an id is a mark for filters to find.
+    let is_mark = topic(rule) == Topic::Anything && rule.name() != "dummy" && rule.name() != "illuminates";
+    let is_bare = rule.children().is_empty() && rule.attributes().all(|(key, _)| key == "id");
+    // First strike for those who have it already only starts an animation.
+    let weapon = rule.child("filter_student").and_then(|student| student.child("filter_weapon"));
+    let needed = weapon.filter(|weapon| weapon.children().is_empty()).and_then(|it| it.filled("special_id_active"));
+    let gives_it = |other: &Node| other.name() == "firststrike" && Some(other.text("id")) == needed;
+    is_mark && is_bare && rule.text("id") != "feeding"
+        || rule.name() == "firststrike" && rule.get("apply_to").is_none() && siblings.iter().any(gives_it)
 }
 
 fn topic(rule: &Node) -> Topic {

@@ -33,6 +33,8 @@ const FLANKED: &str = "enemy_of(self, u) and not u.petrified where u = unit_at(d
 pub(crate) enum Subject {
     /// The unit that has the rule.
     Owner,
+    /// A unit that the rule acts on, for which the owner is `other`.
+    Affected,
     Anybody,
 }
 
@@ -122,7 +124,7 @@ impl Translator<'_> {
         with_logic(filter, parts, |inner| self.unit_filter(inner, subject))
     }
 
-    fn unit_key(&self, key: &str, value: &str, subject: Subject) -> Option<Condition> {
+    fn unit_key(&mut self, key: &str, value: &str, subject: Subject) -> Option<Condition> {
         Some(match key {
             _ if TAGGED_KEYS.contains(&key) => {
                 Condition::Tagged(list(value).map(|item| format!("{key}:{item}")).collect())
@@ -131,7 +133,15 @@ impl Translator<'_> {
             "status" => any(list(value).map(status)),
             "level" => any(ranges(value)?.into_iter().map(Condition::Level)),
             "side" => Condition::OfSide(list(value).map(|side| side.parse().ok().map(SideId)).collect::<Option<_>>()?),
-            "formula" => self.formula(&Formula::parse(value)?, subject)?,
+            "type_adv_tree" => {
+                Condition::Tagged(self.types.with_successors(list(value)).map(|id| format!("type:{id}")).collect())
+            }
+            "formula" => {
+                if value.contains("wml_vars") {
+                    self.doubt = Some(Unknown::key(key, value));
+                }
+                self.formula(&Formula::parse(value)?, subject)?
+            }
             _ => return None,
         })
     }
@@ -212,7 +222,11 @@ impl Translator<'_> {
         }
         let inner = |part| self.formula(part, subject);
         let constant = |part: &Formula| {
-            part.evaluate(&|name| (subject == Subject::Owner && name == "max_hitpoints").then_some(self.max_hp))
+            part.evaluate(&|name| match subject {
+                Subject::Owner => self.of_owner(name),
+                Subject::Affected => self.of_owner(name.strip_prefix("other.")?),
+                Subject::Anybody => None,
+            })
         };
         if let Some(value) = constant(formula) {
             return Some(when(value != 0, Condition::Always));

@@ -4,7 +4,7 @@ use warcouncil_tactics::{Board, Hex, MAX_SIDES, MAX_UNITS, Note, Setup, SideId, 
 use warcouncil_wml::Node;
 
 use super::{Save, side, time};
-use crate::unit::Builder;
+use crate::unit::{Builder, MAX_EFFORT};
 use crate::values::{MAX_LISTED_HEXES, Values, list, shown};
 use crate::{Error, GameData, Map, Series};
 
@@ -22,7 +22,7 @@ const UNIT_NUMBERS: &[&str] = &[
 const FIGHT_EVENTS: &[&str] =
     &["attack", "attack end", "attacker hits", "attacker misses", "defender hits", "defender misses"];
 const UNIT_ACTIONS: &[&str] =
-    &["harm_unit", "heal_unit", "kill", "modify_unit", "object", "petrify", "transform_unit", "unstore_unit"];
+    &["harm_unit", "heal_unit", "kill", "lua", "modify_unit", "object", "petrify", "transform_unit", "unstore_unit"];
 
 /// Units that could not be read, with the reason.
 type Unreadable = Vec<(Hex, Error)>;
@@ -85,6 +85,9 @@ fn units(save: &Save, data: &GameData, board: &Board) -> Result<(Vec<Unit>, Unre
                 unreadable.push((at, Error::UnknownUnitType { type_id, add_ons: save.suspects(data), closest: None }));
                 builder.stand_in(saved, side, at)
             }));
+            if builder.is_exhausted() {
+                return Err(save.too_many("bytes of rules on the units", MAX_EFFORT));
+            }
         }
     }
     Ok((units, unreadable))
@@ -125,8 +128,8 @@ fn notes(save: &Save, data: &GameData) -> Vec<Note> {
     for tunnel in snapshot.all("tunnel") {
         notes.push(Note::new(Topic::Movement, "[tunnel]", format!("id={}", tunnel.text("id"))));
     }
-    // An event with an id may have come with a unit's type, and a note on it would give a hidden unit away.
-    for event in snapshot.all("event").filter(|event| event.filled("id").is_none()) {
+    // A note on an event that came with a unit's type would give a hidden unit away.
+    for event in snapshot.all("event").filter(|event| !data.units.brings_event(event.text("id"))) {
         let in_fights = list(event.text("name")).any(|name| FIGHT_EVENTS.contains(&&*name.replace('_', " ")));
         if in_fights && changes_units(event) {
             notes.push(Note::new(Topic::Combat, "[event]", format!("name={}", event.text("name"))));

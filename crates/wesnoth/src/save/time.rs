@@ -17,6 +17,7 @@ pub(super) fn read(save: &Save, setup: &mut Setup, allowance: &mut usize) -> Res
         let hexes = listed_hexes(save, area, &setup.board, allowance)?;
         setup.time_areas.push(TimeArea::new(hexes, schedule(save, area, setup.turn)?));
     }
+    setup.liminal_penalty = Series::of(save.version()) != Some(Series::V1_16);
     let least = if Series::of(save.version()) >= Some(Series::V1_18) { 25 } else { 0 };
     setup.liminal_bonus = match save.number(&save.snapshot, "liminal_bonus")? {
         Some(stated) => stated,

@@ -7,6 +7,7 @@ use warcouncil_wml::Node;
 
 use super::attack::Attack;
 use super::draft::{Draft, alignment};
+use super::effort::{Effort, weight};
 use super::types::overwrite;
 use crate::Series;
 use crate::rule::{Subject, Translator, Unknown, holds_for};
@@ -37,7 +38,7 @@ const WITHOUT_BEARING: &[&str] = &[
 
 impl Draft {
     /// Applies a `[trait]`, `[object]` or `[advancement]`. An effect that cannot be applied leaves a note.
-    pub(super) fn modify(&mut self, modification: &Node, rules: &mut Translator<'_>) {
+    pub(super) fn modify(&mut self, modification: &Node, rules: &mut Translator<'_>, effort: &mut Effort) {
         let name = ["name", "male_name", "id"].into_iter().find_map(|key| modification.filled(key));
         let name = || shown(name.unwrap_or(modification.name()));
         if modification.name() == "trait" {
@@ -45,34 +46,49 @@ impl Draft {
             self.unit.tags.push(format!("trait:{}", modification.text("id")));
         }
         for effect in modification.all("effect").filter(|effect| !WITHOUT_BEARING.contains(&effect.text("apply_to"))) {
-            if let Err(unknown) = self.apply_filtered(effect, rules) {
+            if let Err(unknown) = self.apply_filtered(effect, rules, effort) {
                 self.unit.notes.push(Note::new(Topic::Anything, name(), unknown.0));
             }
         }
     }
 
-    fn apply_filtered(&mut self, effect: &Node, rules: &mut Translator<'_>) -> Result<(), Unknown> {
+    fn apply_filtered(
+        &mut self,
+        effect: &Node,
+        rules: &mut Translator<'_>,
+        effort: &mut Effort,
+    ) -> Result<(), Unknown> {
         if effect.text("apply_to") == "level" && rules.series < Series::V1_18 {
             return Ok(());
         }
         if let Some(filter) = effect.child("filter") {
+            if !effort.spend(self.unit.tags.len() + self.unit.notes.len() + self.parts(), 64) {
+                return Ok(());
+            }
+            rules.set_owner(&self.unit);
             let mut unit = self.unit.clone();
             unit.tags = self.tags();
-            if !holds_for(&rules.unit_filter(filter, Subject::Anybody)?, &unit).ok_or_else(|| Unknown::tag(filter))? {
+            if !holds_for(&rules.unit_filter(filter, Subject::Owner)?, &unit).ok_or_else(|| Unknown::tag(filter))? {
                 return Ok(());
             }
         }
         let times =
             if effect.text("times") == "per level" { self.unit.level } else { effect.int("times").unwrap_or(1) };
         for _ in 0..times {
-            let parts =
-                self.attacks.iter().map(|attack| 1 + attack.specials.len()).sum::<usize>() + self.advancements.len();
-            if times > MAX_TIMES || parts + self.abilities.len() > MAX_PARTS {
+            if times > MAX_TIMES || self.parts() > MAX_PARTS {
                 return Err(Unknown::key("apply_to", effect.text("apply_to")));
+            }
+            if !effort.spend(1 + self.attacks.len(), weight(effect)) {
+                break;
             }
             self.apply(effect)?;
         }
         Ok(())
+    }
+
+    fn parts(&self) -> usize {
+        let of_attacks = self.attacks.iter().map(|attack| 1 + attack.specials.len());
+        of_attacks.sum::<usize>() + self.advancements.len() + self.abilities.len()
     }
 
     fn apply(&mut self, effect: &Node) -> Result<(), Unknown> {

@@ -1,6 +1,6 @@
 //! The contents of `[units]`: unit types, movement types, races and traits.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use warcouncil_wml::Node;
 
@@ -19,11 +19,13 @@ pub(crate) struct UnitTypes {
     traits: Vec<Node>,
     /// `[resistance_defaults]` and `[terrain_defaults]`, with which add-ons extend the movement types of others.
     defaults: Vec<Node>,
+    events: BTreeSet<String>,
 }
 
 impl UnitTypes {
     /// Takes in a `[units]` tag. The first definition of an id stands.
     pub(crate) fn add(&mut self, mut units: Node) {
+        self.note_events(&units);
         for tag in units.children_mut().drain(..) {
             match tag.name() {
                 "unit_type" => _ = self.types.entry(tag.text("id").to_owned()).or_insert(tag),
@@ -36,8 +38,31 @@ impl UnitTypes {
         }
     }
 
+    fn note_events(&mut self, tag: &Node) {
+        self.events.extend(tag.filled("id").filter(|_| tag.name() == "event").map(String::from));
+        tag.children().iter().for_each(|child| self.note_events(child));
+    }
+
     pub(crate) fn ids(&self) -> impl Iterator<Item = &str> {
         self.types.keys().map(String::as_str)
+    }
+
+    /// These types and all that they can become by levelling up.
+    pub(crate) fn with_successors<'a>(&'a self, ids: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
+        let (mut found, mut open) = (BTreeSet::new(), ids.collect::<Vec<_>>());
+        while let Some(id) = open.pop() {
+            if id != "null" && found.insert(id) {
+                let base = |kind: &&Node| self.types.get(kind.child("base_unit")?.text("id"));
+                let mut lineage = std::iter::successors(self.types.get(id), base).take(MAX_BASES);
+                open.extend(list(lineage.find_map(|kind| kind.get("advances_to")).unwrap_or_default()));
+            }
+        }
+        found.into_iter()
+    }
+
+    /// Whether an event with this id comes into a game with the units of some type.
+    pub(crate) fn brings_event(&self, id: &str) -> bool {
+        self.events.contains(id)
     }
 
     /// A type with its bases, its gender and its variation merged in. An empty gender is the type's first.

@@ -165,3 +165,35 @@ fn only_pictures_in_the_image_folders_are_found() {
         assert_eq!(data.image_file(name), None, "{name}");
     }
 }
+
+#[test]
+fn only_1_16_spares_liminal_units_a_penalty() {
+    let penalty = |version| {
+        let save = Save::from_bytes("a".as_ref(), edited(&[("1.18.5", version)]).as_bytes()).unwrap();
+        save.game(Arc::new(core())).unwrap().setup.liminal_penalty
+    };
+    assert_eq!(["1.14.17", "1.16.9", "1.18.5"].map(penalty), [true, false, true]);
+}
+
+#[test]
+fn effects_that_multiply_past_all_use_are_refused() {
+    let effect = format!("[effect]apply_to,times,name=attack,1000,{};[/effect]", "x".repeat(100_000));
+    let object = format!("[modifications][object]{}[/object][/modifications]", effect.repeat(10));
+    assert!(matches!(open(&[("#UNIT", &object)]), Err(Error::TooMany { .. })));
+}
+
+#[test]
+fn an_add_on_may_call_any_macro_of_the_game() {
+    let header = MOTH_ERA.replace("Moth_Era", "Late_Era");
+    assert_eq!(open(&[("era_id=\"\"", &header), ("#UNIT", "type=Latecomer")]).unwrap().setup.units[0].max_hp, 19);
+}
+
+#[test]
+fn an_event_that_came_with_a_unit_type_does_not_give_that_unit_away() {
+    let header = MOTH_ERA.replace("Moth_Era", "Late_Era");
+    let notes = |id: &str| {
+        let event = format!("[event]id,name={id},attack;[harm_unit][/harm_unit][/event]");
+        open(&[("era_id=\"\"", &header), ("#SNAPSHOT", &event)]).unwrap().setup.notes.len()
+    };
+    assert_eq!((notes("late_sting"), notes("ambush_at_the_ford")), (0, 1));
+}
