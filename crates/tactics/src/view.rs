@@ -72,7 +72,9 @@ impl View {
 
     /// The units that the view shows, in the order of their hexes before any planned move.
     pub fn units(&self) -> impl Iterator<Item = &Unit> {
-        self.scene.ids().map(|id| self.shown(id))
+        // A script can put a side's own unit under its fog. The game does not show that one either.
+        let in_fog = |&id: &PieceId| self.sight == Sight::Player && self.is_fogged(self.scene.unit(id).at);
+        self.scene.ids().filter(move |id| !in_fog(id)).map(|id| self.shown(id))
     }
 
     /// The unit that the view shows on a hex.

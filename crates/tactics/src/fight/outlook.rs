@@ -62,7 +62,7 @@ pub(super) fn levels_up(body: &Body, end: &End) -> bool {
 
 impl Distribution {
     pub(crate) fn new(outcomes: impl Iterator<Item = (i32, f64)>) -> Self {
-        let mut outcomes: Vec<(i32, f64)> = outcomes.collect();
+        let mut outcomes: Vec<(i32, f64)> = outcomes.map(|(hp, chance)| (hp, chance.min(1.0))).collect();
         outcomes.sort_by_key(|outcome| outcome.0);
         outcomes.dedup_by(|next, kept| {
             let same = next.0 == kept.0;

@@ -81,7 +81,10 @@ impl Camp<'_> {
     }
 
     fn bids(&self, cell: Cell, strength: impl Fn(PieceId) -> Strength) -> impl Iterator<Item = Bid> {
-        let overlooked = |id| self.enemies && self.options.as_saved && self.view.scene.piece(id).moves == 0;
+        let (scene, as_ai) = (&self.view.scene, self.view.sight() == crate::Sight::Ai);
+        let is_spent = move |id| self.enemies && self.options.as_saved && scene.piece(id).moves == 0;
+        // The game's AI also overlooks a unit that can never move, friend or foe.
+        let overlooked = move |id| is_spent(id) || as_ai && scene.unit(id).max_moves == 0;
         let present = self.map.on(cell).iter().filter(move |&&id| !overlooked(id));
         present.map(move |&id| Bid { id, rating: strength(id).rating(self.ground(id, cell)) })
     }

@@ -6,7 +6,7 @@ use warcouncil_wml::Node;
 
 use crate::rule::Formula;
 use crate::terrain::Table;
-use crate::values::{Values, list};
+use crate::values::{Values, int, list};
 
 /// The longest chain of `[base_unit]`s. It also ends a circle.
 const MAX_BASES: usize = 32;
@@ -112,24 +112,29 @@ impl UnitTypes {
         let mut table = Table::new();
         if let Some(move_type) = self.move_types.get(kind.text("movement_type")) {
             overwrite(&mut table, move_type.all(name));
-            self.fill_in_defaults(&mut table, move_type.text("name"), name);
+            self.fill_in_defaults(&mut table, move_type, name);
         }
         overwrite(&mut table, kind.all(name));
         table
     }
 
-    fn fill_in_defaults(&self, table: &mut Table, move_type: &str, name: &str) {
+    fn fill_in_defaults(&self, table: &mut Table, move_type: &Node, name: &str) {
         for defaults in &self.defaults {
-            let formulas = match defaults.name() {
+            let values = match defaults.name() {
                 "resistance_defaults" => Some(defaults).filter(|_| name == "resistance"),
                 _ => defaults.child(name).or_else(|| defaults.child(name.trim_end_matches("_costs"))),
             };
-            let (id, Some(formulas)) = (defaults.text("id"), formulas) else { continue };
-            let formula = formulas.get(move_type).or(formulas.get("default").filter(|_| !table.contains_key(id)));
-            let entry = |key: &str| table.get(key.rsplit('.').next()?).copied();
-            if let Some(value) = formula.and_then(Formula::parse).and_then(|formula| formula.evaluate(&entry)) {
-                table.insert(id.into(), value);
-            }
+            let (id, Some(values)) = (defaults.text("id"), values) else { continue };
+            let stated = values.get(move_type.text("name"));
+            let Some(text) = stated.or(values.get("default").filter(|_| !table.contains_key(id))) else { continue };
+            let entry = |path: &str| match path.split_once('.') {
+                None => table.get(path).copied(),
+                Some((other, key)) => move_type.child(other).or(move_type.child(&format!("{other}_costs")))?.int(key),
+            };
+            // Only brackets make a formula.
+            let value =
+                if text.starts_with('(') { Formula::parse(text).and_then(|it| it.evaluate(&entry)) } else { int(text) };
+            table.insert(id.into(), value.unwrap_or(0));
         }
     }
 }
