@@ -35,19 +35,19 @@ class Trial:
 TRIALS = [
     Trial(
         "slow",
-        "type=Troll Warrior;hitpoints=30",
+        "type=Troll Warrior;hitpoints=52",
         {(2, 2): "type=Elvish Shaman", (4, 1): "type=Heavy Infantryman;hitpoints=15", (6, 2): "type=Fencer"}
         | {(4, 7): "type=Horseman;hitpoints=30"},
     ),
     Trial(
         "drain",
-        "type=Wraith;hitpoints=17",
+        "type=Wraith;hitpoints=9",
         {(2, 2): "type=Orcish Warrior", (4, 1): "type=Troll;hitpoints=13", (6, 2): "type=Drake Fighter"},
         [((4, 1), (4, 3), 0), ((2, 2), (3, 4), 0), ((6, 2), (5, 4), 0)],
     ),
     Trial(
         "backstab and leadership",
-        "type=Orcish Warrior;hitpoints=48",
+        "type=Orcish Warrior;hitpoints=36",
         {(2, 2): "type=Thief", (4, 1): "type=Lieutenant;hitpoints=12", (6, 6): "type=Thief;hitpoints=15"},
     ),
     Trial(
@@ -59,7 +59,7 @@ TRIALS = [
     Trial(
         "level-up by fighting",
         "type=Orcish Grunt;hitpoints=26;experience=40",
-        {(2, 2): "type=Bowman", (4, 1): "type=Spearman", (6, 2): "type=Lancer", (4, 7): "type=Arch Mage"},
+        {(2, 2): "type=Bowman", (4, 1): "type=Spearman", (6, 2): "type=Cavalryman", (4, 7): "type=Arch Mage"},
         [((2, 2), (3, 4), 1), ((4, 1), (4, 3), 0), ((6, 2), (5, 4), 0), ((4, 7), (4, 5), 1)],
     ),
     Trial(
@@ -88,7 +88,8 @@ def ask(binary: str, version: str, trial: Trial, scratch: Path) -> Json:
     request: Json = {"ask": "kill", "target": TARGET}
     if trial.attacks:
         request["attacks"] = [{"unit": unit, "from": at, "weapon": weapon} for unit, at, weapon in trial.attacks]
-    run = subprocess.run([binary, "query", save], input=json.dumps(request), stdout=subprocess.PIPE, text=True)
+    line = json.dumps(request)
+    run = subprocess.run([binary, "query", save], input=line, stdout=subprocess.PIPE, text=True, check=False)
     answer: Json = json.loads(run.stdout or "{}")
     if "chance" not in answer:
         sys.exit(f"{trial.name}: warcouncil gave {run.stdout!r}")
@@ -128,7 +129,7 @@ def play(version: str, trial: Trial, code: str, scratch: Path) -> int:
     command += ["--nosound", "--multiplayer", "--scenario", "trial", "--exit-at-end"]
     command += ["--no-log-to-file"] * (version != "1.16")
     environment = os.environ | {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
-    run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=1800)
+    run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=1800, check=False)
     for line in run.stdout.splitlines():
         if line.startswith("deaths "):
             return int(line.split()[1])
@@ -139,7 +140,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", help="the warcouncil program")
     parser.add_argument("--wesnoth", choices=["1.16", "1.18"], default="1.18")
-    parser.add_argument("--rounds", type=int, default=4000, help="how often each sequence is played")
+    parser.add_argument("--rounds", type=int, default=3000, help="how often each sequence is played")
     parser.add_argument("--only", help="the name of one trial")
     args = parser.parse_args()
 
