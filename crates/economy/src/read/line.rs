@@ -70,7 +70,7 @@ impl LineReader<'_> {
         let mut rest = line;
         loop {
             rest = rest.trim_start_matches(is_separator);
-            if rest.is_empty() || rest.starts_with('#') && self.names.prefix(rest).is_none() {
+            if rest.is_empty() || is_comment(rest) && self.names.prefix(rest).is_none() {
                 return Ok(tokens);
             }
             let (token, after) = self.token(rest)?;
@@ -188,6 +188,12 @@ fn comma_in_number(line: &str) -> Option<&str> {
 pub(super) fn full_width(text: &str) -> Option<Slip<'_>> {
     let (at, found, ascii) = first_full_width(text)?;
     Some(PlanMistake::FullWidth { found, ascii }.at(&text[at..at + found.len_utf8()]))
+}
+
+/// Whether `text` starts with `#`, but not with what a spreadsheet shows in place of a value.
+pub(super) fn is_comment(text: &str) -> bool {
+    const ERRORS: [&str; 8] = ["N/A", "REF!", "VALUE!", "DIV/0!", "NAME?", "NUM!", "NULL!", "ERROR!"];
+    text.strip_prefix('#').is_some_and(|rest| !ERRORS.iter().any(|error| rest.starts_with(error)))
 }
 
 fn is_separator(character: char) -> bool {

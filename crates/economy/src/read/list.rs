@@ -1,7 +1,7 @@
 //! A plan as lines of text, with or without a header.
 
 use super::header::{Column, Delimiter, Header, starts_with_digit};
-use super::line::{Line, LineReader, full_width};
+use super::line::{Line, LineReader, full_width, is_comment};
 use super::names::Names;
 use super::{Found, PlanMistake, Slip, count, time};
 use crate::Game;
@@ -40,8 +40,9 @@ pub(super) fn read<'text>(game: &Game, text: &'text str) -> Result<Vec<Found<'te
 /// A blank line, a comment, a rule, or a spreadsheet's empty row.
 fn is_decoration(line: &str) -> bool {
     // `#,order,count` is a header whose first column numbers the rows.
-    let is_comment = line.trim_start().strip_prefix('#').is_some_and(|rest| !rest.starts_with([',', ';', '\t']));
-    is_comment || line.chars().all(|c| c.is_whitespace() || ",;|\"-=+:`\u{1a}".contains(c))
+    let is_header = ["#,", "#;", "#\t"].iter().any(|start| line.starts_with(start));
+    is_comment(line.trim_start()) && !is_header
+        || line.chars().all(|c| c.is_whitespace() || ",;|\"-=+:`\u{1a}".contains(c))
 }
 
 /// The line without a leading `- `, `* ` or `12. `.

@@ -92,7 +92,7 @@ impl WrittenPlan {
     /// # Errors
     /// The first thing in it that is not understood, or that could mean two things.
     pub fn read(game: &Game, text: &str) -> Result<Self, PlanError> {
-        let body = text.trim_start_matches('\u{feff}').trim_start();
+        let body = unfenced(text.trim_start_matches('\u{feff}').trim_start());
         let read =
             if body.starts_with('{') { json::read(game, body) } else { list::read(game, body).map(|e| (e, None)) };
         let (entries, end) =
@@ -154,6 +154,12 @@ impl PlanMistake {
     }
 }
 
+/// The contents of a Markdown code block, as it is copied from a chat or a forum. Any other text stays whole.
+fn unfenced(text: &str) -> &str {
+    let inside = text.strip_prefix("```").and_then(|rest| rest.split_once('\n')?.1.trim_end().strip_suffix("```"));
+    inside.map_or(text, str::trim_start)
+}
+
 /// Where `part`, which is a slice of `whole`, lies in it.
 fn span_in(whole: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr().addr().saturating_sub(whole.as_ptr().addr()).min(whole.len());
@@ -177,5 +183,7 @@ fn count(text: &str) -> Result<i128, Slip<'_>> {
 /// Reads a time. A bare number is in `unit`, or in ticks if that is empty.
 fn time<'text>(game: &Game, text: &'text str, unit: &str) -> Result<Tick, Slip<'text>> {
     let unit = if text.ends_with(|c: char| c.is_ascii_digit()) { unit } else { "" };
-    game.parse_time(&format!("{text}{unit}")).map_err(|error| PlanMistake::Time(error).at(text))
+    // A spreadsheet may write 56 as 5.60E+01.
+    let amount = text.parse::<Number>().map_or_else(|_| text.to_owned(), |number| number.to_string());
+    game.parse_time(&(amount + unit)).map_err(|error| PlanMistake::Time(error).at(text))
 }
