@@ -8,7 +8,7 @@ mod export;
 mod fight;
 mod games;
 mod kill;
-mod plan;
+pub mod plan;
 mod query;
 mod reach;
 mod schema;
