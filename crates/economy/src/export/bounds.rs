@@ -28,6 +28,7 @@ pub(super) fn by_tick(game: &Game) -> Vec<Bounds> {
     // What has come in by any way but the plan's own orders.
     let mut earned = start.clone();
     let mut history: Vec<Bounds> = Vec::new();
+    let mut spent = vec![vec![0; start.len()]; game.orders.len()];
     for tick in 0..=game.by.0 {
         let previous = history.last();
         let inflow = previous.map_or(vec![0; start.len()], |previous| inflow(game, Tick(tick), &previous.stock));
@@ -46,7 +47,8 @@ pub(super) fn by_tick(game: &Game) -> Vec<Bounds> {
         for (index, item) in game.items.iter().enumerate().filter(|_| tick > 0) {
             stock[index] = item.cap.as_ref().map_or(UNBOUNDED, |stores| room(stores, &stock)).min(stock[index]);
         }
-        let count = |id: OrderId| counts(game, id, &stock, &received, previous.map_or(0, |then| then.total[id.0]));
+        let before = |id: OrderId| previous.map_or(0, |then| then.total[id.0]);
+        let count = |id: OrderId| counts(game, id, &stock, &received, before(id), &mut spent[id.0]);
         let (placed, total) = game.order_ids().map(count).unzip();
         let peak = previous.map_or(&start, |then| &then.peak).iter().zip(&stock).map(|(&a, &b)| a.max(b)).collect();
         history.push(Bounds { stock, peak, uncapped, placed, total });
@@ -75,7 +77,16 @@ fn inflow(game: &Game, tick: Tick, stock: &[i128]) -> Vec<i128> {
 }
 
 /// The most of an order placed in this tick, and up to this tick.
-fn counts(game: &Game, id: OrderId, stock: &[i128], received: &[i128], before: i128) -> (i128, i128) {
+///
+/// Where prices rise, `spent` is the cost of the `before` earlier ones by item, and is brought up to date.
+fn counts(
+    game: &Game,
+    id: OrderId,
+    stock: &[i128],
+    received: &[i128],
+    before: i128,
+    spent: &mut [i128],
+) -> (i128, i128) {
     let order = &game[id];
     if order.requires.iter().any(|&(item, units)| stock[item.0] < units) {
         return (0, before);
@@ -84,8 +95,12 @@ fn counts(game: &Game, id: OrderId, stock: &[i128], received: &[i128], before: i
     let placed = times(&order.cost, stock).min(times(&order.uses, stock)).min(limit);
     let mut total = times(&order.cost, received).min(limit).min(before.saturating_add(placed));
     if order.growth.is_some() {
-        let affordable = |count| game.total_price(id, 0, count).is_some_and(|price| times(&price, received) > 0);
-        total = (before..total).find(|&count| !affordable(count + 1)).unwrap_or(total);
+        let mut buy = |earlier| {
+            let fits = |&(item, units): &(ItemId, i128)| units <= received[item.0] - spent[item.0];
+            let price = game.price(id, earlier).filter(|price| price.iter().all(fits));
+            price.map(|price| add(spent, price.into_iter(), 1)).is_some()
+        };
+        total = (before..total).find(|&earlier| !buy(earlier)).unwrap_or(total);
     }
     (placed.min(total), total)
 }

@@ -167,11 +167,12 @@ impl<'a> PlanReport<'a> {
                 page.heading(title);
                 page.paragraph(phases(words, plan));
             }
-            for picture in picture::of_plan(words, plan, self.width) {
-                picture.add_to(&mut page);
-            }
+            // The orders are what a reader came for, so only the first picture stands above them.
+            let mut pictures = picture::of_plan(words, plan, self.width).into_iter();
+            pictures.by_ref().take(1).for_each(|picture| picture.add_to(&mut page));
             page.heading(words.lang.pick("Orders", "指令"));
             page.table(&Timeline::new(words, plan).table());
+            pictures.for_each(|picture| picture.add_to(&mut page));
         }
         words.label(words.game.about()).into_iter().for_each(|about| page.paragraph(about));
         page.html()

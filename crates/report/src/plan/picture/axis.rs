@@ -97,15 +97,28 @@ fn round_step(step: f64) -> f64 {
     [1.0, 2.0, 5.0].into_iter().map(|factor| factor * power).find(|&round| round >= step).unwrap_or(10.0 * power)
 }
 
-/// A number in a few characters: `250`, `0.045` or `2.5e9`.
+/// A number in a few characters: `250`, `0.045`, `2.5M` or `3e21`.
 pub(super) fn short(value: f64) -> String {
     let trimmed = |digits: &str| digits.trim_end_matches('0').trim_end_matches('.').to_owned();
     if value == 0.0 {
         return "0".to_owned();
     }
-    if (1e-3..1e7).contains(&value.abs()) {
+    if (1e-3..1e5).contains(&value.abs()) {
         return trimmed(&format!("{value:.5}"));
+    }
+    let prefixes = [(1e3, 'k'), (1e6, 'M'), (1e9, 'G'), (1e12, 'T')];
+    if let Some((size, prefix)) = prefixes.into_iter().find(|(size, _)| (1.0..1e3).contains(&(value.abs() / size))) {
+        return format!("{}{prefix}", trimmed(&format!("{:.2}", value / size)));
     }
     let scientific = format!("{value:.2e}");
     scientific.split_once('e').map_or(scientific.clone(), |(digits, power)| format!("{}e{power}", trimmed(digits)))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn labels_are_short_at_every_size() {
+        let labels = [0.0, 0.045, 12_000.0, 100_000.0, -2.5e6, 69_510_494.0, 1e9, 3e21].map(super::short);
+        assert_eq!(labels, ["0", "0.045", "12000", "100k", "-2.5M", "69.51M", "1G", "3e21"]);
+    }
 }

@@ -66,7 +66,9 @@ impl LineChart {
             canvas.line(&[(x, area.top), (x, area.bottom())], MARK_STYLE);
         }
         for (index, series) in self.series.iter().enumerate() {
-            for run in series.points.split(|point| point.y.is_none()).filter(|run| run.len() > 1) {
+            // A log scale has no place for zero.
+            let is_gap = |point: &Point| point.y.is_none_or(|value| y.logarithmic && value <= 0.0);
+            for run in series.points.split(is_gap).filter(|run| run.len() > 1) {
                 let points: Vec<_> = run.iter().filter_map(|point| Some(place(point.x, point.y?))).collect();
                 canvas.line(&if self.steps { stepped(&points) } else { points }, &style(index));
             }

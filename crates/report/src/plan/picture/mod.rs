@@ -106,7 +106,7 @@ fn by_size(mut series: Vec<Series>) -> Vec<Vec<Series>> {
 pub(super) fn of_sweep(lang: Lang, sweep: &Sweep, objective: &str, width: u32) -> Option<Picture> {
     sweep.variants.iter().find(|variant| variant.answer.objective.is_some())?;
     let paths = lang.list(sweep.variations.iter().map(|variation| &variation.path));
-    let title = tr!(lang, "Best {objective} by {paths}", "{paths} 对最佳{objective}的影响");
+    let title = tr!(lang, "The best result ({objective}) by {paths}", "{paths} 对最佳结果（{objective}）的影响");
     let [variation] = &sweep.variations[..] else { return heat::draw(title, sweep, lang, canvas(width)) };
     let points = sweep.variants.iter().map(|variant| Point {
         x: variant.values[0].to_f64(),
