@@ -276,7 +276,7 @@ impl Game {
     }
 
     /// The cost of `count` of `order` after `earlier` ones of its name, or `None` past the range of `i128`.
-    pub fn total_price(&self, order: OrderId, earlier: i128, count: i128) -> Option<Amounts> {
+    pub(crate) fn total_price(&self, order: OrderId, earlier: i128, count: i128) -> Option<Amounts> {
         let cost = self[order].cost.iter();
         if self[order].growth.is_none() {
             return cost.map(|&(item, units)| Some((item, units.checked_mul(count)?))).collect();

@@ -11,7 +11,7 @@ use crate::number::lcm;
 use crate::{Amounts, Clock, Deadline, Event, Game, Goal, Growth, ItemId, Number, NumberError, Order, Tick, UnderWay};
 
 const FORMAT: i128 = 1;
-const TOP_KEYS: &[&str] =
+pub(super) const TOP_KEYS: &[&str] =
     &["format", "name", "label", "about", "tick", "payout", "item", "action", "deadline", "event", "under_way", "goal"];
 const ITEM_KEYS: &[&str] =
     &["start", "yields", "cap", "label", "time", "cost", "gives", "uses", "requires", "limit", "growth"];

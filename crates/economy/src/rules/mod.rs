@@ -163,7 +163,14 @@ impl Rules {
             "item" => Err(Mistake::UnknownItem { name, closest }),
             "action" => Err(Mistake::UnknownOrder { name, closest }),
             "deadline" | "event" | "under_way" => Err(Mistake::NoSuchEntry { index: name, count: entries.len() }),
-            _ => Ok(()),
+            _ if check::TOP_KEYS.contains(&section) => Ok(()),
+            // `tent.cost.gold`, with its first key left out.
+            _ => {
+                ["item", "action"].into_iter().find(|kind| self.meant(kind, section).is_some()).map_or(Ok(()), |kind| {
+                    let closest = Some(format!("{kind}.{section}"));
+                    Err(Mistake::UnknownKey { name: section.to_owned(), closest, allowed: check::TOP_KEYS })
+                })
+            }
         }
     }
 }

@@ -20,4 +20,4 @@ pub use picture::Picture;
 pub use rules_errors::rules_errors;
 pub use solved::{PlanReport, progress_line};
 pub use sweep::SweepReport;
-pub use violation::{InvalidPlan, violation};
+pub use violation::InvalidPlan;

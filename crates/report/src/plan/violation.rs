@@ -90,7 +90,7 @@ impl<'a> InvalidPlan<'a> {
 }
 
 /// A broken rule, with no place in a file.
-pub fn violation(game: &Game, violation: &Violation, lang: Lang) -> Diagnostic {
+pub(super) fn violation(game: &Game, violation: &Violation, lang: Lang) -> Diagnostic {
     let words = Words { game, lang };
     let (time, rule) = (words.time_and_tick(violation.tick), broken_rule(words, &violation.rule));
     Diagnostic::error(tr!(lang, "at {time}, {rule}", "{time}：{rule}"))

@@ -9,8 +9,10 @@ use indicatif::{ProgressBar, ProgressFinish};
 use signal_hook::consts::SIGINT;
 use warcouncil_economy::Game;
 use warcouncil_planner::{Method, Options};
-use warcouncil_report::Lang;
 use warcouncil_report::plan::progress_line;
+use warcouncil_report::{Lang, tr};
+
+use crate::language::of_raw_arguments;
 
 /// What shells report for a process that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
@@ -99,7 +101,9 @@ fn seconds(text: &str) -> Result<Duration, String> {
         _ => None,
     };
     let duration = number.zip(unit).and_then(|(number, unit)| Duration::try_from_secs_f64(number * unit).ok());
-    duration.ok_or_else(|| "expected a number of seconds, such as 30 or 0.5".to_owned())
+    duration.ok_or_else(|| {
+        tr!(of_raw_arguments(), "expected a number of seconds, such as 30 or 0.5", "应为秒数，如 30 或 0.5")
+    })
 }
 
 fn bytes(text: &str) -> Result<usize, String> {
@@ -115,7 +119,9 @@ fn bytes(text: &str) -> Result<usize, String> {
         _ => None,
     };
     let bytes = number.zip(unit).map(|(number, unit)| (number * unit) as usize).filter(|&bytes| bytes > 0);
-    bytes.ok_or_else(|| "expected a size, such as 512MiB or 4G".to_owned())
+    bytes.ok_or_else(|| {
+        tr!(of_raw_arguments(), "expected a size, such as 512MiB or 4G", "应为内存大小，如 512MiB 或 4G")
+    })
 }
 
 /// The number and the unit, in lower case, of `1.5 GiB`.

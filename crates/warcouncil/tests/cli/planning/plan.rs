@@ -89,6 +89,7 @@ fn overrides_equal_edits_of_the_file() {
     assert!(stdout(&["plan", "--reach", "archer=24"]).starts_with("24 archers by 120h: optimal"));
     assert!(stdout(&["plan", "colony", "--reach", "tent=4"]).starts_with("4 tents by 16h: optimal"));
     assert!(stderr(&["plan", "--set", "item.tnet.time=2"], 1).contains("did you mean `tent`?"));
+    assert!(stderr(&["plan", "--set", "tent.time=2"], 1).contains("did you mean `item.tent`?"));
 }
 
 #[test]
