@@ -43,4 +43,6 @@ pub enum Error {
     OutOfTurn { unit: Hex },
     #[error("the sequence has {count} attacks; the most is {max}")]
     TooManyAttacks { count: usize, max: usize },
+    #[error("the attack on {target} has too many strikes and hit points to work out exactly")]
+    FightTooLarge { target: Hex },
 }

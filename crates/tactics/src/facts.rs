@@ -52,8 +52,8 @@ pub(crate) struct Facts {
     pub illuminates: bool,
     pub feeds: bool,
     pub audience: Audience,
-    /// Whether a rule that it brings to a fight counts some unit's neighbours.
-    pub counts_neighbours: bool,
+    /// How many steps from neighbour to neighbour a rule that it brings to a fight may look, in any of its forms.
+    pub gaze: u32,
     /// Whether such a rule asks who stands behind a unit.
     pub flanks: bool,
     /// The hit points at which one of its rules may switch on or off, sorted.
@@ -73,7 +73,9 @@ impl Facts {
             .collect();
         let shares = |kind| unit.abilities.iter().any(|ability| ability.kind == kind && !ability.auras.is_empty());
         let any = |test: fn(&AbilityKind) -> bool| unit.abilities.iter().any(|ability| test(&ability.kind));
-        let tests = |test: fn(&Condition) -> bool| combat_conditions(unit).any(|rule| rule.1.mentions(&test));
+        let advancements: Vec<Self> = unit.advancements.iter().map(|form| Self::new(form, names)).collect();
+        let flanks = combat_conditions(unit).any(|rule| rule.1.mentions(&|part| *part == Condition::Flanked));
+        let gazes = combat_conditions(unit).map(|rule| gaze(rule.1)).chain(advancements.iter().map(|form| form.gaze));
         Self {
             damage_taken: unit.damage_taken.iter().map(|(name, percent)| (names.intern(name), *percent)).collect(),
             skirmisher: has(unit, &AbilityKind::Skirmisher),
@@ -83,11 +85,11 @@ impl Facts {
             illuminates: any(|kind| matches!(kind, AbilityKind::Illuminates { .. })),
             feeds: any(|kind| matches!(kind, AbilityKind::Feeding)),
             audience: audience(unit),
-            counts_neighbours: tests(|part| matches!(part, Condition::Adjacent { .. })),
-            flanks: tests(|part| *part == Condition::Flanked),
+            gaze: gazes.max().unwrap_or(0),
+            flanks: flanks || advancements.iter().any(|form| form.flanks),
             thresholds: thresholds(unit),
             notes: notes(unit, &weapons),
-            advancements: unit.advancements.iter().map(|form| Self::new(form, names)).collect(),
+            advancements,
             weapons,
         }
     }
@@ -137,6 +139,11 @@ fn combat_conditions(unit: &Unit) -> impl Iterator<Item = (&str, &Condition)> {
         conditions.map(|condition| (ability.name.as_str(), condition))
     });
     of_weapons.map(|special| (special.name.as_str(), &special.condition)).chain(of_abilities)
+}
+
+fn gaze(condition: &Condition) -> u32 {
+    let own = matches!(condition, Condition::Adjacent { .. } | Condition::LawfulBonus(_));
+    u32::from(own) + condition.parts().iter().map(gaze).max().unwrap_or(0)
 }
 
 fn thresholds(unit: &Unit) -> Vec<i32> {

@@ -37,9 +37,12 @@ pub(crate) struct Clock<'a> {
 pub(crate) struct Stopped;
 
 impl<'a> Clock<'a> {
-    pub fn start(limits: &'a Limits) -> Self {
+    pub const UNLIMITED: Self = Self { deadline: None, cancel: None };
+
+    /// A clock that runs for so many hundredths of the time.
+    pub fn start(limits: &'a Limits, percent: u32) -> Self {
         Self {
-            deadline: limits.time.and_then(|time| Instant::now().checked_add(time)),
+            deadline: limits.time.and_then(|time| Instant::now().checked_add(time / 100 * percent)),
             cancel: limits.cancel.as_deref(),
         }
     }

@@ -63,6 +63,24 @@ impl Frontier {
     }
 }
 
+/// The cells that a search has entered, its own first.
+#[derive(Clone, Copy)]
+pub(crate) struct Steps<'a>(&'a Frontier);
+
+impl Steps<'_> {
+    pub fn has(self, cell: Cell) -> bool {
+        self.0.seen[cell as usize] == self.0.search && self.iter().rev().any(|step| step.cell == cell)
+    }
+}
+
+impl std::ops::Deref for Steps<'_> {
+    type Target = [Step];
+
+    fn deref(&self) -> &[Step] {
+        &self.0.steps
+    }
+}
+
 /// One unit's search.
 #[derive(Clone, Copy)]
 pub(crate) struct Walk<'a> {
@@ -75,6 +93,7 @@ pub(crate) struct Walk<'a> {
     slowness: u32,
     enemies: u64,
     skirmisher: Has,
+    teleport: Has,
 }
 
 impl<'a> Walk<'a> {
@@ -91,6 +110,7 @@ impl<'a> Walk<'a> {
             slowness: piece.is(Status::Slowed).into(),
             enemies: world.enemies_of(piece.side),
             skirmisher: actor.facts.skirmisher.max(if world.shared_skirmish { Has::Sometimes } else { Has::Never }),
+            teleport: actor.facts.teleport.max(if world.shared_teleport { Has::Sometimes } else { Has::Never }),
         }
     }
 
@@ -99,21 +119,19 @@ impl<'a> Walk<'a> {
         Self { enemies: 0, ..self }
     }
 
-    /// The same search for a skirmisher.
-    pub fn skirmishing(self) -> Self {
-        Self { skirmisher: Has::Always, ..self }
+    /// The same search with each way of moving that it has at any time.
+    pub fn at_its_best(self) -> Self {
+        let always = |has| if has == Has::Never { has } else { Has::Always };
+        Self { skirmisher: always(self.skirmisher), teleport: always(self.teleport), ..self }
     }
 
-    pub fn teleports(&self) -> bool {
-        match self.actor.facts.teleport {
-            Has::Always => true,
-            Has::Never if !self.stage.scene.world.shared_teleport => false,
-            _ => self.stage.has_ability(&self.actor, &AbilityKind::Teleport),
-        }
+    fn teleports(&self) -> bool {
+        self.teleport == Has::Always
+            || self.teleport == Has::Sometimes && self.stage.has_ability(&self.actor, &AbilityKind::Teleport)
     }
 
     /// Calls `read` with every cell that it can enter, its own first. `read` must not start another search.
-    pub fn run<T>(&self, read: impl FnOnce(&[Step]) -> T) -> T {
+    pub fn run<T>(&self, read: impl FnOnce(Steps) -> T) -> T {
         let (scene, piece) = (self.stage.scene, self.actor.piece);
         let grid = &scene.world.grid;
         let mut may_teleport = self.teleports();
@@ -133,7 +151,7 @@ impl<'a> Walk<'a> {
                     }
                 }
             }
-            read(&frontier.steps)
+            read(Steps(frontier))
         })
     }
 

@@ -66,7 +66,7 @@ impl View {
         };
         Ok(Walk::new(scene, id, moves, 0).run(|steps| Reach {
             hexes: steps.iter().map(destination).collect(),
-            warnings: self.route_warnings(id, steps),
+            warnings: self.route_warnings(id, &steps),
         }))
     }
 

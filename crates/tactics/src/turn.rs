@@ -103,11 +103,11 @@ fn pass(scene: &mut Scene, id: PieceId, ended: SideId, begun: Turn) {
 }
 
 /// The healing that a unit gets when some side's turn begins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Care {
     rest: i32,
     healing: i32,
-    cures: bool,
+    pub cures: bool,
     poison_damage: i32,
 }
 

@@ -108,13 +108,71 @@ impl Duel {
         self.matchups(hp).all(|matchup| !matchup.at(hp)[0].disabled)
     }
 
-    pub fn has_thresholds(&self) -> bool {
-        !self.thresholds.is_empty()
+    pub fn leaves_a_choice(&self) -> bool {
+        self.pairings.len() > (self.thresholds.len() + 1).pow(2)
+    }
+
+    /// The most strikes of one role in the whole fight.
+    fn most_strikes(&self, role: usize) -> i64 {
+        let most = |figure: &dyn Fn(&Pairing) -> i32| i64::from(self.pairings.iter().map(figure).fold(0, i32::max));
+        most(&|arms| arms[role].strikes[0].max(arms[role].strikes[1])) * most(&|arms| rounds(arms))
+    }
+
+    /// The most hit points that one role can lose.
+    fn most_loss(&self, role: usize) -> i64 {
+        let hurts_itself = self.pairings.iter().any(|arms| arms[role].drain_percent < 0 || arms[role].heal_on_hit < 0);
+        let damage = self.pairings.iter().flat_map(|arms| arms[1 - role].damage).fold(0, i32::max);
+        if hurts_itself { i32::MAX.into() } else { self.most_strikes(1 - role) * i64::from(damage) }
+    }
+
+    /// The most hit points that the defender can lose.
+    pub fn most_damage(&self) -> i64 {
+        self.most_loss(1)
+    }
+
+    pub fn can_kill_attacker(&self, attacker: &Body) -> bool {
+        self.most_loss(0) >= attacker.hp.into()
+    }
+
+    /// A duel with no reply, and an attacker for it, that do the same to the defender; none if a reply can change that.
+    ///
+    /// Unless `deaths_matter`, a reply may kill the attacker after its last strike.
+    pub fn unanswered(&self, attacker: &Body, deaths_matter: bool) -> Option<(Self, Body)> {
+        let plain = |arms: &Pairing| {
+            let [own, reply] = arms;
+            let strikes = own.strikes_at(attacker.hp, attacker.max_hp);
+            let early_replies =
+                (strikes - i32::from(own.first || !reply.first)).min(reply.strikes[0].max(reply.strikes[1]));
+            let dies_late = !deaths_matter
+                && rounds(arms) == 1
+                && !own.heals()
+                && i64::from(early_replies) * i64::from(reply.damage[0].max(reply.damage[1])) < attacker.hp.into();
+            let interferes = reply.heals() || reply.petrifies || reply.slows && !attacker.slowed;
+            (!interferes && (dies_late || !self.can_kill_attacker(attacker))).then_some(Arm {
+                weapon: Some(0),
+                strikes: [strikes; 2],
+                rounds: rounds(arms),
+                damage: [own.damage[usize::from(attacker.slowed)]; 2],
+                drain_percent: 0,
+                heal_on_hit: 0,
+                first: false,
+                ..*own
+            })
+        };
+        let arm = plain(&self.pairings[0])?;
+        (self.thresholds.is_empty() && self.pairings[1..].iter().all(|arms| plain(arms) == Some(arm))).then(|| {
+            let body = Body { hp: 1, max_hp: 1, slowed: false, poisoned: false, ready: [false; 2] };
+            (Self { thresholds: Vec::new(), pairings: vec![[arm, Arm::default()]] }, body)
+        })
     }
 
     pub fn pairings(&self) -> &[Pairing] {
         &self.pairings
     }
+}
+
+pub(super) fn rounds(arms: &Pairing) -> i32 {
+    arms[0].rounds.max(arms[1].rounds).max(1)
 }
 
 fn pair(stage: Stage, cast: &[Actor; 2]) -> (Pairing, [DamageSteps; 2]) {

@@ -3,10 +3,16 @@
 use rustc_hash::FxHashMap;
 
 use super::arm::Arm;
-use super::duel::{Body, Matchup};
+use super::duel::{Body, Matchup, rounds};
 
 /// Berserk rounds stop when the chance that the fight goes on is too small to change any other figure.
 pub(super) const NEGLIGIBLE: f64 = 1e-17;
+
+/// The steps of arithmetic that one question about a fight may take: a few seconds.
+const MAX_WORK: u64 = 3_000_000_000;
+/// What it counts as to carry one state through a strike, and to find a new one. The second bounds the memory.
+const WORK_PER_STATE: u64 = 4;
+const WORK_PER_NEW_STATE: u64 = 800;
 
 /// One way for a fight to end, for one of the fighters. Several ends may be alike.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +61,7 @@ impl Order {
         Self {
             first: usize::from(arms[1].first && !arms[0].first),
             strikes: [0, 1].map(|role| arms[role].strikes_at(bodies[role].hp, bodies[role].max_hp)),
-            rounds: arms[0].rounds.max(arms[1].rounds).max(1),
+            rounds: rounds(arms),
         }
     }
 
@@ -81,9 +87,20 @@ pub(crate) struct Exchange {
     pub cut_short: bool,
     tallies: [Tally; 2],
     graph: Graph,
+    /// The steps of arithmetic since they were last taken.
+    work: u64,
 }
 
 impl Exchange {
+    /// The steps of arithmetic since the last call; none if they were too many, so that the ends are worthless.
+    pub fn take_work(&mut self) -> Option<u64> {
+        let work = std::mem::take(&mut self.work);
+        if self.graph.nodes.capacity() > 1 << 16 {
+            (self.graph, self.ends) = Default::default();
+        }
+        Some(work).filter(|&work| work <= MAX_WORK)
+    }
+
     /// Rounds stop once the chance that the fight goes on is at most `cut_off`.
     pub fn run(&mut self, matchup: Matchup, bodies: &[Body; 2], cut_off: f64) {
         let arms = matchup.at(bodies.map(|body| body.hp));
@@ -97,7 +114,9 @@ impl Exchange {
         let rounds = if matchup.is_constant() && !entangles(0) && !entangles(1) {
             self.count_hits(arms, bodies, &order, cut_off)
         } else {
-            self.graph.run(matchup, bodies, &order, cut_off, &mut self.ends)
+            let rounds = self.graph.run(matchup, bodies, &order, cut_off, &mut self.work);
+            self.graph.report(&mut self.ends);
+            rounds
         };
         self.cut_short = rounds < order.rounds;
     }
@@ -113,8 +132,10 @@ impl Exchange {
         }
         let [attacker, defender] = &mut self.tallies;
         let mut rounds = 0;
-        while rounds < order.rounds && attacker.standing() * defender.standing() > cut_off {
+        while rounds < order.rounds && attacker.standing() * defender.standing() > cut_off && self.work <= MAX_WORK {
             order.round(|role| if role == 0 { defender.strike(attacker) } else { attacker.strike(defender) });
+            self.work +=
+                (attacker.hits.len() + defender.hits.len()) as u64 * (order.strikes[0] + order.strikes[1]) as u64;
             rounds += 1;
         }
         for (role, ends) in self.ends.iter_mut().enumerate() {
@@ -241,14 +262,7 @@ struct Graph {
 }
 
 impl Graph {
-    fn run(
-        &mut self,
-        matchup: Matchup,
-        bodies: &[Body; 2],
-        order: &Order,
-        cut_off: f64,
-        ends: &mut [Vec<End>; 2],
-    ) -> i32 {
+    fn run(&mut self, matchup: Matchup, bodies: &[Body; 2], order: &Order, cut_off: f64, work: &mut u64) -> i32 {
         self.nodes.clear();
         self.live.clear();
         self.index.clear();
@@ -256,11 +270,25 @@ impl Graph {
         self.node(State { hp: bodies.map(|body| body.hp), marks: bodies.each_ref().map(Marks::of) });
         self.nodes[0].chance = 1.0;
         let mut rounds = 0;
-        while rounds < order.rounds && self.live.iter().map(|&id| self.nodes[id as usize].chance).sum::<f64>() > cut_off
-        {
-            order.round(|role| self.strike(matchup, role, bodies[role].max_hp));
+        while rounds < order.rounds && *work <= MAX_WORK && self.going_on() > cut_off {
+            order.round(|role| {
+                if *work <= MAX_WORK {
+                    let known = self.nodes.len();
+                    self.strike(matchup, role, bodies[role].max_hp);
+                    *work += self.live.len() as u64 * WORK_PER_STATE
+                        + (self.nodes.len() - known) as u64 * WORK_PER_NEW_STATE;
+                }
+            });
             rounds += 1;
         }
+        rounds
+    }
+
+    fn going_on(&self) -> f64 {
+        self.live.iter().map(|&id| self.nodes[id as usize].chance).sum()
+    }
+
+    fn report(&self, ends: &mut [Vec<End>; 2]) {
         for (role, ends) in ends.iter_mut().enumerate() {
             ends.extend(self.nodes.iter().filter(|node| node.chance > 0.0).map(|Node { state, chance, .. }| End {
                 chance: *chance,
@@ -270,7 +298,6 @@ impl Graph {
                 opponent_petrified: state.marks[1 - role].has(Marks::PETRIFIED),
             }));
         }
-        rounds
     }
 
     fn node(&mut self, state: State) -> u32 {

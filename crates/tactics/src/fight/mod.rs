@@ -23,7 +23,7 @@ use crate::stage::{Actor, Stage};
 use crate::warning::Doubts;
 use crate::{Error, Topic, View, Warning};
 
-thread_local!(static EXCHANGE: RefCell<Exchange> = RefCell::default());
+thread_local!(pub(crate) static EXCHANGE: RefCell<Exchange> = RefCell::default());
 
 impl View {
     /// The odds of one fight. The defender picks its weapon as the game does.
@@ -32,8 +32,7 @@ impl View {
     /// If the two cannot fight, or not from that hex or with that weapon.
     pub fn fight(&self, request: &FightRequest) -> Result<Fight, Error> {
         let encounter = Encounter::new(self, request)?;
-        let (from, weapon) = encounter.best()?;
-        encounter.report(from, weapon)
+        encounter.within_limits(|| encounter.best().and_then(|(from, weapon)| encounter.report(from, weapon)))
     }
 
     /// The same fight with each weapon that can attack, in the unit's order, from the hex that [`fight`](Self::fight) uses.
@@ -42,8 +41,10 @@ impl View {
     /// As for [`fight`](Self::fight).
     pub fn compare_weapons(&self, request: &FightRequest) -> Result<Vec<Fight>, Error> {
         let encounter = Encounter::new(self, request)?;
-        let (from, _) = encounter.best()?;
-        Ok(encounter.weapons().filter_map(|weapon| encounter.report(from, weapon).ok()).collect())
+        encounter.within_limits(|| {
+            let (from, _) = encounter.best()?;
+            Ok(encounter.weapons().filter_map(|weapon| encounter.report(from, weapon).ok()).collect())
+        })
     }
 }
 
@@ -74,6 +75,13 @@ impl<'a> Encounter<'a> {
         Ok(Self { view, request, stage, attacker, defender, bodies })
     }
 
+    /// The answer, unless the fights that it needs are too large to finish.
+    fn within_limits<T>(&self, answer: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        let answer = answer();
+        EXCHANGE.with_borrow_mut(Exchange::take_work).ok_or(Error::FightTooLarge { target: self.request.defender })?;
+        answer
+    }
+
     fn weapons(&self) -> impl Iterator<Item = usize> {
         self.attacker.unit.weapons.iter().enumerate().filter(|(_, weapon)| weapon.attacks).map(|(index, _)| index)
     }
@@ -99,7 +107,7 @@ impl<'a> Encounter<'a> {
             if self.request.next_turn { self.attacker.unit.max_moves } else { self.view.moves_to_plan_with(id) };
         let mut cells = scene.world.grid.around(self.defender.piece.cell).to_vec();
         Walk::new(scene, id, moves, self.stage.turns).run(|steps| {
-            cells.retain(|&cell| scene.occupant(cell).is_none() && steps.iter().any(|step| step.cell == cell));
+            cells.retain(|&cell| scene.occupant(cell).is_none() && steps.has(cell));
         });
         if cells.is_empty() {
             return Err(Error::CannotEngage { unit: self.request.attacker, target: self.request.defender });

@@ -4,11 +4,16 @@ use std::cell::Cell as Shared;
 
 use rustc_hash::FxHashMap;
 
+use super::archive::Archive;
+use super::assault::Assault;
 use super::siege::{MoverId, Siege, slots_in};
-use super::target::{Assault, Target};
+use super::target::Target;
 use crate::grid::Cell;
 use crate::limits::{Clock, Stopped};
 use crate::stage::{Actor, Need, Stage};
+
+/// What one branching of a tree counts as, in steps of arithmetic.
+const WORK_PER_QUESTION: u64 = 2000;
 
 /// An index into [`Options::assaults`].
 pub(super) type AssaultId = u32;
@@ -41,50 +46,61 @@ impl Choice {
             otherwise.visit(visit);
         }
     }
-
-    /// Every assault that it can lead to.
-    pub fn assaults(&self) -> Vec<AssaultId> {
-        let mut found = Vec::new();
-        self.visit(&mut |choice| {
-            if let Self::Leaf(assaults) = choice {
-                found.extend(assaults.iter().flatten());
-            }
-        });
-        found
-    }
 }
 
 fn alike(siege: &Siege, need: Need, a: MoverId, b: MoverId) -> bool {
-    a == b || need == Need::Presence && siege.movers[usize::from(a)].turn == siege.movers[usize::from(b)].turn
+    a == b || need == Need::Presence && siege.turn_of(a) == siege.turn_of(b)
 }
 
 pub(super) struct Options {
     pub assaults: Vec<Assault>,
     /// By mover and slot.
     pub choices: Vec<[Option<Choice>; 6]>,
+    /// For each mover, every assault that it can make, sorted.
+    pub of_mover: Vec<Vec<AssaultId>>,
 }
 
 impl Options {
-    pub fn new(siege: &Siege, target: &Target, clock: Clock) -> Result<Self, Stopped> {
+    pub fn new(siege: &Siege, target: &Target, archive: &Archive, clock: Clock) -> Result<Self, Stopped> {
         let is_influential = |&mover: &MoverId| siege.scene.facts(siege.movers[usize::from(mover)].id).is_influential();
         let everyone: Vec<MoverId> = (0..siege.movers.len() as MoverId).collect();
         let influential = everyone.iter().copied().filter(is_influential).collect();
-        let mut builder = Builder { siege, target, clock, everyone, influential, assaults: FxHashMap::default() };
+        let mut builder =
+            Builder { siege, target, archive, clock, everyone, influential, assaults: FxHashMap::default() };
         let mut choices = vec![[const { None }; 6]; siege.movers.len()];
         for (id, mover) in (0..).zip(&siege.movers).filter(|(_, mover)| mover.can_attack) {
             for slot in slots_in(mover.slots) {
                 choices[usize::from(id)][slot] = Some(builder.choice(id, slot, &mut Vec::new())?);
             }
         }
-        let mut assaults: Vec<(Assault, AssaultId)> = builder.assaults.into_iter().collect();
-        assaults.sort_unstable_by_key(|entry| entry.1);
-        Ok(Self { assaults: assaults.into_iter().map(|entry| entry.0).collect(), choices })
+        let of_mover = choices.iter().map(assaults_in).collect();
+        Ok(Self { assaults: in_order(builder.assaults), choices, of_mover })
     }
 
-    /// Every assault of one mover, from any slot.
-    pub fn assaults_of(&self, mover: usize) -> impl Iterator<Item = AssaultId> {
-        self.choices[mover].iter().flatten().flat_map(Choice::assaults)
+    /// For each mover that can attack, the highest figure among its assaults.
+    pub fn most<T: Ord>(&self, figure: impl Fn(&Assault) -> T) -> impl Iterator<Item = T> {
+        self.of_mover.iter().filter_map(move |own| own.iter().map(|&id| figure(&self.assaults[id as usize])).max())
     }
+}
+
+fn assaults_in(choices: &[Option<Choice>; 6]) -> Vec<AssaultId> {
+    let mut found = Vec::new();
+    let mut read = |choice: &Choice| {
+        if let Choice::Leaf(assaults) = choice {
+            found.extend(assaults.iter().flatten());
+        }
+    };
+    choices.iter().flatten().for_each(|choice| choice.visit(&mut read));
+    found.sort_unstable();
+    found.dedup();
+    found
+}
+
+/// The keys, by their numbers.
+pub(super) fn in_order(numbered: FxHashMap<Assault, u32>) -> Vec<Assault> {
+    let mut entries: Vec<(Assault, u32)> = numbered.into_iter().collect();
+    entries.sort_unstable_by_key(|entry| entry.1);
+    entries.into_iter().map(|entry| entry.0).collect()
 }
 
 /// Grows each tree by working out the attack, and branching on the first cell that the rules look at whose occupant is
@@ -92,6 +108,7 @@ impl Options {
 struct Builder<'a> {
     siege: &'a Siege,
     target: &'a Target<'a>,
+    archive: &'a Archive,
     clock: Clock<'a>,
     everyone: Vec<MoverId>,
     influential: Vec<MoverId>,
@@ -114,6 +131,7 @@ impl Builder<'_> {
             Err(open) => open,
         };
         self.clock.check()?;
+        self.archive.spend(WORK_PER_QUESTION)?;
         let mut occupants: Vec<MoverId> = Vec::new();
         for other in self.possible(mover, cell, need, assumed) {
             if !occupants.iter().any(|&known| alike(self.siege, need, known, other)) {
@@ -170,12 +188,13 @@ impl Builder<'_> {
         let pool = if matches!(need, Need::Light | Need::Aura(_)) { &self.influential } else { &self.everyone };
         pool.iter().copied().filter(move |&id| {
             let other = &siege.movers[usize::from(id)];
-            let can_go =
-                || siege.slot_of(cell).is_some_and(|slot| other.slots >> slot & 1 == 1) || other.exits.contains(&cell);
+            let can_go = || {
+                siege.slot_of(cell).is_some_and(|slot| other.slots >> slot & 1 == 1)
+                    || other.exits.iter().any(|exit| exit.cell == cell)
+            };
             let is_elsewhere = |it: &Assumption| it.2 == Some(id) && it.1 != Need::Presence && it.0 != cell;
             id != mover
-                && (siege.scene.piece(other.id).cell == cell
-                    || other.turn <= siege.movers[usize::from(mover)].turn && can_go())
+                && (other.origin == cell || other.turn <= siege.movers[usize::from(mover)].turn && can_go())
                 && need.is_met_by(&siege.scene, other.id)
                 && !assumed.iter().any(is_elsewhere)
         })

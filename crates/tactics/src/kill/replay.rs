@@ -1,45 +1,53 @@
 //! Plays a sequence move by move. Every sequence that is shown has passed through here.
 
+use std::borrow::Cow;
+use std::collections::btree_map::{BTreeMap, Entry};
+
+use super::MAX_ATTACKS;
 use super::answer::{Attack, AttackOdds, Kill, Proof};
+use super::archive::{Archive, Outcome};
+use super::assault::{Assault, Cost};
 use super::siege::Siege;
-use super::target::{Assault, Cost, Plight, Target};
-use crate::fight::{Exchange, experience_from};
+use super::target::{Class, Target};
+use crate::fight::experience_from;
 use crate::grid::Cell;
+use crate::limits::{Clock, Stopped};
 use crate::paths::Walk;
 use crate::reach::check_move;
 use crate::scene::{PieceId, Scene};
 use crate::stage::{Actor, Stage};
 use crate::{Distribution, Error, Hex, Move};
 
-const MAX_ATTACKS: usize = 6;
-
-/// The target's state, a bit for each earlier attack whose unit is dead or petrified, and the chance of both.
-type Branch = (Plight, u8, f64);
+/// For each class of the target and each set of lost attackers, the chances of its hit points. The set has a bit for
+/// each earlier attack whose unit is dead or petrified.
+type Branches = BTreeMap<(Class, u8), Vec<(i32, f64)>>;
 
 struct Replay<'a> {
     siege: &'a Siege,
+    archive: &'a Archive,
     /// The siege's scene, after the moves so far.
-    scene: Scene,
+    scene: Cow<'a, Scene>,
     target: Target<'a>,
     /// The piece of each attack, with the index of its turn.
     attackers: Vec<(PieceId, usize)>,
     turn: usize,
     /// Whether a rule may notice that an attacker without an aura is gone.
     watchful: bool,
-    branches: Vec<Branch>,
-    exchange: Exchange,
+    dead: f64,
+    branches: Branches,
 }
 
 /// The odds of a sequence, with nothing claimed about other sequences and no warnings yet.
-pub(super) fn replay(siege: &Siege, attacks: &[Attack]) -> Result<Kill, Error> {
-    let mut replay = Replay::new(siege, attacks)?;
+pub(super) fn replay(siege: &Siege, archive: &Archive, attacks: &[Attack]) -> Result<Kill, Error> {
+    let mut replay = Replay::new(siege, archive, attacks)?;
     let odds = (0..attacks.len()).map(|index| replay.attack(index, &attacks[index..])).collect::<Result<_, _>>()?;
-    let hp = Distribution::new(replay.branches.iter().map(|branch| (branch.0.hp, branch.2)));
+    let death = (replay.dead > 0.0).then_some((0, replay.dead.min(1.0)));
+    let hp = Distribution::new(replay.branches.into_values().flatten().chain(death));
     Ok(Kill {
         target: siege.scene.world.grid.hex(siege.centre),
         this_turn: siege.timeline.is_this_turn(),
         chance: hp.death(),
-        expected_damage: f64::from(replay.target.start().hp) - hp.mean(),
+        expected_damage: f64::from(replay.target.first_hp(0)) - hp.mean(),
         attacks: odds,
         hp,
         proof: Proof::Feasible,
@@ -49,31 +57,22 @@ pub(super) fn replay(siege: &Siege, attacks: &[Attack]) -> Result<Kill, Error> {
 }
 
 impl<'a> Replay<'a> {
-    fn new(siege: &'a Siege, attacks: &[Attack]) -> Result<Self, Error> {
+    fn new(siege: &'a Siege, archive: &'a Archive, attacks: &[Attack]) -> Result<Self, Error> {
         if attacks.len() > MAX_ATTACKS {
             return Err(Error::TooManyAttacks { count: attacks.len(), max: MAX_ATTACKS });
         }
         let scene = &siege.scene;
         let attackers: Vec<_> = attacks.iter().map(|attack| find_attacker(siege, attack)).collect::<Result<_, _>>()?;
-        let target =
-            Target::new(siege, attackers.iter().map(|&(id, _)| experience_from(scene.unit(id).level)[1]).sum());
-        let watchful = target.looks_around()
-            || attackers.iter().any(|&(id, _)| scene.facts(id).flanks)
-            || scene
-                .ids()
-                .map(|id| scene.facts(id))
-                .any(|facts| facts.counts_neighbours || facts.flanks && facts.is_influential());
-        let branches = vec![(target.start(), 0, 1.0)];
-        Ok(Self {
-            siege,
-            scene: scene.clone(),
-            target,
-            attackers,
-            turn: 0,
-            watchful,
-            branches,
-            exchange: Exchange::default(),
-        })
+        let experience = attackers.iter().map(|&(id, _)| experience_from(scene.unit(id).level)[1]).sum();
+        let target = Target::new(siege, Some(experience));
+        let watchful = attacks.len() > 1
+            && (siege.gaze() > 0
+                || attackers.iter().any(|&(id, _)| scene.facts(id).flanks)
+                || target.forms().any(|form| form.facts.flanks)
+                || scene.ids().any(|id| scene.facts(id).flanks && scene.facts(id).is_influential()));
+        let (class, hp) = target.start();
+        let (scene, branches) = (Cow::Borrowed(scene), Branches::from([((class, 0), vec![(hp, 1.0)])]));
+        Ok(Self { siege, archive, scene, target, attackers, turn: 0, watchful, dead: 0.0, branches })
     }
 
     /// Plays the first of `attacks`, which is number `index` of the sequence.
@@ -89,12 +88,10 @@ impl<'a> Replay<'a> {
             return Err(Error::NoAttackLeft { unit: attack.unit });
         }
         self.walk(id, attack.from)?;
-        let unusable = Error::WeaponUnusable { unit: attack.unit, weapon: attack.weapon };
-        let Cost { risk, loss } = self.fight(index, attack.weapon).ok_or(unusable)?;
-        let piece = self.scene.piece_mut(id);
+        let Cost { risk, loss } = self.fight(index, &attack)?;
+        let piece = self.scene.to_mut().piece_mut(id);
         (piece.moves, piece.attacks_left) = (0, 0);
-        let chance = self.branches.iter().filter(|branch| branch.0.hp == 0).fold(0.0, |sum, branch| sum + branch.2);
-        Ok(AttackOdds { attack, chance: f64::min(chance, 1.0), risk: risk.min(1.0), expected_loss: loss })
+        Ok(AttackOdds { attack, chance: self.dead.min(1.0), risk: risk.min(1.0), expected_loss: loss })
     }
 
     fn walk(&mut self, id: PieceId, to: Hex) -> Result<(), Error> {
@@ -102,7 +99,7 @@ impl<'a> Replay<'a> {
         let turn = timeline.turn_of(piece.side).filter(|&turn| turn >= self.turn);
         self.turn = turn.ok_or(Error::OutOfTurn { unit: self.siege.scene.hex_of(id) })?;
         let (cell, moves_left) = check_move(&self.scene, id, to, piece.moves, timeline.turns[self.turn].turns)?;
-        self.scene.play(id, cell, moves_left);
+        self.scene.to_mut().play(id, cell, moves_left);
         Ok(())
     }
 
@@ -124,26 +121,59 @@ impl<'a> Replay<'a> {
         })
     }
 
-    /// None if the weapon may not be used.
-    fn fight(&mut self, index: usize, weapon: usize) -> Option<Cost> {
-        let is_missed = self.watchful || self.scene.facts(self.attackers[index].0).is_influential();
-        let mut assaults: Vec<(u8, Assault)> = Vec::new();
-        let (mut cost, mut after) = (Cost::default(), Vec::new());
-        for (before, lost, chance) in std::mem::take(&mut self.branches) {
-            if assaults.iter().all(|known| known.0 != lost) {
-                assaults.push((lost, self.assault(index, weapon, lost)?));
+    fn fight(&mut self, index: usize, attack: &Attack) -> Result<Cost, Error> {
+        self.promote();
+        let (mut assaults, mut cost) = (BTreeMap::new(), Cost::default());
+        let before = std::mem::take(&mut self.branches);
+        for lost in before.keys().map(|key| key.1).chain([0]) {
+            let unusable = Error::WeaponUnusable { unit: attack.unit, weapon: attack.weapon };
+            if let Entry::Vacant(entry) = assaults.entry(lost) {
+                entry.insert(self.assault(index, attack.weapon, lost).ok_or(unusable)?);
             }
-            let assault = &assaults.iter().find(|known| known.0 == lost)?.1;
-            let mut result = |plight: Plight, falls: bool, share: f64| {
-                let lost = if plight.hp == 0 { 0 } else { lost | u8::from(falls && is_missed) << index };
-                after.push((plight, lost, chance * share));
-            };
-            cost.add(self.target.suffer(&mut self.exchange, assault, before, &mut result), chance);
         }
-        after.sort_by_key(|branch| (branch.0, branch.1));
-        let merged = after.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1));
-        self.branches = merged.map(|same| (same[0].0, same[0].1, same.iter().map(|branch| branch.2).sum())).collect();
-        Some(cost)
+        let is_missed = self.watchful || self.scene.facts(self.attackers[index].0).is_influential();
+        let too_large = Error::FightTooLarge { target: self.scene.world.grid.hex(self.siege.centre) };
+        for (key, hps) in before {
+            let suffered = self.suffer(key, &hps, &assaults[&key.1], u8::from(is_missed) << index);
+            cost.add(suffered.map_err(|Stopped| too_large.clone())?, 1.0);
+        }
+        self.branches.values_mut().for_each(|hps| *hps = Distribution::new(hps.drain(..)).0);
+        Ok(cost)
+    }
+
+    /// Adds the branches that an assault makes of one. `loss` is the bit that marks the loss of the attacker.
+    fn suffer(&mut self, key: (Class, u8), hps: &[(i32, f64)], assault: &Assault, loss: u8) -> Result<Cost, Stopped> {
+        let ((class, lost), mut cost) = (key, Cost::default());
+        if class.petrified {
+            self.branches.entry(key).or_default().extend(hps);
+            return Ok(cost);
+        }
+        let meeting = self.target.meeting(class, assault);
+        let record = self.archive.record(&meeting.bout)?;
+        let mut outcomes: [Vec<(i32, f64)>; Outcome::COUNT] = Default::default();
+        for &(hp, chance) in hps {
+            let row = self.archive.row(&record, meeting.healed(hp), Clock::UNLIMITED)?;
+            self.dead += chance * row.death;
+            cost.add(row.cost, chance);
+            for ending in row.endings.iter().map(|ending| meeting.concluded(ending)) {
+                outcomes[ending.outcome.index()].push((ending.hp, chance * ending.chance));
+            }
+        }
+        for (outcome, hps) in Outcome::all().zip(outcomes).filter(|(_, hps)| !hps.is_empty()) {
+            let lost = lost | if outcome.has(Outcome::FELLS) { loss } else { 0 };
+            self.branches.entry((self.target.after(class, assault, outcome), lost)).or_default().extend(hps);
+        }
+        Ok(cost)
+    }
+
+    /// Carries out the level-ups that have been earned.
+    fn promote(&mut self) {
+        while let Some(&key) = self.branches.keys().find(|key| self.target.promotions(key.0).len() > 0) {
+            let promotions = self.target.promotions(key.0);
+            let chance: f64 = self.branches.remove(&key).into_iter().flatten().map(|(_, chance)| chance).sum();
+            let share = chance / promotions.len() as f64;
+            promotions.for_each(|(class, hp)| self.branches.entry((class, key.1)).or_default().push((hp, share)));
+        }
     }
 
     fn assault(&self, index: usize, weapon: usize, lost: u8) -> Option<Assault> {

@@ -1,186 +1,303 @@
-//! The search for the best sequence.
+//! One round of the search for the best sequence.
 //!
-//! Each round extends sequences one attack at a time, and keeps only so many of each length, those with the highest
+//! A round extends sequences one attack at a time, and keeps only so many of each length, those with the highest
 //! bounds. If no sequence that it had to drop could have beaten the best one found, that is the proof. If one could, its
 //! bound is a true bound, and the next round is wider.
 
-use super::beam::{Beam, CHANCE_TOLERANCE, Dominance, Node, Score};
-use super::bound::{Bound, Detail, Stock};
-use super::layout::{Layout, Marshal, Step};
-use super::mixer::Mixer;
+use super::archive::Archive;
+use super::assault::Cost;
+use super::beam::{Beam, Node, Party, Seat, Trail};
+use super::bound::{Bound, Ranking, StockId};
+use super::chain::{Blow, Chain};
+use super::layout::NOBODY;
+use super::marshal::{Marshal, Step};
+use super::options::AssaultId;
 use super::problem::Problem;
-use super::siege::Siege;
-use super::table::{START, Share};
+use super::score::{CHANCE_TOLERANCE, Score, Value, compare};
+use super::siege::MoverId;
+use super::spread::{Lost, Spread};
 use crate::Attack;
 use crate::limits::{Clock, Stopped};
 
-/// For each round: the sequences kept of each length, and the multiplications that its bound may cost.
-const ROUNDS: [(usize, usize); 6] = [
-    (4, 100_000),
-    (64, 500_000),
-    (512, 4_000_000),
-    (4096, 30_000_000),
-    (32_768, 200_000_000),
-    (262_144, 1_000_000_000),
-];
-/// Once the chance is proved, only so many rounds are spent on settling ties.
-const TIE_ROUNDS: usize = 3;
-
-/// What the rounds so far have established.
-#[derive(Clone, Debug)]
-pub(super) struct Progress {
-    pub attacks: Vec<Attack>,
-    score: Option<Score>,
-    /// A chance that no sequence exceeds.
-    pub bound: f64,
-    rounds: usize,
-    /// Whether no sequence is better in any respect.
-    settled: bool,
+/// An attack by one mover on one distribution. Many steps make the same.
+struct Strike {
+    assault: AssaultId,
+    /// The losses of earlier attackers after which it is another assault.
+    exceptions: Vec<(Lost, AssaultId)>,
+    loss: Lost,
+    /// An index into [`Search::results`].
+    result: usize,
+    cost: Cost,
 }
 
-impl Default for Progress {
-    fn default() -> Self {
-        Self { attacks: Vec::new(), score: None, bound: 1.0, rounds: 0, settled: false }
+impl Strike {
+    fn assault_after(&self, lost: Lost) -> AssaultId {
+        self.exceptions.iter().find(|exception| exception.0 == lost).map_or(self.assault, |exception| exception.1)
     }
 }
 
-impl Progress {
-    pub fn chance(&self) -> f64 {
-        self.score.map_or(0.0, |score| score.value[0])
-    }
-
-    pub fn is_proved(&self) -> bool {
-        self.bound <= self.chance() + CHANCE_TOLERANCE
-    }
-
-    pub fn is_finished(&self) -> bool {
-        self.settled || self.rounds >= if self.is_proved() { TIE_ROUNDS } else { ROUNDS.len() }
-    }
-
-    /// Runs rounds until it is finished, stopped, or has run `rounds` in all.
-    pub fn improve(&mut self, siege: &Siege, rounds: usize, clock: Clock) -> Result<(), Stopped> {
-        let clock_of = |round: usize| if round == 0 { clock.with_grace() } else { clock };
-        clock_of(self.rounds).check()?;
-        let problem = Problem::new(siege, clock_of(self.rounds))?;
-        let idle = Score { value: [0.0, -problem.table.hp(START)], ..Score::default() };
-        let mut search = Search {
-            bound: Bound::new(&problem, Detail::affordable(&problem, ROUNDS[self.rounds].1)),
-            marshal: Marshal::new(&problem),
-            mixer: Mixer::new(&problem.table),
-            dominance: Dominance::Equal,
-            best: self.score.unwrap_or(idle),
-            found: None,
-            problem: &problem,
-        };
-        while !self.is_finished() && self.rounds < rounds {
-            let dropped = search.round(self.rounds, clock_of(self.rounds));
-            self.score = Some(search.best);
-            self.attacks = search.take_attacks().unwrap_or(std::mem::take(&mut self.attacks));
-            let hopes: Vec<Score> =
-                dropped?.into_iter().filter(|hope| hope.may_beat(&search.best, problem.attackers_heal)).collect();
-            self.bound = self.bound.min(hopes.iter().map(|hope| hope.value[0]).fold(search.best.value[0], f64::max));
-            self.settled = hopes.is_empty();
-            self.rounds += 1;
-        }
-        Ok(())
-    }
+/// The distribution that some strikes leave, and the sequences that lead to it.
+#[derive(Default)]
+struct Aftermath {
+    spread: Spread,
+    /// The value of stopping there, and the bound on going on; none where that is no match for the best.
+    stop: Option<Value>,
+    hope: Option<Value>,
+    seats: Vec<Seat>,
 }
 
-struct Search<'a> {
+/// The extension of one node by one mover.
+struct Sortie<'a> {
+    node: &'a Node,
+    /// The index of the node's first seat in [`Search::trails`], and the turn that the node has come to.
+    first_trail: u32,
+    turn: u8,
+    mover: MoverId,
+    party: Party,
+    stock: StockId,
+    is_last: bool,
+    /// The losses that the node's distribution tells apart, if the mover may miss somebody.
+    losses: &'a [Lost],
+    /// The losses that a later mover may miss.
+    missed: Lost,
+}
+
+pub(super) struct Search<'a> {
     problem: &'a Problem<'a>,
-    bound: Bound<'a>,
+    chain: Chain<'a>,
     marshal: Marshal<'a>,
-    mixer: Mixer<'a>,
-    dominance: Dominance,
-    best: Score,
-    /// The steps of `best`, if this search found it.
-    found: Option<Vec<Step>>,
+    ranking: Ranking,
+    bound: Bound<'a>,
+    beam: Beam,
+    /// The last attacks of the seats that have been extended.
+    trails: Vec<Option<Trail>>,
+    /// Those of the present sortie. Aftermaths past the last that a strike names only keep their memory for reuse.
+    strikes: Vec<Strike>,
+    results: Vec<Aftermath>,
+    pub best: Score,
+    /// The attacks of `best`, if they are new.
+    pub found: Option<Vec<Attack>>,
 }
 
 impl<'a> Search<'a> {
-    /// Gives the best hope that was dropped at each length.
-    fn round(&mut self, round: usize, clock: Clock) -> Result<Vec<Score>, Stopped> {
-        let (problem, (width, budget)) = (self.problem, ROUNDS[round]);
-        let detail = Detail::affordable(problem, budget);
-        if detail != self.bound.detail {
-            self.bound = Bound::new(problem, detail);
-        }
-        if round > 0 && self.dominance == Dominance::Equal {
-            self.dominance = Dominance::of(problem);
-        }
-        let mut nodes = vec![Node {
-            steps: Default::default(),
-            layout: Layout::start(problem.siege),
-            stock: Stock::default(),
-            shares: [Share { state: START, lost: 0, chance: 1.0 }].into(),
-            hope: Score { value: [1.0, 0.0], ..Score::default() },
-        }];
-        let (mut dropped, mut steps) = (Vec::new(), Vec::new());
-        for length in 0..problem.depth {
-            let mut beam = Beam::new(problem, self.dominance, width);
-            for node in &nodes {
-                clock.check()?;
-                if length == 0 || node.hope.may_beat(&self.best, problem.attackers_heal) {
-                    self.marshal.steps(&node.layout, &mut steps);
-                    self.mixer.start(&node.shares);
-                    steps.iter().try_for_each(|&step| self.extend(node, length, step, &mut beam, clock))?;
-                }
-            }
-            nodes = beam.take(&self.best);
-            dropped.extend(beam.dropped);
-        }
-        Ok(dropped)
+    pub fn new(
+        problem: &'a Problem<'a>,
+        archive: &'a Archive,
+        best: Option<Score>,
+        budget: usize,
+        clock: Clock<'a>,
+    ) -> Result<Self, Stopped> {
+        let mut chain = Chain::new(problem, archive, clock);
+        let ranking = Ranking::new(problem, &mut chain)?;
+        let idle = Score { value: [0.0, -f64::from(problem.target.first_hp(0))], cost: Cost::default() };
+        Ok(Self {
+            marshal: Marshal::new(problem),
+            bound: Bound::new(problem, &ranking, ranking.affordable(problem.depth, budget)),
+            beam: Beam::new(problem.attackers_heal),
+            trails: Vec::new(),
+            strikes: Vec::new(),
+            results: Vec::new(),
+            best: best.unwrap_or(idle),
+            found: None,
+            problem,
+            chain,
+            ranking,
+        })
     }
 
-    /// Tries one step with each weapon.
-    fn extend(
-        &mut self,
-        node: &Node,
-        length: usize,
-        step: Step,
-        beam: &mut Beam<'a>,
-        clock: Clock,
-    ) -> Result<(), Stopped> {
-        let (problem, siege, slot) = (self.problem, self.problem.siege, usize::from(step.slot));
-        let Some(choice) = &problem.options.choices[usize::from(step.mover)][slot] else { return Ok(()) };
-        let layout = node.layout.after(siege, step);
-        let assaults = |lost: u8| choice.resolve(siege, &|cell| layout.who(siege, cell, lost));
-        let is_missed = problem.noticed[usize::from(step.mover)] || problem.watched_slots >> slot & 1 == 1;
-        let loss = if is_missed && length + 1 < problem.depth { 1 << slot } else { 0 };
-        let stock = self.bound.after(node.stock, step.mover, slot);
-        for weapon in 0..assaults(0).len() {
-            let Some(mixed) = self.mixer.mix(|lost| assaults(lost)[weapon], loss) else { continue };
-            let mut steps = node.steps;
-            steps[length] = step.with_weapon(weapon);
-            let value = if length + 1 < problem.depth {
-                self.bound.of(stock, self.mixer.shares(mixed), clock)?
-            } else {
-                self.mixer.value(mixed)
-            };
-            if !(Score { value, cost: node.hope.cost }).may_beat(&self.best, true) {
+    /// Gives the best hope that was dropped at each length.
+    pub fn round(&mut self, width: usize, budget: usize, clock: Clock<'a>) -> Result<Vec<Score>, Stopped> {
+        let (problem, counted) = (self.problem, self.ranking.affordable(self.problem.depth, budget));
+        if counted != self.bound.counted {
+            self.bound = Bound::new(problem, &self.ranking, counted);
+        }
+        self.chain.clock = clock;
+        self.trails.clear();
+        let mut nodes = vec![Node {
+            party: [NOBODY; 6],
+            stock: 0,
+            spread: self.chain.start(self.bound.prospect(0)),
+            seats: vec![Seat { layout: 0, cost: Cost::default(), trail: None }],
+            hope: Score { value: [1.0, 0.0], cost: Cost::default() },
+        }];
+        let mut hopes = Vec::new();
+        for length in 0..problem.depth {
+            self.beam.start(width);
+            for node in nodes {
+                clock.check()?;
+                if length == 0 || node.hope.may_beat(&self.best, problem.attackers_heal) {
+                    self.extend(&node, length)?;
+                }
+            }
+            let dropped;
+            (nodes, dropped) = self.beam.take(&self.chain, &self.best);
+            hopes.extend(dropped);
+        }
+        Ok(hopes)
+    }
+
+    fn extend(&mut self, node: &Node, length: usize) -> Result<(), Stopped> {
+        let (problem, roles, used) = (self.problem, &self.problem.roles, &node.party[..length]);
+        let turn = used.iter().map(|&mover| problem.siege.turn_of(mover)).max().unwrap_or(0);
+        let first_trail = self.trails.len() as u32;
+        self.trails.extend(node.seats.iter().map(|seat| seat.trail));
+        let mut losses: Vec<Lost> = node.spread.layers.iter().map(|it| it.lost).filter(|&lost| lost != 0).collect();
+        losses.sort_unstable();
+        losses.dedup();
+        for (mover, effects) in (0..).zip(&problem.effects_of) {
+            let waits = roles.earlier_mover[usize::from(mover)].is_some_and(|twin| !used.contains(&twin));
+            if effects.is_empty() || used.contains(&mover) || problem.siege.turn_of(mover) < turn || waits {
                 continue;
             }
-            let cost = self.mixer.cost(node.hope.cost);
-            let score = Score { value: self.mixer.value(mixed), cost };
-            if score.beats(&self.best) {
-                (self.best, self.found) = (score, Some(steps[..=length].to_vec()));
+            let (mut party, is_last) = (node.party, length + 1 == problem.depth);
+            party[length] = mover;
+            party.sort_unstable();
+            let is_missed = !is_last && roles.dependants.iter().any(|other| !party.contains(other));
+            let sortie = Sortie {
+                stock: self.bound.after(node.stock, mover),
+                losses: if losses.is_empty() || !roles.dependants.contains(&mover) { &[] } else { &losses },
+                missed: if is_missed { Lost::MAX } else { 0 },
+                turn: turn as u8,
+                node,
+                first_trail,
+                mover,
+                party,
+                is_last,
+            };
+            self.sally(&sortie)?;
+            self.gather(&sortie);
+        }
+        Ok(())
+    }
+
+    /// Tries each step of the mover from each seat, with each weapon.
+    fn sally(&mut self, sortie: &Sortie) -> Result<(), Stopped> {
+        self.strikes.clear();
+        let mut checked = 0;
+        for (trail, seat) in (sortie.first_trail..).zip(&sortie.node.seats) {
+            for index in self.marshal.steps(seat.layout, sortie.mover) {
+                let step = self.marshal.steps[index as usize];
+                for weapon in (0..step.assaults.len()).filter(|_| step.turn >= sortie.turn) {
+                    let Some(strike) = self.strike(sortie, &step, weapon)? else { continue };
+                    let (Strike { result, cost, .. }, mut total) = (&self.strikes[strike], seat.cost);
+                    let result = &mut self.results[*result];
+                    if result.stop.is_some() || result.hope.is_some() {
+                        total.add(*cost, 1.0);
+                        let trail = Some(Trail { before: trail, step: index, weapon: weapon as u8 });
+                        result.seats.push(Seat { layout: step.next, cost: total, trail });
+                    }
+                }
             }
-            let hope = Score { value, cost };
-            if length + 1 < problem.depth && hope.may_beat(&self.best, problem.attackers_heal) && beam.admits(&hope) {
-                beam.add(Node { steps, layout, stock, shares: self.mixer.keep(mixed), hope }, &self.best);
+            if std::mem::replace(&mut checked, self.strikes.len()) != checked && self.is_hopeless(sortie) {
+                break;
             }
         }
         Ok(())
     }
 
-    fn take_attacks(&mut self) -> Option<Vec<Attack>> {
-        let siege = self.problem.siege;
-        let mut layout = Layout::start(siege);
-        let describe = |step: Step| {
-            let attack = layout.describe(siege, step);
-            layout = layout.after(siege, step);
-            attack
+    /// Whether every effect that the mover can have has been tried, and none is any good.
+    fn is_hopeless(&self, sortie: &Sortie) -> bool {
+        let is_tried = |&effect| self.strikes.iter().any(|it| self.problem.effect_of[it.assault as usize] == effect);
+        sortie.losses.is_empty()
+            && self.strikes.iter().all(|strike| self.results[strike.result].seats.is_empty())
+            && self.problem.effects_of[usize::from(sortie.mover)].iter().all(is_tried)
+    }
+
+    /// The index of the strike that a weapon makes at the end of a step; none unless it is allowed in every case.
+    #[inline]
+    fn strike(&mut self, sortie: &Sortie, step: &Step, weapon: usize) -> Result<Option<usize>, Stopped> {
+        let Some(assault) = step.assaults[weapon] else { return Ok(None) };
+        let (mut exceptions, mut can_fall) = (Vec::new(), self.problem.can_fall[assault as usize]);
+        for &lost in sortie.losses {
+            let Some(other) = self.marshal.assaults(step, lost)[weapon] else { return Ok(None) };
+            exceptions.extend((other != assault).then_some((lost, other)));
+            can_fall |= self.problem.can_fall[other as usize];
+        }
+        let loss = if can_fall { step.loss & sortie.missed } else { 0 };
+        let is_same = |it: &Strike| it.assault == assault && it.loss == loss && it.exceptions == exceptions;
+        match self.strikes.iter().position(is_same) {
+            None => self.new_strike(sortie, Strike { assault, exceptions, loss, result: 0, cost: Cost::default() }),
+            known => Ok(known),
+        }
+    }
+
+    fn new_strike(&mut self, sortie: &Sortie, mut strike: Strike) -> Result<Option<usize>, Stopped> {
+        let effect = |strike: &Strike, lost| self.problem.effect_of[strike.assault_after(lost) as usize];
+        let feels_the_same = |known: &&Strike| {
+            known.loss == strike.loss
+                && sortie.losses.iter().chain(&[0]).all(|&lost| effect(known, lost) == effect(&strike, lost))
         };
-        Some(self.found.take()?.into_iter().map(describe).collect())
+        strike.result = match self.strikes.iter().find(feels_the_same) {
+            Some(known) => known.result,
+            None => self.new_result(sortie, &strike)?,
+        };
+        if self.results[strike.result].stop.is_some() || self.results[strike.result].hope.is_some() {
+            strike.cost = self.chain.cost(&sortie.node.spread, |lost| strike.assault_after(lost))?;
+        }
+        self.strikes.push(strike);
+        Ok(Some(self.strikes.len() - 1))
+    }
+
+    fn results_in_use(&self) -> usize {
+        self.strikes.iter().map(|strike| strike.result + 1).max().unwrap_or(0)
+    }
+
+    fn new_result(&mut self, sortie: &Sortie, strike: &Strike) -> Result<usize, Stopped> {
+        let (problem, index, best) = (self.problem, self.results_in_use(), self.best.value);
+        self.results.resize_with(self.results.len().max(index + 1), Aftermath::default);
+        let result = &mut self.results[index];
+        let blow = Blow {
+            effect: &|lost| problem.effect_of[strike.assault_after(lost) as usize],
+            loss: strike.loss,
+            missed: sortie.missed,
+            prospect: self.bound.prospect(sortie.stock),
+        };
+        self.chain.mix(&sortie.node.spread, &blow, &mut result.spread)?;
+        let is_a_match = |value: &Value| compare(*value, best).is_ge();
+        let may_stop = result.spread.dead >= best[0] - CHANCE_TOLERANCE;
+        result.stop = may_stop.then(|| self.chain.value(&result.spread)).filter(is_a_match);
+        result.hope = match sortie.is_last {
+            true => None,
+            false => Some(self.bound.of(&mut self.chain, sortie.stock, &result.spread)?),
+        }
+        .filter(|value| is_a_match(value) && self.beam.admits(*value));
+        result.seats.clear();
+        Ok(index)
+    }
+
+    /// Takes the best of a sortie's sequences, and gives the beam those that may still beat it.
+    fn gather(&mut self, sortie: &Sortie) {
+        for index in 0..self.results_in_use() {
+            let result = &mut self.results[index];
+            let mut winner = None;
+            for (value, seat) in
+                result.stop.iter().flat_map(|&value| result.seats.iter().map(move |seat| (value, seat)))
+            {
+                if (Score { value, cost: seat.cost }).beats(&self.best) {
+                    (self.best, winner) = (Score { value, cost: seat.cost }, seat.trail);
+                }
+            }
+            if let Some(value) = result.hope {
+                let may_beat = |cost| Score { value, cost }.may_beat(&self.best, self.problem.attackers_heal);
+                result.seats.retain(|seat| may_beat(seat.cost));
+                self.chain.promote(&mut result.spread, self.bound.prospect(sortie.stock));
+                if !result.seats.is_empty() && !result.spread.layers.is_empty() {
+                    self.beam.add(sortie.party, sortie.stock, &result.spread, value, &result.seats);
+                    self.beam.thin_if_full(&self.chain, &self.best);
+                }
+            }
+            if winner.is_some() {
+                self.found = Some(self.attacks(winner));
+            }
+        }
+    }
+
+    fn attacks(&self, last: Option<Trail>) -> Vec<Attack> {
+        let trails = std::iter::successors(last, |trail| self.trails[trail.before as usize]);
+        let describe =
+            |trail: Trail| self.marshal.steps[trail.step as usize].describe(self.problem.siege, trail.weapon.into());
+        let mut attacks: Vec<Attack> = trails.map(describe).collect();
+        attacks.reverse();
+        attacks
     }
 }

@@ -1,5 +1,6 @@
 //! Who can get to the hexes around a target, and who can make room.
 
+use super::exits::{Exit, Purpose};
 use crate::facts::Has;
 use crate::grid::Cell;
 use crate::paths::Walk;
@@ -11,9 +12,20 @@ use crate::{Status, Topic, Warning};
 /// An index into [`Siege::movers`].
 pub(super) type MoverId = u16;
 
+const SOMEBODY: MoverId = 0xff00;
+
+/// Stands for some mover of the turn with this index. It is the id of none.
+pub(super) fn somebody(turn: usize) -> MoverId {
+    SOMEBODY + turn as MoverId
+}
+
 /// The indices of the set bits of a mask of slots. A slot is one of the six cells around the target.
-pub(super) fn slots_in(mask: u8) -> impl Iterator<Item = usize> + Clone {
-    (0..6).filter(move |slot| mask >> slot & 1 == 1)
+pub(super) fn slots_in(mut mask: u8) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let slot = (mask != 0).then_some(mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        slot
+    })
 }
 
 /// A unit that can stand next to the target in its turn.
@@ -22,17 +34,19 @@ pub(super) struct Mover {
     pub id: PieceId,
     /// The index of its turn in the timeline.
     pub turn: usize,
-    /// The slot that it stands on at first.
+    /// The cell that it stands on at first, and the slot that this is.
+    pub origin: Cell,
     pub home: Option<usize>,
     /// The slots that it can get to, at least after some moves of the others.
     pub slots: u8,
-    /// Cells away from the target that it can leave its slot for.
-    pub exits: Vec<Cell>,
+    /// Where it can go from its home, likewise; the nearest first.
+    pub exits: Vec<Exit>,
     pub can_attack: bool,
-    /// Whether the others' moves can open or close its way, so that `slots` and `exits` must be checked anew.
-    pub fragile: bool,
-    /// Whether it matters to a fragile mover which slot this one takes.
-    pub obstructs: bool,
+    pub teleports: bool,
+    /// Whether its way of moving can depend on who stands beside its way.
+    pub swayed: bool,
+    /// The movers whose moves can open or close its way. If there are any, `slots` and `exits` must be checked anew.
+    pub obstacles: Vec<MoverId>,
 }
 
 #[derive(Debug)]
@@ -42,7 +56,10 @@ pub(super) struct Siege {
     pub timeline: Timeline,
     pub centre: Cell,
     pub ring: [Cell; 6],
+    /// In the order of their turns.
     pub movers: Vec<Mover>,
+    /// How many havens must be tried for one leaver, so that none is lost to another.
+    pub havens_needed: usize,
     /// The units that are not too far to take part, each with the index of its turn.
     near: Vec<(PieceId, usize)>,
 }
@@ -55,15 +72,13 @@ impl Siege {
             timeline.age(&mut scene, target, first);
         }
         let ring = scene.world.grid.around(centre);
-        let mut siege = Self { scene, timeline, centre, ring, movers: Vec::new(), near: Vec::new() };
-        let mut obstructing = Vec::new();
-        for &(id, turn) in &near {
-            let mover = siege.survey(id, turn, &near, &mut obstructing);
+        let mut siege = Self { scene, timeline, centre, ring, movers: Vec::new(), havens_needed: 1, near };
+        for index in 0..siege.near.len() {
+            let mover = siege.survey(siege.near[index].0, siege.near[index].1);
             siege.movers.extend(mover);
         }
-        siege.movers.iter_mut().for_each(|mover| mover.obstructs = obstructing.contains(&mover.id));
-        siege.near = near;
-        siege.keep_useful_exits();
+        siege.find_obstacles();
+        siege.sort_out_exits();
         siege.close_held_slots();
         siege
     }
@@ -72,99 +87,96 @@ impl Siege {
         self.near.iter().any(|near| near.0 == id)
     }
 
-    fn walk(&self, id: PieceId, turn: usize) -> Walk<'_> {
-        Walk::new(&self.scene, id, self.scene.piece(id).moves, self.timeline.turns[turn].turns)
-    }
-
     pub fn slot_of(&self, cell: Cell) -> Option<usize> {
         self.ring.iter().position(|&slot| slot == cell)
     }
 
+    /// The index of the turn of a mover, or of [`somebody`].
+    pub fn turn_of(&self, mover: MoverId) -> usize {
+        mover.checked_sub(SOMEBODY).map_or_else(|| self.movers[usize::from(mover)].turn, usize::from)
+    }
+
+    fn walk(&self, id: PieceId, turn: usize) -> Walk<'_> {
+        Walk::new(&self.scene, id, self.scene.piece(id).moves, self.timeline.turns[turn].turns)
+    }
+
+    fn is_hostile(&self, a: PieceId, b: PieceId) -> bool {
+        self.scene.world.are_enemies(self.scene.piece(a).side, self.scene.piece(b).side)
+    }
+
+    /// Whether a cell is a village that a unit could teleport by.
+    fn is_portal(&self, id: PieceId, cell: Cell) -> bool {
+        self.scene.villages.owner(cell) == Some(self.scene.piece(id).side)
+    }
+
     /// Finds where a unit can go if those who move before it get out of its way.
-    fn survey(
-        &mut self,
-        id: PieceId,
-        turn: usize,
-        near: &[(PieceId, usize)],
-        obstructing: &mut Vec<PieceId>,
-    ) -> Option<Mover> {
-        let (scene, piece) = (&self.scene, *self.scene.piece(id));
-        let home = self.slot_of(piece.cell);
-        let can_attack = piece.attacks_left > 0 && scene.unit(id).weapons.iter().any(|weapon| weapon.attacks);
+    fn survey(&mut self, id: PieceId, turn: usize) -> Option<Mover> {
+        let (scene, origin) = (&self.scene, self.scene.piece(id).cell);
+        let (world, home) = (&scene.world, self.slot_of(origin));
+        let can_attack = scene.piece(id).attacks_left > 0 && scene.unit(id).weapons.iter().any(|it| it.attacks);
         if !can_attack && home.is_none() {
             return None;
         }
-        let earlier = || near.iter().filter(|other| other.1 <= turn && other.0 != id).map(|other| other.0);
-        let is_hostile = |other: PieceId| scene.world.are_enemies(scene.piece(other).side, piece.side);
-        let teleports = self.walk(id, turn).teleports();
-        let is_portal = |cell: Cell| teleports && scene.villages.owner(cell) == Some(piece.side);
-        let lifted: Vec<PieceId> =
-            earlier().filter(|&other| is_hostile(other) || is_portal(scene.piece(other).cell)).collect();
-        let swayed = scene.facts(id).skirmisher == Has::Sometimes
-            || earlier().any(|other| scene.facts(other).shares_skirmish || scene.facts(other).shares_teleport);
-        let obstacles: Vec<PieceId> = earlier().filter(|&other| swayed || is_hostile(other)).collect();
+        let earlier = || self.near.iter().filter(|other| other.1 <= turn && other.0 != id).map(|other| other.0);
+        let swayed = [scene.facts(id).skirmisher, scene.facts(id).teleport].contains(&Has::Sometimes)
+            || world.shared_skirmish
+            || world.shared_teleport;
+        let teleports = scene.facts(id).teleport != Has::Never || world.shared_teleport;
+        let mut lifted: Vec<PieceId> =
+            self.movers.iter().map(|it| it.id).filter(|&it| self.is_hostile(id, it)).collect();
+        if teleports {
+            let on_portals = earlier().filter(|&other| self.is_portal(id, scene.piece(other).cell));
+            lifted.extend(on_portals.filter(|&other| !self.is_hostile(id, other)));
+        }
+        let is_alone = earlier().next().is_none();
+        let is_loose = (swayed || !lifted.is_empty()) && !is_alone;
         lifted.iter().for_each(|&other| self.scene.lift(other));
-        let walk = if swayed { self.walk(id, turn).skirmishing() } else { self.walk(id, turn) };
+        let walk = if swayed && !is_alone { self.walk(id, turn).at_its_best() } else { self.walk(id, turn) };
         let (mut slots, mut exits) = (0, Vec::new());
         walk.run(|steps| {
-            for step in steps {
-                match self.slot_of(step.cell) {
-                    Some(slot) => slots |= 1 << slot,
-                    None if home.is_some() && step.cell != self.centre => exits.push((-step.moves_left, step.cell)),
-                    None => {}
-                }
+            slots = (0..6).filter(|&slot| steps.has(self.ring[slot])).fold(0, |mask, slot| mask | 1 << slot);
+            if home.is_some() {
+                let away = steps.iter().filter(|step| step.cell != self.centre && !self.ring.contains(&step.cell));
+                exits.extend(away.map(|step| (-step.moves_left, step.cell)));
             }
         });
         lifted.iter().for_each(|&other| self.scene.put(other, self.scene.piece(other).cell));
         exits.sort_unstable();
-        let exits = exits.into_iter().map(|exit| exit.1).filter(|&cell| self.scene.occupant(cell).is_none()).collect();
-        let fragile = swayed || teleports || !lifted.is_empty();
-        (slots != 0).then(|| {
-            obstructing.extend(obstacles);
-            Mover { id, turn, home, slots, exits, can_attack, fragile, obstructs: false }
-        })
+        let exits = exits.into_iter().map(|(_, cell)| Exit { cell, purpose: Purpose::Haven }).collect();
+        // A mover counts as its own obstacle, so that a way that was found too kindly is always checked.
+        let obstacles = Vec::from_iter(is_loose.then_some(self.movers.len() as MoverId));
+        (slots != 0).then_some(Mover { id, turn, origin, home, slots, exits, can_attack, teleports, swayed, obstacles })
     }
 
-    /// Where a unit steps aside to matters only near the fight, and only if it has an aura or somebody counts
-    /// neighbours. Of the other exits one is enough, provided that nobody else needs it.
-    fn keep_useful_exits(&mut self) {
-        let (scene, centre) = (&self.scene, self.centre);
-        let watched = self.movers.iter().any(|mover| !mover.exits.is_empty())
-            && scene.on_board().any(|id| scene.facts(id).counts_neighbours);
-        let matters = |mover: &Mover, cell: Cell| {
-            (watched || scene.facts(mover.id).is_influential())
-                && scene.world.grid.distance(cell, centre) <= 2 + u32::from(watched)
-        };
-        let mut leavers: Vec<&mut Mover> = self.movers.iter_mut().filter(|mover| !mover.exits.is_empty()).collect();
-        leavers.sort_by_key(|mover| mover.exits.len());
-        let near = |mover: &Mover| mover.exits.iter().copied().filter(|&cell| matters(mover, cell)).collect::<Vec<_>>();
-        let mut taken: Vec<Cell> = leavers.iter().flat_map(|mover| near(mover)).collect();
-        let private: Option<Vec<Option<Cell>>> = (leavers.iter())
-            .map(|mover| {
-                let mut far = mover.exits.iter().copied().filter(|&cell| !matters(mover, cell)).peekable();
-                let exit = if far.peek().is_some() { Some(far.find(|cell| !taken.contains(cell))?) } else { None };
-                taken.extend(exit);
-                (!mover.fragile).then_some(exit)
-            })
-            .collect();
-        for (index, mover) in leavers.into_iter().enumerate() {
-            let far = mover.exits.iter().copied().filter(|&cell| !matters(mover, cell));
-            // Five others can take no more than five of six.
-            let far: Vec<Cell> =
-                private.as_ref().map_or_else(|| far.take(6).collect(), |own| Vec::from_iter(own[index]));
-            mover.exits = [far, near(mover)].concat();
+    fn find_obstacles(&mut self) {
+        for index in 0..self.movers.len() {
+            let mover = &self.movers[index];
+            if mover.obstacles.is_empty() && !mover.teleports {
+                continue;
+            }
+            let is_portal = |cell: Cell| mover.teleports && self.is_portal(mover.id, cell);
+            let obstructs = |other: &Mover| {
+                mover.swayed
+                    || self.is_hostile(mover.id, other.id)
+                    || is_portal(other.origin)
+                    || slots_in(other.slots).any(|slot| is_portal(self.ring[slot]))
+                    || other.exits.iter().any(|exit| is_portal(exit.cell))
+            };
+            let earlier = (0..).zip(&self.movers).filter(|(_, other)| other.turn <= mover.turn && other.id != mover.id);
+            let obstacles: Vec<MoverId> = earlier.filter(|(_, other)| obstructs(other)).map(|(id, _)| id).collect();
+            if !obstacles.is_empty() {
+                self.movers[index].obstacles = obstacles;
+            }
         }
     }
 
-    /// Takes away the slots whose holders cannot leave them in time, and the movers that this leaves with none.
+    /// Takes away the slots whose holders cannot leave them in time. That may leave a mover with none.
     fn close_held_slots(&mut self) {
         let mut opens_in = self.ring.map(|cell| self.scene.occupant(cell).is_none().then_some(0));
         for _ in 0..6 {
-            for mover in &self.movers {
+            for (mover, home) in self.movers.iter().filter_map(|mover| Some((mover, mover.home?))) {
                 let elsewhere = |slot: usize| opens_in[slot].is_some_and(|turn| turn <= mover.turn);
-                if let Some(home) =
-                    mover.home.filter(|_| !mover.exits.is_empty() || slots_in(mover.slots).any(elsewhere))
-                {
+                if !mover.exits.is_empty() || slots_in(mover.slots).any(elsewhere) {
                     opens_in[home] = Some(mover.turn);
                 }
             }
@@ -173,8 +185,8 @@ impl Siege {
             let open =
                 |&slot: &usize| mover.home == Some(slot) || opens_in[slot].is_some_and(|turn| turn <= mover.turn);
             mover.slots = slots_in(mover.slots).filter(open).fold(0, |mask, slot| mask | 1 << slot);
+            mover.can_attack &= mover.slots != 0;
         }
-        self.movers.retain(|mover| mover.slots != 0);
     }
 
     /// The notes of those who take part or stand near, and of any attacker whose way of moving is unknown.
@@ -183,7 +195,8 @@ impl Siege {
         let mut doubts = Doubts::new(scene, EVERY_TOPIC);
         let apart = |a: PieceId, cell: Cell| grid.distance(scene.piece(a).cell, cell);
         for &id in noted {
-            if scene.piece(id).cell == self.centre || self.movers.iter().any(|mover| mover.id == id) {
+            if scene.piece(id).cell == self.centre || self.movers.iter().any(|mover| mover.id == id && mover.slots != 0)
+            {
                 doubts.armed_unit(id, EVERY_TOPIC, |_| true);
             } else if apart(id, self.centre) <= 2
                 || self.movers.iter().any(|mover| apart(id, scene.piece(mover.id).cell) == 1)
@@ -211,5 +224,7 @@ fn candidates(scene: &Scene, centre: Cell, timeline: &Timeline) -> Vec<(PieceId,
         let near = jumps || scene.hex_of(id).distance(centre_hex) <= moves as u32 + 1;
         (near && !piece.is(Status::Petrified)).then_some((id, turn))
     };
-    scene.on_board().filter_map(candidate).collect()
+    let mut near: Vec<_> = scene.on_board().filter_map(candidate).collect();
+    near.sort_by_key(|&(_, turn)| turn);
+    near
 }
