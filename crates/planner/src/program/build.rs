@@ -110,7 +110,7 @@ impl<'a> Builder<'a> {
             if self.problem.may_order(order, tick) && game[order].requires.iter().all(may_hold) {
                 let most = self.problem.allowance(order).unwrap_or(Range::ENDLESS);
                 let column = self.column(tick, Role::Count(order), Range { least: 0, most });
-                self.draft.counts.push((tick, order, Count::Column(column)));
+                self.draft.counts.push((tick, order, Count { base: 0, column: Some(column) }));
                 opened.push((order, column));
                 count = Linear::column(column);
             }

@@ -64,7 +64,13 @@ pub fn is_endless(end: i128) -> bool {
 /// `value as f64`, without the slow call for the common small values.
 #[inline]
 pub fn approximate(value: i128) -> f64 {
-    i64::try_from(value).map_or_else(|_| value as f64, |small| small as f64)
+    // Out of line, or the compiler makes the call first and asks afterwards.
+    #[cold]
+    #[inline(never)]
+    fn large(value: i128) -> f64 {
+        value as f64
+    }
+    i64::try_from(value).map_or_else(|_| large(value), |small| small as f64)
 }
 
 /// What a column stands for.
@@ -88,11 +94,11 @@ pub struct Column {
     pub ceiling: i128,
 }
 
-/// An order's count at a tick: a column, or a number that presolving has settled.
+/// An order's count at a tick: a number, plus a column unless presolving has settled it.
 #[derive(Clone, Copy, Debug)]
-enum Count {
-    Column(u32),
-    Settled(i128),
+struct Count {
+    base: i128,
+    column: Option<u32>,
 }
 
 /// Maximise the last row plus `objective_constant`. Variables are the columns, then the rows' sums.
@@ -121,6 +127,11 @@ impl Program {
         self.columns.len()
     }
 
+    /// Whether a column is one to branch on. The others are whole once these are.
+    pub fn is_counted(&self, column: usize) -> bool {
+        matches!(self.columns[column].role, Role::Count(_) | Role::Gate)
+    }
+
     pub fn objective_row(&self) -> usize {
         self.by_row.len() - 1
     }
@@ -134,10 +145,7 @@ impl Program {
         let order_count = self.counts.iter().map(|(_, order, _)| order.0 + 1).max().unwrap_or(0);
         let mut so_far = vec![0; order_count];
         let placement = |&(tick, order, count): &(u32, OrderId, Count)| {
-            let total = match count {
-                Count::Column(column) => count_of(column as usize),
-                Count::Settled(total) => total,
-            };
+            let total = count.base.saturating_add(count.column.map_or(0, |column| count_of(column as usize)));
             let count = total - so_far[order.0];
             so_far[order.0] = so_far[order.0].max(total);
             (count > 0).then_some(Placement { tick: Tick(tick), order, count })

@@ -90,28 +90,28 @@ impl Program {
         let mut domain = Domain::new(&self, propagate);
         domain.recheck_all();
         domain.want(wanted).and_then(|()| domain.propagate_fully()).map_err(|_| NoProgram::Infeasible)?;
-        self.within(domain.ranges())
+        self.within(domain.ranges(), |_| 0)
     }
 
-    /// This programme with narrower ranges, and without what they settle.
-    pub fn within(&self, ranges: &[Range]) -> Result<Self, NoProgram> {
+    /// This programme with narrower ranges and without what they settle. Each column is measured from its `centre`.
+    pub fn within(&self, ranges: &[Range], centre: impl Fn(usize) -> i128) -> Result<Self, NoProgram> {
         let mut draft = Draft::default();
-        let keep = |(column, range): (&Column, &Range)| {
-            if range.is_fixed() {
-                return Count::Settled(range.least);
+        let keep = |(index, column): (usize, &Column)| {
+            if ranges[index].is_fixed() {
+                return Ok(Count { base: ranges[index].least, column: None });
             }
+            let base = Some(centre(index)).filter(|centre| centre.abs() <= column.ceiling).unwrap_or(0);
             draft.columns.push(*column);
-            draft.ranges.push(*range);
-            Count::Column(draft.columns.len() as u32 - 1)
+            draft.ranges.push(ranges[index].lowered_by(base).ok_or(NoProgram::TooLarge)?);
+            Ok(Count { base, column: Some(draft.columns.len() as u32 - 1) })
         };
-        let fates: Vec<Count> = self.columns.iter().zip(ranges).map(keep).collect();
+        let fates: Vec<Count> = self.columns.iter().enumerate().map(keep).collect::<Result<_, _>>()?;
         let substituted = |row: usize| {
             let mut sum = Linear::default();
             for &(column, coefficient) in self.by_row.line(row) {
-                match fates[column as usize] {
-                    Count::Column(kept) => sum.terms.push((kept, coefficient)),
-                    Count::Settled(value) => sum.constant += coefficient * value,
-                }
+                let Count { base, column } = fates[column as usize];
+                sum.constant += coefficient * base;
+                sum.terms.extend(column.map(|kept| (kept, coefficient)));
             }
             sum
         };
@@ -119,9 +119,9 @@ impl Program {
             let Linear { terms, constant } = substituted(row);
             draft.rows.push((terms, ranges[self.width() + row].lowered_by(constant).ok_or(NoProgram::TooLarge)?));
         }
-        let renamed = |&(tick, order, count): &(u32, OrderId, Count)| match count {
-            Count::Column(column) => (tick, order, fates[column as usize]),
-            Count::Settled(_) => (tick, order, count),
+        let renamed = |&(tick, order, count): &(u32, OrderId, Count)| {
+            let fate = count.column.map_or(Count { base: 0, column: None }, |column| fates[column as usize]);
+            (tick, order, Count { base: count.base + fate.base, ..fate })
         };
         draft.counts = self.counts.iter().map(renamed).collect();
         draft.into_program(substituted(self.objective_row()).plus(self.objective_constant, &Linear::constant(1))?)

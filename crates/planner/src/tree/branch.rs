@@ -88,6 +88,12 @@ impl<'a> Branch<'a> {
         self.scaled.bounds(self.program, variable, range, self.origin_of(variable))
     }
 
+    /// Undoes the narrowing since `mark`. The relaxation keeps its basis, and must be solved again.
+    pub fn go_back(&mut self, mark: usize) {
+        self.domain.go_back(mark);
+        self.tell_all();
+    }
+
     fn tell_all(&mut self) {
         for (variable, &range) in self.domain.ranges().iter().enumerate() {
             let (lower, upper) = self.bounds(variable, range);

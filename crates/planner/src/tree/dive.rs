@@ -24,16 +24,50 @@ pub struct Dive<'a> {
     pub work: Work,
 }
 
-impl Dive<'_> {
+impl<'a> Dive<'a> {
+    pub fn new(problem: &'a Problem, budget: &'a Budget, incumbent: &Incumbent, experience: Experience) -> Self {
+        let incumbent = Incumbent { best: None, ..*incumbent };
+        Self { problem, budget, incumbent, experience, floor: Level::LOWEST, left: Vec::new(), work: 0 }
+    }
+
     pub fn run(&mut self, branch: &mut Branch, node: Node) {
+        self.metered(branch, |dive, branch| dive.descend(branch, node));
+    }
+
+    /// Counts the work that `task` does.
+    pub fn metered<T>(&mut self, branch: &mut Branch, task: impl FnOnce(&mut Self, &mut Branch) -> T) -> T {
         let (work, pivots) = (branch.work(), branch.simplex.pivots);
+        let result = task(self, branch);
+        self.work += branch.work() - work;
+        self.budget.pivots.add(branch.simplex.pivots - pivots);
+        result
+    }
+
+    fn descend(&mut self, branch: &mut Branch, node: Node) {
         branch.load(&node);
         let mut next = Some(node);
+        let mut forks = vec![0u8; branch.program.width()];
         while let Some(mut node) = next.take() {
             let mark = branch.domain.mark();
             let Some(mut fork) = self.examine(branch, &mut node) else { break };
             if fork[1].loss < fork[0].loss {
                 fork.swap(0, 1);
+            }
+            if crate::tune!("DBG", 0.0) > 0.0 {
+                let c = branch.program.columns[fork[0].column];
+                eprintln!(
+                    "w{} lvl {:.4} b {} t{} {:?} {}..{} loss {:.4} {:.4} err {:.1e}",
+                    self.incumbent.wanted.max(0),
+                    node.level.above(Level::of(node.bound)),
+                    node.bound,
+                    c.tick,
+                    c.role,
+                    fork[0].range.least.max(-1),
+                    if fork[0].range.most == i128::MAX { -1 } else { fork[0].range.most },
+                    fork[0].loss,
+                    fork[1].loss,
+                    branch.error_of(branch.program.objective_variable())
+                );
             }
             let (path, basis) =
                 (Path::extend(node.path.take(), &branch.domain, mark), Arc::new(branch.simplex.basis()));
@@ -45,14 +79,17 @@ impl Dive<'_> {
                 ..node
             });
             self.left.push(worse);
+            forks[fork[0].column] += 1;
             if better.promise() < self.floor || self.budget.is_spent() {
+                self.left.push(better);
+            } else if forks[fork[0].column] >= crate::tune!("CREEP", 4.0) as u8 {
+                // Large counts can give way to each other one by one, and never all be whole.
+                self.round_off(branch);
                 self.left.push(better);
             } else {
                 next = Some(better);
             }
         }
-        self.work = branch.work() - work;
-        self.budget.pivots.add(branch.simplex.pivots - pivots);
     }
 
     /// Solves and narrows a node, and updates its bound and level. `None` if nothing wanted is left in it.
@@ -82,7 +119,7 @@ impl Dive<'_> {
     }
 
     /// Applies a decision, solves the relaxation and narrows by its prices. `None` if nothing wanted is left.
-    fn relax(&mut self, branch: &mut Branch, decision: Option<Decision>, bound: &mut i128) -> Option<Ending> {
+    pub fn relax(&mut self, branch: &mut Branch, decision: Option<Decision>, bound: &mut i128) -> Option<Ending> {
         let wanted = self.incumbent.wanted;
         (*bound >= wanted && !self.incumbent.is_satisfied()).then_some(())?;
         decision.map_or(Ok(()), |decision| branch.domain.narrow(decision.column, decision.range)).ok()?;
@@ -119,7 +156,7 @@ impl Dive<'_> {
     }
 
     /// Replays the relaxation's counts, rounded. Returns whether that gave a better plan.
-    fn offer(&mut self, branch: &Branch) -> bool {
+    pub fn offer(&mut self, branch: &Branch) -> bool {
         let count_of = |column: usize| {
             let is_rounded_up =
                 (branch.nearest(column) - branch.origin_of(column)) as f64 > branch.value(column) + 1e-3;

@@ -3,7 +3,7 @@
 use super::branch::{Branch, TRUSTED_ERROR};
 use super::node::Decision;
 use crate::problem::Incumbent;
-use crate::program::{Range, Role};
+use crate::program::{Range, approximate};
 use crate::simplex::Ending;
 use crate::tune;
 
@@ -103,15 +103,19 @@ impl Branch<'_> {
         best.map_or(Choice::Whole, Choice::Fork)
     }
 
+    /// The whole number below a column's value, if that value can be trusted to be no whole number.
+    pub fn whole_below(&self, column: usize) -> Option<i128> {
+        let (value, error) = (self.value(column), self.error_of(column));
+        let whole = value as i64 - i64::from(value < 0.0);
+        let fraction = value - whole as f64;
+        let is_fractional = fraction.min(1.0 - fraction) >= WHOLE_WITHIN + error && error <= TRUSTED_ERROR;
+        is_fractional.then(|| self.origin_of(column) + i128::from(whole))
+    }
+
     fn fractional_forks(&self, experience: &Experience) -> Vec<Fork> {
         let fork = |column: usize| {
-            let (value, error) = (self.value(column), self.error_of(column));
-            let whole = value as i64 - i64::from(value < 0.0);
-            let fraction = value - whole as f64;
-            if fraction.min(1.0 - fraction) < WHOLE_WITHIN + error || error > TRUSTED_ERROR {
-                return None;
-            }
-            let below = self.origin_of(column) + i128::from(whole);
+            let below = self.whole_below(column)?;
+            let fraction = self.value(column) - approximate(below - self.origin_of(column));
             let Range { least, most } = self.domain.ranges()[column];
             let side = |range, distance| Decision {
                 column,
@@ -122,12 +126,8 @@ impl Branch<'_> {
             let sides = [side(Range::at_most(below), -fraction), side(Range::at_least(below + 1), 1.0 - fraction)];
             (least <= below && below < most).then_some(sides)
         };
-        let columns = (0..self.program.width()).filter(|&column| self.is_counted(column));
+        let columns = (0..self.program.width()).filter(|&column| self.program.is_counted(column));
         columns.filter(|&column| Some(column) != self.scaled.objective_column).filter_map(fork).collect()
-    }
-
-    pub fn is_counted(&self, column: usize) -> bool {
-        matches!(self.program.columns[column].role, Role::Count(_) | Role::Gate)
     }
 
     /// Measures what a side loses. Returns false if it is proved to hold nothing wanted.
@@ -152,7 +152,7 @@ impl Branch<'_> {
 
     /// A fork on the earliest open count, for when the relaxation has nothing to say. `None` if all are settled.
     pub fn plain_fork(&self) -> Option<Fork> {
-        let is_open = |&column: &usize| self.is_counted(column) && !self.domain.ranges()[column].is_fixed();
+        let is_open = |&column: &usize| self.program.is_counted(column) && !self.domain.ranges()[column].is_fixed();
         let column = (0..self.program.width()).find(is_open)?;
         let (value, range) =
             (self.nearest(column).min(self.program.columns[column].ceiling - 1), self.domain.ranges()[column]);

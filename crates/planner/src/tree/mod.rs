@@ -8,7 +8,9 @@ mod certificate;
 mod dive;
 mod fork;
 mod node;
+mod round;
 mod scaling;
+mod tighten;
 
 use std::collections::BinaryHeap;
 use std::sync::Arc;
@@ -17,11 +19,11 @@ use branch::Branch;
 use dive::Dive;
 use fork::Experience;
 use node::{Level, Node, Queued};
-use scaling::Scaled;
+use scaling::{Scaled, extent};
 
 use crate::budget::{Budget, Work};
 use crate::problem::{Incumbent, Problem};
-use crate::program::{Program, Range, Role, approximate};
+use crate::program::{NoProgram, Program, Range, Role, approximate};
 use crate::search::{Search, Turn};
 use crate::simplex::Ending;
 use crate::{SolveError, tune};
@@ -35,6 +37,7 @@ const LARGEST_AMOUNT: f64 = 1e33;
 pub struct Tree {
     program: Program,
     scaled: Scaled,
+    root: Node,
     queue: BinaryHeap<Queued>,
     /// Nodes left while memory is short. They go first, latest first, so the search is depth-first and grows no more.
     stack: Vec<Node>,
@@ -43,6 +46,8 @@ pub struct Tree {
     work: Work,
     dives: u64,
     serial: u64,
+    /// What was wanted when the root was last tightened, and the work after which it is worth tightening again.
+    tightened: (i128, Work),
 }
 
 impl Tree {
@@ -54,11 +59,57 @@ impl Tree {
             scaled = fitted;
             root = solve_root(problem, &program, &scaled, budget)?.0;
         }
-        let experience = Experience::new(program.width());
-        let (queue, stack) = (BinaryHeap::new(), Vec::new());
-        let mut tree = Self { program, scaled, queue, stack, bytes: 0, experience, work: 0, dives: 0, serial: 0 };
+        Ok(Self::planted(program, scaled, root, Incumbent::ANYTHING))
+    }
+
+    fn planted(program: Program, scaled: Scaled, root: Node, wanted: i128) -> Self {
+        let mut tree = Self {
+            experience: Experience::new(program.width()),
+            program,
+            scaled,
+            root: root.clone(),
+            queue: BinaryHeap::new(),
+            stack: Vec::new(),
+            bytes: 0,
+            work: 0,
+            dives: 0,
+            serial: 0,
+            tightened: (wanted, 0),
+        };
         tree.leave(root, usize::MAX);
-        Ok(tree)
+        tree
+    }
+
+    /// Starts afresh on a smaller programme, if what is now wanted settles enough of this one.
+    fn replant(&mut self, problem: &Problem, incumbent: &Incumbent, budget: &Budget) {
+        let mut branch = Branch::new(&self.program, &self.scaled, problem.pruning.propagation);
+        let mut dive = Dive::new(problem, budget, incumbent, Experience::new(0));
+        let ending = dive.metered(&mut branch, |dive, branch| dive.tighten(branch, &mut self.root));
+        self.work += dive.work;
+        self.tightened = (incumbent.wanted, self.work + tune!("RETRY", 4.0) as u64 * dive.work);
+        let ranges = branch.domain.ranges();
+        let open: Vec<usize> = (0..self.program.width()).filter(|&column| !ranges[column].is_fixed()).collect();
+        let smaller = match ending {
+            None => Err(NoProgram::Infeasible),
+            Some(Ending::Optimal) if (open.len() as f64) < tune!("SHRINK", 0.75) * self.program.width() as f64 => {
+                self.program.within(ranges, |column| branch.nearest(column))
+            }
+            Some(_) => return,
+        };
+        if tune!("DBG", 0.0) > 0.0 {
+            eprintln!("replant {} of {} work {} {}", open.len(), self.program.width(), self.work, dive.work);
+        }
+        match smaller {
+            Ok(program) => {
+                let size = |column: usize| extent(program.ranges[column]).min(self.scaled.size_of(open[column]));
+                let scaled = Scaled::new(&program, size);
+                let Ok((root, _)) = solve_root(problem, &program, &scaled, budget) else { return };
+                let root = Node { bound: root.bound.min(self.bound()), ..root };
+                *self = Self { work: self.work, ..Self::planted(program, scaled, root, incumbent.wanted) };
+            }
+            Err(NoProgram::Infeasible) => (self.queue, self.stack) = Default::default(),
+            Err(NoProgram::TooLarge) => {}
+        }
     }
 
     fn leave(&mut self, mut node: Node, memory: usize) {
@@ -97,8 +148,7 @@ impl Tree {
             tasks,
             || Branch::new(&self.program, &self.scaled, problem.pruning.propagation),
             |branch, (floor, node)| {
-                let (incumbent, experience) = (Incumbent { best: None, ..*incumbent }, self.experience.clone());
-                let mut dive = Dive { problem, budget, incumbent, experience, floor, left: Vec::new(), work: 0 };
+                let mut dive = Dive { floor, ..Dive::new(problem, budget, incumbent, self.experience.clone()) };
                 dive.run(branch, node);
                 dive
             },
@@ -118,6 +168,9 @@ impl Search for Tree {
         while !(self.queue.is_empty() && self.stack.is_empty()) {
             if self.work >= until || incumbent.is_satisfied() || budget.is_spent() {
                 return Turn::Paused;
+            }
+            if self.dives > 0 && incumbent.wanted > self.tightened.0 && self.work >= self.tightened.1 {
+                self.replant(problem, incumbent, budget);
             }
             self.round(problem, incumbent, budget);
         }

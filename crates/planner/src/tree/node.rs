@@ -70,6 +70,14 @@ pub struct Decision {
     pub loss: f64,
 }
 
+impl Decision {
+    /// A decision that no relaxation has weighed.
+    pub fn plain(column: usize, range: Range) -> Self {
+        Self { column, range, distance: 0.0, loss: 0.0 }
+    }
+}
+
+#[derive(Clone)]
 pub struct Node {
     pub path: Option<Arc<Path>>,
     pub decision: Option<Decision>,

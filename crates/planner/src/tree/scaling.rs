@@ -58,8 +58,12 @@ impl Scaled {
 
     /// Scaled by the bounds of the counts, for want of a solution to go by.
     pub fn by_bounds(program: &Program) -> Self {
-        let most = |column: usize| program.ranges[column].most;
-        Self::new(program, |column| if is_endless(most(column)) { 0.0 } else { approximate(most(column)) })
+        Self::new(program, |column| Some(extent(program.ranges[column])).filter(|&it| it < 1e38).unwrap_or(0.0))
+    }
+
+    /// The size that a count was scaled for.
+    pub fn size_of(&self, column: usize) -> f64 {
+        self.units[column] * MODEST
     }
 
     /// The bounds that the relaxation is given for a variable with `range`, measured from `origin`.
@@ -82,7 +86,7 @@ impl Scaled {
 
 /// About how much of each column goes with one order: 1 for a count, a typical price for money.
 fn grains(program: &Program) -> Vec<f64> {
-    let is_count = |column: u32| matches!(program.columns[column as usize].role, Role::Count(_) | Role::Gate);
+    let is_count = |column: u32| program.is_counted(column as usize);
     let grain = |column: usize| {
         let rows = program.by_column.line(column).iter().filter(|_| !is_count(column as u32));
         let ratios = rows.flat_map(|&(row, own)| {
@@ -100,9 +104,14 @@ fn tie_breakers(program: &Program, units: &[f64], objective_unit: f64) -> Vec<f6
     let cost = |column: usize| {
         let uneven = 0.5 + 0.5 * (column as f64 * std::f64::consts::SQRT_2).fract();
         let is_count = matches!(program.columns[column].role, Role::Count(_));
-        if is_count { uneven * share * units[column] / approximate(program.ranges[column].most).max(1.0) } else { 0.0 }
+        if is_count { uneven * share * units[column] / extent(program.ranges[column]).max(1.0) } else { 0.0 }
     };
     (0..program.width()).map(cost).collect()
+}
+
+/// How far from zero a range reaches.
+pub fn extent(range: Range) -> f64 {
+    approximate(range.most.max(-range.least))
 }
 
 /// The greatest power of two that is at most `value`, or 0.
