@@ -11,6 +11,10 @@ use crate::simplex::Ending;
 
 /// Narrowing by prices can go on in tiny steps, so a node is solved again only this often for it.
 const MOST_RESOLVES: u32 = 3;
+/// A dive that forks this often on one count is going round in circles.
+const MOST_FORKS: u8 = 4;
+/// Losses overlap, so a node's promise counts only this share of their sum.
+const ROUNDING_SHARE: f64 = 0.5;
 
 /// One dive, with its own copies of what dives learn, so that it does the same on any thread.
 pub struct Dive<'a> {
@@ -53,36 +57,22 @@ impl<'a> Dive<'a> {
             if fork[1].loss < fork[0].loss {
                 fork.swap(0, 1);
             }
-            if crate::tune!("DBG", 0.0) > 0.0 {
-                let c = branch.program.columns[fork[0].column];
-                eprintln!(
-                    "w{} lvl {:.4} b {} t{} {:?} {}..{} loss {:.4} {:.4} err {:.1e}",
-                    self.incumbent.wanted.max(0),
-                    node.level.above(Level::of(node.bound)),
-                    node.bound,
-                    c.tick,
-                    c.role,
-                    fork[0].range.least.max(-1),
-                    if fork[0].range.most == i128::MAX { -1 } else { fork[0].range.most },
-                    fork[0].loss,
-                    fork[1].loss,
-                    branch.error_of(branch.program.objective_variable())
-                );
-            }
             let (path, basis) =
                 (Path::extend(node.path.take(), &branch.domain, mark), Arc::new(branch.simplex.basis()));
+            let rounding = (branch.rounding_loss(&self.experience) - fork[0].loss).max(0.0) * ROUNDING_SHARE;
             let [better, worse] = fork.map(|decision| Node {
                 path: Some(path.clone()),
                 decision: Some(decision),
                 basis: basis.clone(),
                 origin: branch.origin.clone(),
+                rounding,
                 ..node
             });
             self.left.push(worse);
             forks[fork[0].column] += 1;
             if better.promise() < self.floor || self.budget.is_spent() {
                 self.left.push(better);
-            } else if forks[fork[0].column] >= crate::tune!("CREEP", 4.0) as u8 {
+            } else if forks[fork[0].column] >= MOST_FORKS {
                 // Large counts can give way to each other one by one, and never all be whole.
                 self.round_off(branch);
                 self.left.push(better);
@@ -109,7 +99,7 @@ impl<'a> Dive<'a> {
                 resolves += 1;
                 continue;
             }
-            match branch.choose(&mut self.experience, self.incumbent.wanted, false) {
+            match branch.choose(&mut self.experience, self.incumbent.wanted) {
                 Choice::Fork(fork) => return Some(fork),
                 Choice::Forced(decision) => pending = Some(decision),
                 Choice::Whole if self.offer(branch) => {}

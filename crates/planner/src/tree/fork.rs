@@ -5,10 +5,16 @@ use super::node::Decision;
 use crate::problem::Incumbent;
 use crate::program::{Range, approximate};
 use crate::simplex::Ending;
-use crate::tune;
 
 const WHOLE_WITHIN: f64 = 1e-6;
 const LEAST_LOSS: f64 = 1e-4;
+/// About how many lessons a mean remembers.
+const MEMORY: f64 = 30.0;
+/// A count with this many lessons on each side needs no trial.
+const RELIABLE: u32 = 3;
+/// The choice ends after this many counts in a row that are no better.
+const LOOK_AHEAD: u32 = 4;
+const TRIAL_PIVOTS: u64 = 6;
 
 /// What the objective lost, for each unit that a column was pushed down or up.
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +52,7 @@ impl Experience {
     pub fn absorb(&mut self, lesson: Lesson) {
         let (mean, count) = &mut self.means[lesson.column][usize::from(lesson.upwards)];
         *count = count.saturating_add(1);
-        *mean += (lesson.loss_rate - *mean) / f64::from(*count).min(tune!("MEMORY", 30.0));
+        *mean += (lesson.loss_rate - *mean) / f64::from(*count).min(MEMORY);
     }
 
     fn expected_loss(&self, column: usize, distance: f64) -> f64 {
@@ -74,14 +80,19 @@ fn score([down, up]: &Fork) -> f64 {
 }
 
 impl Branch<'_> {
-    pub fn choose(&mut self, experience: &mut Experience, wanted: i128, hasty: bool) -> Choice {
+    /// What making every count whole is expected to lose.
+    pub fn rounding_loss(&self, experience: &Experience) -> f64 {
+        self.fractional_forks(experience).iter().map(|[down, up]| down.loss.min(up.loss)).sum()
+    }
+
+    pub fn choose(&mut self, experience: &mut Experience, wanted: i128) -> Choice {
         let mut forks = self.fractional_forks(experience);
         let rank = |fork: &Fork| if experience.lessons(fork[0].column) == 0 { f64::INFINITY } else { score(fork) };
         forks.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
-        let (mut best, mut since_better, mut in_trials) = (None::<Fork>, 0.0, false);
+        let (mut best, mut since_better, mut in_trials) = (None::<Fork>, 0, false);
         for mut fork in forks {
             let lessons = experience.lessons(fork[0].column);
-            if lessons == 0 || (!hasty && f64::from(lessons) < tune!("RELIABLE", 4.0)) {
+            if lessons < RELIABLE {
                 if !std::mem::replace(&mut in_trials, true) {
                     self.simplex.begin_trials();
                 }
@@ -92,11 +103,11 @@ impl Branch<'_> {
                 }
             }
             if best.as_ref().is_none_or(|best| score(&fork) > score(best)) {
-                (best, since_better) = (Some(fork), 0.0);
+                (best, since_better) = (Some(fork), 0);
             } else if lessons > 0 {
-                since_better += 1.0;
+                since_better += 1;
             }
-            if since_better >= tune!("LOOK", 4.0) {
+            if since_better >= LOOK_AHEAD {
                 break;
             }
         }
@@ -134,7 +145,7 @@ impl Branch<'_> {
     fn try_side(&mut self, side: &mut Decision, experience: &mut Experience, wanted: i128) -> bool {
         let (cost, cutoff) = (self.simplex.cost(), self.cutoff(wanted));
         let bounds = self.bounds(side.column, self.domain.ranges()[side.column].within(side.range));
-        let ending = self.simplex.trial(side.column, bounds, cutoff, tune!("TRIAL", 12.0) as u64);
+        let ending = self.simplex.trial(side.column, bounds, cutoff, TRIAL_PIVOTS);
         let is_dead = matches!(ending, Ending::Infeasible | Ending::Cutoff);
         let reached = if is_dead && wanted != Incumbent::ANYTHING { cutoff } else { self.simplex.cost() };
         side.loss = (reached - cost).max(0.0) * self.scaled.objective_unit;

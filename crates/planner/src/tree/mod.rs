@@ -21,16 +21,17 @@ use fork::Experience;
 use node::{Level, Node, Queued};
 use scaling::{Scaled, extent};
 
+use crate::SolveError;
 use crate::budget::{Budget, Work};
 use crate::problem::{Incumbent, Problem};
 use crate::program::{NoProgram, Program, Range, Role, approximate};
 use crate::search::{Search, Turn};
 use crate::simplex::Ending;
-use crate::{SolveError, tune};
 
 /// A round grows by a dive for each this much work done, up to the largest.
 const WORK_PER_DIVE: Work = 15_000;
 const LARGEST_ROUND: u64 = 32;
+const FULL_DIVE_EVERY: u64 = 8;
 /// Amounts past this leave the programme no room to count in.
 const LARGEST_AMOUNT: f64 = 1e33;
 
@@ -86,19 +87,16 @@ impl Tree {
         let mut dive = Dive::new(problem, budget, incumbent, Experience::new(0));
         let ending = dive.metered(&mut branch, |dive, branch| dive.tighten(branch, &mut self.root));
         self.work += dive.work;
-        self.tightened = (incumbent.wanted, self.work + tune!("RETRY", 4.0) as u64 * dive.work);
+        self.tightened = (incumbent.wanted, self.work + 4 * dive.work);
         let ranges = branch.domain.ranges();
         let open: Vec<usize> = (0..self.program.width()).filter(|&column| !ranges[column].is_fixed()).collect();
         let smaller = match ending {
             None => Err(NoProgram::Infeasible),
-            Some(Ending::Optimal) if (open.len() as f64) < tune!("SHRINK", 0.75) * self.program.width() as f64 => {
+            Some(Ending::Optimal) if 4 * open.len() < 3 * self.program.width() => {
                 self.program.within(ranges, |column| branch.nearest(column))
             }
             Some(_) => return,
         };
-        if tune!("DBG", 0.0) > 0.0 {
-            eprintln!("replant {} of {} work {} {}", open.len(), self.program.width(), self.work, dive.work);
-        }
         match smaller {
             Ok(program) => {
                 let size = |column: usize| extent(program.ranges[column]).min(self.scaled.size_of(open[column]));
@@ -132,10 +130,10 @@ impl Tree {
     /// How far a dive from `node` may fall. Some go all the way, to find plans; the rest keep near the best bound.
     fn floor(&mut self, node: &Node, wanted: i128) -> Level {
         self.dives += 1;
-        if wanted == Incumbent::ANYTHING || self.dives.is_multiple_of(tune!("FULL", 8.0) as u64) {
+        if wanted == Incumbent::ANYTHING || self.dives.is_multiple_of(FULL_DIVE_EVERY) {
             return Level::LOWEST;
         }
-        node.promise().plus(-tune!("FALL", 0.5) * node.promise().above(Level::of(wanted)))
+        node.promise().plus(-0.5 * node.level.above(Level::of(wanted)))
     }
 
     fn round(&mut self, problem: &Problem, incumbent: &mut Incumbent, budget: &Budget) {
@@ -210,5 +208,17 @@ fn solve_root(
     }
     let bound = branch.certify(ending, Incumbent::ANYTHING, false).bound;
     let basis = Arc::new(branch.simplex.basis());
-    Ok((Node { path: None, decision: None, basis, origin: None, bound, level: branch.level(), serial: 0 }, sizes))
+    Ok((
+        Node {
+            path: None,
+            decision: None,
+            basis,
+            origin: None,
+            bound,
+            level: branch.level(),
+            rounding: 0.0,
+            serial: 0,
+        },
+        sizes,
+    ))
 }

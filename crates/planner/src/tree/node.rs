@@ -88,13 +88,15 @@ pub struct Node {
     pub bound: i128,
     /// The relaxation's value at the fork.
     pub level: Level,
+    /// What making the other counts whole is expected to lose.
+    pub rounding: f64,
     /// Among equally promising nodes, the latest goes first.
     pub serial: u64,
 }
 
 impl Node {
     pub fn promise(&self) -> Level {
-        self.level.plus(-self.decision.map_or(0.0, |decision| decision.loss))
+        self.level.plus(-self.decision.map_or(0.0, |decision| decision.loss) - self.rounding)
     }
 
     /// About what the node keeps alive, with its share of the path above it.

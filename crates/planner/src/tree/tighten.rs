@@ -5,7 +5,9 @@ use super::dive::Dive;
 use super::node::{Decision, Node};
 use crate::program::Range;
 use crate::simplex::Ending;
-use crate::tune;
+
+/// Later counts lose less by falling, so the trials end after this many failures in a row.
+const MOST_MISSES: u32 = 3;
 
 impl Dive<'_> {
     /// Leaves `branch` with the ranges that every wanted plan lies in, and solved. `None` if there is no such plan.
@@ -16,7 +18,7 @@ impl Dive<'_> {
         let counts = (0..branch.program.width()).filter(|&column| branch.program.is_counted(column));
         let mut misses = 0;
         for column in counts.filter(is_at_top).collect::<Vec<_>>() {
-            if misses >= tune!("MISS", 3.0) as u32 || self.budget.is_spent() {
+            if misses >= MOST_MISSES || self.budget.is_spent() {
                 break;
             }
             misses = if self.stays_at_top(branch, column, root.bound)? { 0 } else { misses + 1 };
