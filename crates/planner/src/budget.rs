@@ -21,6 +21,7 @@ pub struct Budget<'a> {
     started: Instant,
     pool: OnceLock<Option<ThreadPool>>,
     last_report_millis: AtomicU64,
+    pub work: Counter,
     pub nodes: Counter,
     pub pivots: Counter,
     pub states: Counter,
@@ -34,7 +35,7 @@ impl Counter {
         self.0.fetch_add(count, Ordering::Relaxed);
     }
 
-    fn total(&self) -> u64 {
+    pub fn total(&self) -> u64 {
         self.0.load(Ordering::Relaxed)
     }
 }
@@ -46,10 +47,17 @@ impl<'a> Budget<'a> {
             started: Instant::now(),
             pool: OnceLock::new(),
             last_report_millis: AtomicU64::new(0),
+            work: Counter::default(),
             nodes: Counter::default(),
             pivots: Counter::default(),
             states: Counter::default(),
         }
+    }
+
+    /// Runs `task`, and returns the work that it did too.
+    pub fn metered<T>(&self, task: impl FnOnce() -> T) -> (T, Work) {
+        let before = self.work.total();
+        (task(), (self.work.total() - before).max(1))
     }
 
     /// The limit that has been reached, if any.

@@ -45,9 +45,7 @@ pub fn distinct(game: &Game, item: ItemId, options: &Options) -> Result<Distinct
 /// The search for a plan as good as `optimal` that also meets `demand`.
 fn equally_good<'a>(session: &Session<'a>, optimal: &Found, demand: Demand) -> Portfolio<'a> {
     match session.game.goal() {
-        Goal::Reach { amounts } => {
-            session.portfolio_holding(demand.tick, amounts, vec![demand], |it| session.lineup(it))
-        }
+        Goal::Reach { amounts } => session.portfolio_holding(demand.tick, amounts, vec![demand]),
         Goal::Maximize { weights, .. } => {
             let problem = session.problem(demand.tick, weights.clone(), vec![demand]);
             session.portfolio(problem, Incumbent::seeking_any(optimal.objective))

@@ -7,15 +7,27 @@
 use warcouncil_economy::{Amounts, Plan, Tick};
 
 use crate::budget::Work;
+use crate::lineup::{Kind, Share, is_fine_grained, is_long, lineup};
 use crate::machine::terms;
-use crate::problem::Demand;
-use crate::search::{Kind, Portfolio, Search, Turn, lineup};
+use crate::problem::{Demand, Incumbent};
+use crate::search::{Portfolio, Search, Turn};
 use crate::sequence::{self, Aim, Annealing, Proof};
-use crate::solve::{FIRST_TURN, LONGEST_TURN, Session};
+use crate::solve::{Session, turn_length};
 use crate::{Found, Method, Outcome, SolveError};
 
 /// The most ticks that are searched side by side.
 const MOST_OPEN: usize = 6;
+
+/// A tick that is not decided with this much work gets company.
+const PATIENCE: Work = 30_000;
+
+/// The three kinds of work, which take turns.
+#[derive(Clone, Copy)]
+enum Lane {
+    Annealing,
+    Sweeps,
+    Ticks,
+}
 
 pub struct Earliest<'a> {
     session: &'a Session<'a>,
@@ -23,8 +35,10 @@ pub struct Earliest<'a> {
     /// Every tick before this is ruled out, except those that are open or given up.
     next: u32,
     open: Vec<Portfolio<'a>>,
+    /// The turns that ticks have had since none was open, and the work in them.
+    undecided: (u32, Work),
     given_up: Option<u32>,
-    best: Option<Found>,
+    best: Option<Plan>,
     annealing: Option<Annealing>,
     /// The proof that is to rule out a whole run of ticks, and how many have been begun.
     sweep: Option<Portfolio<'a>>,
@@ -37,63 +51,84 @@ impl<'a> Earliest<'a> {
     pub fn new(session: &'a Session<'a>, amounts: &'a Amounts) -> Self {
         let next = session.game.deadlines().last().map_or(0, |last| last.at.0).max(session.start.tick().0);
         let (open, given_up, best, annealing, sweep) = (Vec::new(), None, None, None, None);
-        Self { session, amounts, next, open, given_up, best, annealing, sweep, sweeps: 0, unsweepable: u32::MAX }
+        Self {
+            session,
+            amounts,
+            next,
+            open,
+            undecided: (0, 0),
+            given_up,
+            best,
+            annealing,
+            sweep,
+            sweeps: 0,
+            unsweepable: u32::MAX,
+        }
     }
 
     pub fn search(mut self) -> Result<Outcome, SolveError> {
         let budget = self.session.budget;
-        let (list_share, tick_share) = self.prepare();
-        let mut work = 0;
+        let (mut lanes, mut work) = (self.prepare(), 0);
         while self.bound() < self.end() {
-            let can_go_on = self.annealing.is_some() || !self.open.is_empty() || self.can_open();
-            if budget.is_spent() || !can_go_on {
-                return Ok(Outcome::Stopped {
-                    bound: Some(self.bound().into()),
-                    limit: self.session.limit(),
-                    best: self.best,
-                });
-            }
-            let turn = (work / 8).clamp(4 * FIRST_TURN, LONGEST_TURN);
-            work += turn;
-            if list_share > 0 && work * list_share >= 4 * LONGEST_TURN * (4 - list_share) {
-                self.anneal(turn * list_share / 4);
-                self.sweep(turn * list_share / 4)?;
-            }
-            if tick_share > 0 && work * tick_share >= LONGEST_TURN * (4 - tick_share) {
-                self.search_ticks(turn * tick_share / 4)?;
-            }
-            budget.report(|| (self.best.as_ref().map(|best| best.objective), Some(self.bound().into())));
+            let next = lanes.iter_mut().filter(|(lane, _)| self.has_work(*lane)).min_by_key(|(_, share)| share.along);
+            let Some((lane, share)) = next.filter(|_| !budget.is_spent()) else {
+                let (bound, limit) = (Some(self.bound().into()), self.session.limit());
+                return Ok(Outcome::Stopped { best: self.found(), bound, limit });
+            };
+            let (result, done) = budget.metered(|| match lane {
+                Lane::Annealing => Ok(self.anneal(turn_length(work))),
+                Lane::Sweeps => self.sweep(turn_length(work)),
+                Lane::Ticks => self.search_ticks(turn_length(work)),
+            });
+            result?.into_iter().for_each(|plan| self.offer(&plan));
+            share.charge(done);
+            work += done;
+            budget.report(|| (self.best.as_ref().map(|best| best.ticks().0.into()), Some(self.bound().into())));
         }
-        Ok(self.best.map_or(Outcome::Infeasible, Outcome::Optimal))
+        Ok(self.found().map_or(Outcome::Infeasible, Outcome::Optimal))
     }
 
-    /// Skips the ticks that are plainly too early. Returns the shares of work, in quarters, for lists and for ticks.
-    fn prepare(&mut self) -> (Work, Work) {
+    /// Chooses the lanes, and skips the ticks that are plainly too early.
+    fn prepare(&mut self) -> Vec<(Lane, Share)> {
         let (session, method) = (self.session, self.session.budget.options.method);
         let demands = self.amounts.iter().map(|&amount| Demand::at_least(session.game.by().0, amount)).collect();
         let whole = session.problem(session.game.by().0, Vec::new(), demands);
-        let uses_lists = method == Method::Sequence || (method == Method::Fast && whole.is_long());
-        let machine = uses_lists.then(|| sequence::machine_for(&whole)).flatten();
-        let Some((machine, Ok(amounts))) = machine.map(|machine| (machine, terms(self.amounts, 1))) else {
-            return (0, 4);
-        };
-        self.annealing =
-            (method == Method::Fast).then(|| Annealing::new(machine, Aim::Earliest { amounts, from: self.next }));
+        let machine =
+            matches!(method, Method::Fast | Method::Sequence).then(|| sequence::machine_for(&whole)).flatten();
+        let (full, one_in) = (Share::FULL, Share::one_in);
+        let (Some(machine), Ok(amounts)) = (machine, terms(self.amounts, 1)) else { return vec![(Lane::Ticks, full)] };
+        self.annealing = Some(Annealing::new(machine, Aim::Earliest { amounts, from: self.next }));
+        if method == Method::Fast && !is_long(&whole) {
+            return vec![(Lane::Ticks, full), (Lane::Annealing, one_in(16).after(200))];
+        }
         let mut step = 1;
         while step > 0 && !session.budget.is_spent() {
             let tick = self.next + step - 1;
             let is_too_early = tick < self.end() && self.is_plainly_too_early(tick);
             (self.next, step) = if is_too_early { (tick + 1, step * 2) } else { (self.next, step / 2) };
         }
-        match method {
-            _ if method == Method::Sequence || whole.is_fine_grained() => (4, 1),
-            _ => (1, 4),
+        if method == Method::Sequence {
+            vec![(Lane::Sweeps, full), (Lane::Ticks, full.after(20))]
+        } else if is_fine_grained(&whole) {
+            // The relaxation is of no use where there are thousands of ticks.
+            let ticks = if self.next - whole.first_tick() < 1_000 { full.after(30) } else { one_in(16).after(500) };
+            vec![(Lane::Annealing, full), (Lane::Sweeps, full), (Lane::Ticks, ticks)]
+        } else {
+            vec![(Lane::Ticks, full), (Lane::Annealing, one_in(8).after(100)), (Lane::Sweeps, one_in(8).after(200))]
+        }
+    }
+
+    fn has_work(&self, lane: Lane) -> bool {
+        match lane {
+            Lane::Annealing => true,
+            Lane::Sweeps => self.bound() < self.unsweepable,
+            Lane::Ticks => !self.open.is_empty() || self.can_open(),
         }
     }
 
     fn is_plainly_too_early(&self, tick: u32) -> bool {
         let (problem, least) = self.session.holding(tick, self.amounts, Vec::new());
-        sequence::machine_for(&problem).is_some_and(|machine| Proof::new(machine, least).bound() < least)
+        Proof::new(&problem, least).is_some_and(|proof| proof.bound() < least)
     }
 
     /// No plan ends before this tick.
@@ -103,24 +138,15 @@ impl<'a> Earliest<'a> {
 
     /// A plan is only wanted if it ends before this tick.
     fn end(&self) -> u32 {
-        self.best.as_ref().map_or(self.session.game.by().0 + 1, |best| best.plan.ticks().0)
+        self.best.as_ref().map_or(self.session.game.by().0 + 1, |best| best.ticks().0)
     }
 
     fn can_open(&self) -> bool {
         self.next < self.end() && self.open.len() < MOST_OPEN && self.given_up.is_none()
     }
 
-    fn improve(&mut self, found: Found) {
-        let end = found.plan.ticks().0;
-        if end < self.end() {
-            self.open.retain(|portfolio| portfolio.problem.end < end);
-            self.best = Some(found);
-        }
-    }
-
-    fn anneal(&mut self, work: Work) {
-        let Some(plan) = self.annealing.as_mut().and_then(|it| it.walk(work, self.session.budget)) else { return };
-        self.offer(&plan);
+    fn anneal(&mut self, work: Work) -> Option<Plan> {
+        self.annealing.as_mut()?.walk(work, self.session.budget)
     }
 
     /// Keeps a plan, cut short at the first tick at which it holds the goal, if it is valid that far.
@@ -133,63 +159,70 @@ impl<'a> Earliest<'a> {
         }
         let Tick(end) = state.tick();
         if end < self.end() {
-            let (problem, least) = self.session.holding(end, self.amounts, Vec::new());
-            self.improve(self.session.finished(&problem, &problem.plan(plan.before(Tick(end)).iter().copied()), least));
+            self.best = Some(Plan::new(Tick(end), plan.before(Tick(end)).iter().copied()));
+            self.open.retain(|portfolio| portfolio.problem.end < end);
         }
     }
 
-    fn sweep(&mut self, work: Work) -> Result<(), SolveError> {
+    fn found(&self) -> Option<Found> {
+        let plan = self.best.as_ref()?;
+        let (problem, least) = self.session.holding(plan.ticks().0, self.amounts, Vec::new());
+        Some(self.session.finished(&problem, plan, least))
+    }
+
+    /// The search for a plan that ends at `tick`: by the proof on lists if `is_sweep`, else by all that go tick by tick.
+    fn portfolio(&self, tick: u32, is_sweep: bool) -> Portfolio<'a> {
+        let (mut problem, least) = self.session.holding(tick, self.amounts, Vec::new());
+        let mut members = lineup(&problem, self.session.budget.options.method);
+        members.retain(|member| !matches!(member.0, Kind::Annealing | Kind::Proof));
+        problem.memory /= if is_sweep { 2 } else { 2 * MOST_OPEN };
+        let members = if is_sweep { vec![(Kind::Proof, Share::FULL)] } else { members };
+        Portfolio::new(problem, Incumbent::seeking_any(least), members)
+    }
+
+    fn sweep(&mut self, work: Work) -> Result<Option<Plan>, SolveError> {
         let (bound, last) = (self.bound(), self.end().min(self.unsweepable));
-        self.sweep.take_if(|sweep| !(bound..last).contains(&sweep.problem.end));
-        if self.sweep.is_none() && bound < last {
-            // The work grows steeply with the tick, so a few cheap sweeps give a bound in case the last never ends.
-            self.sweeps += 1;
-            let is_last = self.sweeps > 3 && self.best.is_some() && last == self.end();
-            let tick = if is_last { last - 1 } else { bound + ((last - bound) / 2).min(bound / 4) };
-            self.sweep =
-                Some(self.session.portfolio_holding(tick, self.amounts, Vec::new(), |_| vec![(Kind::Proof, 0, 1)]));
-        }
-        let Some(mut sweep) = self.sweep.take() else { return Ok(()) };
-        match (sweep.advance(work, self.session.budget)?, &sweep.incumbent.best) {
-            (_, Some((_, plan))) => self.offer(plan),
-            (Turn::Paused, _) => self.sweep = Some(sweep),
-            (Turn::Finished, _) => {
+        let mut sweep =
+            self.sweep.take().filter(|sweep| (bound..last).contains(&sweep.problem.end)).unwrap_or_else(|| {
+                // The work grows steeply with the tick, so a few cheap sweeps give a bound in case the last never ends.
+                self.sweeps += 1;
+                let is_last = self.sweeps > 3 && self.best.is_some() && last == self.end();
+                self.portfolio(if is_last { last - 1 } else { bound + ((last - bound) / 2).min(bound / 4) }, true)
+            });
+        match sweep.advance(work, self.session.budget)? {
+            _ if sweep.incumbent.is_satisfied() => return Ok(sweep.incumbent.best.map(|best| best.1)),
+            Turn::Paused => self.sweep = Some(sweep),
+            Turn::Finished => {
                 self.next = self.next.max(sweep.problem.end + 1);
                 self.open.retain(|portfolio| portfolio.problem.end > sweep.problem.end);
                 self.given_up.take_if(|tick| *tick <= sweep.problem.end);
             }
             _ => self.unsweepable = sweep.problem.end,
         }
-        Ok(())
+        Ok(None)
     }
 
-    fn search_ticks(&mut self, work: Work) -> Result<(), SolveError> {
-        let method = self.session.budget.options.method;
-        let by_ticks = |problem: &crate::problem::Problem| {
-            let mut lineup = lineup(problem, method);
-            lineup.retain(|member| !matches!(member.0, Kind::Annealing | Kind::Proof));
-            lineup
-        };
-        if self.can_open()
-            && (self.open.is_empty() || self.best.is_some() || work * self.open.len() as Work >= LONGEST_TURN / 4)
-        {
-            self.open.push(self.session.portfolio_holding(self.next, self.amounts, Vec::new(), by_ticks));
-            self.next += 1;
+    /// Gives an open tick a turn. The earliest gets every second turn, the next every fourth, and so on.
+    fn search_ticks(&mut self, work: Work) -> Result<Option<Plan>, SolveError> {
+        self.undecided.0 += 1;
+        let mut index = self.undecided.0.trailing_zeros() as usize;
+        if self.open.is_empty() || (index >= self.open.len() && self.undecided.1 > PATIENCE && self.can_open()) {
+            self.open.push(self.portfolio(self.next, false));
+            (self.next, index) = (self.next + 1, self.open.len() - 1);
         }
-        let mut index = 0;
-        while index < self.open.len() {
-            let turn = self.open[index].advance(work, self.session.budget)?;
-            if turn == Turn::Paused {
-                index += 1;
-                continue;
-            }
-            let portfolio = self.open.remove(index);
-            match &portfolio.incumbent.best {
-                Some((_, plan)) => self.offer(plan),
-                None if turn == Turn::Finished => {}
-                None => self.given_up = Some(self.given_up.unwrap_or(u32::MAX).min(portfolio.problem.end)),
-            }
+        let (index, budget) = (if index < self.open.len() { index } else { 0 }, self.session.budget);
+        let (turn, done) = budget.metered(|| self.open[index].advance(work.min(PATIENCE), budget));
+        self.undecided.1 += done;
+        let turn = turn?;
+        if turn == Turn::Paused {
+            return Ok(None);
         }
-        Ok(())
+        let Portfolio { problem, incumbent, .. } = self.open.remove(index);
+        if turn != Turn::Finished {
+            self.given_up = Some(self.given_up.map_or(problem.end, |tick| tick.min(problem.end)));
+        } else if self.open.is_empty() {
+            self.undecided = (0, 0);
+        }
+        Ok(incumbent.best.map(|best| best.1))
     }
 }

@@ -1,4 +1,41 @@
 //! Finds the provably best build order for a strategy game.
+//!
+//! Describe the game with [`economy::Rules`], in code or in TOML, and pass it to [`solve`]. This crate does no input or
+//! output: limits, progress and cancellation come in through [`Options`].
+//!
+//! ```
+//! use warcouncil_planner::economy::Rules;
+//! use warcouncil_planner::{Options, Outcome, solve};
+//!
+//! let mut rules = Rules::new();
+//! rules.item("gold").start(100);
+//! rules.item("base").start(1).yields("gold", 200);
+//! rules.item("tent").cost("gold", 30).time(1).yields("gold", 8);
+//! rules.item("barracks").cost("gold", 450).time(2).yields("gold", -14);
+//! rules.item("archer").cost("gold", 120).time(1).uses("barracks", 1).yields("gold", -1);
+//! rules.maximize("archer", 1).by(15);
+//! let game = rules.check()?;
+//!
+//! let Outcome::Optimal(best) = solve(&game, &Options::default())?.outcome else { panic!("a minute is plenty") };
+//! assert_eq!(best.objective, 24);
+//! // The plan opens with tents.
+//! assert_eq!(game[best.plan.placements()[0].order].name, "tent");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # How it searches
+//!
+//! No one method suits every game, so several take turns and share their best plan. The shape of the rules sets their
+//! shares.
+//!
+//! | Game | Search | Bound |
+//! |---|---|---|
+//! | Large counts, or many kinds of order | Branch and bound on how many have been ordered by each tick | The linear relaxation |
+//! | Few choices at a tick | Widening beams, tick by tick, with dominance | Each order gets a purse of its own |
+//! | Thousands of ticks, few orders | Annealing on the list of orders, then every list | The purses, and the bill for the goal |
+//!
+//! Floating point only proposes: every bound is evaluated in whole numbers, and every plan is replayed by the rules.
+//! Turns are measured in work and never by the clock, so a finished search gives the same plan on every run.
 
 pub mod analysis;
 mod budget;
@@ -6,6 +43,7 @@ mod distinct;
 mod earliest;
 mod influence;
 mod layers;
+mod lineup;
 mod machine;
 mod options;
 mod problem;
@@ -22,14 +60,7 @@ pub use distinct::distinct;
 pub use options::{Method, Options, Progress, ProgressListener, Pruning};
 pub use solution::{Distinct, Found, Limit, Outcome, Solution, SolveError, Statistics};
 pub use solve::{solve, solve_after};
-
-macro_rules! tune {
-    ($name:literal, $default:expr) => {{
-        static VALUE: std::sync::OnceLock<f64> = std::sync::OnceLock::new();
-        *VALUE.get_or_init(|| std::env::var($name).map_or($default, |text| text.parse().unwrap()))
-    }};
-}
-pub(crate) use tune;
+pub use warcouncil_economy as economy;
 
 #[cfg(test)]
 fn seeded(cases: u32) -> proptest::test_runner::Config {

@@ -34,6 +34,8 @@ pub struct Pruning {
     pub purses: bool,
     /// Do not place an order that was just passed up, when placing it then would have been as good.
     pub promptness: bool,
+    /// Charge, in the bound on lists of orders, the income that moving a worker to another job gives up.
+    pub tolls: bool,
     /// Narrow each count to what the others leave possible.
     pub propagation: bool,
     /// Narrow each count to what the relaxation's prices allow.
@@ -42,7 +44,15 @@ pub struct Pruning {
 
 impl Default for Pruning {
     fn default() -> Self {
-        Self { usefulness: true, dominance: true, purses: true, promptness: true, propagation: true, prices: true }
+        Self {
+            usefulness: true,
+            dominance: true,
+            purses: true,
+            promptness: true,
+            tolls: true,
+            propagation: true,
+            prices: true,
+        }
     }
 }
 

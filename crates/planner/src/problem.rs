@@ -2,8 +2,8 @@
 
 use warcouncil_economy::{Amounts, Game, ItemId, OrderId, Placement, Plan, State, Tick};
 
-use crate::Pruning;
 use crate::influence::Influence;
+use crate::{Options, Pruning, SolveError};
 
 /// A range that an item's stock must lie in at a tick.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +34,8 @@ pub struct Problem<'game> {
     pub demands: Vec<Demand>,
     pub influence: Influence,
     pub pruning: Pruning,
+    /// About the most bytes that each search of it may hold.
+    pub memory: usize,
 }
 
 impl<'game> Problem<'game> {
@@ -43,17 +45,27 @@ impl<'game> Problem<'game> {
         end: u32,
         weights: Amounts,
         mut demands: Vec<Demand>,
-        pruning: Pruning,
+        options: &Options,
     ) -> Self {
+        let Options { pruning, memory, .. } = *options;
         for deadline in game.deadlines().iter().filter(|deadline| deadline.at > start.tick() && deadline.at.0 <= end) {
             demands.extend(deadline.have.iter().map(|&amount| Demand::at_least(deadline.at.0, amount)));
         }
         let influence = Influence::derive(game, start, end, &weights, &demands, pruning.usefulness);
-        Self { game, start: start.clone(), end, weights, demands, influence, pruning }
+        Self { game, start: start.clone(), end, weights, demands, influence, pruning, memory }
     }
 
     pub fn first_tick(&self) -> u32 {
         self.start.tick().0
+    }
+
+    pub fn ticks(&self) -> u32 {
+        self.end - self.first_tick()
+    }
+
+    /// About how many counts a plan has to choose.
+    pub fn columns(&self) -> usize {
+        self.live_orders().count() * self.ticks() as usize
     }
 
     /// Whether some best plan might place `order` at `tick`.
@@ -79,25 +91,9 @@ impl<'game> Problem<'game> {
         })
     }
 
-    /// Whether there are so many ticks that searching lists of orders may beat searching ticks.
-    pub fn is_long(&self) -> bool {
-        self.end - self.first_tick() > 64
-    }
-
-    /// Whether a typical order takes many ticks, so that nothing happens at most of them.
-    pub fn is_fine_grained(&self) -> bool {
-        let slow = self.live_orders().filter(|&order| self.game[order].time >= 10).count();
-        self.is_long() && 2 * slow >= self.live_orders().count()
-    }
-
-    /// Whether every order waits for one of a few tools whose number is fixed, so that a tick has few choices.
-    pub fn has_few_choices(&self) -> bool {
-        let is_scarce = |&(tool, _): &(ItemId, i128)| {
-            let given = self.live_orders().flat_map(|order| &self.game[order].gives);
-            let mut gained = given.chain(self.game.items().iter().flat_map(|item| &item.yields));
-            self.start.stock()[tool.0] <= 2 && gained.all(|term| term.0 != tool)
-        };
-        self.live_orders().all(|order| self.game[order].uses.iter().any(is_scarce))
+    /// Why a problem whose amounts pass every range has no answer.
+    pub fn refusal(&self) -> SolveError {
+        self.free_order().map_or(SolveError::OutOfRange, SolveError::Unbounded)
     }
 
     /// Whether `order`, when it could be placed sooner, is never better placed later.

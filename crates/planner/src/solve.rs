@@ -4,14 +4,22 @@ use warcouncil_economy::{Amounts, Game, Goal, Plan, State, Tick};
 
 use crate::budget::{Budget, Work};
 use crate::earliest::Earliest;
+use crate::lineup::{Kind, Share, lineup};
 use crate::problem::{Demand, Incumbent, Problem};
-use crate::search::{Lineup, Portfolio, Turn, lineup};
+use crate::search::{Portfolio, Turn};
 use crate::tidy::tidied;
 use crate::{Found, Limit, Options, Outcome, Solution, SolveError};
 
+/// How long a deadline is searched on its own.
+const DEADLINE_WORK: Work = 100_000;
+/// How many ticks of a longer game are relaxed to see whether its amounts stay in range.
+const PREVIEW_TICKS: u32 = 1_000;
+const PREVIEW_WORK: Work = 1_000_000;
+
 /// Turns start short, so that an easy game is not held up by a search that does not suit it.
-pub const FIRST_TURN: Work = 500;
-pub const LONGEST_TURN: Work = 50_000;
+pub fn turn_length(work_done: Work) -> Work {
+    (work_done / 4).clamp(1_000, 50_000)
+}
 
 /// Finds the best plan for `game`, and proves that it is the best.
 ///
@@ -60,7 +68,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn problem(&self, end: u32, weights: Amounts, demands: Vec<Demand>) -> Problem<'a> {
-        Problem::new(self.game, &self.start, end, weights, demands, self.budget.options.pruning)
+        Problem::new(self.game, &self.start, end, weights, demands, self.budget.options)
     }
 
     /// The problem of holding `amounts` at `end`. One of them is the objective, to steer by, and its amount is returned.
@@ -74,24 +82,13 @@ impl<'a> Session<'a> {
     }
 
     /// The search for any plan that holds `amounts` at `end`.
-    pub fn portfolio_holding(
-        &self,
-        end: u32,
-        amounts: &Amounts,
-        demands: Vec<Demand>,
-        lineup: impl Fn(&Problem) -> Lineup,
-    ) -> Portfolio<'a> {
+    pub fn portfolio_holding(&self, end: u32, amounts: &Amounts, demands: Vec<Demand>) -> Portfolio<'a> {
         let (problem, least) = self.holding(end, amounts, demands);
-        let lineup = lineup(&problem);
-        Portfolio::new(problem, Incumbent::seeking_any(least), lineup)
-    }
-
-    pub fn lineup(&self, problem: &Problem) -> Lineup {
-        lineup(problem, self.budget.options.method)
+        self.portfolio(problem, Incumbent::seeking_any(least))
     }
 
     pub fn portfolio(&self, problem: Problem<'a>, incumbent: Incumbent) -> Portfolio<'a> {
-        let lineup = self.lineup(&problem);
+        let lineup = lineup(&problem, self.budget.options.method);
         Portfolio::new(problem, incumbent, lineup)
     }
 
@@ -99,8 +96,8 @@ impl<'a> Session<'a> {
     fn check_deadlines(&self) -> Result<Option<Outcome>, SolveError> {
         let deadlines = self.game.deadlines().iter().filter(|it| it.at > self.start.tick() && it.at < self.game.by());
         for deadline in deadlines.take(4) {
-            let mut portfolio = self.portfolio_holding(deadline.at.0, &deadline.have, Vec::new(), |it| self.lineup(it));
-            let turn = self.run(&mut portfolio, 4 * LONGEST_TURN, |_| (None, None))?;
+            let mut portfolio = self.portfolio_holding(deadline.at.0, &deadline.have, Vec::new());
+            let turn = self.run(&mut portfolio, DEADLINE_WORK, |_| (None, None))?;
             if turn == Turn::Finished && portfolio.incumbent.best.is_none() {
                 return Ok(Some(Outcome::Infeasible));
             }
@@ -108,7 +105,24 @@ impl<'a> Session<'a> {
         Ok(None)
     }
 
+    /// No relaxation is made of a very long game, so its start is to show whether it grows without end.
+    fn check_range(&self, weights: &Amounts) -> Result<(), SolveError> {
+        let end = self.start.tick().0 + PREVIEW_TICKS;
+        if end < self.game.by().0 {
+            let problem = self.problem(end, weights.clone(), Vec::new());
+            let mut portfolio = Portfolio::new(problem, Incumbent::seeking_best(), vec![(Kind::Tree, Share::FULL)]);
+            let (until, nodes) = (self.budget.work.total() + PREVIEW_WORK, self.budget.nodes.total());
+            while self.budget.work.total() < until && self.budget.nodes.total() == nodes && !self.budget.is_spent() {
+                if portfolio.advance(1, self.budget)? != Turn::Paused {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn maximize(&self, weights: &Amounts) -> Result<Outcome, SolveError> {
+        self.check_range(weights)?;
         let problem = self.problem(self.game.by().0, weights.clone(), Vec::new());
         let mut portfolio = self.portfolio(problem, Incumbent::seeking_best());
         let turn =
@@ -132,9 +146,9 @@ impl<'a> Session<'a> {
     ) -> Result<Turn, SolveError> {
         let mut work = 0;
         loop {
-            let turn_length = (work / 4).clamp(FIRST_TURN, LONGEST_TURN);
-            let turn = portfolio.advance(turn_length, self.budget)?;
-            work += turn_length;
+            let (turn, done) = self.budget.metered(|| portfolio.advance(turn_length(work), self.budget));
+            let turn = turn?;
+            work += done;
             if turn != Turn::Paused || work >= most_work || self.budget.is_spent() {
                 return Ok(turn);
             }

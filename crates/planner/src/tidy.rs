@@ -16,7 +16,7 @@ struct Tidier<'a> {
 
 /// `plan` without any order that it can do without and still be worth `least`.
 pub fn tidied(problem: &Problem, plan: &Plan, least: i128) -> Plan {
-    let effort = (problem.end - problem.first_tick() + 1) as usize * (problem.game.items().len() + 4);
+    let effort = (problem.ticks() + 1) as usize * (problem.game.items().len() + 4);
     let mut tidier =
         Tidier { problem, placements: plan.placements().to_vec(), least, replays_left: MOST_EFFORT / effort };
     while tidier.drop_singles() || tidier.drop_pairs() {

@@ -22,9 +22,10 @@ use crate::budget::{Budget, Work};
 use crate::problem::{Incumbent, Problem};
 use crate::program::Range;
 use crate::search::{Search, Turn};
-use crate::tune;
 
 const LONGEST_ROW: usize = 1 << 16;
+/// The width of the first beam, and how many times wider each next one is.
+const WIDENING: usize = 4;
 const NO_HISTORY: u32 = u32::MAX;
 
 /// Some orders, and the entry for those before them.
@@ -83,7 +84,7 @@ impl Layers {
             gluts: if exhaustive { Gluts::default() } else { Gluts::new(problem, &machine) },
             choices: Choices::new(&machine),
             prompt: (0..machine.recipes.len()).filter(is_prompt).fold(0, |bits, index| bits | bit(index)),
-            width: if exhaustive { usize::MAX } else { tune!("W0", 4.0) as usize },
+            width: if exhaustive { usize::MAX } else { WIDENING },
             tick: 0,
             phase: Phase::Judging { state: 0 },
             rows: Vec::new(),
@@ -188,22 +189,19 @@ impl Layers {
             self.dropped = self.dropped.max(best.bound);
         }
         self.bound = self.bound.min(self.dropped);
-        self.width = self.width.saturating_mul(tune!("WX", 4.0) as usize);
+        self.width = self.width.saturating_mul(WIDENING);
         self.begin_pass(problem);
     }
 
     fn bytes(&self) -> usize {
         self.front.bytes() + size_of_val(&*self.rows) + size_of_val(&*self.arrivals) + size_of_val(&*self.history)
     }
-}
 
-impl Search for Layers {
-    fn advance(&mut self, problem: &Problem, incumbent: &mut Incumbent, work: Work, budget: &Budget) -> Turn {
-        let until = self.effort + 10 * work;
+    fn search(&mut self, problem: &Problem, incumbent: &mut Incumbent, until: u64, budget: &Budget) -> Turn {
         while self.bound >= incumbent.wanted && !incumbent.is_satisfied() {
             if self.effort >= until {
-                // Vectors double as they grow, and the other searches need room too.
-                let is_full = self.bytes() > budget.options.memory / 4 || self.history.len() > 1 << 31;
+                // Vectors double as they grow, and are copied to do so.
+                let is_full = self.bytes() > problem.memory / 3 || self.history.len() > 1 << 31;
                 return if is_full { Turn::GaveUp } else { Turn::Paused };
             }
             match self.phase {
@@ -223,6 +221,15 @@ impl Search for Layers {
             }
         }
         Turn::Finished
+    }
+}
+
+impl Search for Layers {
+    fn advance(&mut self, problem: &Problem, incumbent: &mut Incumbent, work: Work, budget: &Budget) -> Turn {
+        self.effort = 0;
+        let turn = self.search(problem, incumbent, 10 * work, budget);
+        budget.work.add(self.effort / 10);
+        turn
     }
 
     fn bound(&self) -> i128 {

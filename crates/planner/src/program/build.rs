@@ -17,7 +17,7 @@ const MOST_PRICES: usize = 4_000;
 impl Program {
     /// The programme for the plans that are worth at least `wanted`.
     pub fn build(problem: &Problem, wanted: i128) -> Result<Self, NoProgram> {
-        if problem.end - problem.first_tick() > MOST_TICKS {
+        if problem.ticks() > MOST_TICKS {
             return Err(NoProgram::TooLarge);
         }
         let mut builder = Builder::new(problem);

@@ -102,7 +102,7 @@ struct Count {
 }
 
 /// Maximise the last row plus `objective_constant`. Variables are the columns, then the rows' sums.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Program {
     pub columns: Vec<Column>,
     pub by_row: Sparse<i128>,

@@ -8,11 +8,15 @@ use super::Aim;
 use super::rollout::{Rollout, Verdict};
 use crate::budget::{Budget, Work};
 use crate::machine::Machine;
-use crate::tune;
 
 const CHAINS: u64 = 2;
 const FIRST_COOLING: u64 = 2_000;
 const LONGEST_COOLING: u64 = 200_000;
+/// The loss that a walk readily takes at its hottest, as a share of the best value or tick.
+const HOTTEST_VALUE: f64 = 0.03;
+const HOTTEST_TICK: f64 = 0.006;
+/// The share of the heat that is left at the end of a cooling.
+const COOLED: f64 = 0.05;
 /// Placements that take about a step of work.
 const STEPS_PER_WORK: u64 = 12;
 
@@ -42,7 +46,7 @@ pub struct Annealing {
 impl Annealing {
     pub fn new(machine: Machine, aim: Aim) -> Self {
         let chain = |seed| Chain {
-            random: SmallRng::seed_from_u64(seed + tune!("SEED", 0.0) as u64),
+            random: SmallRng::seed_from_u64(seed),
             current: None,
             best: None,
             step: 0,
@@ -54,6 +58,7 @@ impl Annealing {
     /// Walks for about `work`. Returns the best plan if it is better than the last returned. It is not yet replayed.
     pub fn walk(&mut self, work: Work, budget: &Budget) -> Option<Plan> {
         let Self { machine, aim, chains, reported } = self;
+        budget.work.add(work);
         let walk = |(): &mut (), chain: &mut Chain| chain.walk(machine, aim, work * STEPS_PER_WORK / CHAINS);
         budget.states.add(budget.map(chains.iter_mut().collect(), || (), walk).into_iter().sum());
         let best = chains.iter().filter_map(|chain| chain.best.as_ref()).max_by_key(|best| best.verdict.score)?;
@@ -108,8 +113,8 @@ impl Chain {
 
     fn temperature(&self, aim: &Aim) -> f64 {
         let size = self.best.as_ref().map_or(1.0, |best| best.verdict.score.unsigned_abs() as f64).max(1.0);
-        let hottest = if matches!(aim, Aim::Most) { tune!("HOTM", 0.03) } else { tune!("HOT", 0.006) };
-        size * hottest * tune!("COLD", 0.05).powf(self.step as f64 / self.cooling as f64)
+        let hottest = if matches!(aim, Aim::Most) { HOTTEST_VALUE } else { HOTTEST_TICK };
+        size * hottest * COOLED.powf(self.step as f64 / self.cooling as f64)
     }
 
     fn cool(&mut self) {

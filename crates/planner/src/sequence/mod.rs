@@ -5,6 +5,7 @@ mod outlook;
 mod proof;
 mod rollout;
 mod timeline;
+mod toll;
 
 pub use anneal::Annealing;
 pub use proof::Proof;
@@ -26,6 +27,10 @@ pub enum Aim {
 /// The tables for searching a problem's lists, if its incomes are steady between events.
 pub fn machine_for(problem: &Problem) -> Option<Machine> {
     Machine::new(problem).ok().filter(|machine| !machine.is_chained())
+}
+
+fn amount_of(terms: &[(usize, i64)], item: usize) -> i64 {
+    terms.iter().find(|term| term.0 == item).map_or(0, |term| term.1)
 }
 
 impl Search for Annealing {

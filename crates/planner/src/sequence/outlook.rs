@@ -3,6 +3,7 @@
 //! First each order gets a purse of its own, which gives the earliest tick of each of its copies. Then the orders that
 //! the goal cannot do without are counted, and their bill is set against the most that can be earned in time.
 
+use super::amount_of;
 use super::timeline::{NEVER, Timeline, add};
 use crate::machine::Machine;
 
@@ -94,13 +95,13 @@ impl Outlook {
                     self.rich.begin(recipe, index);
                     self.copies[index].push(ready);
                     next = next.min(ready + recipe.time as u32);
-                    count += 1;
+                    (count, self.steps) = (count + 1, self.steps + 1 + self.rich.arriving.len() as u64 / 16);
                     if count > MOST_COPIES {
                         return Some(false);
                     }
                 }
             }
-            self.steps += machine.recipes.len() as u64;
+            self.steps += (machine.recipes.len() * (1 + self.rich.arriving.len() / 16)) as u64;
             self.rich.step(machine, next).ok()?;
         }
         Some(self.rich.stock.iter().all(|&most| most < i64::MAX))
@@ -269,10 +270,6 @@ fn goal_first(machine: &Machine, givers: &[Vec<usize>]) -> Vec<usize> {
     (0..givers.len()).for_each(|item| visit(item, machine, givers, &mut is_seen, &mut order));
     order.reverse();
     order
-}
-
-fn amount_of(terms: &[(usize, i64)], item: usize) -> i64 {
-    terms.iter().find(|term| term.0 == item).map_or(0, |term| term.1)
 }
 
 /// What the orders under way and the fixtures will give of an item.

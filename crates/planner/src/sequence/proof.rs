@@ -8,6 +8,7 @@ use warcouncil_economy::{Placement, Tick};
 
 use super::outlook::Outlook;
 use super::timeline::{Rules, Timeline, add};
+use super::{machine_for, toll};
 use crate::budget::{Budget, Work};
 use crate::machine::{Machine, Terms};
 use crate::problem::{Incumbent, Problem};
@@ -15,8 +16,8 @@ use crate::program::Range;
 use crate::search::{Search, Turn};
 
 const STEPS_PER_WORK: u64 = 60;
-/// Timelines that one thread looks at in one go.
-const BATCH: usize = 64;
+/// Timelines that are shared out among the threads in one go.
+const LARGEST_BATCH: Work = 1024;
 const NO_HISTORY: u32 = u32::MAX;
 
 /// A timeline just after an order, and the entry in the history for that order.
@@ -31,6 +32,8 @@ pub struct Proof {
     /// The entry before, the recipe and the tick.
     history: Vec<(u32, u32, u32)>,
     waiting: usize,
+    /// What looking at a timeline took lately.
+    work_each: Work,
     /// The most that a list was worth under the kind rules.
     best_kind: i128,
     bound: i128,
@@ -44,20 +47,24 @@ struct Sight {
 }
 
 impl Proof {
-    pub fn new(machine: Machine, wanted: i128) -> Self {
+    pub fn new(problem: &Problem, wanted: i128) -> Option<Self> {
+        let mut machine = machine_for(problem)?;
+        if problem.pruning.tolls {
+            toll::charge(&mut machine);
+        }
         let start = Timeline::new(&machine, Rules::Kind);
         let bound = bound(&machine, &mut Outlook::new(&machine, &start), &start, &goal(&machine, wanted));
         let (layer, next, history) = (vec![(start, NO_HISTORY)], FxHashMap::default(), Vec::new());
-        Self { machine, layer, next, history, waiting: 0, best_kind: -Range::ENDLESS, bound }
+        Some(Self { machine, layer, next, history, waiting: 0, work_each: 10, best_kind: -Range::ENDLESS, bound })
     }
 
-    fn look_at(&self, entries: &[Entry], wanted: i128) -> (Vec<Sight>, u64) {
+    fn look_at(&self, entries: &[Entry], wanted: i128, is_bounded: bool) -> (Vec<Sight>, u64) {
         let (machine, goal) = (&self.machine, goal(&self.machine, wanted));
         let mut outlook = Outlook::new(machine, &entries[0].0);
         let mut scratch = entries[0].0.clone();
         let look = |(now, _): &Entry| {
             let mut sight = Sight::default();
-            if bound(machine, &mut outlook, now, &goal) < wanted {
+            if is_bounded && bound(machine, &mut outlook, now, &goal) < wanted {
                 return sight;
             }
             scratch.clone_from(now);
@@ -114,11 +121,11 @@ impl Proof {
 
 impl Search for Proof {
     fn advance(&mut self, problem: &Problem, incumbent: &mut Incumbent, work: Work, budget: &Budget) -> Turn {
-        let mut steps = 0;
+        let mut done = 0;
         while self.bound >= incumbent.wanted && !incumbent.is_satisfied() {
-            if self.bytes() > budget.options.memory / 2 {
+            if self.bytes() > problem.memory {
                 return Turn::GaveUp;
-            } else if steps >= work * STEPS_PER_WORK || budget.is_spent() {
+            } else if done >= work || budget.is_spent() {
                 return Turn::Paused;
             } else if self.layer.is_empty() && self.next.is_empty() {
                 self.bound = self.bound.min(self.best_kind);
@@ -126,10 +133,17 @@ impl Search for Proof {
             } else if self.layer.is_empty() {
                 self.next_layer();
             }
-            let entries = self.layer.split_off(self.layer.len().saturating_sub(16 * BATCH));
+            let count = ((work - done) / self.work_each).clamp(2, LARGEST_BATCH) as usize;
+            let entries = self.layer.split_off(self.layer.len().saturating_sub(count));
             budget.states.add(entries.len() as u64);
-            let looks = budget.map(entries.chunks(BATCH).collect(), || (), |(), it| self.look_at(it, incumbent.wanted));
-            steps += looks.iter().map(|(_, steps)| steps).sum::<u64>();
+            let looks = budget.map(
+                entries.chunks(count.div_ceil(16)).collect(),
+                || (),
+                |(), it| self.look_at(it, incumbent.wanted, problem.pruning.purses),
+            );
+            let work = looks.iter().map(|(_, steps)| steps).sum::<u64>() / STEPS_PER_WORK;
+            budget.work.add(work);
+            (done, self.work_each) = (done + work, work / entries.len() as Work + 1);
             for (sight, &(_, last)) in looks.into_iter().flat_map(|(sights, _)| sights).zip(&entries) {
                 if let Some(worth) = sight.worth.filter(|&worth| worth >= incumbent.wanted) {
                     self.offer(problem, incumbent, last, worth);

@@ -65,7 +65,7 @@ impl<'a> Rollout<'a> {
 
     fn place(&mut self, index: usize, depth: u32) -> Result<(), Hindrance> {
         loop {
-            self.steps += 1;
+            self.steps += 1 + self.now.arriving.len() as u64 / 16;
             match self.now.place(self.machine, index) {
                 Ok(()) if self.placed.len() >= LONGEST => return Err(Hindrance::Broken),
                 Ok(()) => break,

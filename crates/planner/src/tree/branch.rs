@@ -48,6 +48,10 @@ impl<'a> Branch<'a> {
         (self.simplex.pivots + 2 * self.solves + 40 * self.thorough_proofs) * (size + 40) / 50 + self.domain.visits / 20
     }
 
+    pub fn open_columns(&self) -> Vec<usize> {
+        (0..self.program.width()).filter(|&column| !self.domain.ranges()[column].is_fixed()).collect()
+    }
+
     pub fn origin_of(&self, variable: usize) -> i128 {
         self.origin.as_ref().map_or(0, |origin| origin[variable])
     }

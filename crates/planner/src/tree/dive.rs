@@ -13,6 +13,7 @@ use crate::simplex::Ending;
 const MOST_RESOLVES: u32 = 3;
 /// A dive that forks this often on one count is going round in circles.
 const MOST_FORKS: u8 = 4;
+const LONGEST_STINT: Work = 60_000;
 /// Losses overlap, so a node's promise counts only this share of their sum.
 const ROUNDING_SHARE: f64 = 0.5;
 
@@ -25,17 +26,15 @@ pub struct Dive<'a> {
     /// The dive ends where the relaxation falls below this.
     pub floor: Level,
     pub left: Vec<Node>,
+    /// Where the dive is to go on, if it has had its stint.
+    pub paused: Option<Node>,
     pub work: Work,
 }
 
 impl<'a> Dive<'a> {
     pub fn new(problem: &'a Problem, budget: &'a Budget, incumbent: &Incumbent, experience: Experience) -> Self {
         let incumbent = Incumbent { best: None, ..*incumbent };
-        Self { problem, budget, incumbent, experience, floor: Level::LOWEST, left: Vec::new(), work: 0 }
-    }
-
-    pub fn run(&mut self, branch: &mut Branch, node: Node) {
-        self.metered(branch, |dive, branch| dive.descend(branch, node));
+        Self { problem, budget, incumbent, experience, floor: Level::LOWEST, left: Vec::new(), paused: None, work: 0 }
     }
 
     /// Counts the work that `task` does.
@@ -47,7 +46,8 @@ impl<'a> Dive<'a> {
         result
     }
 
-    fn descend(&mut self, branch: &mut Branch, node: Node) {
+    pub fn descend(&mut self, branch: &mut Branch, node: Node) {
+        let pause_at = branch.work() + LONGEST_STINT;
         branch.load(&node);
         let mut next = Some(node);
         let mut forks = vec![0u8; branch.program.width()];
@@ -76,6 +76,8 @@ impl<'a> Dive<'a> {
                 // Large counts can give way to each other one by one, and never all be whole.
                 self.round_off(branch);
                 self.left.push(better);
+            } else if branch.work() > pause_at {
+                self.paused = Some(better);
             } else {
                 next = Some(better);
             }
@@ -87,7 +89,7 @@ impl<'a> Dive<'a> {
         self.budget.nodes.add(1);
         let mut pending = node.decision;
         let mut lesson = node.decision.filter(|decision| decision.distance != 0.0);
-        let mut resolves = 0;
+        let (mut resolves, trials_until) = (0, branch.work() + LONGEST_STINT);
         loop {
             let ending = self.relax(branch, pending.take(), &mut node.bound);
             self.learn(lesson.take(), node.level, ending.map(|_| branch.level()));
@@ -99,7 +101,7 @@ impl<'a> Dive<'a> {
                 resolves += 1;
                 continue;
             }
-            match branch.choose(&mut self.experience, self.incumbent.wanted) {
+            match branch.choose(&mut self.experience, self.incumbent.wanted, trials_until) {
                 Choice::Fork(fork) => return Some(fork),
                 Choice::Forced(decision) => pending = Some(decision),
                 Choice::Whole if self.offer(branch) => {}

@@ -2,6 +2,7 @@
 
 use super::branch::{Branch, TRUSTED_ERROR};
 use super::node::Decision;
+use crate::budget::Work;
 use crate::problem::Incumbent;
 use crate::program::{Range, approximate};
 use crate::simplex::Ending;
@@ -85,14 +86,15 @@ impl Branch<'_> {
         self.fractional_forks(experience).iter().map(|[down, up]| down.loss.min(up.loss)).sum()
     }
 
-    pub fn choose(&mut self, experience: &mut Experience, wanted: i128) -> Choice {
+    /// Trials end when the branch's work comes to `trials_until`.
+    pub fn choose(&mut self, experience: &mut Experience, wanted: i128, trials_until: Work) -> Choice {
         let mut forks = self.fractional_forks(experience);
         let rank = |fork: &Fork| if experience.lessons(fork[0].column) == 0 { f64::INFINITY } else { score(fork) };
         forks.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
         let (mut best, mut since_better, mut in_trials) = (None::<Fork>, 0, false);
         for mut fork in forks {
             let lessons = experience.lessons(fork[0].column);
-            if lessons < RELIABLE {
+            if lessons < RELIABLE && self.work() < trials_until {
                 if !std::mem::replace(&mut in_trials, true) {
                     self.simplex.begin_trials();
                 }

@@ -29,6 +29,59 @@ pub fn rules(seed: u64) -> String {
     author.text
 }
 
+/// An opening of a real-time game, with workers that can be moved to gas. Most are too large to be listed.
+pub fn opening(seed: u64) -> String {
+    let mut random = SmallRng::seed_from_u64(seed);
+    let by = random.random_range(14..=22);
+    let mut extra = |text: &'static str| if random.random_bool(0.3) { text } else { "" };
+    let (builder, tech, limit) =
+        (extra(", uses = { worker = 1 }"), extra(", requires = { depot = 1 }"), extra(", limit = 1"));
+    let more = [
+        extra("deadline = [{ at = 9, have = { worker = 2 } }]"),
+        extra("payout = 2"),
+        extra("event = [{ at = 7, gain = { ore = 9 } }]"),
+    ];
+    let goals = [
+        "reach = { spear = 3 }",
+        "reach = { knight = 2 }",
+        "reach = { knight = 1, spear = 1, ore = 4 }",
+        "maximize = { knight = 1 }",
+        "maximize = { knight = 3, spear = 2 }",
+    ];
+    let (more, goal) = (more.join("\n"), goals.choose(&mut random).unwrap());
+    let [w, d, c, s, k, g] = [(3, 8), (3, 9), (6, 14), (3, 8), (3, 8), (1, 7)].map(|(a, b)| random.random_range(a..=b));
+    let [t1, t2, t3, t4, t5] = [(); 5].map(|()| random.random_range(2..=5));
+    format!(
+        "{more}
+        item.ore = {{ start = 5 }}
+        item.gas = {{}}
+        item.room = {{ start = 2 }}
+        item.hall = {{ start = 1 }}
+        item.worker = {{ start = 2, cost = {{ ore = {w}, room = 1 }}, time = {t1}, uses = {{ hall = 1 }}, yields = {{ ore = 0.75 }} }}
+        item.driller = {{ cost = {{ worker = 1 }}, time = 1, limit = 2, yields = {{ gas = 1.25 }} }}
+        item.depot = {{ cost = {{ ore = {d} }}, time = {t2}, gives = {{ room = 3 }}{builder} }}
+        item.camp = {{ cost = {{ ore = {c} }}, time = {t3}{tech}{limit} }}
+        item.spear = {{ cost = {{ ore = {s}, room = 1 }}, time = {t4}, uses = {{ camp = 1 }} }}
+        item.knight = {{ cost = {{ ore = {k}, gas = {g}, room = 1 }}, time = {t5}, uses = {{ camp = 1 }} }}
+        goal = {{ {goal}, by = {by} }}"
+    )
+}
+
+/// A growing economy with upkeep, whose counts come to the hundreds.
+pub fn economy(seed: u64) -> String {
+    let mut random = SmallRng::seed_from_u64(seed);
+    let [start, income, tent, camp, archer, by] =
+        [(50, 150), (150, 250), (25, 40), (300, 550), (90, 150), (15, 40)].map(|(a, b)| random.random_range(a..=b));
+    format!(
+        "item.gold = {{ start = {start} }}
+        item.base = {{ start = 1, yields = {{ gold = {income} }} }}
+        item.tent = {{ cost = {{ gold = {tent} }}, time = 1, yields = {{ gold = 8 }} }}
+        item.camp = {{ cost = {{ gold = {camp} }}, time = 2, yields = {{ gold = -14 }} }}
+        item.archer = {{ cost = {{ gold = {archer} }}, time = 1, uses = {{ camp = 1 }}, yields = {{ gold = -1 }} }}
+        goal = {{ maximize = {{ archer = 1 }}, by = {by} }}"
+    )
+}
+
 impl Author {
     fn write(&mut self) {
         if self.chance(0.25) {

@@ -8,7 +8,7 @@ use warcouncil_economy::{Game, ItemId, OrderId, Placement, Plan, State, Tick};
 use warcouncil_planner::{Method, Options, Outcome, Pruning, distinct, solve, solve_after};
 
 use crate::enumeration::{Truth, enumerate};
-use crate::games::rules;
+use crate::games::{economy, opening, rules};
 
 /// `PROPTEST_CASES` asks for a longer run.
 fn seeded(cases: u32) -> Config {
@@ -49,6 +49,7 @@ fn prunings() -> Vec<Pruning> {
         |it| it.dominance = false,
         |it| it.purses = false,
         |it| it.promptness = false,
+        |it| it.tolls = false,
         |it| it.propagation = false,
         |it| it.prices = false,
     ];
@@ -117,5 +118,26 @@ proptest! {
             prop_assert_eq!(&found.plans.iter().map(|plan| plan.0).collect::<BTreeSet<_>>(), &expected, "{:?}", method);
             prop_assert!(found.plans.iter().all(|(_, it)| game.replay(&it.plan).ok() == truth.objective));
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn the_methods_agree_on_openings_too_large_to_list(text in any::<u64>().prop_map(opening)) {
+        let game = Game::from_toml(&text).unwrap();
+        let answer = |method| proved(&game, &solve(&game, &options(method, Pruning::default())).unwrap().outcome);
+        let by_tree = answer(Method::Tree);
+        prop_assert_eq!(answer(Method::Sequence), by_tree);
+        prop_assert_eq!(answer(Method::Layers), by_tree);
+    }
+
+    #[test]
+    fn narrowing_keeps_the_optimum_of_large_counts(text in any::<u64>().prop_map(economy)) {
+        let game = Game::from_toml(&text).unwrap();
+        let answer = |pruning| proved(&game, &solve(&game, &options(Method::Tree, pruning)).unwrap().outcome);
+        let [all, none, ..] = prunings()[..] else { unreachable!() };
+        prop_assert_eq!(answer(all), answer(none));
     }
 }

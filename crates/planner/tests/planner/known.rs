@@ -1,0 +1,64 @@
+//! Real games with known answers.
+
+use warcouncil_economy::Game;
+use warcouncil_planner::{Method, Options, Outcome, Solution, solve};
+
+use crate::built_in;
+
+fn solved(game: &Game, method: Method, threads: usize) -> (i128, Solution) {
+    let mut options = Options::default();
+    (options.method, options.threads, options.time_limit) = (method, threads, None);
+    let solution = solve(game, &options).unwrap();
+    let Outcome::Optimal(found) = &solution.outcome else { panic!("not proved: {solution:?}") };
+    (found.objective, solution)
+}
+
+/// The counts change with the search, and only with it: a clean-up must leave them as they are.
+#[test]
+fn each_kind_of_game_takes_the_work_that_it_took() {
+    let signature = |name: &str, path: &str, value: &str| {
+        let (objective, Solution { statistics, .. }) = solved(&built_in(name, &[(path, value)]), Method::Fast, 1);
+        (objective, statistics.nodes, statistics.pivots, statistics.states)
+    };
+    let found = [
+        signature("archers", "goal.by", "15"),
+        signature("archers", "goal.by", "30d"),
+        signature("colony", "goal.by", "18"),
+        signature("geodes", "goal.by", "32"),
+        signature("protoss", "goal.reach", "{ zealot = 4 }"),
+        signature("protoss", "goal.reach", "{ dragoon = 4 }"),
+    ];
+    assert_eq!(
+        found,
+        [
+            (24, 19, 549, 0),
+            (69_510_494, 125, 1035, 0),
+            (14, 73, 2320, 0),
+            (56, 0, 0, 4311),
+            (3917, 0, 0, 2308),
+            (5123, 0, 0, 23_388)
+        ]
+    );
+}
+
+#[test]
+fn a_hundred_days_of_archers_pass_64_bits() {
+    let game = built_in("archers", &[("goal.by", "100d")]);
+    assert_eq!(solved(&game, Method::Fast, 0).0, 77_181_174_805_263_998_967_031_489);
+}
+
+#[test]
+fn the_exhaustive_method_agrees_on_archers() {
+    let game = built_in("archers", &[("goal.by", "10")]);
+    assert_eq!([Method::Exhaustive, Method::Fast].map(|method| solved(&game, method, 1).0), [8, 8]);
+}
+
+#[test]
+fn threads_change_neither_the_plan_nor_the_work() {
+    for game in [built_in("colony", &[("goal.by", "22")]), built_in("protoss", &[("goal.reach", "{ zealot = 8 }")])] {
+        let [alone, several] = [1, 3].map(|threads| solved(&game, Method::Fast, threads).1);
+        assert_eq!(alone.outcome, several.outcome);
+        let work = |Solution { statistics, .. }: Solution| (statistics.nodes, statistics.pivots, statistics.states);
+        assert_eq!(work(alone), work(several));
+    }
+}

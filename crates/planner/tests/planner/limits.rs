@@ -1,0 +1,90 @@
+//! Searches that are cut short, and games that have no answer.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use warcouncil_economy::{Game, Plan, Tick};
+use warcouncil_planner::{Limit, Method, Options, Outcome, SolveError, solve, solve_after};
+
+use crate::built_in;
+
+fn outcome(rules: &str) -> Result<Outcome, SolveError> {
+    solve(&Game::from_toml(rules).unwrap(), &Options::default()).map(|solution| solution.outcome)
+}
+
+#[test]
+fn cancelling_gives_the_best_plan_and_a_true_bound() {
+    let game = built_in("colony", &[("goal.by", "39")]);
+    let (cancel, heard) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(Vec::new())));
+    let mut options = Options::default();
+    (options.cancel, options.time_limit) = (Some(cancel.clone()), None);
+    let log = heard.clone();
+    options.progress = Some(Arc::new(move |progress| {
+        log.lock().unwrap().push(progress);
+        cancel.store(progress.best > Some(10) && progress.bound.is_some(), Ordering::Relaxed);
+    }));
+    let Outcome::Stopped { best: Some(best), bound: Some(bound), limit } = solve(&game, &options).unwrap().outcome
+    else {
+        panic!("the search ends with a plan and a bound");
+    };
+    assert_eq!((limit, game.replay(&best.plan)), (Limit::Cancelled, Ok(best.objective)));
+    assert!(best.objective > 10 && bound >= 66, "a plan with 66 rangers is known");
+    assert!(heard.lock().unwrap().is_sorted_by_key(|progress| progress.best));
+}
+
+#[test]
+fn a_search_with_no_time_claims_nothing_false() {
+    let mut options = Options::default();
+    options.time_limit = Some(Duration::ZERO);
+    let colony = solve(&built_in("colony", &[]), &options).unwrap().outcome;
+    assert!(matches!(colony, Outcome::Stopped { best: Some(_), bound: None | Some(66..), limit: Limit::Time }));
+    let protoss = solve(&built_in("protoss", &[]), &options).unwrap().outcome;
+    assert!(matches!(protoss, Outcome::Stopped { best: None, bound: Some(..=3917), limit: Limit::Time }));
+}
+
+#[test]
+fn with_little_memory_the_tree_goes_on_and_the_exhaustive_method_stops() {
+    let game = built_in("archers", &[("goal.by", "20")]);
+    let mut options = Options::default();
+    options.memory = 1;
+    assert!(matches!(solve(&game, &options).unwrap().outcome, Outcome::Optimal(found) if found.objective == 66));
+    options.method = Method::Exhaustive;
+    assert!(matches!(solve(&game, &options).unwrap().outcome, Outcome::Stopped { limit: Limit::Memory, .. }));
+}
+
+#[test]
+fn a_game_that_outgrows_the_numbers_is_refused() {
+    for by in ["600", "1000000"] {
+        assert_eq!(solve(&built_in("archers", &[("goal.by", by)]), &Options::default()), Err(SolveError::OutOfRange));
+    }
+    let doubling = |by: u32| {
+        outcome(&format!(
+            "item.a = {{ start = 1, yields = {{ a = 1 }} }}\ngoal = {{ maximize = {{ a = 1 }}, by = {by} }}"
+        ))
+    };
+    assert_eq!(doubling(100).unwrap().bound(), Some(1 << 100));
+    assert_eq!(doubling(200), Err(SolveError::OutOfRange));
+}
+
+#[test]
+fn a_free_order_is_refused_only_where_it_leaves_no_best_plan() {
+    let free = |rest: &str| outcome(&format!("item.hall = {{ start = 1 }}\nitem.flag.time = 1\n{rest}"));
+    for by in [5, 5000] {
+        let endless = free(&format!("goal = {{ maximize = {{ flag = 1 }}, by = {by} }}"));
+        assert!(matches!(endless, Err(SolveError::Unbounded(_))));
+    }
+    let capped = free("item.flag.cap = { hall = 7 }\ngoal = { maximize = { flag = 1 }, by = 5 }");
+    assert_eq!(capped.unwrap().bound(), Some(7));
+    let Ok(Outcome::Optimal(reached)) = free("goal = { reach = { flag = 1000 }, by = 5 }") else {
+        panic!("one tick will do")
+    };
+    assert_eq!((reached.objective, reached.plan.placements()[0].count), (1, 1000));
+}
+
+#[test]
+fn an_opening_that_lasts_the_whole_game_leaves_nothing_to_choose() {
+    let game = built_in("archers", &[]);
+    let solution = solve_after(&game, &Plan::default(), Tick(15), &Options::default()).unwrap();
+    assert!(matches!(solution.outcome, Outcome::Optimal(found) if found.objective == 0));
+}
