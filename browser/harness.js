@@ -1,10 +1,12 @@
 // Starts the real server and a real browser. WARCOUNCIL names the binary, and CHROMIUM the browser if not on PATH.
 
+import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
@@ -35,14 +37,57 @@ export function startBrowser() {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
+/**
+ * Starts a server and a browser for a file of tests, and returns a function that opens the page afresh. A test fails
+ * if the page throws, breaks its own content policy, or asks for anything from elsewhere.
+ */
+export async function session(...words) {
+  const browser = await startBrowser();
+  after(() => browser.close());
+  const server = await startServer(...words);
+  after(server.stop);
+  return async (test, path = "", device = LAPTOP) => {
+    const [page, faults] = [await browser.newPage(device), []];
+    page.setDefaultTimeout(60_000);
+    page.on("pageerror", (error) => faults.push(error));
+    page.on("console", (message) => /Content Security/.test(message.text()) && faults.push(message.text()));
+    page.on("request", (request) => request.url().includes(server.address) || faults.push(request.url()));
+    test.after(() => page.close().then(() => assert.deepEqual(faults, [])));
+    await page.goto(server.address + path);
+    return page;
+  };
+}
+
+/** A chance as the page and the command line word it. */
+export function percent(chance) {
+  if (chance <= 0 || chance >= 1 - 1e-12) return `${Math.round(chance * 100)}%`;
+  if (chance < 0.0005) return "<0.1%";
+  return chance >= 0.9995 ? ">99.9%" : `${(chance * 100).toFixed(1)}%`;
+}
+
+export const texts = (page, selector) => page.locator(selector).allTextContents();
+
+export function drop(page, name, bytes) {
+  const dropFile = ([name, base64]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  };
+  return page.evaluate(dropFile, [name, bytes.toString("base64")]);
+}
+
 /** Waits until the board has shown all of its answer. */
 export const settled = (page) =>
   page.waitForSelector('#board-view:not(:has([aria-busy="true"])) #answer[aria-busy="false"]');
 
-/** Puts the mouse on the middle of a hex, which must be in sight. */
-export async function pointAt(page, [x, y]) {
+/** The middle of a hex on the screen. */
+export async function middleOf(page, [x, y]) {
   const box = await page.locator(`.hexes > [data-x="${x}"][data-y="${y}"]`).boundingBox();
-  const middle = [box.x + box.width / 2, box.y + box.height / 2];
+  return [box.x + box.width / 2, box.y + box.height / 2];
+}
+
+export async function pointAt(page, hex) {
+  const middle = await middleOf(page, hex);
   await page.mouse.move(...middle);
   return middle;
 }

@@ -54,7 +54,9 @@ pub fn of(terrain: &Terrain) -> Option<&'static Ground> {
 
 /// The colour of a terrain: its own, such as the one on the game's minimap, or else that of its class.
 pub fn colour(terrain: &Terrain) -> Rgb {
-    terrain.colour.or(of(terrain).map(|ground| ground.colour)).unwrap_or([214, 214, 208])
+    // The game's colours are dark, and are paled so that units and figures stand out.
+    let own = terrain.colour.map(|colour| colour.map(|part| part + (255 - part) / 3));
+    own.or(of(terrain).map(|ground| ground.colour)).unwrap_or([214, 214, 208])
 }
 
 /// How a unit stands to the side that asks.
@@ -83,5 +85,9 @@ impl Camp {
     /// Enemies are nearly black, since any warm colour would be lost on the heat.
     pub fn colour(self) -> Rgb {
         [[0, 94, 184], [0, 132, 112], [44, 30, 46]][self as usize]
+    }
+
+    pub fn tint(self) -> Rgb {
+        [[200, 225, 250], [200, 238, 228], [255, 170, 150]][self as usize]
     }
 }

@@ -9,7 +9,7 @@ use warcouncil_query::Scene;
 use super::Overlay;
 use super::ground::{self, Camp};
 use super::heat::{css, ink};
-use super::svg_map::{FOG, FONT, INK, OUTLINE, SHROUD, token};
+use super::svg_map::{FOG, FONT, INK, OUTLINE, SHROUD, crown, health_bar, side_badge, token};
 use super::words::Words;
 use crate::{Lang, safe};
 
@@ -29,7 +29,7 @@ impl Key {
         let text = safe::html(meaning);
         let markup =
             format!(r#"<g transform="translate(14) scale({scale})">{sign}</g><text x="31" y="4.5">{text}</text>"#);
-        Self { width: 42 + meaning.width() * 7, markup }
+        Self { width: 42 + meaning.width() * 15 / 2, markup }
     }
 
     /// The key as a picture of its own, for a page that does the wrapping.
@@ -90,6 +90,9 @@ impl Overlay {
         let (view, window) = (scene.view(), self.window(scene, 3));
         let camps = Camp::ALL.into_iter().filter(|&camp| view.units().any(|unit| Camp::of(scene, unit.side) == camp));
         let mut keys: Vec<Key> = camps.map(|camp| Key::new(&token(camp), 0.6, camp.name(lang))).collect();
+        keys.push(Key::new(&health_bar(0.6), 0.9, lang.pick("health", "生命")));
+        keys.push(Key::new(&side_badge(view.side(), Camp::Own), 1.3, lang.pick("side", "所属方")));
+        keys.extend(view.units().any(|unit| unit.leader).then(|| Key::new(&crown(), 1.3, lang.pick("leader", "首领"))));
         keys.extend(self.arrows.iter().any(|arrow| arrow.unit != arrow.to).then(|| way_key(lang)));
         keys.extend(self.arrows.iter().any(|arrow| arrow.attack.is_some()).then(|| order_key(lang)));
         let mut terrains = BTreeMap::new();
@@ -105,7 +108,11 @@ impl Overlay {
             keys.push(Key::new(&sign, 0.45, &Words { scene, lang }.term(class)));
         }
         if window.hexes().any(|at| view.is_fogged(at) && !view.is_shrouded(at)) {
-            keys.push(Key::new(&format!(r#"<path d="{OUTLINE}" {FOG}/>"#), 0.45, lang.pick("fog", "迷雾")));
+            keys.push(Key::new(
+                &format!(r##"<path d="{OUTLINE}" fill="#dde6c8"/><path d="{OUTLINE}" {FOG}/>"##),
+                0.45,
+                lang.pick("fog", "迷雾"),
+            ));
         }
         if window.hexes().any(|at| view.is_shrouded(at)) {
             let sign = format!(r#"<path d="{OUTLINE}" fill="{SHROUD}"/>"#);

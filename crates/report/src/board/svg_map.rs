@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Write;
 
 use warcouncil_query::Scene;
-use warcouncil_tactics::{Hex, Status, Terrain, Unit};
+use warcouncil_tactics::{Hex, SideId, Status, Terrain, Unit};
 
 use super::Overlay;
 use super::ground::{self, Camp};
@@ -57,7 +57,7 @@ impl Overlay {
         if let Some(at) = self.marked {
             let _ = write!(
                 svg,
-                r#"{}><path d="{OUTLINE}" fill="none" stroke="{INK}" stroke-width="3.5"/></g>"#,
+                r##"{}><path d="{OUTLINE}" fill="none" stroke="#fff" stroke-width="6"/><path d="{OUTLINE}" fill="none" stroke="{INK}" stroke-width="3.5"/></g>"##,
                 group("marked", at)
             );
         }
@@ -75,7 +75,7 @@ impl Overlay {
             let label = safe::html(&scale.label(figure)).into_owned();
             let _ = write!(
                 insets,
-                r#"{} data-figure="{label}"><path d="{INSET}" fill="{fill}" fill-opacity=".92"/>"#,
+                r#"{} data-figure="{label}"><path d="{INSET}" fill="{fill}" stroke="{INK}" stroke-opacity=".35"/>"#,
                 group("tile", at)
             );
             if scene.view().unit_at(at).is_some() {
@@ -160,48 +160,73 @@ fn mark(scene: &Scene, terrain: &Terrain, at: Hex, ink: &str, placement: &str) -
     )
 }
 
-/// A camp's token. Each has its own shape, so that colour is not needed to tell them apart.
-pub fn token(camp: Camp) -> String {
-    let shape = match camp {
+/// Each camp has its own shape, so that colour is not needed to tell them apart.
+fn shape(camp: Camp) -> &'static str {
+    match camp {
         Camp::Own => r#"circle r="15""#,
         Camp::Ally => r#"rect x="-13.5" y="-13.5" width="27" height="27" rx="4""#,
         Camp::Enemy => r#"path d="M0-19l19 19l-19 19l-19-19z""#,
-    };
-    format!(r##"<{shape} fill="{}" stroke="#fff" stroke-width="2"/>"##, css(camp.colour()))
+    }
+}
+
+pub fn token(camp: Camp) -> String {
+    format!(r##"<{} fill="{}" stroke="#fff" stroke-width="2"/>"##, shape(camp), css(camp.colour()))
+}
+
+/// The larger, paler token that a unit's picture stands on.
+fn plinth(camp: Camp) -> String {
+    let (shape, fill, edge) = (shape(camp), css(camp.tint()), css(camp.colour()));
+    format!(r#"<{shape} transform="scale(1.35)" fill="{fill}" stroke="{edge}" stroke-width="2.6"/>"#)
+}
+
+/// A bar, around the origin, that is filled by `share`.
+pub fn health_bar(share: f64) -> String {
+    let filled = (26.0 * share).clamp(1.0, 26.0);
+    format!(
+        r##"<rect x="-14" y="-3" width="28" height="6" rx="1.5" fill="{INK}"/><rect class="health" x="-13" y="-2" width="{filled:.1}" height="4" rx="1" fill="#8fe3b0"/>"##
+    )
+}
+
+/// A side's number. It is square, unlike the number of an attack.
+pub fn side_badge(side: SideId, camp: Camp) -> String {
+    format!(
+        r##"<rect x="-6" y="-6" width="12" height="12" rx="2" fill="{}" stroke="#fff"/><text y="3.3" text-anchor="middle" font-size="9" font-weight="700" fill="#fff">{side}</text>"##,
+        css(camp.colour())
+    )
+}
+
+pub fn crown() -> String {
+    format!(
+        r##"<path class="crown" d="M-6 4v-9l3.5 4l2.5-5l2.5 5l3.5-4v9z" fill="#ffd23f" stroke="{INK}" stroke-width=".8"/>"##
+    )
 }
 
 fn unit(words: Words<'_>, art: &Art, unit: &Unit) -> String {
     let camp = Camp::of(words.scene, unit.side);
-    let mut svg = group(&format!("unit {}", camp.name(Lang::En)), unit.at);
-    let title = format!("{}, {}, {}", words.name_at(unit.at), words.side(unit.side), words.health(unit.at));
+    let open = group(&format!("unit {}", camp.name(Lang::En)), unit.at);
+    let title = [words.name(unit.at), words.side(unit.side), words.health(unit.at)].join(words.lang.pick(", ", "，"));
     let opacity = if unit.is(Status::Petrified) { r#" opacity=".55""# } else { "" };
-    let _ = write!(svg, r#" data-side="{}"{opacity}><title>{}</title>{}"#, unit.side, safe::html(&title), token(camp));
-    let _ = match art.unit_images.get(&unit.image) {
-        Some(url) => write!(
-            svg,
-            r#"<image href="{}" x="-29" y="-32" width="58" height="58" pointer-events="none"/>"#,
+    let figure = match art.unit_images.get(&unit.image) {
+        Some(url) => format!(
+            r#"{}<image href="{}" x="-29" y="-32" width="58" height="58" pointer-events="none"/>"#,
+            plinth(camp),
             safe::html(url)
         ),
-        None => write!(
-            svg,
-            r##"<text y="4.5" font-size="12.5" font-weight="700" fill="#fff">{}</text>"##,
+        None => format!(
+            r##"{}<text y="4.5" font-size="12.5" font-weight="700" fill="#fff">{}</text>"##,
+            token(camp),
             safe::html(&monogram(&words.short_name(unit.at)))
         ),
     };
-    let filled = (26.0 * f64::from(unit.hp) / f64::from(unit.max_hp)).clamp(1.0, 26.0);
-    let _ = write!(
-        svg,
-        r##"<rect x="-14" y="-24" width="28" height="6" rx="1.5" fill="{INK}"/><rect class="health" x="-13" y="-23" width="{filled:.1}" height="4" rx="1" fill="#8fe3b0"/><circle cx="19" cy="-8" r="6.5" fill="#fff" stroke="{}"/><text x="19" y="-4.7" font-size="9" font-weight="700" fill="{INK}">{}</text>"##,
-        css(camp.colour()),
-        unit.side
-    );
-    if unit.leader {
-        let _ = write!(
-            svg,
-            r##"<path class="crown" d="M-25-4v-9l3.5 4l2.5-5l2.5 5l3.5-4v9z" fill="#ffd23f" stroke="{INK}" stroke-width=".8"/>"##
-        );
-    }
-    svg + "</g>"
+    let health = health_bar(f64::from(unit.hp) / f64::from(unit.max_hp));
+    let signs = [
+        Some(("0 -21", health)),
+        Some(("20 -9", side_badge(unit.side, camp))),
+        unit.leader.then(|| ("-20 -9", crown())),
+    ];
+    let signs = signs.into_iter().flatten().map(|(at, sign)| format!(r#"<g transform="translate({at})">{sign}</g>"#));
+    let (side, title, signs) = (unit.side, safe::html(&title), signs.collect::<String>());
+    format!(r#"{open} data-side="{side}"{opacity}><title>{title}</title>{figure}{signs}</g>"#)
 }
 
 /// Two letters for a unit without a picture: initials, or the start of a single word.
@@ -232,7 +257,7 @@ fn way(scene: &Scene, arrow: &Arrow) -> String {
     let ((open, length), colour) = (along("way", arrow.unit, arrow.to), camp_colour(scene, arrow.unit));
     let line = format!(r#"d="M17 0H{length:.0}" fill="none""#);
     format!(
-        r##"{open}<path {line} stroke="#fff" stroke-width="4.5" stroke-opacity=".8"/><path {line} stroke="{colour}" stroke-width="2.5" stroke-dasharray="5 6"/><circle cx="{length:.0}" r="5" fill="{colour}" stroke="#fff" stroke-width="1.5"/></g>"##
+        r##"{open}<path {line} stroke="#fff" stroke-width="5"/><path {line} stroke="{colour}" stroke-width="2.5" stroke-dasharray="5 6"/><circle cx="{length:.0}" r="5" fill="{colour}" stroke="#fff" stroke-width="1.5"/></g>"##
     )
 }
 
@@ -245,7 +270,7 @@ fn blow(scene: &Scene, arrow: &Arrow) -> Option<String> {
     let ((x, y), (target_x, target_y)) = (centre(arrow.to), centre(target));
     let (x, y) = (f64::from(x) + f64::from(target_x - x) * share, f64::from(y) + f64::from(target_y - y) * share);
     Some(format!(
-        r##"{open}<path d="M{} -3H27V-8L39 0L27 8V3H{0}z" fill="{colour}" stroke="#fff" stroke-width="1.5"/></g><g class="order" transform="translate({x:.0} {y:.0})"><circle r="9.5" fill="#fff" stroke="{colour}" stroke-width="2.5"/><text y="4.5" font-size="13" font-weight="700" fill="{INK}">{number}</text></g>"##,
+        r##"{open}<path d="M{} -4H25V-10L40 0L25 10V4H{0}z" fill="#fff" stroke="{colour}" stroke-width="2"/></g><g class="order" transform="translate({x:.0} {y:.0})"><circle r="11" fill="#fff" stroke="{colour}" stroke-width="2.5"/><text y="5" font-size="14" font-weight="700" fill="{INK}">{number}</text></g>"##,
         (share * 52.0) as i32
     ))
 }

@@ -81,7 +81,8 @@ export class BoardView {
    * @param {Hex} hex
    */
   visit(hex) {
-    this.moveCursor(hex);
+    this.#point(hex);
+    this.map.reveal(hex, true);
     this.select(hex);
     this.map.focus();
   }
@@ -154,7 +155,8 @@ export class BoardView {
   #describeCursor() {
     const layer = byId("layers").querySelector(":checked:not([value=risk]) + span")?.textContent;
     const { cursor } = this.map;
-    byId("pointed").textContent = cursor && this.map.describe(cursor, layer ?? tr("death, %:", "阵亡概率（%）"));
+    byId("pointed").textContent =
+      cursor && this.map.describe(cursor, layer ?? tr("death", "阵亡概率"), layer ? "" : "%");
   }
 
   /**

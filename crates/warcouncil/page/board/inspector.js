@@ -101,7 +101,7 @@ export class Inspector {
     const kill = found.kills.find((kill) => same(kill.at, hex && this.reaches(hex) ? hex : unit.at));
     if (!kill || same(kill.at, this.pointed)) return;
     this.pointed = kill.at;
-    this.#view.map.showArrows(kill.svg.arrows);
+    this.#view.map.showArrows(found.svg.arrows + kill.svg.arrows);
     const move = same(kill.at, unit.at) ? null : () => this.#view.tryMove(unit.at, kill.at);
     fill(this.#detail, ...panel.hexDanger(kill, move));
     for (const row of this.#answer.querySelectorAll(".row")) {
@@ -128,7 +128,7 @@ export class Inspector {
     const request = unit.camp === "own" ? { ask: "danger", unit: unit.at } : { ask: "kill", target: unit.at };
     /** @type {Kills} */
     const found = await context.position.ask({ ...request, time_limit: context.limit }, context.signal);
-    this.#view.map.showFinding(found);
+    this.#view.map.showFinding(found, unit.camp === "own");
     const doubts = this.#reservations(context, [found]);
     if (unit.camp !== "own") return this.#put(card, ...doubts, ...found.kills.map(panel.killCard));
     const list = panel.hexList(found.kills, (hex) => this.#view.moveCursor(hex));
@@ -176,6 +176,7 @@ export class Inspector {
       fill(section, title, ...this.#rows(context, found.kills, []), none);
       fill(doubts, ...this.#reservations(context, [...findings, found]));
       findings.push(found);
+      if (layer === "risk" && ask === "kill") this.#view.map.addFigures(found);
       if (position.moves.length === 0) continue;
       /** @type {Kills} */
       const before = await position.after([]).ask({ ask }, signal);

@@ -9,8 +9,7 @@ import { Viewport } from "./viewport.js";
 
 /** From bottom to top. @type {Slot[]} */
 const SLOTS = ["heat", "moves", "units", "figures", "arrows", "cursor"];
-/** Below this scale the figures on the hexes cannot be read. */
-const READABLE = 0.7;
+const SURROUNDINGS = 320;
 const SVG = "http://www.w3.org/2000/svg";
 
 /** @param {Hex | null | undefined} a @param {Hex | null | undefined} b */
@@ -94,12 +93,18 @@ export class HexMap {
     this.#identity = identity;
   }
 
-  /** @param {Finding | null} finding */
-  showFinding(finding) {
+  /** @param {Finding | null} finding @param {boolean} alone whether the rest of the terrain fades */
+  showFinding(finding, alone = false) {
+    this.#ground.classList.toggle("faded", alone);
     this.#put("heat", finding?.svg.heat ?? "");
     this.#put("figures", finding?.svg.figures ?? "");
     this.showArrows(finding?.svg.arrows ?? "");
     markup(byId("scale"), finding?.svg.scale ?? "");
+  }
+
+  /** @param {Finding} finding whose figures are on the scale of those shown */
+  addFigures(finding) {
+    this.#slots.get("figures")?.insertAdjacentHTML("beforeend", finding.svg.figures);
   }
 
   /** @param {string} arrows */
@@ -125,17 +130,17 @@ export class HexMap {
 
   /**
    * A hex in words: its place and terrain, the unit on it, and its figure.
-   * @param {Hex} hex @param {string} figureName
+   * @param {Hex} hex @param {string} figureName @param {string} unit
    */
-  describe(hex, figureName) {
+  describe(hex, figureName, unit) {
     const tile = this.#above.querySelector(`.tile[data-x="${hex[0]}"][data-y="${hex[1]}"]`);
-    const figure = tile && `${figureName} ${tile.getAttribute("data-figure")}`;
+    const figure = tile && `${figureName} ${tile.getAttribute("data-figure")}${unit}`;
     return [this.#terrains.get(String(hex)), this.#unitTitles.get(String(hex)), figure].filter(Boolean).join(" · ");
   }
 
-  /** @param {Hex} hex */
-  reveal(hex) {
-    this.viewport.reveal(this.#place(hex));
+  /** @param {Hex} hex @param {boolean} surroundings whether the hexes within a unit's reach should show too */
+  reveal(hex, surroundings = false) {
+    this.viewport.reveal(this.#place(hex), surroundings ? SURROUNDINGS : undefined);
   }
 
   focus() {
@@ -160,20 +165,18 @@ export class HexMap {
   }
 
   /**
-   * Shows the whole map, or on a large one the place where our units are nearest to the enemy.
+   * Shows the whole map, or on a large one, our units and the enemies nearest to them.
    * @param {Scene} scene
    */
   #frameOn(scene) {
     const places = (/** @type {string} */ camp) =>
       scene.units.filter((unit) => unit.camp === camp).map((unit) => this.#place(unit.at));
-    const enemies = places("enemy");
-    const gaps = places("own").map((own) => {
-      const nearest = Math.min(1e9, ...enemies.map((enemy) => Math.hypot(enemy.x - own.x, enemy.y - own.y)));
-      return { own, nearest };
-    });
+    const [own, enemies] = [places("own"), places("enemy")];
+    const byGap = (/** @type {typeof own} */ some, /** @type {typeof own} */ others) =>
+      some.map((at) => ({ ...at, gap: Math.min(1e9, ...others.map(({ x, y }) => Math.hypot(x - at.x, y - at.y))) }));
+    const wanted = [...byGap(own, enemies), ...byGap(enemies, own)].sort((a, b) => a.gap - b.gap);
     const { width, height } = this.#above.viewBox.baseVal;
-    const front = gaps.sort((a, b) => a.nearest - b.nearest)[0]?.own;
-    this.viewport.frame({ width, height }, front ? READABLE : 0, front);
+    this.viewport.frame({ width, height }, wanted);
   }
 
   /**

@@ -61,8 +61,8 @@ export function row(kill, name, detail, choose, before = kill.chance) {
   return element;
 }
 
-/** @param {Kill} kill @param {string} meaning @param {Child} [action] */
-const verdict = (kill, meaning, action) => make("div", "verdict", chip(kill), make("span", "", meaning), action);
+/** @param {Kill} kill @param {string} meaning @param {Child[]} rest */
+const verdict = (kill, meaning, ...rest) => make("div", "verdict", chip(kill), make("span", "", meaning), ...rest);
 
 /** @param {Kill} kill */
 function attackTable(kill) {
@@ -85,7 +85,7 @@ function attackTable(kill) {
     "tr",
     "",
     Object.assign(make("th", "", tr("Attacks, in order", "攻击顺序")), { colSpan: 2 }),
-    make("th", "number", tr("Dead by now", "累计击杀")),
+    make("th", "number", tr("Dead by\u00a0now", "累计击杀")),
     make("th", "number", tr("Own risk", "自身阵亡")),
   );
   return make("table", "attacks", make("thead", "", titles), make("tbody", "", ...kill.attacks.map(line)));
@@ -99,8 +99,9 @@ export function hexDanger(kill, move) {
   const meaning = move
     ? tr(`to die on ${kill.at}`, `停在 ${kill.at} 的阵亡概率`)
     : tr("to die if it stays", "留在原地的阵亡概率");
+  const hint = make("small", "hint", tr("click to try", "点击试走"));
   return [
-    verdict(kill, meaning, move && button("primary", move, tr("Move here", "移到此处"))),
+    verdict(kill, meaning, ...(move ? [button("primary", move, tr("Move here", "移到此处")), hint] : [])),
     facts([
       [kill.terrain, kill.defence],
       [tr("Damage", "平均伤害"), kill.damage],

@@ -1,9 +1,10 @@
 // Pans and zooms one large element inside a frame, by mouse, wheel and fingers.
 
 /** @typedef {{ x: number, y: number }} Point */
-/** @typedef {{ x: number, y: number, width: number, height: number }} Box */
 
 const LARGEST_SCALE = 3;
+/** Below this scale the figures on the hexes cannot be read. */
+const READABLE = 0.72;
 const LARGEST_FIT = 1.6;
 /** A press that wanders less than this many pixels is still a click. */
 const SLOP = 6;
@@ -11,6 +12,22 @@ const EDGE = 60;
 
 /** @param {number} value @param {number} low @param {number} high */
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+/**
+ * The middle of a box that takes in each point, in turn, for which there is still room.
+ * @param {Point[]} points @param {{ width: number, height: number }} room
+ */
+function middleOfMost(points, room) {
+  let [low = { x: 0, y: 0 }] = points;
+  let high = low;
+  for (const { x, y } of points) {
+    const lower = { x: Math.min(low.x, x), y: Math.min(low.y, y) };
+    const higher = { x: Math.max(high.x, x), y: Math.max(high.y, y) };
+    const fits = higher.x - lower.x < room.width - 2 * EDGE && higher.y - lower.y < room.height - 2 * EDGE;
+    if (fits) [low, high] = [lower, higher];
+  }
+  return { x: (low.x + high.x) / 2, y: (low.y + high.y) / 2 };
+}
 
 export class Viewport {
   #frame;
@@ -47,17 +64,17 @@ export class Viewport {
   }
 
   /**
-   * Shows new content whole, or where that would be smaller than `readable`, the part around `focus`.
-   * @param {{ width: number, height: number }} size @param {number} readable @param {Point} [focus]
+   * Shows content whole, or where that would be too small to read, as many of the `wanted` points as fit.
+   * @param {{ width: number, height: number }} size @param {Point[]} wanted the most wanted first
    */
-  frame(size = this.#size, readable = 0, focus = undefined) {
+  frame(size = this.#size, wanted = []) {
     this.#size = size;
     this.#framing = () => {
-      this.#scale = Math.max(this.#wholeScale(), readable);
-      const { x = 0, y = 0 } = focus ?? {};
-      const along = (/** @type {number} */ wanted, /** @type {number} */ length, /** @type {number} */ room) =>
-        length <= room ? length / 2 : clamp(wanted, room / 2, length - room / 2);
+      this.#scale = Math.max(this.#wholeScale(), wanted.length > 0 ? READABLE : 0);
       const room = this.#room();
+      const { x, y } = middleOfMost(wanted, room);
+      const along = (/** @type {number} */ middle, /** @type {number} */ length, /** @type {number} */ room) =>
+        length <= room ? length / 2 : clamp(middle, room / 2, length - room / 2);
       this.#centre = { x: along(x, size.width, room.width), y: along(y, size.height, room.height) };
       this.#apply();
     };
@@ -73,17 +90,18 @@ export class Viewport {
   }
 
   /**
-   * Pans as little as brings a point of the content well into view.
-   * @param {Point} point
+   * Pans as little as brings a point of the content into view, with `margin` around it where the content has that.
+   * @param {Point} point @param {number} margin
    */
-  reveal(point) {
-    const { width, height } = this.#room();
-    const beyond = (/** @type {number} */ offset, /** @type {number} */ room) => {
-      const reach = Math.max(room / 2 - EDGE / this.#scale, 0);
-      return Math.abs(offset) > room / 2 - 30 ? offset - clamp(offset, -reach, reach) : 0;
+  reveal(point, margin = EDGE) {
+    const room = this.#room();
+    const shift = (/** @type {"x" | "y"} */ axis, /** @type {"width" | "height"} */ side) => {
+      const [half, around] = [room[side] / 2, Math.min(margin, room[side] / 2)];
+      const [low, high] = [Math.max(point[axis] - around, 0), Math.min(point[axis] + around, this.#size[side])];
+      return clamp(this.#centre[axis], high - half, low + half) - this.#centre[axis];
     };
-    const [x, y] = [beyond(point.x - this.#centre.x, width), beyond(point.y - this.#centre.y, height)];
-    if (x || y) this.#shift(x, y);
+    const [x, y] = [shift("x", "width"), shift("y", "height")];
+    if (Math.hypot(x, y) > 1) this.#shift(x, y);
   }
 
   #wholeScale() {

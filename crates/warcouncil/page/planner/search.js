@@ -34,7 +34,7 @@ function report(result, { task, name }) {
     make(
       "div",
       "actions",
-      make("span", "aside", tr(`Searched for ${time}. Download:`, `搜索用时 ${time}。下载：`)),
+      make("span", "aside", tr(`${time} · Download`, `用时 ${time} · 下载`)),
       ...Object.entries(result.files).map(save),
     ),
     first,
@@ -42,6 +42,15 @@ function report(result, { task, name }) {
     table,
     make("div", "charts", ...charts),
   ];
+}
+
+/**
+ * Where a plan's table is too wide, brings the orders forward, since they matter most.
+ * @param {Element | null} scroller
+ */
+function leadWithOrders(scroller) {
+  if (!scroller || scroller.scrollWidth <= scroller.clientWidth) return;
+  for (const row of scroller.querySelectorAll("tr")) row.cells[0]?.after(row.querySelector(":not(.number)") ?? "");
 }
 
 export class Search {
@@ -74,17 +83,26 @@ export class Search {
     const signal = this.outdate();
     this.#running(() => this.outdate());
     this.#progress(tr("Searching…", "正在搜索…"), null);
+    // The clock runs until the search has something of its own to tell.
+    const started = Date.now();
+    const clock = setInterval(() => {
+      const seconds = Math.round((Date.now() - started) / 1000);
+      this.#progress(tr(`Searching… ${seconds} s`, `正在搜索… ${seconds} 秒`), null);
+    }, 1000);
     try {
       for await (const line of lines(`/api/${job.task}`, { body: job.body, signal })) {
         if (line.errors) return this.#refuse(line.errors);
         if (line.search) this.#running(() => post(`/api/searches/${line.search}/stop`).catch(complain));
-        if (line.progress) this.#progress(line.progress, line.done);
         if (line.result) return this.#show(line.result, job);
+        if (!line.progress) continue;
+        clearInterval(clock);
+        this.#progress(line.progress, line.done);
       }
     } catch (error) {
       if (error instanceof Refusal && error.status === 422 && !signal.aborted) this.#refuse(error.errors);
       else complain(error);
     } finally {
+      clearInterval(clock);
       if (!signal.aborted) this.#running(null);
     }
   }
@@ -98,6 +116,7 @@ export class Search {
   /** @param {Result} result @param {Job} job */
   #show(result, job) {
     fill(this.#result, ...report(result, job)).inert = false;
+    if (job.task === "plan") leadWithOrders(this.#result.querySelector(".scroller"));
     byId("announcement").textContent = result.headline;
   }
 
