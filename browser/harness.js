@@ -62,7 +62,9 @@ export async function session(...words) {
 export function percent(chance) {
   if (chance <= 0 || chance >= 1 - 1e-12) return `${Math.round(chance * 100)}%`;
   if (chance < 0.0005) return "<0.1%";
-  return chance >= 0.9995 ? ">99.9%" : `${(chance * 100).toFixed(1)}%`;
+  // Rust rounds an exact half, such as that of 6.25, to the even digit.
+  const value = (chance * 400) % 2 === 1 ? (2 * Math.round(chance * 500)) / 10 : chance * 100;
+  return chance >= 0.9995 ? ">99.9%" : `${value.toFixed(1)}%`;
 }
 
 export const texts = (page, selector) => page.locator(selector).allTextContents();

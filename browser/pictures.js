@@ -13,7 +13,7 @@ try {
     await clickHex(page, [7, 7]);
     await pointAt(page, [9, 4]);
     await shoot("board");
-    await page.setViewportSize({ width: 1400, height: 1060 });
+    await page.setViewportSize({ width: 1400, height: 1110 });
     await page.click("nav a:last-child");
     await headline(page);
     await shoot("planner");

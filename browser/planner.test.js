@@ -29,7 +29,12 @@ test("an edited rule gives the plan of the command line, survives a reload, and 
   const edited = ["plan", "--set", "item.tent.cost.gold=35"];
   assert.equal(await headline(page), firstLine(...edited));
   const table = await page.$$eval("#result tr", (rows) =>
-    rows.map((row) => row.innerText.split(/\s+/).join(" ").trim()),
+    rows.map((row) =>
+      [...row.cells]
+        .map((cell) => cell.textContent)
+        .join(" ")
+        .trim(),
+    ),
   );
   const printed = cli(...edited)
     .replace(/ +/g, " ")

@@ -29,7 +29,7 @@ impl Key {
         let text = safe::html(meaning);
         let markup =
             format!(r#"<g transform="translate(14) scale({scale})">{sign}</g><text x="31" y="4.5">{text}</text>"#);
-        Self { width: 42 + meaning.width() * 15 / 2, markup }
+        Self { width: 45 + meaning.width() * 15 / 2, markup }
     }
 
     /// The key as a picture of its own, for a page that does the wrapping.

@@ -54,13 +54,7 @@ impl Overlay {
     /// The `<g class="arrows">` of [`Self::svg`] alone, for a page that swaps arrows without drawing the map again.
     pub(super) fn arrows_svg(&self, scene: &Scene) -> String {
         let mut svg = String::from(r#"<g class="arrows" pointer-events="none">"#);
-        if let Some(at) = self.marked {
-            let _ = write!(
-                svg,
-                r##"{}><path d="{OUTLINE}" fill="none" stroke="#fff" stroke-width="6"/><path d="{OUTLINE}" fill="none" stroke="{INK}" stroke-width="3.5"/></g>"##,
-                group("marked", at)
-            );
-        }
+        svg.extend(self.marked.filter(|&at| scene.view().unit_at(at).is_none()).map(ring));
         svg.extend(self.arrows.iter().map(|arrow| way(scene, arrow)));
         svg.extend(self.arrows.iter().filter_map(|arrow| blow(scene, arrow)));
         svg + "</g>"
@@ -94,6 +88,8 @@ impl Overlay {
             }
             insets += "</g>";
         }
+        // Around a unit the ring goes below, where it covers none of the unit's signs.
+        insets.extend(self.marked.filter(|&at| scene.view().unit_at(at).is_some()).map(ring));
         (
             format!(r#"<g class="heat" pointer-events="none">{insets}</g>"#),
             format!(r#"<g class="figures" pointer-events="none" font-weight="700">{numbers}</g>"#),
@@ -116,6 +112,11 @@ pub(super) fn terrain_under(words: Words<'_>, window: &Window, layers: &str) -> 
 pub(super) fn units(words: Words<'_>, art: &Art, window: &Window) -> String {
     let shown = words.scene.view().units().filter(|unit| window.contains(unit.at));
     format!(r#"<g class="units">{}</g>"#, shown.map(|one| unit(words, art, one)).collect::<String>())
+}
+
+fn ring(at: Hex) -> String {
+    let (open, outline) = (group("marked", at), format!(r#"path d="{OUTLINE}" fill="none""#));
+    format!(r##"{open}><{outline} stroke="#fff" stroke-width="7"/><{outline} stroke="{INK}" stroke-width="4"/></g>"##)
 }
 
 fn axes(window: &Window) -> String {

@@ -101,7 +101,7 @@ export class Inspector {
     const kill = found.kills.find((kill) => same(kill.at, hex && this.reaches(hex) ? hex : unit.at));
     if (!kill || same(kill.at, this.pointed)) return;
     this.pointed = kill.at;
-    this.#view.map.showArrows(found.svg.arrows + kill.svg.arrows);
+    this.#view.map.showArrows(kill.svg.arrows);
     const move = same(kill.at, unit.at) ? null : () => this.#view.tryMove(unit.at, kill.at);
     fill(this.#detail, ...panel.hexDanger(kill, move));
     for (const row of this.#answer.querySelectorAll(".row")) {

@@ -7,8 +7,14 @@ import { Viewport } from "./viewport.js";
 /** @import { Finding, Hex, Scene } from "./types.js" */
 /** @typedef {"heat" | "moves" | "units" | "figures" | "arrows" | "cursor"} Slot */
 
-/** From bottom to top. @type {Slot[]} */
-const SLOTS = ["heat", "moves", "units", "figures", "arrows", "cursor"];
+/**
+ * From bottom to top. Each sheet is an SVG of its own, so that pointing at a hex paints only the last again.
+ * @type {Slot[][]}
+ */
+const SHEETS = [
+  ["heat", "moves", "units", "figures"],
+  ["arrows", "cursor"],
+];
 const SURROUNDINGS = 320;
 const SVG = "http://www.w3.org/2000/svg";
 
@@ -37,10 +43,15 @@ export class HexMap {
   viewport = new Viewport(this.#frame, this.#content);
   /** The hex that the mouse or the keyboard is on. @type {Hex | null} */
   cursor = null;
-  /** The terrain has an SVG of its own, so that a change of arrows does not paint it again. */
-  #ground = make("div");
-  #above = document.createElementNS(SVG, "svg");
-  #slots = new Map(SLOTS.map((slot) => [slot, this.#above.appendChild(document.createElementNS(SVG, "g"))]));
+  #ground = this.#content.appendChild(make("div"));
+  /** @type {Map<Slot, SVGGElement>} */
+  #slots = new Map();
+  #sheets = SHEETS.map((slots) => {
+    const sheet = this.#content.appendChild(document.createElementNS(SVG, "svg"));
+    for (const slot of slots) this.#slots.set(slot, sheet.appendChild(document.createElementNS(SVG, "g")));
+    return sheet;
+  });
+  #box = new DOMRect();
   #drawn = "";
   #identity = "";
   /** @type {Map<string, SVGGElement>} */
@@ -52,7 +63,6 @@ export class HexMap {
    * @param {{ point: (hex: Hex | null) => void, choose: (hex: Hex, by: string) => void, back: () => void }} on
    */
   constructor(on) {
-    this.#content.append(this.#ground, this.#above);
     const meant = (/** @type {Event} */ { target }) => {
       const element = target instanceof Element && target.closest(".hex, .unit");
       return element ? hexOf(element) : null;
@@ -88,7 +98,7 @@ export class HexMap {
     this.#put("moves", scene.svg.moves);
     markup(byId("legend"), scene.svg.legend);
     // Another turn of the same game stays where the reader has put it.
-    const identity = `${scene.name} ${scene.side} ${this.#above.getAttribute("viewBox")}`;
+    const identity = `${scene.name} ${scene.side} ${this.#box.width} ${this.#box.height}`;
     if (identity !== this.#identity) this.#frameOn(scene);
     this.#identity = identity;
   }
@@ -133,7 +143,7 @@ export class HexMap {
    * @param {Hex} hex @param {string} figureName @param {string} unit
    */
   describe(hex, figureName, unit) {
-    const tile = this.#above.querySelector(`.tile[data-x="${hex[0]}"][data-y="${hex[1]}"]`);
+    const tile = this.#slots.get("heat")?.querySelector(`.tile[data-x="${hex[0]}"][data-y="${hex[1]}"]`);
     const figure = tile && `${figureName} ${tile.getAttribute("data-figure")}${unit}`;
     return [this.#terrains.get(String(hex)), this.#unitTitles.get(String(hex)), figure].filter(Boolean).join(" · ");
   }
@@ -155,10 +165,13 @@ export class HexMap {
   /** @param {Scene} scene */
   #showGround(scene) {
     this.#drawn = scene.svg.map;
-    const svg = markup(this.#ground, scene.svg.map).firstElementChild;
-    for (const { name, value } of svg?.attributes ?? []) this.#above.setAttribute(name, value);
-    this.#above.setAttribute("class", "above");
-    this.#above.ariaHidden = "true";
+    const svg = markup(this.#ground, scene.svg.map).querySelector("svg");
+    this.#box = DOMRect.fromRect(svg?.viewBox.baseVal);
+    for (const sheet of this.#sheets) {
+      for (const { name, value } of svg?.attributes ?? []) sheet.setAttribute(name, value);
+      sheet.setAttribute("class", "sheet");
+      sheet.ariaHidden = "true";
+    }
     this.#terrains = takeTitles(this.#ground);
     const hexes = /** @type {NodeListOf<SVGGElement>} */ (this.#ground.querySelectorAll(".hex"));
     this.#hexes = new Map([...hexes].map((hex) => [String(hexOf(hex)), hex]));
@@ -175,8 +188,7 @@ export class HexMap {
     const byGap = (/** @type {typeof own} */ some, /** @type {typeof own} */ others) =>
       some.map((at) => ({ ...at, gap: Math.min(1e9, ...others.map(({ x, y }) => Math.hypot(x - at.x, y - at.y))) }));
     const wanted = [...byGap(own, enemies), ...byGap(enemies, own)].sort((a, b) => a.gap - b.gap);
-    const { width, height } = this.#above.viewBox.baseVal;
-    this.viewport.frame({ width, height }, wanted);
+    this.viewport.frame(this.#box, wanted);
   }
 
   /**
@@ -185,7 +197,6 @@ export class HexMap {
    */
   #place(hex) {
     const { e = 0, f = 0 } = this.#hexes.get(String(hex))?.transform.baseVal[0]?.matrix ?? {};
-    const { x, y } = this.#above.viewBox.baseVal;
-    return { x: e - x, y: f - y };
+    return { x: e - this.#box.x, y: f - this.#box.y };
   }
 }

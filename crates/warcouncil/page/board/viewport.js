@@ -9,6 +9,7 @@ const LARGEST_FIT = 1.6;
 /** A press that wanders less than this many pixels is still a click. */
 const SLOP = 6;
 const EDGE = 60;
+const REST_MILLISECONDS = 200;
 
 /** @param {number} value @param {number} low @param {number} high */
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -39,6 +40,7 @@ export class Viewport {
   /** @type {Map<number, Point>} */
   #fingers = new Map();
   #travelled = 0;
+  #restTimer = 0;
   /** How to frame the content again when the frame changes size, until the reader moves it. @type {(() => void) | null} */
   #framing = null;
 
@@ -118,6 +120,9 @@ export class Viewport {
   #shift(x, y) {
     const { width, height } = this.#size;
     this.#framing = null;
+    this.#content.classList.add("moving");
+    clearTimeout(this.#restTimer);
+    this.#restTimer = setTimeout(() => this.#content.classList.remove("moving"), REST_MILLISECONDS);
     this.#centre = { x: clamp(this.#centre.x + x, 0, width), y: clamp(this.#centre.y + y, 0, height) };
     this.#apply();
   }
@@ -150,7 +155,6 @@ export class Viewport {
     this.#fingers.set(event.pointerId, now);
     this.#travelled += Math.hypot(now.x - before.x, now.y - before.y);
     if (!this.dragged) return;
-    this.#frame.classList.add("dragging");
     if (other) {
       const gap = (/** @type {Point} */ finger) => Math.max(Math.hypot(finger.x - other.x, finger.y - other.y), 1);
       this.zoom(gap(now) / gap(before), other);
@@ -162,7 +166,6 @@ export class Viewport {
   /** @param {PointerEvent} event */
   #release(event) {
     this.#fingers.delete(event.pointerId);
-    if (this.#fingers.size === 0) this.#frame.classList.remove("dragging");
   }
 
   /** @param {WheelEvent} event */

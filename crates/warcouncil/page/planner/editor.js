@@ -57,6 +57,10 @@ export class Editor {
       return button("mistake", () => this.#goTo(mistake), place, wording(mistake));
     };
     fill(byId("mistakes"), ...mistakes.map(entry));
+    // The list takes room from the editor, and must not push away the line that is being typed.
+    const typed = this.text.slice(0, this.#input.selectionStart).split("\n").length;
+    const typing = mistakes.length > 0 && document.activeElement === this.#input;
+    if (typing) this.#lines.children[typed - 1]?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Mistake} mistake */

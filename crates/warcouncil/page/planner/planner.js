@@ -85,6 +85,7 @@ export class PlannerView {
     this.#choice.keep({ game: this.#game });
     this.#editor.text = this.#drafts.now[this.#game] ?? this.#builtin?.rules ?? "";
     this.#showReset();
+    this.#search.clear();
     this.#solve();
   }
 

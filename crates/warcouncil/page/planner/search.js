@@ -71,6 +71,10 @@ export class Search {
     return Math.max(0, Math.floor(this.#result.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight)));
   }
 
+  clear() {
+    fill(this.#result);
+  }
+
   /** Ends any search, and shows that the result is no longer that of the rules. */
   outdate() {
     this.#running(null);

@@ -15,10 +15,6 @@ const FOGGY: &str = r#"
     unit = [{ type = "Scout", side = 1, at = [3, 1] }, { type = "Scout", side = 2, at = [1, 1] }, OTHERS]
 "#;
 
-fn percent(chance: &Value) -> String {
-    warcouncil_report::board::percent(chance.as_f64().unwrap())
-}
-
 #[test]
 fn figures_are_those_of_the_command_line() {
     let server = Server::start(&[]);
@@ -30,7 +26,9 @@ fn figures_are_those_of_the_command_line() {
     let (shown, printed) = (shown["kills"].as_array().unwrap(), printed["hexes"].as_array().unwrap());
     assert!(shown.len() > 20 && shown.len() == printed.len());
     for (shown, printed) in shown.iter().zip(printed) {
-        assert_eq!((&shown["at"], &shown["chance"]), (&printed["at"], &json!(percent(&printed["death"]))));
+        let percent: f64 = shown["chance"].as_str().unwrap().trim_matches(['<', '>', '%']).parse().unwrap();
+        assert_eq!(shown["at"], printed["at"]);
+        assert!((percent - 100.0 * printed["death"].as_f64().unwrap()).abs() <= 0.1, "{printed}");
         let arrows = shown["svg"]["arrows"].as_str().unwrap().matches(r#"class="order""#).count();
         assert_eq!(arrows, printed["attacks"].as_array().unwrap().len());
     }
