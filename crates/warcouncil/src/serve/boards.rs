@@ -155,10 +155,19 @@ pub async fn ask(
             return Err(Refusal::new(StatusCode::FORBIDDEN, message));
         }
         (request.time_limit, request.cancel) = (request.time_limit.map(|time| time.min(LONGEST_SEARCH)), Some(cancel));
-        let answer = board.loaded.session.answer(&request).map_err(|error| query_error(lang, &error))?;
+        let answer =
+            with_own_threads(|| board.loaded.session.answer(&request)).map_err(|error| query_error(lang, &error))?;
         Ok(Json(live_json(&answer, lang, layer, &board.art(&answer))))
     })
     .await
+}
+
+/// In the shared pool, a quick question would wait until a long one had ended.
+fn with_own_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    match rayon::ThreadPoolBuilder::new().thread_name(|_| "question".to_owned()).build() {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
+    }
 }
 
 pub async fn image(

@@ -114,3 +114,40 @@ fn the_board_in_use_outlives_those_opened_since() {
     }
     assert_eq!(server.post(&unused, &json!({ "ask": "units" })).status, 404);
 }
+
+/// A giant on an open field among eighty enemies, no two alike, any of which can reach any hex.
+#[cfg(target_os = "linux")]
+fn crowded() -> String {
+    let mut position = format!("map = '''\n{}'''\n", (". ".repeat(40) + "\n").repeat(40));
+    position += "terrain.grass = { symbol = '.', defence = 50 }\n";
+    let unit = |name: &str, side, x, y, hp, weapon: String| {
+        let kind = format!("[type.{name}]\nmax_hp = {hp}\nmax_moves = 60\nweapons = [{{ name = 'w', {weapon} }}]\n");
+        format!("{kind}[[unit]]\ntype = '{name}'\nside = {side}\nat = [{x}, {y}]\n")
+    };
+    position += &unit("Giant", 1, 20, 20, 170, "damage = 9, strikes = 4, specials = ['drain']".into());
+    for n in 0..80 {
+        let strikes = 2 + n % 7;
+        let special = ["magical", "slow", "drain", "marksman"][n % 4];
+        let weapon = format!("damage = {}, strikes = {strikes}, specials = ['{special}']", (50 + n / 8) / strikes);
+        position += &unit(&format!("E{n}"), 2, 1 + n % 40, 1 + n / 40 * 39, 20 + n % 23, weapon);
+    }
+    position
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_question_holds_up_no_other_and_ends_with_its_connection() {
+    let server = Server::start(&[]);
+    let is_searching = || {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", server.process.id())).unwrap();
+        threads.flatten().any(|one| std::fs::read(one.path().join("comm")).is_ok_and(|name| name == b"question\n"))
+    };
+    let request = br#"{"ask": "danger", "unit": [20, 20], "time_limit": 120}"#;
+    let long = server.write(&server.head("POST", &server.open("file=a.toml", &crowded()), request.len()), request);
+    crate::wait_until(is_searching);
+    assert_eq!(server.post(&server.open("", ""), &json!({ "ask": "danger", "unit": [7, 7] })).status, 200);
+    long.set_nonblocking(true).unwrap();
+    assert!(long.peek(&mut [0]).is_err(), "the long question is no longer long");
+    drop(long);
+    crate::wait_until(|| !is_searching());
+}

@@ -30,11 +30,8 @@ fn the_browser_is_opened_on_the_address() {
     std::fs::write(&opener, format!("#!/bin/sh\necho \"$1\" > '{}'\n", note.display())).unwrap();
     std::fs::set_permissions(&opener, PermissionsExt::from_mode(0o755)).unwrap();
     let server = Server::of(warcouncil(&["serve"]).env("PATH", folder.path()));
-    let (address, started) = (format!("http://127.0.0.1:{}/\n", server.port), std::time::Instant::now());
-    while !std::fs::read_to_string(&note).is_ok_and(|opened| opened == address) {
-        assert!(started.elapsed() < crate::PATIENCE);
-        std::thread::sleep(std::time::Duration::from_millis(20));
-    }
+    let address = format!("http://127.0.0.1:{}/\n", server.port);
+    crate::wait_until(|| std::fs::read_to_string(&note).is_ok_and(|opened| opened == address));
 }
 
 #[test]

@@ -13,7 +13,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 /// Only keeps a broken server from holding up the tests for ever.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 fn warcouncil(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_warcouncil"));
@@ -52,19 +52,26 @@ impl Server {
     }
 
     /// Sends exactly this. With HTTP/1.0 in `head`, the reply's body is all that follows its headers.
-    fn raw(&self, head: &str, body: &[u8]) -> Reply {
+    fn write(&self, head: &str, body: &[u8]) -> TcpStream {
         let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.write_all(&[head.as_bytes(), b"\r\n\r\n", body].concat()).unwrap();
-        let mut body = BufReader::new(stream);
+        stream
+    }
+
+    fn raw(&self, head: &str, body: &[u8]) -> Reply {
+        let mut body = BufReader::new(self.write(head, body));
         let lines = body.by_ref().lines().map(Result::unwrap);
         let headers = lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
         Reply { status: headers.split(' ').nth(1).unwrap().parse().unwrap(), headers, body }
     }
 
+    fn head(&self, method: &str, path: &str, length: usize) -> String {
+        format!("{method} {path} HTTP/1.0\r\nHost: 127.0.0.1:{}\r\nContent-Length: {length}", self.port)
+    }
+
     fn send(&self, method: &str, path: &str, body: &[u8]) -> Reply {
-        let (port, length) = (self.port, body.len());
-        self.raw(&format!("{method} {path} HTTP/1.0\r\nHost: 127.0.0.1:{port}\r\nContent-Length: {length}"), body)
+        self.raw(&self.head(method, path, body.len()), body)
     }
 
     fn get(&self, path: &str) -> Reply {
@@ -113,6 +120,15 @@ impl Reply {
     fn next(&mut self, key: &str) -> Value {
         let mut lines = self.body.by_ref().lines().map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
         lines.find_map(|line| line.get(key).cloned()).unwrap_or_else(|| panic!("no line has {key}"))
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn wait_until(condition: impl Fn() -> bool) {
+    let started = std::time::Instant::now();
+    while !condition() {
+        assert!(started.elapsed() < PATIENCE);
+        std::thread::sleep(Duration::from_millis(20));
     }
 }
 

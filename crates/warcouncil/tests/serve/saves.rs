@@ -37,6 +37,7 @@ Gt,Gt,Gt,Gt,Gt,Gt,Gt,Gt,Gt,Gt
 Gt,Gt,Gt,Gt,Gt,Gt,Gt,Gt,Gt,Gt"
 [side]
 fog=yes
+fog_data="|111|111|111|111"
 [unit]
 type,x,y=Guard,1,1
 [/unit]
