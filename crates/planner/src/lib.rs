@@ -46,6 +46,7 @@ mod layers;
 mod lineup;
 mod machine;
 mod options;
+mod prices;
 mod problem;
 mod program;
 mod search;

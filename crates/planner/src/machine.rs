@@ -7,9 +7,6 @@ use warcouncil_economy::{Amounts, ItemId, OrderId};
 
 use crate::problem::Problem;
 
-/// A rising price is tabled for at most this many orders.
-const MOST_PRICES: usize = 10_000;
-
 /// Items by their place in a row, with amounts.
 pub type Terms = Vec<(usize, i64)>;
 
@@ -208,14 +205,8 @@ impl Machine {
 fn recipe(problem: &Problem, id: OrderId, row_len: &mut usize) -> Result<Recipe, Overflow> {
     let order = &problem.game[id];
     let allowance = problem.allowance(id).map_or(i64::MAX, |allowance| narrow(allowance).unwrap_or(i64::MAX));
-    let mut prices = Vec::new();
-    while order.growth.is_some() && (prices.len() as i64) < allowance {
-        let price = problem.game.price(id, problem.start.ordered()[id.0] + prices.len() as i128);
-        // A price past 64 bits cannot be paid from a stock within them.
-        let Some(Ok(price)) = price.map(|price| terms(&price, 1)) else { break };
-        prices.push(price);
-        (prices.len() < MOST_PRICES).then_some(()).ok_or(Overflow)?;
-    }
+    let prices =
+        if order.growth.is_some() { problem.prices.of(problem, id).ok_or(Overflow)?.to_vec() } else { Vec::new() };
     let under_way = *row_len;
     *row_len += order.time as usize - 1;
     let placed = (order.limit.is_some() || order.growth.is_some()).then_some(*row_len);

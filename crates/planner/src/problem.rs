@@ -1,8 +1,12 @@
 //! One question for the searches: the best plan from a state of a game to a fixed last tick.
 
+use std::sync::Arc;
+
 use warcouncil_economy::{Amounts, Game, ItemId, OrderId, Placement, Plan, State, Tick};
 
 use crate::influence::Influence;
+use crate::prices::Prices;
+use crate::solve::Session;
 use crate::{Options, Pruning, SolveError};
 
 /// A range that an item's stock must lie in at a tick.
@@ -33,26 +37,21 @@ pub struct Problem<'game> {
     /// The game's deadlines after the start, and whatever else is asked at the end.
     pub demands: Vec<Demand>,
     pub influence: Influence,
+    pub prices: Arc<Prices>,
     pub pruning: Pruning,
     /// About the most bytes that each search of it may hold.
     pub memory: usize,
 }
 
 impl<'game> Problem<'game> {
-    pub fn new(
-        game: &'game Game,
-        start: &State<'game>,
-        end: u32,
-        weights: Amounts,
-        mut demands: Vec<Demand>,
-        options: &Options,
-    ) -> Self {
-        let Options { pruning, memory, .. } = *options;
+    pub fn new(session: &Session<'game>, end: u32, weights: Amounts, mut demands: Vec<Demand>) -> Self {
+        let (Session { game, start, prices, .. }, Options { pruning, memory, .. }) = (session, session.budget.options);
+        let (game, prices, pruning, memory) = (*game, prices.clone(), *pruning, *memory);
         for deadline in game.deadlines().iter().filter(|deadline| deadline.at > start.tick() && deadline.at.0 <= end) {
             demands.extend(deadline.have.iter().map(|&amount| Demand::at_least(deadline.at.0, amount)));
         }
         let influence = Influence::derive(game, start, end, &weights, &demands, pruning.usefulness);
-        Self { game, start: start.clone(), end, weights, demands, influence, pruning, memory }
+        Self { game, start: start.clone(), end, weights, demands, influence, prices, pruning, memory }
     }
 
     pub fn first_tick(&self) -> u32 {

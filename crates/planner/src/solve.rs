@@ -1,10 +1,13 @@
 //! The planner's questions, each put as one or more problems with a fixed last tick.
 
+use std::sync::Arc;
+
 use warcouncil_economy::{Amounts, Game, Goal, Plan, State, Tick};
 
 use crate::budget::{Budget, Work};
 use crate::earliest::Earliest;
 use crate::lineup::{Kind, Share, lineup};
+use crate::prices::Prices;
 use crate::problem::{Demand, Incumbent, Problem};
 use crate::search::{Portfolio, Turn};
 use crate::tidy::tidied;
@@ -46,6 +49,7 @@ pub struct Session<'a> {
     pub game: &'a Game,
     pub start: State<'a>,
     opening: Plan,
+    pub prices: Arc<Prices>,
     pub budget: &'a Budget<'a>,
 }
 
@@ -54,7 +58,7 @@ impl<'a> Session<'a> {
         let opening = Plan::new(at.min(game.by()), opening.before(at.min(game.by())).iter().copied());
         let mut start = State::new(game);
         start.play(&opening, opening.ticks()).map_err(SolveError::Opening)?;
-        Ok(Self { game, start, opening, budget })
+        Ok(Self { game, prices: Arc::new(Prices::after(&start)), start, opening, budget })
     }
 
     pub fn solve(&self) -> Result<Outcome, SolveError> {
@@ -68,7 +72,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn problem(&self, end: u32, weights: Amounts, demands: Vec<Demand>) -> Problem<'a> {
-        Problem::new(self.game, &self.start, end, weights, demands, self.budget.options)
+        Problem::new(self, end, weights, demands)
     }
 
     /// The problem of holding `amounts` at `end`. One of them is the objective, to steer by, and its amount is returned.
