@@ -34,6 +34,7 @@ pub struct Tree {
     root: Root,
     frontier: Frontier,
     experience: Experience,
+    has_rounded: bool,
     work: Work,
     /// What was wanted when the root was last tightened, and the work after which it is worth tightening again.
     tightened: (i128, Work),
@@ -42,7 +43,26 @@ pub struct Tree {
 impl Tree {
     pub fn new(program: Program) -> Self {
         let (experience, tightened) = (Experience::new(program.width()), (Incumbent::ANYTHING, 0));
-        Self { root: Root::new(program), frontier: Frontier::default(), experience, work: 0, tightened }
+        Self {
+            root: Root::new(program),
+            frontier: Frontier::default(),
+            experience,
+            has_rounded: false,
+            work: 0,
+            tightened,
+        }
+    }
+
+    /// A first plan, far cheaper than a dive's.
+    fn round_off(&mut self, problem: &Problem, incumbent: &mut Incumbent, budget: &Budget) {
+        let mut branch = Branch::new(&self.root.program, &self.root.scaled, problem.pruning.propagation);
+        let mut dive = Dive::new(problem, budget, incumbent, Experience::new(0));
+        branch.load(&self.root.node);
+        dive.metered(&mut branch, |dive, branch| {
+            (branch.solve(Incumbent::ANYTHING) == Ending::Optimal).then(|| dive.round_off(branch))
+        });
+        self.work += dive.work;
+        dive.incumbent.best.into_iter().for_each(|(value, plan)| _ = incumbent.accept(value, plan));
     }
 
     /// Starts afresh on a smaller programme, if what is now wanted settles a quarter of this one.
@@ -103,7 +123,12 @@ impl Tree {
         if self.frontier.is_empty() {
             return Some(Turn::Finished);
         }
-        if self.frontier.dives > 0 && incumbent.wanted > self.tightened.0 && self.work >= self.tightened.1 {
+        if !std::mem::replace(&mut self.has_rounded, true) {
+            self.round_off(problem, incumbent, budget);
+        } else if (self.frontier.dives > 0 || incumbent.best.is_some())
+            && incumbent.wanted > self.tightened.0
+            && self.work >= self.tightened.1
+        {
             self.replant(problem, incumbent, budget);
         } else {
             self.round(problem, incumbent, budget);

@@ -3,19 +3,23 @@
 use super::branch::Branch;
 use super::dive::Dive;
 use super::node::Level;
+use crate::budget::Work;
 use crate::program::Range;
 use crate::simplex::Ending;
+
+/// It cannot be paused, so on a very large programme it is given up.
+const MOST_WORK: Work = 600_000;
 
 impl Dive<'_> {
     /// Leaves the branch's ranges narrowed.
     pub fn round_off(&mut self, branch: &mut Branch) -> Option<()> {
-        let wanted = self.incumbent.wanted;
+        let (wanted, until) = (self.incumbent.wanted, branch.work() + MOST_WORK);
         for column in (0..branch.program.width()).filter(|&column| branch.program.is_counted(column)) {
             let Some(below) = branch.whole_below(column) else {
                 branch.domain.narrow(column, Range::exactly(branch.nearest(column))).ok()?;
                 continue;
             };
-            (!self.budget.is_spent()).then_some(())?;
+            (branch.work() < until && !self.budget.is_spent()).then_some(())?;
             branch.domain.propagate().ok()?;
             let mark = branch.domain.mark();
             let up = settle(branch, column, below + 1, wanted);
