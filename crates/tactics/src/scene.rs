@@ -78,9 +78,9 @@ pub(crate) struct Scene {
     pub known_terrain: Arc<[u16]>,
     /// A side whose units may walk into the shroud.
     pub explorer: Option<SideId>,
-    occupants: Vec<PieceId>,
+    occupants: Arc<[PieceId]>,
     /// For each cell, a bit for each side that has it in a zone of control.
-    control: Vec<u64>,
+    control: Arc<[u64]>,
 }
 
 impl Scene {
@@ -91,8 +91,8 @@ impl Scene {
             villages: Arc::new(villages),
             known_terrain: world.terrain.clone(),
             explorer: None,
-            occupants: vec![NOBODY; world.grid.len()],
-            control: vec![0; world.grid.len()],
+            occupants: vec![NOBODY; world.grid.len()].into(),
+            control: vec![0; world.grid.len()].into(),
             world,
         }
     }
@@ -177,11 +177,12 @@ impl Scene {
     /// Takes a piece off the board.
     pub fn lift(&mut self, id: PieceId) {
         let (grid, cell) = (self.world.grid, self.piece(id).cell);
-        self.occupants[cell as usize] = NOBODY;
+        Arc::make_mut(&mut self.occupants)[cell as usize] = NOBODY;
         for near in grid.around(cell) {
             if self.world.terrain_at(near).is_some() {
                 let neighbours = grid.around(near).into_iter().filter_map(|cell| self.occupant(cell));
-                self.control[near as usize] = neighbours.fold(0, |sides, id| sides | self.control_of(id));
+                let sides = neighbours.fold(0, |sides, id| sides | self.control_of(id));
+                Arc::make_mut(&mut self.control)[near as usize] = sides;
             }
         }
     }
@@ -189,10 +190,10 @@ impl Scene {
     /// Puts a piece that is off the board on a free cell.
     pub fn put(&mut self, id: PieceId, cell: Cell) {
         self.piece_mut(id).cell = cell;
-        self.occupants[cell as usize] = id;
-        let side = self.control_of(id);
+        Arc::make_mut(&mut self.occupants)[cell as usize] = id;
+        let (side, control) = (self.control_of(id), Arc::make_mut(&mut self.control));
         for near in self.world.grid.around(cell) {
-            self.control[near as usize] |= side;
+            control[near as usize] |= side;
         }
     }
 

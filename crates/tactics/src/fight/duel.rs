@@ -1,5 +1,7 @@
 //! An attack with one weapon from one hex, against each weapon that may answer it.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::answer::DamageSteps;
 use super::arm::{Arm, Rules};
 use crate::Status;
@@ -41,9 +43,9 @@ pub(crate) fn experience_from(level: i32) -> [i32; 2] {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Duel {
     /// The hit points at which a rule may switch. They cut each fighter's hit points into bands; there is usually one.
-    thresholds: Vec<i32>,
+    thresholds: SmallVec<[i32; 2]>,
     /// For each reply, a pairing for each band of the attacker and each of the defender.
-    pairings: Vec<Pairing>,
+    pairings: SmallVec<[Pairing; 1]>,
 }
 
 /// A duel in which the defender has chosen its weapon.
@@ -69,7 +71,7 @@ impl Duel {
     /// The attacker must have its weapon. `explain` hears the steps of each reply, at the fighters' present hit points.
     pub fn new(stage: Stage, cast: [Actor; 2], mut explain: impl FnMut(Option<usize>, [DamageSteps; 2])) -> Self {
         let [attacker, defender] = cast;
-        let mut duel = Self { thresholds: thresholds(stage, &cast), pairings: Vec::new() };
+        let mut duel = Self { thresholds: thresholds(stage, &cast), pairings: SmallVec::new() };
         let range = attacker.weapon.map(|weapon| attacker.facts.weapons[weapon].range);
         let answers =
             |&reply: &usize| Some(defender.facts.weapons[reply].range) == range && defender.unit.weapons[reply].defends;
@@ -162,7 +164,7 @@ impl Duel {
         let arm = plain(&self.pairings[0])?;
         (self.thresholds.is_empty() && self.pairings[1..].iter().all(|arms| plain(arms) == Some(arm))).then(|| {
             let body = Body { hp: 1, max_hp: 1, slowed: false, poisoned: false, ready: [false; 2] };
-            (Self { thresholds: Vec::new(), pairings: vec![[arm, Arm::default()]] }, body)
+            (Self { thresholds: SmallVec::new(), pairings: smallvec![[arm, Arm::default()]] }, body)
         })
     }
 
@@ -182,14 +184,14 @@ fn pair(stage: Stage, cast: &[Actor; 2]) -> (Pairing, [DamageSteps; 2]) {
 }
 
 /// The thresholds of the fighters' rules, and of those of their neighbours.
-fn thresholds(stage: Stage, cast: &[Actor; 2]) -> Vec<i32> {
-    let mut found = Vec::new();
+fn thresholds(stage: Stage, cast: &[Actor; 2]) -> SmallVec<[i32; 2]> {
+    let mut found = SmallVec::new();
     if stage.scene.world.has_thresholds {
         let stage = stage.with(cast);
         for fighter in cast {
             let near = stage.scene.world.grid.around(fighter.piece.cell).into_iter();
             let owners = near.filter_map(|cell| stage.actor(cell, Need::Aura(fighter.piece.side)));
-            owners.for_each(|owner| found.extend(&owner.facts.thresholds));
+            owners.for_each(|owner| found.extend_from_slice(&owner.facts.thresholds));
         }
         found.sort_unstable();
         found.dedup();

@@ -1,12 +1,14 @@
 //! One attack as plain numbers, and what it costs the attacker.
 
+use smallvec::SmallVec;
+
 use crate::fight::{Body, Duel, experience_from};
 
 /// An attack as plain numbers. Equal assaults have equal results, whoever makes them from wherever.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Assault {
     /// For each form of the target, the duel and the attacker's body.
-    pub duels: Vec<(Duel, Body)>,
+    pub duels: SmallVec<[(Duel, Body); 1]>,
     pub level: i32,
     pub feeds_target: bool,
     /// How many of the target's healings come before it.

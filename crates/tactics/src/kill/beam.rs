@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::assault::Cost;
 use super::bound::StockId;
@@ -153,7 +154,7 @@ impl Beam {
         nodes.retain(|node| node.hope.may_beat(best, self.attackers_heal));
         nodes.sort_by_cached_key(|node| node.hope.order());
         self.size = 0;
-        let mut rivals: FxHashMap<Party, Vec<(usize, f64)>> = FxHashMap::default();
+        let mut rivals: FxHashMap<Party, SmallVec<[(usize, f64); 4]>> = FxHashMap::default();
         for mut node in nodes {
             if chain.keeps_order {
                 let (rivals, lasting_hp) = (rivals.entry(node.party).or_default(), chain.lasting_hp(&node.spread));

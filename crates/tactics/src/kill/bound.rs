@@ -7,6 +7,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::chain::{Chain, Link, Prospect};
 use super::problem::{EffectId, Problem, Seatings, sum_of_highest};
@@ -35,7 +36,7 @@ struct Position {
     /// The attacks that are open, each with the stock that it leaves.
     plays: Option<Rc<[(EffectId, StockId)]>>,
     /// For each class, where its values begin in [`Bound::values`].
-    starts: Vec<u32>,
+    starts: SmallVec<[u32; 4]>,
 }
 
 /// What some counted movers that are alike can do, or any of the uncounted movers of one turn.
@@ -164,7 +165,7 @@ impl<'a> Bound<'a> {
         self.ids.get(&stock).copied().unwrap_or_else(|| {
             let prospect = [0, 1].map(|form| self.most_experience(stock, form));
             self.ids.insert(stock, self.positions.len() as StockId);
-            self.positions.push(Position { stock, prospect, plays: None, starts: Vec::new() });
+            self.positions.push(Position { stock, prospect, plays: None, starts: SmallVec::new() });
             self.positions.len() as StockId - 1
         })
     }
@@ -190,7 +191,7 @@ impl<'a> Bound<'a> {
         let used =
             |arsenal: &Arsenal| std::iter::repeat_n(arsenal.slots, (arsenal.bits & stock.used).count_ones() as usize);
         let seatings = self.arsenals.iter().flat_map(used).try_fold(Seatings::NOBODY, Seatings::with);
-        let mut plays = Vec::with_capacity(self.problem.effects.len());
+        let mut plays: SmallVec<[_; 32]> = SmallVec::new();
         for index in (0..self.arsenals.len()).filter(|_| usize::from(stock.attacks) < self.problem.depth) {
             let Arsenal { bits, turn, slots, .. } = self.arsenals[index];
             if turn >= stock.turn
@@ -201,7 +202,7 @@ impl<'a> Bound<'a> {
                 plays.extend(self.arsenals[index].effects.iter().map(|&effect| (effect, next)));
             }
         }
-        self.positions[id as usize].plays.insert(plays.into()).clone()
+        self.positions[id as usize].plays.insert(plays[..].into()).clone()
     }
 
     /// Where the values of a class begin.

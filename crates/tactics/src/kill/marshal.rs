@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::exits::Purpose;
 use super::layout::{Key, Layout, NOBODY};
@@ -45,7 +46,7 @@ impl Step<'_> {
 }
 
 /// The obstacles that have moved, each with its new cell.
-type Shifts = Vec<(PieceId, Cell)>;
+type Shifts = SmallVec<[(PieceId, Cell); 6]>;
 
 pub(super) struct Marshal<'a> {
     problem: &'a Problem<'a>,

@@ -3,6 +3,7 @@
 use std::cell::Cell as Shared;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::archive::Archive;
 use super::assault::Assault;
@@ -22,7 +23,7 @@ pub(super) type AssaultId = u32;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Choice {
     /// The assault of each weapon that may be used.
-    Leaf(Vec<Option<AssaultId>>),
+    Leaf(SmallVec<[Option<AssaultId>; 3]>),
     /// The attacks depend on who is on a cell. For [`Need::Presence`], a mover stands for its whole side.
     Ask { cell: Cell, need: Need, cases: Vec<(MoverId, Choice)>, otherwise: Box<Choice> },
 }
@@ -65,8 +66,9 @@ impl Options {
         let is_influential = |&mover: &MoverId| siege.scene.facts(siege.movers[usize::from(mover)].id).is_influential();
         let everyone: Vec<MoverId> = (0..siege.movers.len() as MoverId).collect();
         let influential = everyone.iter().copied().filter(is_influential).collect();
+        let assaults = FxHashMap::with_capacity_and_hasher(4 * siege.movers.len(), Default::default());
         let mut builder =
-            Builder { siege, target, archive, clock, everyone, influential, assaults: FxHashMap::default() };
+            Builder { siege, target, archive, clock, everyone, influential, assaults };
         let mut choices = vec![[const { None }; 6]; siege.movers.len()];
         for (id, mover) in (0..).zip(&siege.movers).filter(|(_, mover)| mover.can_attack) {
             for slot in slots_in(mover.slots) {
@@ -157,7 +159,7 @@ impl Builder<'_> {
         mover: MoverId,
         slot: usize,
         assumed: &[Assumption],
-    ) -> Result<Vec<Option<Assault>>, (Cell, Need)> {
+    ) -> Result<SmallVec<[Option<Assault>; 2]>, (Cell, Need)> {
         let (siege, open) = (self.siege, Shared::new(None));
         let crowd = |cell: Cell, need: Need| {
             if let Some(assumption) = assumed.iter().find(|it| it.0 == cell && it.1 == need) {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::archive::Archive;
 use super::assault::Assault;
@@ -126,7 +127,7 @@ fn depth(siege: &Siege) -> usize {
 }
 
 pub(super) fn sum_of_highest<T: Copy + Ord + std::iter::Sum>(figures: impl Iterator<Item = T>, count: usize) -> T {
-    let mut figures: Vec<T> = figures.collect();
+    let mut figures: SmallVec<[T; 16]> = figures.collect();
     figures.sort_unstable_by_key(|&figure| Reverse(figure));
     figures.into_iter().take(count).sum()
 }

@@ -214,7 +214,7 @@ impl<'a> Search<'a> {
             can_fall |= self.problem.can_fall[other as usize];
         }
         let loss = if can_fall { step.loss & sortie.missed } else { 0 };
-        let is_same = |it: &Strike| it.assault == assault && it.loss == loss && it.exceptions == exceptions;
+        let is_same = |it: &Strike| it.assault == assault && it.loss == loss && it.exceptions.iter().eq(&exceptions);
         match self.strikes.iter().position(is_same) {
             None => self.new_strike(sortie, Strike { assault, exceptions, loss, result: 0, cost: Cost::default() }),
             known => Ok(known),

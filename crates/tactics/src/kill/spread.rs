@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::kernel::ROUNDING;
 
 /// An index into the classes of a [`Chain`](super::chain::Chain).
@@ -21,7 +23,7 @@ pub(super) struct Layer {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Spread {
     pub dead: f64,
-    pub layers: Vec<Layer>,
+    pub layers: SmallVec<[Layer; 2]>,
     chances: Vec<f64>,
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::MAX_ATTACKS;
 use super::archive::{Bout, Ending, Outcome};
 use super::assault::Assault;
@@ -153,8 +155,8 @@ impl<'a> Target<'a> {
         attacker.weapon().filter(|weapon| weapon.attacks)?;
         let duel =
             |form: &Actor| (Duel::new(stage, [attacker, *form], |_, _| {}), Body::new(&attacker, form.unit.level));
-        let duels: Vec<(Duel, Body)> = self.forms().map(duel).collect();
-        duels[0].0.is_allowed([attacker.piece.hp, self.first_hp(0)]).then(|| Assault {
+        let duels: SmallVec<[_; 1]> = self.forms().map(duel).collect();
+        duels.first()?.0.is_allowed([attacker.piece.hp, self.first_hp(0)]).then(|| Assault {
             duels,
             level: attacker.unit.level,
             feeds_target: self.feeds && !attacker.piece.is(Status::Unplagueable),
