@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashSet;
 
+use crate::facts::thresholds;
 use crate::{Ability, AbilityKind, Amount, Board, Condition, Hex, Modifier, Schedule, Setup, SideId, Special};
 use crate::{SpecialKind, Unit, Weapon};
 
@@ -13,6 +14,9 @@ pub const MAX_BOARD_SIDE: u32 = 1000;
 pub const MAX_UNITS: usize = 20_000;
 /// The most sides.
 pub const MAX_SIDES: usize = 64;
+
+/// The most hexes that all the units together may have within their moves.
+const MAX_RANGE: i32 = 20_000_000;
 
 const HIT_POINTS: RangeInclusive<i32> = 1..=30_000;
 const SMALL: RangeInclusive<i32> = 0..=1000;
@@ -82,7 +86,20 @@ pub(crate) fn check(setup: &Setup) -> Checked {
         Ranges(Some(at)).number("hp", unit.hp, HIT_POINTS)?;
         check_form(unit, at, setup.board.terrains.len(), 0)?;
     }
-    Ok(())
+    Ranges(None).count("the number of hexes within all the units' moves", range(setup), 0..=MAX_RANGE)
+}
+
+/// No fewer than the hexes that each unit can reach or see, summed. Time and memory grow with it.
+fn range(setup: &Setup) -> usize {
+    let teleports = |ability: &Ability| ability.kind == AbilityKind::Teleport;
+    let is_shared = setup.units.iter().flat_map(|unit| &unit.abilities).any(|it| teleports(it) && !it.auras.is_empty());
+    let of_unit = |unit: &Unit| {
+        let steps = unit.moves.max(unit.max_moves).max(unit.vision.unwrap_or(0)) as usize;
+        let jumps = is_shared || unit.abilities.iter().any(teleports);
+        let starts = 1 + if jumps { setup.sides[unit.side.index()].villages.len() } else { 0 };
+        (3 * steps * (steps + 1) + 1).saturating_mul(starts).min(setup.board.cells.len())
+    };
+    setup.units.iter().map(of_unit).fold(0, usize::saturating_add)
 }
 
 fn check_board(board: &Board) -> Checked {
@@ -135,8 +152,10 @@ fn check_form(unit: &Unit, at: Hex, terrains: usize, depth: i32) -> Checked {
         ranges.number("defence", footing.defence.into(), 0..=100)?;
     }
     unit.damage_taken.iter().try_for_each(|(_, percent)| ranges.number("damage taken", *percent, SIGNED))?;
+    ranges.count("the number of abilities", unit.abilities.len(), 0..=256)?;
     unit.weapons.iter().try_for_each(|weapon| ranges.weapon(weapon))?;
     unit.abilities.iter().try_for_each(|ability| ranges.ability(ability))?;
+    ranges.count("the number of hit points at which a rule switches", thresholds(unit).len(), 0..=16)?;
     unit.advancements.iter().try_for_each(|form| check_form(form, at, terrains, depth + 1))
 }
 
@@ -165,6 +184,7 @@ impl Ranges {
         self.number("strikes", weapon.strikes, SMALL)?;
         self.number("accuracy", weapon.accuracy, SIGNED)?;
         self.number("parry", weapon.parry, SIGNED)?;
+        self.count("the number of specials", weapon.specials.len(), 0..=256)?;
         weapon.specials.iter().try_for_each(|special| self.special(special))
     }
 

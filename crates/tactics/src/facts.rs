@@ -146,7 +146,7 @@ fn gaze(condition: &Condition) -> u32 {
     u32::from(own) + condition.parts().iter().map(gaze).max().unwrap_or(0)
 }
 
-fn thresholds(unit: &Unit) -> Vec<i32> {
+pub(crate) fn thresholds(unit: &Unit) -> Vec<i32> {
     fn collect(condition: &Condition, found: &mut Vec<i32>) {
         if let Condition::HitPoints(range) = condition {
             found.extend([*range.start(), range.end().saturating_add(1)]);

@@ -11,7 +11,7 @@ pub(super) const NEGLIGIBLE: f64 = 1e-17;
 /// The steps of arithmetic that one question about a fight may take: a few seconds.
 const MAX_WORK: u64 = 3_000_000_000;
 /// What it counts as to carry one state through a strike, and to find a new one. The second bounds the memory.
-const WORK_PER_STATE: u64 = 4;
+const WORK_PER_STATE: u64 = 10;
 const WORK_PER_NEW_STATE: u64 = 800;
 
 /// One way for a fight to end, for one of the fighters. Several ends may be alike.
@@ -188,10 +188,12 @@ impl Tally {
         if self.hits.len() < self.fatal {
             return self.hits.push([carried, 0.0]);
         }
+        let mut standing = 0.0;
         for [chance, won] in &mut striker.hits {
             *won += carried * *chance;
-            self.fallen += carried * *chance;
+            standing += *chance;
         }
+        self.fallen += carried * standing;
     }
 
     fn hp_after(&self, hits: usize) -> i32 {

@@ -9,6 +9,8 @@ mod outlook;
 
 use std::cell::RefCell;
 
+use smallvec::SmallVec;
+
 use answer::{DamageSteps, Distribution, Fight, FightRequest, Fighter};
 use arm::Arm;
 pub(crate) use duel::{Body, Duel, experience_from};
@@ -21,7 +23,7 @@ use crate::paths::Walk;
 use crate::scene::PieceId;
 use crate::stage::{Actor, Stage};
 use crate::warning::Doubts;
-use crate::{Error, Topic, View, Warning};
+use crate::{Error, Note, Source, Topic, View, Warning};
 
 thread_local!(pub(crate) static EXCHANGE: RefCell<Exchange> = RefCell::default());
 
@@ -129,7 +131,7 @@ impl<'a> Encounter<'a> {
         let judged = options.filter_map(|(cell, weapon)| {
             let duel = self.duel(cell, weapon, |_, _| {}).ok()?;
             EXCHANGE.with_borrow_mut(|exchange| {
-                let matchup = exchange.choose(&duel, &self.bodies);
+                let (matchup, _) = exchange.choose(&duel, &self.bodies);
                 exchange.resolve(matchup, &self.bodies);
                 Some((cell, weapon, exchange.ends.each_ref().map(|ends| Outlook::new(ends))))
             })
@@ -156,26 +158,29 @@ impl<'a> Encounter<'a> {
     }
 
     fn report(&self, from: Cell, weapon: usize) -> Result<Fight, Error> {
-        let mut explained = Vec::new();
+        let mut explained: SmallVec<[_; 2]> = SmallVec::new();
         let duel = self.duel(from, weapon, |reply, steps| explained.push((reply, steps)))?;
         EXCHANGE.with_borrow_mut(|exchange| {
-            let matchup = exchange.choose(&duel, &self.bodies);
+            let (matchup, is_toss_up) = exchange.choose(&duel, &self.bodies);
             let arms = matchup.at(self.bodies.map(|body| body.hp));
             let reply = arms[1].weapon.map(usize::from);
             let steps = explained.iter().find(|entry| entry.0 == reply).map(|entry| entry.1).unwrap_or_default();
-            let fighters = |ends: &[Vec<End>; 2]| {
-                [0, 1].map(|role| self.fighter(role, from, &arms[role], steps[role], &ends[role]))
-            };
+            let fighter =
+                |role: usize, ends: &[Vec<End>; 2]| self.fighter(role, from, &arms[role], steps[role], &ends[role]);
+            let fighters = |ends: &[Vec<End>; 2]| (fighter(0, ends), fighter(1, ends));
             let may_differ = exchange.predict(matchup, &self.bodies);
-            let (mut shown, mut game_differs) = (fighters(&exchange.ends), false);
-            if may_differ || self.bodies.iter().any(|body| body.ready[1]) && !self.request.as_game {
+            let as_game = self.request.as_game.then(|| fighters(&exchange.ends));
+            let predicted = may_differ.then(|| exchange.ends.each_ref().map(|ends| Distribution::of(ends)));
+            if may_differ || as_game.is_none() && self.bodies.iter().any(|body| body.ready[1]) {
                 exchange.resolve(matchup, &self.bodies);
-                let truth = fighters(&exchange.ends);
-                game_differs = !(0..2).all(|role| truth[role].hp.is_close_to(&shown[role].hp));
-                shown = if self.request.as_game { shown } else { truth };
             }
-            let [attacker, defender] = shown;
-            Ok(Fight { attacker, defender, game_differs, warnings: self.warnings(from, weapon) })
+            let (attacker, defender) = as_game.unwrap_or_else(|| fighters(&exchange.ends));
+            let is_true = |role: usize, hp: &Distribution| match self.request.as_game {
+                true => hp.is_close_to(&Distribution::of(&exchange.ends[role])),
+                false => hp.is_close_to([&attacker.hp, &defender.hp][role]),
+            };
+            let game_differs = predicted.is_some_and(|hp| !is_true(0, &hp[0]) || !is_true(1, &hp[1]));
+            Ok(Fight { attacker, defender, game_differs, warnings: self.warnings(from, weapon, is_toss_up) })
         })
     }
 
@@ -203,7 +208,7 @@ impl<'a> Encounter<'a> {
         }
     }
 
-    fn warnings(&self, from: Cell, weapon: usize) -> Vec<Warning> {
+    fn warnings(&self, from: Cell, weapon: usize, is_toss_up: bool) -> Vec<Warning> {
         let (scene, request) = (self.stage.scene, self.request);
         let moves = request.from.is_none() && from != self.attacker.piece.cell;
         let topics: &[Topic] = if moves { &[Topic::Combat, Topic::Movement] } else { &[Topic::Combat] };
@@ -218,6 +223,10 @@ impl<'a> Encounter<'a> {
             } else if cells.iter().any(|&cell| scene.world.grid.distance(cell, scene.piece(id).cell) == 1) {
                 doubts.unit(id, topics);
             }
+        }
+        if is_toss_up {
+            let note = Note::new(Topic::Combat, "choice of weapon", "two tie, and the game may pick either");
+            doubts.add(|| Source::Unit(request.defender), [&note], topics);
         }
         doubts.terrain(cells, topics);
         doubts.finish()

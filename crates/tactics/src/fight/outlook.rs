@@ -77,8 +77,13 @@ impl Distribution {
     }
 
     pub(super) fn is_close_to(&self, other: &Self) -> bool {
-        let covers = |a: &Self, b: &Self| a.0.iter().all(|&(hp, chance)| (b.chance_of(hp) - chance).abs() <= NOISE);
-        covers(self, other) && covers(other, self)
+        // Both are sorted, so one pass pairs them. A fight can have thousands of outcomes.
+        let mut theirs = other.0.iter().peekable();
+        let is_paired = |&(hp, chance): &(i32, f64)| {
+            let lower = std::iter::from_fn(|| theirs.next_if(|it| it.0 < hp)).all(|it| it.1 <= NOISE);
+            lower && (theirs.next_if(|it| it.0 == hp).map_or(0.0, |it| it.1) - chance).abs() <= NOISE
+        };
+        self.0.iter().all(is_paired) && theirs.all(|it| it.1 <= NOISE)
     }
 }
 
@@ -126,12 +131,14 @@ impl Exchange {
         differs
     }
 
-    /// The defender's choice of weapon, which the game makes by its prediction.
-    pub fn choose<'a>(&mut self, duel: &'a Duel, bodies: &[Body; 2]) -> Matchup<'a> {
+    /// The defender's choice of weapon, which the game makes by its prediction; and whether that is a toss-up.
+    ///
+    /// Between weapons that tie exactly but end differently, the game's rounding errors decide. Here the first is taken.
+    pub fn choose<'a>(&mut self, duel: &'a Duel, bodies: &[Body; 2]) -> (Matchup<'a>, bool) {
         let mut matchups = duel.matchups(bodies.map(|body| body.hp)).peekable();
         let first = matchups.next().expect("a defender can always do nothing");
         if matchups.peek().is_none() {
-            return first;
+            return (first, false);
         }
         let mut foresee = |matchup| {
             self.predict(matchup, bodies);
@@ -140,12 +147,18 @@ impl Exchange {
                 let poisoned = predicted_mark(&self.ends[role], &bodies[role], Marks::POISONED);
                 Outlook { poisoned: poisoned * (1.0 - outlook.death), ..outlook }
             });
-            (matchup, outlook)
+            let mean_square: f64 = self.ends[0].iter().map(|end| end.chance * f64::from(end.hp).powi(2)).sum();
+            (matchup, outlook, mean_square)
         };
-        let first = foresee(first);
-        let better =
-            |best: (_, _), next: (_, _)| if is_better(1, [&next.1, &best.1]) == Some(true) { next } else { best };
-        matchups.map(foresee).fold(first, better).0
+        let (mut best, mut is_toss_up) = (foresee(first), false);
+        for next in matchups.map(foresee) {
+            match is_better(1, [&next.1, &best.1]) {
+                Some(true) => (best, is_toss_up) = (next, false),
+                Some(false) => {}
+                None => is_toss_up |= (next.2 - best.2).abs() > NOISE * best.2.max(1.0),
+            }
+        }
+        (best.0, is_toss_up)
     }
 }
 

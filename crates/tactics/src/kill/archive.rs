@@ -107,7 +107,7 @@ impl Bout {
 
     fn fight(&self, exchange: &mut Exchange, hp: i32) -> Row {
         let bodies = [self.bodies[0], Body { hp, ..self.bodies[1] }];
-        let matchup = exchange.choose(&self.duel, &bodies);
+        let (matchup, _) = exchange.choose(&self.duel, &bodies);
         exchange.resolve(matchup, &bodies);
         let [attacker, target] = &exchange.ends;
         let mut endings = target.iter().filter(|end| end.hp > 0).map(Ending::new).collect();

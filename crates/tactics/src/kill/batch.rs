@@ -19,10 +19,12 @@ const HURRY_AFTER: u32 = 40;
 const SEARCH_SHARE: u32 = 97;
 
 /// The best sequence for each case's siege. The searches advance in step, so that a hard one cannot use up the others'
-/// time. They share nothing but fights, so threads change no result.
+/// time. They share nothing but fights, so threads change no result. `unsearched` answers for a case that there was no
+/// time even to set up.
 pub(super) fn search_all<T: Sync>(
     cases: &[T],
     siege: impl Fn(&T) -> Siege + Sync,
+    unsearched: impl Fn(&T) -> Kill,
     noted: &[PieceId],
     limits: &Limits,
 ) -> Vec<Kill> {
@@ -43,12 +45,14 @@ pub(super) fn search_all<T: Sync>(
             break;
         }
         open.into_iter().par_bridge().for_each(|(case, search)| match search.1 {
-            None => advance(case, search, if leisure.check().is_ok() { FIRST_ROUNDS } else { 1 }),
+            None if clock.with_grace().check().is_ok() => {
+                advance(case, search, if leisure.check().is_ok() { FIRST_ROUNDS } else { 1 })
+            }
             Some(_) if clock.check().is_ok() => advance(case, search, search.0.rounds + 1),
-            Some(_) => search.0.give_up(),
+            _ => search.0.give_up(),
         });
     }
-    searches.into_iter().filter_map(|search| search.1).collect()
+    cases.iter().zip(searches).map(|(case, search)| search.1.unwrap_or_else(|| unsearched(case))).collect()
 }
 
 fn report(siege: &Siege, archive: &Archive, noted: &[PieceId], progress: &Progress, earlier: Option<Kill>) -> Kill {
@@ -61,8 +65,11 @@ fn report(siege: &Siege, archive: &Archive, noted: &[PieceId], progress: &Progre
             return played(&[]).expect("doing nothing is always allowed");
         }
     };
-    debug_assert!((kill.chance - progress.chance()).abs() < 1e-9, "the search and the replay agree");
+    // The two work the chance out in different ways. Should they ever disagree, nothing is claimed.
+    let agrees = (kill.chance - progress.chance()).abs() < 1e-9;
+    debug_assert!(agrees, "the search and the replay agree");
     match progress.is_proved() {
+        _ if !agrees => Kill { proof: Proof::Feasible, bound: 1.0, ..kill },
         true => Kill { proof: Proof::Optimal, bound: kill.chance, ..kill },
         false => Kill { proof: Proof::Feasible, bound: progress.bound.clamp(kill.chance, 1.0), ..kill },
     }

@@ -113,6 +113,19 @@ impl<'a> Chain<'a> {
             .map_or_else(|| self.new_link(class, effect), |id| Ok(id as usize))
     }
 
+    /// The chance that the target is dead after one more attack.
+    pub fn dead_after(&mut self, before: &Spread, blow: &Blow) -> Result<f64, Stopped> {
+        let mut dead = before.dead;
+        for layer in &before.layers {
+            if !self.kinds[layer.class as usize].class.petrified {
+                let link = self.link(layer.class, (blow.effect)(layer.lost))?;
+                let kernel = &self.links[link].kernel;
+                dead += dot(&before.chances(layer)[self.place(kernel.first)..], &kernel.deaths);
+            }
+        }
+        Ok(dead)
+    }
+
     /// Writes the distribution after one more attack.
     pub fn mix(&mut self, before: &Spread, blow: &Blow, after: &mut Spread) -> Result<(), Stopped> {
         after.clear();

@@ -1,5 +1,7 @@
 //! Where a unit that holds a slot can go to make room, and which of those cells are worth trying.
 
+use rustc_hash::FxHashMap;
+
 use super::siege::{Mover, MoverId, Siege};
 use crate::grid::Cell;
 
@@ -19,6 +21,8 @@ pub(super) enum Purpose {
 pub(super) struct Exit {
     pub cell: Cell,
     pub purpose: Purpose,
+    /// Whether it is also an exit of another leaver.
+    pub is_shared: bool,
 }
 
 impl Siege {
@@ -32,21 +36,30 @@ impl Siege {
         let gaze = if leavers.is_empty() { 0 } else { self.gaze() };
         for &id in &leavers {
             let exits = std::mem::take(&mut self.movers[id].exits).into_iter();
-            let exits =
-                exits.filter_map(|Exit { cell, .. }| Some(Exit { cell, purpose: self.purpose(id, cell, gaze)? }));
+            let exits = exits.filter_map(|exit| Some(Exit { purpose: self.purpose(id, exit.cell, gaze)?, ..exit }));
             self.movers[id].exits = exits.collect();
         }
-        let private = self.private_havens(leavers.clone());
-        self.havens_needed = if private.is_some() { 1 } else { leavers.len() };
-        for id in leavers {
+        if let Some(private) = self.private_havens(leavers.clone()) {
+            let is_needed = |id, exit: &Exit| exit.purpose == Purpose::Post || private.contains(&(id, exit.cell));
+            return leavers.into_iter().for_each(|id| self.movers[id].exits.retain(|exit| is_needed(id, exit)));
+        }
+        for &id in &leavers {
+            // So many are left whatever the others take, and whichever they need later.
+            let enough = 2 * leavers.len();
             let Mover { exits, obstacles, .. } = &mut self.movers[id];
-            let havens = exits.iter().filter(|exit| exit.purpose == Purpose::Haven).count();
-            if let Some(private) = &private {
-                exits.retain(|exit| exit.purpose == Purpose::Post || private.contains(&(id, exit.cell)));
-            } else if obstacles.is_empty() && havens >= 2 * self.havens_needed {
-                exits.retain(|exit| exit.purpose != Purpose::LastResort);
+            let havens: Vec<Exit> =
+                exits.iter().copied().filter(|it| it.purpose == Purpose::Haven).take(enough).collect();
+            if obstacles.is_empty() && havens.len() == enough {
+                exits.retain(|exit| exit.purpose == Purpose::Post);
+                exits.extend(havens);
             }
         }
+        let mut users: FxHashMap<Cell, usize> = FxHashMap::default();
+        self.leavers().flat_map(|leaver| &leaver.exits).for_each(|exit| *users.entry(exit.cell).or_default() += 1);
+        self.movers
+            .iter_mut()
+            .flat_map(|mover| &mut mover.exits)
+            .for_each(|exit| exit.is_shared = users[&exit.cell] > 1);
     }
 
     /// How many steps beyond the fighters' neighbours some rule in the fights may look.
@@ -69,15 +82,10 @@ impl Siege {
         }
         let distance = grid.distance(cell, self.centre);
         let mut followers = self.movers.iter().filter(|other| other.obstacles.contains(&(id as MoverId)));
-        let may_pass =
-            |other: &Mover| match scene.world.are_enemies(scene.piece(other.id).side, scene.piece(leaver.id).side) {
-                // A way through or next to the cell, and then on to a slot, is at least this long.
-                true if other.home.is_none() && !other.teleports => {
-                    (grid.distance(other.origin, cell) + distance).saturating_sub(3)
-                        <= scene.piece(other.id).moves as u32
-                }
-                hostile => hostile || scene.world.is_village(cell),
-            };
+        let may_pass = |other: &Mover| match self.is_hostile(other.id, leaver.id) {
+            true => grid.around(cell).iter().chain([&cell]).any(|near| other.way.binary_search(near).is_ok()),
+            false => scene.world.is_village(cell),
+        };
         let is_seen = (gaze > 0 || scene.facts(leaver.id).is_influential()) && distance <= 2 + gaze;
         Some(if is_seen || followers.clone().any(|other| other.swayed) {
             Purpose::Post

@@ -100,6 +100,11 @@ impl Layout {
         found.map(|(id, _)| id)
     }
 
+    /// Whether a slot still has its first holder.
+    pub fn is_waiting(&self, slot: usize) -> bool {
+        self.holders[slot] != NOBODY && (self.done | self.parked) >> slot & 1 == 0
+    }
+
     /// Whether a slot is empty, and not one that an identical empty slot stands in for.
     pub fn is_open(&self, problem: &Problem, slot: usize) -> bool {
         let is_held = |slot: usize| self.holders[slot] != NOBODY;

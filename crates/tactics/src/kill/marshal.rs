@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::exits::Purpose;
+use super::exits::{Exit, Purpose};
 use super::layout::{Key, Layout, NOBODY};
 use super::options::AssaultId;
 use super::problem::Problem;
@@ -126,15 +126,21 @@ impl<'a> Marshal<'a> {
         }
         let reach = self.reach(&layout, holder_id);
         let exits = |purpose| {
-            let alike = holder.exits.iter().filter(move |exit| exit.purpose == purpose).map(|exit| exit.cell);
-            alike.filter(|&cell| covers(&reach, cell) && layout.who(problem, cell, 0).is_none())
+            let alike = holder.exits.iter().filter(move |exit| exit.purpose == purpose);
+            alike.filter(|exit| covers(&reach, exit.cell) && layout.who(problem, exit.cell, 0).is_none())
         };
-        // The other leavers can need at most one haven fewer than this, so one of these serves as well as any exit.
-        let mut cells: Vec<Cell> = exits(Purpose::Haven).take(siege.havens_needed).collect();
-        if cells.len() < siege.havens_needed {
-            cells.extend(exits(Purpose::LastResort));
+        // One haven that nobody else can want serves as well as any exit but a post. So does one of as many havens as
+        // there are leavers at home, since the others leave at least one of them.
+        let is_home = |mover: &&Mover| mover.home.is_some_and(|home| layout.is_waiting(home));
+        let needed = siege.leavers().filter(is_home).count();
+        let mut tried: SmallVec<[&Exit; 8]> = exits(Purpose::Haven).filter(|exit| !exit.is_shared).take(1).collect();
+        if tried.is_empty() {
+            tried.extend(exits(Purpose::Haven).take(needed));
+            if tried.len() < needed {
+                tried.extend(exits(Purpose::LastResort));
+            }
         }
-        cells.extend(exits(Purpose::Post));
+        let mut cells: SmallVec<[Cell; 16]> = tried.into_iter().chain(exits(Purpose::Post)).map(|it| it.cell).collect();
         let open = slots_in(holder.slots).filter(|&slot| layout.is_open(problem, slot));
         cells.extend(open.map(|slot| siege.ring[slot]).filter(|&cell| covers(&reach, cell)));
         for cell in cells {

@@ -31,7 +31,7 @@ mod siege;
 mod spread;
 mod target;
 
-use std::cmp::Ordering;
+use std::cmp::Reverse;
 
 use answer::{Attack, Attacker, Attackers, Danger, Kill, Proof};
 use archive::Archive;
@@ -39,11 +39,12 @@ use batch::search_all;
 use replay::replay;
 use siege::{Siege, slots_in};
 
+use crate::grid::Cell;
 use crate::paths::{Step, Walk};
-use crate::scene::PieceId;
+use crate::scene::{PieceId, Scene};
 use crate::turn::{Timeline, Turn};
 use crate::warning::distinct;
-use crate::{Error, Hex, Limits, Status, View};
+use crate::{Distribution, Error, Hex, Limits, Status, View};
 
 /// One from each hex around the target.
 const MAX_ATTACKS: usize = 6;
@@ -59,7 +60,7 @@ impl View {
     /// If the view shows no unit there that can be attacked.
     pub fn kill(&self, target: Hex, limits: &Limits) -> Result<Kill, Error> {
         let id = self.scene.find_active(target)?;
-        Ok(search_all(&[id], |&id| self.siege_of(id), &self.noted, limits).remove(0))
+        Ok(self.kill_each(&[id], limits).remove(0))
     }
 
     /// The odds of a given sequence of attacks, at the same time as for [`kill`](Self::kill).
@@ -75,9 +76,9 @@ impl View {
     #[must_use]
     pub fn targets(&self, limits: &Limits) -> Vec<Kill> {
         let enemies = self.active(|id| self.are_enemies(self.side, self.scene.piece(id).side));
-        let mut kills = search_all(&enemies, |&id| self.siege_of(id), &self.noted, limits);
+        let mut kills = self.kill_each(&enemies, limits);
         kills.retain(|kill| !kill.attacks.is_empty() || kill.proof != Proof::Optimal);
-        kills.sort_by(|a, b| by_harm(b, a));
+        kills.sort_by_key(|kill| Reverse(harm(kill.chance, kill)));
         kills
     }
 
@@ -102,8 +103,9 @@ impl View {
             scene.play(id, stop.cell, stop.moves_left);
             Siege::new(scene, stop.cell, timeline.clone())
         };
-        let mut hexes = search_all(&stops, siege, &self.noted, limits);
-        hexes.sort_by(|a, b| by_harm(a, b).then(a.target.cmp(&b.target)));
+        let mut hexes = search_all(&stops, siege, |stop| unsearched(&scene, id, stop.cell, false), &self.noted, limits);
+        // A hex that is not proved may be as bad as its bound.
+        hexes.sort_by_key(|hex| (harm(hex.bound, hex), hex.target));
         warnings.extend(hexes.iter().flat_map(|hex| hex.warnings.iter().cloned()));
         Ok(Danger { unit, hexes, warnings: distinct(warnings) })
     }
@@ -112,9 +114,9 @@ impl View {
     #[must_use]
     pub fn standing_danger(&self, limits: &Limits) -> Vec<Kill> {
         let own = self.active(|id| self.scene.piece(id).side == self.side);
-        let mut kills = search_all(&own, |&id| self.siege_of(id), &self.noted, limits);
+        let mut kills = self.kill_each(&own, limits);
         let leads = |kill: &Kill| self.unit_at(kill.target).is_some_and(|unit| unit.leader);
-        kills.sort_by(|a, b| leads(b).cmp(&leads(a)).then(by_harm(b, a)));
+        kills.sort_by_cached_key(|kill| Reverse((leads(kill), harm(kill.chance, kill))));
         kills
     }
 
@@ -140,14 +142,36 @@ impl View {
         self.scene.on_board().filter(|&id| wanted(id) && !self.scene.piece(id).is(Status::Petrified)).collect()
     }
 
+    fn kill_each(&self, targets: &[PieceId], limits: &Limits) -> Vec<Kill> {
+        let unsearched = |&id: &PieceId| {
+            let piece = self.scene.piece(id);
+            unsearched(&self.scene, id, piece.cell, self.are_enemies(piece.side, self.to_move()))
+        };
+        search_all(targets, |&id| self.siege_of(id), unsearched, &self.noted, limits)
+    }
+
     fn siege_of(&self, target: PieceId) -> Siege {
         let (scene, piece) = (&self.scene, self.scene.piece(target));
         Siege::new(scene.clone(), piece.cell, Timeline::against(scene, piece.side, Turn::present(scene)))
     }
 }
 
+/// The answer that claims nothing.
+fn unsearched(scene: &Scene, target: PieceId, cell: Cell, this_turn: bool) -> Kill {
+    Kill {
+        target: scene.world.grid.hex(cell),
+        this_turn,
+        chance: 0.0,
+        expected_damage: 0.0,
+        attacks: Vec::new(),
+        hp: Distribution(vec![(scene.piece(target).hp, 1.0)]),
+        proof: Proof::Feasible,
+        bound: 1.0,
+        warnings: Vec::new(),
+    }
+}
+
 /// By chance and then by damage, without regard to rounding.
-fn by_harm(a: &Kill, b: &Kill) -> Ordering {
-    let harm = |kill: &Kill| [kill.chance * 1e12, kill.expected_damage * 1e9].map(|figure| figure.round() as i64);
-    harm(a).cmp(&harm(b))
+fn harm(chance: f64, kill: &Kill) -> [i64; 2] {
+    [chance * 1e12, kill.expected_damage * 1e9].map(|figure| figure.round() as i64)
 }

@@ -67,8 +67,7 @@ impl Options {
         let everyone: Vec<MoverId> = (0..siege.movers.len() as MoverId).collect();
         let influential = everyone.iter().copied().filter(is_influential).collect();
         let assaults = FxHashMap::with_capacity_and_hasher(4 * siege.movers.len(), Default::default());
-        let mut builder =
-            Builder { siege, target, archive, clock, everyone, influential, assaults };
+        let mut builder = Builder { siege, target, archive, clock, everyone, influential, assaults };
         let mut choices = vec![[const { None }; 6]; siege.movers.len()];
         for (id, mover) in (0..).zip(&siege.movers).filter(|(_, mover)| mover.can_attack) {
             for slot in slots_in(mover.slots) {

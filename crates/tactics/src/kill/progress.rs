@@ -10,8 +10,14 @@ use crate::limits::{Clock, Stopped};
 
 /// For each round: the nodes kept of each length, and the multiplications that its bound may cost. The last round is as
 /// wide as memory comfortably allows.
-const ROUNDS: [(usize, usize); 6] =
-    [(3, 400_000), (400, 400_000), (2000, 3_000_000), (8000, 15_000_000), (30_000, 60_000_000), (120_000, 240_000_000)];
+const ROUNDS: [(usize, usize); 6] = [
+    (3, 400_000),
+    (1000, 400_000),
+    (3000, 3_000_000),
+    (10_000, 15_000_000),
+    (30_000, 60_000_000),
+    (120_000, 240_000_000),
+];
 /// Once the chance and the damage are proved, only so many rounds in all are spent on lowering the attackers' risk.
 const TIE_ROUNDS: usize = 3;
 

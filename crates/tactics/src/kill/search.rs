@@ -252,6 +252,11 @@ impl<'a> Search<'a> {
             missed: sortie.missed,
             prospect: self.bound.prospect(sortie.stock),
         };
+        result.seats.clear();
+        if sortie.is_last && self.chain.dead_after(&sortie.node.spread, &blow)? < best[0] - CHANCE_TOLERANCE {
+            (result.stop, result.hope) = (None, None);
+            return Ok(index);
+        }
         self.chain.mix(&sortie.node.spread, &blow, &mut result.spread)?;
         let is_a_match = |value: &Value| compare(*value, best).is_ge();
         let may_stop = result.spread.dead >= best[0] - CHANCE_TOLERANCE;
@@ -261,7 +266,6 @@ impl<'a> Search<'a> {
             false => Some(self.bound.of(&mut self.chain, sortie.stock, &result.spread)?),
         }
         .filter(|value| is_a_match(value) && self.beam.admits(*value));
-        result.seats.clear();
         Ok(index)
     }
 

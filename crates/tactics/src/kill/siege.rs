@@ -1,13 +1,13 @@
 //! Who can get to the hexes around a target, and who can make room.
 
 use super::exits::{Exit, Purpose};
-use crate::facts::Has;
+use crate::facts::{Facts, Has};
 use crate::grid::Cell;
-use crate::paths::Walk;
+use crate::paths::{Step, Walk};
 use crate::scene::{PieceId, Scene};
 use crate::turn::Timeline;
 use crate::warning::{Doubts, EVERY_TOPIC};
-use crate::{Status, Topic, Warning};
+use crate::{Note, Source, Status, Topic, Warning};
 
 /// An index into [`Siege::movers`].
 pub(super) type MoverId = u16;
@@ -47,6 +47,8 @@ pub(super) struct Mover {
     pub swayed: bool,
     /// The movers whose moves can open or close its way. If there are any, `slots` and `exits` must be checked anew.
     pub obstacles: Vec<MoverId>,
+    /// If it has obstacles: every cell that it may need to enter, sorted.
+    pub way: Vec<Cell>,
 }
 
 #[derive(Debug)]
@@ -58,8 +60,6 @@ pub(super) struct Siege {
     pub ring: [Cell; 6],
     /// In the order of their turns.
     pub movers: Vec<Mover>,
-    /// How many havens must be tried for one leaver, so that none is lost to another.
-    pub havens_needed: usize,
     /// The units that are not too far to take part, each with the index of its turn.
     near: Vec<(PieceId, usize)>,
 }
@@ -72,7 +72,7 @@ impl Siege {
             timeline.age(&mut scene, target, first);
         }
         let ring = scene.world.grid.around(centre);
-        let mut siege = Self { scene, timeline, centre, ring, movers: Vec::new(), havens_needed: 1, near };
+        let mut siege = Self { scene, timeline, centre, ring, movers: Vec::new(), near };
         for index in 0..siege.near.len() {
             let mover = siege.survey(siege.near[index].0, siege.near[index].1);
             siege.movers.extend(mover);
@@ -100,7 +100,7 @@ impl Siege {
         Walk::new(&self.scene, id, self.scene.piece(id).moves, self.timeline.turns[turn].turns)
     }
 
-    fn is_hostile(&self, a: PieceId, b: PieceId) -> bool {
+    pub fn is_hostile(&self, a: PieceId, b: PieceId) -> bool {
         self.scene.world.are_enemies(self.scene.piece(a).side, self.scene.piece(b).side)
     }
 
@@ -132,20 +132,41 @@ impl Siege {
         let is_loose = (swayed || !lifted.is_empty()) && !is_alone;
         lifted.iter().for_each(|&other| self.scene.lift(other));
         let walk = if swayed && !is_alone { self.walk(id, turn).at_its_best() } else { self.walk(id, turn) };
-        let (mut slots, mut exits) = (0, Vec::new());
+        let (mut slots, mut exits, mut way) = (0, Vec::new(), Vec::new());
         walk.run(|steps| {
             slots = (0..6).filter(|&slot| steps.has(self.ring[slot])).fold(0, |mask, slot| mask | 1 << slot);
+            let leads_on = |step: &&Step| {
+                let distance = self.scene.world.grid.distance(step.cell, self.centre);
+                home.is_some() || teleports || distance <= step.moves_left as u32 + 1
+            };
+            if is_loose {
+                way.extend(steps[1..].iter().filter(leads_on).map(|step| step.cell));
+            }
             if home.is_some() {
                 let away = steps.iter().filter(|step| step.cell != self.centre && !self.ring.contains(&step.cell));
                 exits.extend(away.map(|step| (-step.moves_left, step.cell)));
             }
         });
         lifted.iter().for_each(|&other| self.scene.put(other, self.scene.piece(other).cell));
+        way.sort_unstable();
         exits.sort_unstable();
-        let exits = exits.into_iter().map(|(_, cell)| Exit { cell, purpose: Purpose::Haven }).collect();
+        let exits =
+            exits.into_iter().map(|(_, cell)| Exit { cell, purpose: Purpose::Haven, is_shared: false }).collect();
         // A mover counts as its own obstacle, so that a way that was found too kindly is always checked.
         let obstacles = Vec::from_iter(is_loose.then_some(self.movers.len() as MoverId));
-        (slots != 0).then_some(Mover { id, turn, origin, home, slots, exits, can_attack, teleports, swayed, obstacles })
+        (slots != 0).then_some(Mover {
+            id,
+            turn,
+            origin,
+            home,
+            slots,
+            exits,
+            can_attack,
+            teleports,
+            swayed,
+            obstacles,
+            way,
+        })
     }
 
     fn find_obstacles(&mut self) {
@@ -204,6 +225,14 @@ impl Siege {
                 doubts.unit(id, &[Topic::Movement, Topic::Sight, Topic::Combat, Topic::Healing]);
             } else if self.timeline.turn_of(scene.piece(id).side).is_some() {
                 doubts.unit(id, &[Topic::Movement]);
+            }
+        }
+        let level = scene.occupant(self.centre).map_or(0, |target| scene.unit(target).level);
+        for Mover { id, .. } in self.movers.iter().filter(|mover| mover.can_attack && self.movers.len() > 1) {
+            let (unit, facts) = (scene.unit(*id), scene.facts(*id));
+            if unit.experience + level >= unit.max_experience && facts.advancements.iter().any(Facts::is_influential) {
+                let note = Note::new(Topic::Sequence, "advancement", "");
+                doubts.add(|| Source::Unit(scene.hex_of(*id)), [&note], EVERY_TOPIC);
             }
         }
         doubts.terrain(self.ring.into_iter().chain([self.centre]), EVERY_TOPIC);

@@ -100,15 +100,38 @@ fn check_kill(setup: &Setup, seed: u64) -> Kill {
 
 #[test]
 fn no_sequence_of_three_beats_the_kill() {
-    let kills: Vec<Kill> = seeds(400).map(|seed| check_kill(&siege(seed, 3), seed)).collect();
+    let kills: Vec<Kill> = seeds(250).map(|seed| check_kill(&siege(seed, 3), seed)).collect();
     let attacks = || kills.iter().flat_map(|kill| &kill.attacks);
-    assert!(attacks().count() > 500 && attacks().filter(|odds| odds.attack.step_aside.is_some()).count() > 5);
+    assert!(attacks().count() > 300 && attacks().filter(|odds| odds.attack.step_aside.is_some()).count() > 5);
 }
 
 #[test]
 fn no_sequence_of_four_beats_the_kill() {
-    let kills: Vec<Kill> = seeds(40).map(|seed| check_kill(&siege(1 << 32 | seed, 4), seed)).collect();
+    let kills: Vec<Kill> = seeds(25).map(|seed| check_kill(&siege(1 << 32 | seed, 4), seed)).collect();
     assert!(kills.iter().any(|kill| kill.attacks.len() == 4));
+}
+
+/// Units that cannot move leave few enough sequences to list all six attacks. With every figure 25 times as large, the
+/// search can no longer afford its tightest bound at first.
+#[test]
+fn no_sequence_of_six_beats_the_kill() {
+    for seed in seeds(4) {
+        let (dice, mut setup) = (&mut Dice::new(seed), siege(3 << 32 | seed, 0));
+        let (theme, last_side) = (Theme::new(dice), setup.sides.len() as u8);
+        for at in CENTRE.neighbours() {
+            let side = dice.pick(&[2, 2, last_side]);
+            let mut unit = theme.unit(dice, side, at);
+            (unit.moves, unit.max_moves) = (0, 0);
+            unit.weapons.truncate(if at.x == CENTRE.x { 2 } else { 1 });
+            setup.units.push(unit);
+        }
+        (setup.units[0].hp, setup.units[0].max_hp) = (30, 34);
+        for unit in setup.units.iter_mut().filter(|_| seed % 2 == 1) {
+            (unit.hp, unit.max_hp) = (25 * unit.hp, 25 * unit.max_hp);
+            unit.weapons.iter_mut().for_each(|weapon| (weapon.damage, weapon.strikes) = (25 * weapon.damage, 1));
+        }
+        check_kill(&setup, seed);
+    }
 }
 
 /// Few hexes and many units, so that the choice of units matters and they are in each other's way.

@@ -34,3 +34,49 @@ pub fn view(setup: &Setup) -> View {
 pub fn assert_close(found: f64, expected: f64) {
     assert!((found - expected).abs() < 1e-9, "{found} is not {expected}");
 }
+
+pub const fn hex(x: i32, y: i32) -> Hex {
+    Hex::new(x, y)
+}
+
+pub fn weapon(damage: i32, strikes: i32, specials: &[&str]) -> Weapon {
+    let mut weapon = Weapon::new("weapon", damage, strikes);
+    weapon.specials = specials.iter().map(|name| special(name)).collect();
+    weapon
+}
+
+pub fn ranged(damage: i32, strikes: i32, specials: &[&str]) -> Weapon {
+    let mut weapon = weapon(damage, strikes, specials);
+    weapon.range = "ranged".into();
+    weapon
+}
+
+/// Adds a unit with 5 moves that is hit 60% of the time on grass.
+pub fn add<const N: usize>(setup: &mut Setup, side: u8, at: Hex, hp: i32, weapons: [Weapon; N]) -> &mut Unit {
+    let footing = [Footing::new(1, 40), Footing::new(2, 50), Footing::new(1, 60), Footing::IMPASSABLE];
+    let mut unit = Unit::new("soldier", SideId(side), at, hp, 5, footing);
+    unit.weapons = weapons.into();
+    setup.units.push(unit);
+    setup.units.last_mut().unwrap()
+}
+
+/// Adds a unit like an Orcish Grunt.
+pub fn grunt(setup: &mut Setup, side: u8, at: Hex) -> &mut Unit {
+    let unit = add(setup, side, at, 38, [weapon(9, 2, &[])]);
+    (unit.alignment, unit.max_experience) = (Alignment::Chaotic, 42);
+    unit
+}
+
+/// Lets a unit advance to a whole copy of itself.
+pub fn give_advancement(unit: &mut Unit) {
+    unit.advancements = vec![unit.clone()];
+}
+
+pub fn kill(setup: &Setup, target: Hex) -> Kill {
+    view(setup).kill(target, &Limits::default()).unwrap()
+}
+
+/// Where the attackers stood, in the order of their attacks.
+pub fn order(kill: &Kill) -> Vec<Hex> {
+    kill.attacks.iter().map(|odds| odds.attack.unit).collect()
+}

@@ -5,3 +5,8 @@ mod random;
 mod twin;
 
 mod against_twins;
+mod coming_turn;
+mod fog;
+mod limits;
+mod reports;
+mod sequences;
