@@ -40,7 +40,7 @@ impl Tally {
         let share = 100.0 * *proved as f64 / (*hexes).max(1) as f64;
         println!(
             "{title}: {maps} maps in {time:.1?}; {proved} of {hexes} hexes proved ({share:.2}%), widest gap {gap:.4}; \
-             slowest {longest:.1?} ({unit}); sums {chance:.6} {damage:.5} {risk:.5}"
+             slowest {longest:.2?} ({unit}); sums {chance:.6} {damage:.5} {risk:.5}"
         );
     }
 }

@@ -16,7 +16,7 @@ const FIRST_ROUNDS: usize = 2;
 /// The share of the time, in percent, after which searches that have not begun get only one round at first.
 const HURRY_AFTER: u32 = 40;
 /// The share of the time for searching. The rest is for playing the sequences that were found.
-const SEARCH_SHARE: u32 = 97;
+const SEARCH_SHARE: u32 = 95;
 
 /// The best sequence for each case's siege. The searches advance in step, so that a hard one cannot use up the others'
 /// time. They share nothing but fights, so threads change no result. `unsearched` answers for a case that there was no

@@ -175,6 +175,9 @@ impl<'a> Search<'a> {
         self.strikes.clear();
         let mut checked = 0;
         for (trail, seat) in (sortie.first_trail..).zip(&sortie.node.seats) {
+            if trail % 64 == 63 {
+                self.chain.clock.check()?;
+            }
             for index in self.marshal.steps(seat.layout, sortie.mover) {
                 let step = self.marshal.steps[index as usize];
                 for weapon in (0..step.assaults.len()).filter(|_| step.turn >= sortie.turn) {
