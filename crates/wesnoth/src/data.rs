@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use warcouncil_wml::{ErrorKind, Node, Preprocessor};
 
 use crate::install::add_on_folder;
@@ -243,13 +243,13 @@ impl Reader<'_> {
     /// The game's own campaigns that one of the `defines` switches on.
     fn campaigns(&self, defines: &[String]) -> Vec<String> {
         let general = ["MULTIPLAYER", "EASY", "NORMAL", "HARD", "NIGHTMARE"];
-        let defines: Vec<_> = defines.iter().filter(|define| !general.contains(&define.as_str())).collect();
+        let defines: FxHashSet<_> =
+            defines.iter().map(String::as_str).filter(|define| !general.contains(define)).collect();
         let folder = self.data.join("campaigns");
         let mut campaigns = if defines.is_empty() { Vec::new() } else { packages(&folder) };
         campaigns.retain(|campaign| {
             let main = fs::read_to_string(folder.join(campaign).join("_main.cfg")).unwrap_or_default();
-            main.split(|c: char| !c.is_alphanumeric() && c != '_')
-                .any(|word| defines.iter().any(|define| *define == word))
+            main.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| defines.contains(word))
         });
         campaigns
     }

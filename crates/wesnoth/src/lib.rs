@@ -17,6 +17,7 @@
 //! use [`Map`], [`GameData::board`] and [`GameData::unit`].
 
 mod data;
+mod effort;
 mod error;
 mod install;
 mod map;

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use warcouncil_tactics::{Hex, Setup};
 use warcouncil_wml::{Node, is_compressed, parse_only, read_bytes, unpack};
 
+use crate::effort::{MAX_POSITION, weight};
 use crate::values::{Values, list};
 use crate::{Content, Error, GameData, Options, Series};
 
@@ -113,6 +114,9 @@ impl Save {
     pub fn from_bytes(name: &Path, bytes: &[u8]) -> Result<Self, Error> {
         let header = unpack(bytes).and_then(|text| parse_only(&text, &bears_on_position));
         let (mut header, file) = (header.map_err(|error| error.in_file(name))?, name.to_owned());
+        if weight(&header) > MAX_POSITION {
+            return Err(Error::TooMany { file, what: "bytes in the position", most: MAX_POSITION });
+        }
         let has_position = |tag: &Node| tag.name() == "snapshot" && tag.child("side").is_some();
         if let Some(index) = header.children().iter().position(has_position) {
             let snapshot = header.children_mut().remove(index);
@@ -180,7 +184,7 @@ impl Save {
         if named.iter().any(is_missing) {
             named.retain(is_missing);
         }
-        named.into_iter().map(String::from).collect()
+        named.into_iter().take(20).map(String::from).collect()
     }
 
     fn bad_value(&self, tag: &Node, key: &str) -> Error {

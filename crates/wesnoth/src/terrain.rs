@@ -15,6 +15,8 @@ pub(crate) type Table = BTreeMap<Box<str>, i32>;
 
 const MOVEMENT: &str = "mvt_alias";
 const DEFENCE: &str = "def_alias";
+/// The entries of an alias list that are read. The game's longest has a handful.
+const MAX_ALIASES: usize = 1000;
 
 /// Basic terrains, from the one that most marks the look of a mixed hex.
 const CLASSES: &[&str] = &[
@@ -77,7 +79,9 @@ impl<'a> Layers<'a> {
     /// The alias list for movement or defence. The base's entries are spliced into the overlay's, not grouped.
     fn aliases(self, key: &str) -> Vec<&'a str> {
         let own = |layer: &'a Node| -> Vec<_> {
-            list(layer.filled(key).or(layer.filled("aliasof")).unwrap_or(layer.text("string"))).collect()
+            list(layer.filled(key).or(layer.filled("aliasof")).unwrap_or(layer.text("string")))
+                .take(MAX_ALIASES)
+                .collect()
         };
         let Some(mut aliases) = self.overlay.map(own) else { return own(self.base) };
         if let Some(at) = aliases.iter().position(|&entry| entry == "_bas") {

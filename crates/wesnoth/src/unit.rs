@@ -3,7 +3,6 @@
 mod attack;
 mod draft;
 mod effect;
-mod effort;
 mod types;
 
 use std::rc::Rc;
@@ -15,9 +14,8 @@ use warcouncil_tactics::{
 use warcouncil_wml::Node;
 
 use self::draft::Draft;
-pub(crate) use self::effort::MAX_EFFORT;
-use self::effort::{Effort, weight};
 pub(crate) use self::types::UnitTypes;
+use crate::effort::{Effort, weight};
 use crate::error::closest;
 use crate::rule::{Translator, is_idle};
 use crate::terrain::Footings;
@@ -104,7 +102,7 @@ impl<'a> Builder<'a> {
         Self { data, rules, footings, effort, experience_modifier, type_changes, resolved }
     }
 
-    /// Whether the units so far took more than [`MAX_EFFORT`]. The last of them is then incomplete.
+    /// Whether the units so far took more than their share. The last of them is then incomplete.
     pub(crate) fn is_exhausted(&self) -> bool {
         self.effort.is_exhausted()
     }
@@ -146,8 +144,13 @@ impl<'a> Builder<'a> {
         let key = [type_id, saved.text("gender"), saved.text("variation")];
         let resolve = || {
             let mut kind = self.data.units.resolve(key[0], key[1], key[2])?;
+            if !self.effort.spend(1, weight(&kind) + self.type_changes.iter().copied().map(weight).sum::<usize>()) {
+                return Some(Rc::default());
+            }
             for change in self.type_changes.iter().filter(|change| list(change.text("type")).any(|id| id == type_id)) {
-                types::modify(&mut kind, change);
+                if self.effort.spend(kind.text("advances_to").len(), weight(change)) {
+                    types::modify(&mut kind, change);
+                }
             }
             kind.children_mut().retain(|child| !matches!(child.name(), "variation" | "male" | "female"));
             Some(Rc::new(kind))

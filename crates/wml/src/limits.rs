@@ -32,7 +32,7 @@ impl Limit {
             Self::Items => 5_000_000,
             Self::MacroDepth => 100,
             Self::MacroCalls => 20_000_000,
-            Self::ExpandedSize => 768 << 20,
+            Self::ExpandedSize => 512 << 20,
         }
     }
 }

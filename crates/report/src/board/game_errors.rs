@@ -55,8 +55,21 @@ pub(super) fn in_chinese(error: &Error) -> Option<String> {
         Error::BadValue { file, line, tag, key, value } => {
             format!("{}:{line}：[{tag}] 中的 {key}={value:?} 无效", file.display())
         }
-        Error::TooMany { file, what, most } => about(file, &format!("{what} 的数量超过了上限 {most}")),
+        Error::TooMany { file, what, most } => about(file, &format!("{}超过了上限 {most}", count_in_chinese(what)?)),
         Error::Map { file, fault } => about(file, &map_in_chinese(fault)?),
+        _ => return None,
+    })
+}
+
+fn count_in_chinese(what: &str) -> Option<&'static str> {
+    Some(match what {
+        "sides" => "阵营的数量",
+        "units" => "单位的数量",
+        "times of day" => "时段的数量",
+        "hexes in areas" => "各区域中格子的总数",
+        "bytes in the position" => "局面的字节数",
+        "bytes in one unit" => "单个单位的字节数",
+        "bytes of rules on the units" => "各单位规则的总字节数",
         _ => return None,
     })
 }

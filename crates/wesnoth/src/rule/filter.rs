@@ -26,6 +26,8 @@ const TAGGED_KEYS: &[&str] = &[
     "usage",
     "variation",
 ];
+/// A longer list would make each test of the filter slow.
+const MAX_VALUE: usize = 20_000;
 const FLANKED: &str = "enemy_of(self, u) and not u.petrified where u = unit_at(direction_from(loc, other.facing))";
 
 /// Whom a filter tests.
@@ -76,7 +78,13 @@ fn is_logic(tag: &Node) -> bool {
 fn keys(filter: &Node) -> Result<Vec<(&str, &str)>, Unknown> {
     let filled = filter.attributes().filter(|(_, value)| !value.is_empty());
     filled
-        .map(|(key, value)| if value.contains('$') { Err(Unknown::key(key, value)) } else { Ok((key, value)) })
+        .map(|(key, value)| {
+            if value.contains('$') || value.len() > MAX_VALUE {
+                Err(Unknown::key(key, value))
+            } else {
+                Ok((key, value))
+            }
+        })
         .collect()
 }
 

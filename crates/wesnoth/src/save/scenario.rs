@@ -4,7 +4,8 @@ use warcouncil_tactics::{Board, Hex, MAX_SIDES, MAX_UNITS, Note, Setup, SideId, 
 use warcouncil_wml::Node;
 
 use super::{Save, side, time};
-use crate::unit::{Builder, MAX_EFFORT};
+use crate::effort::{MAX_EFFORT, MAX_UNIT, weight};
+use crate::unit::Builder;
 use crate::values::{MAX_LISTED_HEXES, Values, list, shown};
 use crate::{Error, GameData, Map, Series};
 
@@ -19,6 +20,8 @@ const UNIT_NUMBERS: &[&str] = &[
     "max_attacks",
     "level",
 ];
+/// More warnings on one scenario would tell a reader nothing new.
+const MAX_NOTES: usize = 100;
 const FIGHT_EVENTS: &[&str] =
     &["attack", "attack end", "attacker hits", "attacker misses", "defender hits", "defender misses"];
 const UNIT_ACTIONS: &[&str] =
@@ -48,7 +51,8 @@ pub(super) fn read(save: &Save, data: &GameData) -> Result<(Setup, Unreadable), 
 
     let (units, unreadable) = units(save, data, &setup.board)?;
     setup.units = units;
-    match unreadable.iter().find(|(at, _)| !side::is_fogged(&setup, *at)) {
+    let fogged = side::fogged(&setup, unreadable.iter().map(|(at, _)| *at).collect());
+    match unreadable.iter().find(|(at, _)| !fogged.contains(at)) {
         Some((_, error)) => Err(error.clone()),
         None => Ok((setup, unreadable)),
     }
@@ -72,6 +76,7 @@ fn units(save: &Save, data: &GameData, board: &Board) -> Result<(Vec<Unit>, Unre
         save.number(&save.snapshot, "experience_modifier")?.unwrap_or(100),
     );
     builder.type_changes = save.snapshot.all("modify_unit_type").collect();
+    let suspects = save.suspects(data);
     let (mut units, mut unreadable) = (Vec::new(), Vec::new());
     for (side, tag) in (1..).map(SideId).zip(save.snapshot.all("side")) {
         for saved in tag.all("unit") {
@@ -79,10 +84,13 @@ fn units(save: &Save, data: &GameData, board: &Board) -> Result<(Vec<Unit>, Unre
             if units.len() == MAX_UNITS {
                 return Err(save.too_many("units", MAX_UNITS));
             }
+            if weight(saved) > MAX_UNIT {
+                return Err(save.too_many("bytes in one unit", MAX_UNIT));
+            }
             UNIT_NUMBERS.iter().try_for_each(|key| save.number::<i32>(saved, key).map(drop))?;
             units.push(builder.unit(saved, side, at).unwrap_or_else(|| {
                 let type_id = saved.text("type").to_owned();
-                unreadable.push((at, Error::UnknownUnitType { type_id, add_ons: save.suspects(data), closest: None }));
+                unreadable.push((at, Error::UnknownUnitType { type_id, add_ons: suspects.clone(), closest: None }));
                 builder.stand_in(saved, side, at)
             }));
             if builder.is_exhausted() {
@@ -137,6 +145,7 @@ fn notes(save: &Save, data: &GameData) -> Vec<Note> {
     }
     notes.sort();
     notes.dedup();
+    notes.truncate(MAX_NOTES);
     notes
 }
 

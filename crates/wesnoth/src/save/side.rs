@@ -1,11 +1,14 @@
 //! Sides: teams, villages, fog and shroud.
 
+use rustc_hash::FxHashSet;
 use warcouncil_tactics::{Board, Cover, Hex, Setup, Sharing, Side};
 use warcouncil_wml::Node;
 
 use super::Save;
 use crate::values::{MAX_LISTED_HEXES, Values, hexes, owned_list, shown};
 use crate::{Error, GameData};
+
+const MAX_TEAMS: usize = 100;
 
 pub(super) fn sides(save: &Save, data: &GameData, board: &Board, allowance: &mut usize) -> Result<Vec<Side>, Error> {
     let mut sides = Vec::new();
@@ -15,9 +18,17 @@ pub(super) fn sides(save: &Save, data: &GameData, board: &Board, allowance: &mut
         side.colour = data.side_colour(tag.text("color")).or_else(|| data.side_colour(&number.to_string()));
         side.human = matches!(tag.text("controller"), "human" | "network");
         side.teams = owned_list(tag.filled("team_name").unwrap_or(&number.to_string()));
+        if side.teams.len() > MAX_TEAMS {
+            return Err(save.bad_value(tag, "team_name"));
+        }
         side.sharing = sharing(tag);
         side.fog = cover(tag, "fog", board);
         side.shroud = cover(tag, "shroud", board);
+        for cover in [&side.fog, &side.shroud] {
+            let listed = if let Cover::Except(clear) = cover { clear.len() } else { 0 };
+            *allowance =
+                allowance.checked_sub(listed).ok_or_else(|| save.too_many("hexes in areas", MAX_LISTED_HEXES))?;
+        }
         for village in tag.all("village") {
             let (x, y) = (save.number(village, "x")?, save.number(village, "y")?);
             side.villages.extend(x.zip(y).map(|(x, y)| Hex::new(x, y)));
@@ -66,10 +77,21 @@ fn cover(side: &Node, kind: &str, board: &Board) -> Cover {
     Cover::Except(clear)
 }
 
-/// Whether the hex is certainly out of sight for the side to move.
-pub(super) fn is_fogged(setup: &Setup, at: Hex) -> bool {
+/// Those of the hexes that are certainly out of sight for the side to move.
+pub(super) fn fogged(setup: &Setup, hexes: FxHashSet<Hex>) -> FxHashSet<Hex> {
+    if hexes.is_empty() {
+        return hexes;
+    }
     let viewer = &setup.sides[usize::from(setup.to_move.0) - 1];
-    let friends = || setup.sides.iter().filter(|side| side.teams.iter().any(|team| viewer.teams.contains(team)));
-    let covers = |cover: &Cover| matches!(cover, Cover::Except(clear) if !clear.contains(&at));
-    friends().all(|side| covers(&side.fog)) || friends().all(|side| covers(&side.shroud))
+    let under = |cover: fn(&Side) -> &Cover| {
+        let mut covered = hexes.clone();
+        for side in setup.sides.iter().filter(|side| side.teams.iter().any(|team| viewer.teams.contains(team))) {
+            match cover(side) {
+                Cover::Except(clear) => clear.iter().for_each(|hex| _ = covered.remove(hex)),
+                _ => covered.clear(),
+            }
+        }
+        covered
+    };
+    &under(|side| &side.fog) | &under(|side| &side.shroud)
 }

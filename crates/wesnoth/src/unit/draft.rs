@@ -1,5 +1,7 @@
 //! A unit while it is being put together.
 
+use std::collections::BTreeSet;
+
 use warcouncil_tactics::{Alignment, Note, Status, Topic, Unit};
 use warcouncil_wml::Node;
 
@@ -19,6 +21,8 @@ pub(super) struct Draft {
     pub(super) resistance: Table,
     pub(super) advances_to: Vec<String>,
     pub(super) advancements: Vec<Node>,
+    /// The statuses that only filters ask about.
+    pub(super) other_statuses: BTreeSet<String>,
 }
 
 impl Draft {
@@ -47,9 +51,17 @@ impl Draft {
         let table = |name| types.table(kind, name);
         let gait =
             Gait { costs: table("movement_costs"), vision_costs: table("vision_costs"), exposure: table("defense") };
-        let (attacks, abilities, advances_to, advancements) = Default::default();
-        let mut draft =
-            Self { unit, attacks, abilities, gait, resistance: table("resistance"), advances_to, advancements };
+        let (attacks, abilities, advances_to, advancements, other_statuses) = Default::default();
+        let mut draft = Self {
+            unit,
+            attacks,
+            abilities,
+            gait,
+            resistance: table("resistance"),
+            advances_to,
+            advancements,
+            other_statuses,
+        };
         draft.take_shared_keys(kind);
         draft
     }
@@ -121,9 +133,8 @@ impl Draft {
         }
         match Status::from_name(name) {
             Some(Status::Resting | Status::Healthy | Status::Fearless) | None => {
-                let tag = format!("status:{name}");
-                self.unit.tags.retain(|other| *other != tag);
-                self.unit.tags.extend(on.then_some(tag));
+                self.other_statuses.remove(name);
+                self.other_statuses.extend(on.then(|| name.to_owned()));
             }
             Some(status) => self.unit.statuses.set(status, on),
         }
@@ -133,6 +144,7 @@ impl Draft {
     pub(super) fn tags(&self) -> Vec<String> {
         let unit = &self.unit;
         let mut tags = unit.tags.clone();
+        tags.extend(self.other_statuses.iter().map(|name| format!("status:{name}")));
         tags.push(format!("type:{}", unit.type_id));
         tags.extend(
             ALIGNMENTS.iter().filter(|(_, of)| *of == unit.alignment).map(|(name, _)| format!("alignment:{name}")),

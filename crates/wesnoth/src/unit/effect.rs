@@ -7,9 +7,9 @@ use warcouncil_wml::Node;
 
 use super::attack::Attack;
 use super::draft::{Draft, alignment};
-use super::effort::{Effort, weight};
 use super::types::overwrite;
 use crate::Series;
+use crate::effort::{Effort, weight};
 use crate::rule::{Subject, Translator, Unknown, holds_for};
 use crate::terrain::Table;
 use crate::values::{Values, increased, int, list, owned_list, shown};
@@ -62,7 +62,10 @@ impl Draft {
             return Ok(());
         }
         if let Some(filter) = effect.child("filter") {
-            if !effort.spend(self.unit.tags.len() + self.unit.notes.len() + self.parts(), 64) {
+            if !effort.spend(
+                self.unit.tags.len() + self.other_statuses.len() + self.unit.notes.len() + self.parts(),
+                weight(filter),
+            ) {
                 return Ok(());
             }
             rules.set_owner(&self.unit);

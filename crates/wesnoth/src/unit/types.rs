@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use warcouncil_wml::Node;
 
+use super::MAX_ADVANCEMENTS;
 use crate::rule::Formula;
 use crate::terrain::Table;
 use crate::values::{Values, int, list};
@@ -54,7 +55,9 @@ impl UnitTypes {
             if id != "null" && found.insert(id) {
                 let base = |kind: &&Node| self.types.get(kind.child("base_unit")?.text("id"));
                 let mut lineage = std::iter::successors(self.types.get(id), base).take(MAX_BASES);
-                open.extend(list(lineage.find_map(|kind| kind.get("advances_to")).unwrap_or_default()));
+                open.extend(
+                    list(lineage.find_map(|kind| kind.get("advances_to")).unwrap_or_default()).take(MAX_ADVANCEMENTS),
+                );
             }
         }
         found.into_iter()

@@ -1,4 +1,5 @@
-//! A seeded mutation fuzzer. `WARCOUNCIL_FUZZ_ROUNDS` sets how many inputs each reader gets.
+//! A seeded mutation fuzzer. `WARCOUNCIL_FUZZ_ROUNDS` sets how many inputs each reader gets, and
+//! `WARCOUNCIL_FUZZ_FROM` the number of the first.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -95,7 +96,8 @@ const ODD_UNIT: &str = "level=1;max_moves=5;vision=4;[modifications][object][eff
     [resistance]fire=1;[/resistance][movement_costs]flat=1;[/movement_costs][set_specials][damage]add=1;sub=1;multiply=2;divide=2;\
     [filter_base_value]less_than=3;[/filter_base_value][filter_self]x=1-3;level=1;side=1;formula=\"level * 2 > a where a = 1\";\
     [filter_adjacent]count=1;adjacent=n;[/filter_adjacent][/filter_self][/damage][/set_specials][/effect][/object][/modifications]\
-    [abilities][illuminates]value=5;[/illuminates][/abilities][defense]hills=-50;[/defense][movement_costs]hills=1;[/movement_costs]";
+    [variables]a=1;[/variables][abilities][leadership]value=\"(other.level * 2)\";[affect_adjacent][filter]level=0-2;\
+    type_adv_tree=Page;[/filter][/affect_adjacent][/leadership][illuminates]value=5;[/illuminates][/abilities][defense]hills=-50;[/defense][movement_costs]hills=1;[/movement_costs]";
 
 struct Random(u64);
 
@@ -131,9 +133,10 @@ impl Random {
 
 /// `read` says whether it accepted the input. It must not panic, and must both accept and refuse some.
 fn fuzz(seed: &str, mutate: fn(&mut Random, &mut Vec<u8>), read: impl Fn(&[u8]) -> bool) {
-    let rounds: u64 = std::env::var("WARCOUNCIL_FUZZ_ROUNDS").map_or(1000, |rounds| rounds.parse().unwrap());
+    let setting = |name, default: u64| std::env::var(name).map_or(default, |value| value.parse().unwrap());
+    let (first, rounds) = (setting("WARCOUNCIL_FUZZ_FROM", 0), setting("WARCOUNCIL_FUZZ_ROUNDS", 1000));
     let mut accepted = 0;
-    for round in 0..rounds {
+    for round in first..first + rounds {
         let (mut random, mut bytes) = (Random(round << 20), seed.as_bytes().to_vec());
         for _ in 0..=random.below(8) {
             mutate(&mut random, &mut bytes);

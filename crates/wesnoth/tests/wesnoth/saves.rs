@@ -197,3 +197,15 @@ fn an_event_that_came_with_a_unit_type_does_not_give_that_unit_away() {
     };
     assert_eq!((notes("late_sting"), notes("ambush_at_the_ford")), (0, 1));
 }
+
+#[test]
+fn lists_that_would_fill_the_memory_are_refused() {
+    let list = |items| "a,".repeat(items);
+    for (place, text, cause) in [
+        ("#SIDE", format!("team_name=\"{}\"", list(5_000_000)), "bytes in the position"),
+        ("#SIDE", format!("team_name=\"{}\"", list(101)), "team_name"),
+        ("#UNIT", format!("advances_to=\"{}\"", list(200_000)), "bytes in one unit"),
+    ] {
+        assert!(open(&[(place, &text)]).unwrap_err().to_string().contains(cause), "{cause}");
+    }
+}

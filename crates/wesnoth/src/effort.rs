@@ -1,0 +1,34 @@
+//! Bounds on the work that a save can cause. Lists, repeats and advancements multiply, so its size alone is no bound.
+
+use warcouncil_wml::Node;
+
+/// The greatest [`weight`] of the position in a save.
+pub(crate) const MAX_POSITION: usize = 200_000_000;
+/// The greatest [`weight`] of one unit. With two traits, a unit has some 3,000.
+pub(crate) const MAX_UNIT: usize = 5_000_000;
+/// The most bytes of rules that are copied for all the units of one save.
+pub(crate) const MAX_EFFORT: usize = 500_000_000;
+
+#[derive(Default)]
+pub(crate) struct Effort(usize);
+
+impl Effort {
+    /// Counts `times` copies of `weight` bytes, and says whether they may be made.
+    pub(crate) fn spend(&mut self, times: usize, weight: usize) -> bool {
+        self.0 = self.0.saturating_add(times.saturating_mul(weight));
+        !self.is_exhausted()
+    }
+
+    pub(crate) fn is_exhausted(&self) -> bool {
+        self.0 > MAX_EFFORT
+    }
+}
+
+/// Roughly the bytes that a tag takes once its lists are split. A map is kept as small numbers, not as a list.
+pub(crate) fn weight(tag: &Node) -> usize {
+    let commas = |value: &str| value.bytes().filter(|&byte| byte == b',').count();
+    let attributes = tag
+        .attributes()
+        .map(|(key, value)| 32 + key.len() + value.len() + if key == "map_data" { 0 } else { 48 * commas(value) });
+    128 + attributes.chain(tag.children().iter().map(weight)).sum::<usize>()
+}
