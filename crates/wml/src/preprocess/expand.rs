@@ -167,11 +167,26 @@ impl<'a> Expander<'a> {
                 [b'"', ..] if until == Until::Quote => return Ok(()),
                 [b'"', ..] => self.quote(cursor)?,
                 [b'{', ..] => {
+                    let seam = self.output.len();
                     self.call(cursor)?;
+                    self.part_quotes(cursor, start, seam);
                     self.note_origin(cursor, true);
                 }
                 _ => return Ok(()),
             }
+        }
+    }
+
+    /// Two quoted pieces that a macro puts side by side are joined; their `""` is not an escaped quote.
+    /// `seam` is where the output of the text from `start` on begins.
+    fn part_quotes(&mut self, cursor: &Cursor<'_>, start: usize, seam: usize) {
+        let (before, after) = self.output.split_at(seam);
+        if after.starts_with('"')
+            && before.ends_with('"')
+            && !cursor.quoted
+            && cursor.text[..start].ends_with(['"', '}'])
+        {
+            self.output.insert(seam, ' ');
         }
     }
 
@@ -180,7 +195,11 @@ impl<'a> Expander<'a> {
         if cursor.quoted {
             return Err(cursor.error(start, ErrorKind::NestedQuote));
         }
+        let seam = self.output.len();
         self.copy(cursor, 1);
+        if cursor.text[..start].ends_with('}') {
+            self.part_quotes(cursor, start, seam);
+        }
         cursor.quoted = true;
         self.scan(cursor, Until::Quote)?;
         cursor.quoted = false;

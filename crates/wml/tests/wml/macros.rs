@@ -139,3 +139,10 @@ fn a_link_may_be_an_add_on_but_not_lead_out_of_one() {
     assert_eq!(include(root.path(), "~add-ons/linked").unwrap().get("y"), Some("1"));
     assert!(matches!(fault(include(root.path(), "~add-ons/x")).1, ErrorKind::OutsideData(_)));
 }
+
+#[test]
+fn quotes_that_a_macro_puts_side_by_side_are_no_escape() {
+    let macros = "#define TWO A B\na=x{A}{B}y\n#enddef\n#define NONE\n\"\"#enddef\n";
+    assert_expands(&format!("{macros}{{TWO \"\" \"b\"}}"), "a=xby");
+    assert_expands(&format!("{macros}a=\"p\"{{NONE}}\"q\"\"r\""), "a=\"pq\"\"r\"");
+}
