@@ -69,7 +69,7 @@ impl<'a> Builder<'a> {
     }
 
     fn column(&mut self, tick: u32, role: Role, range: Range) -> u32 {
-        self.draft.columns.push(Column { tick, role, ceiling: 0 });
+        self.draft.columns.push(Column { tick, role, is_key: false, ceiling: 0 });
         self.draft.ranges.push(range);
         self.draft.columns.len() as u32 - 1
     }
@@ -198,6 +198,7 @@ impl<'a> Builder<'a> {
             self.row(open.plus(sure - amount, &gate)?, Range::at_least(0))?;
             open = gate;
         }
+        open.terms.iter().filter(|term| term.1 > 0).for_each(|term| self.draft.columns[term.0 as usize].is_key = true);
         self.row(Linear::default().plus(most, &open)?.plus(-1, &gated)?, Range::at_least(0))
     }
 
@@ -213,6 +214,8 @@ impl<'a> Builder<'a> {
         for (item, earned) in game.item_ids().zip(earned) {
             self.collect(item, tick + 1, &earned)?;
         }
+        // A store may have been yielded at this very payout, so the caps come last.
+        game.item_ids().try_for_each(|item| self.cap(item))?;
         for demand in self.problem.demands.iter().filter(|demand| demand.tick == tick + 1) {
             let range = Range { least: demand.least, most: demand.most.unwrap_or(Range::ENDLESS) };
             self.row(self.stock(demand.item)?, range)?;
@@ -250,8 +253,11 @@ impl<'a> Builder<'a> {
         }
         self.income[item.0] = Linear::column(self.column(tick, Role::Income, range));
         let lost = total.plus(-1, &self.income[item.0])?;
-        self.row(lost, if cap.is_some() { Range::at_least(0) } else { Range::exactly(0) })?;
-        let Some(stores) = cap else { return Ok(()) };
+        self.row(lost, if cap.is_some() { Range::at_least(0) } else { Range::exactly(0) })
+    }
+
+    fn cap(&mut self, item: ItemId) -> Result<(), NoProgram> {
+        let Some(stores) = &self.problem.game[item].cap else { return Ok(()) };
         let mut room = Linear::default().plus(-1, &self.stock(item)?)?;
         stores.iter().try_for_each(|&(store, each)| room.add(each, &self.stock(store)?))?;
         self.row(room, Range::at_least(0))

@@ -90,6 +90,8 @@ pub enum Role {
 pub struct Column {
     pub tick: u32,
     pub role: Role,
+    /// Whether some order requires what this counts, so that the least part of one allows a great many.
+    pub is_key: bool,
     /// The largest bound that can be multiplied by each of the column's coefficients and summed without overflow.
     pub ceiling: i128,
 }

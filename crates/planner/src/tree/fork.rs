@@ -122,6 +122,15 @@ impl Branch<'_> {
         let whole = value as i64 - i64::from(value < 0.0);
         let fraction = value - whole as f64;
         let is_fractional = fraction.min(1.0 - fraction) >= WHOLE_WITHIN + error && error <= TRUSTED_ERROR;
+        let Range { least, most } = self.domain.ranges()[column];
+        let above_least = || value - approximate(least.saturating_sub(self.origin_of(column)));
+        if !is_fractional
+            && self.program.columns[column].is_key
+            && least < most
+            && (f64::MIN_POSITIVE..0.5).contains(&above_least())
+        {
+            return Some(least);
+        }
         is_fractional.then(|| self.origin_of(column) + i128::from(whole))
     }
 

@@ -76,7 +76,7 @@ impl Tree {
         let smaller = match ending {
             None => Err(NoProgram::Infeasible),
             Some(Ending::Optimal) if 4 * branch.open_columns().len() < 3 * branch.program.width() => {
-                Root::of_branch(&branch, bound)
+                Root::of_branch(&branch, bound.min(self.root.node.bound), incumbent.wanted)
             }
             Some(_) => return,
         };

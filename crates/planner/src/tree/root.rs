@@ -40,10 +40,14 @@ impl Root {
     }
 
     /// The root of what `branch` leaves open, measured from its solution so that the numbers are small.
-    pub fn of_branch(branch: &Branch, bound: i128) -> Result<Self, NoProgram> {
+    pub fn of_branch(branch: &Branch, bound: i128, wanted: i128) -> Result<Self, NoProgram> {
         let open = branch.open_columns();
         let program = branch.program.within(branch.domain.ranges(), |column| branch.nearest(column))?;
-        let size = |column: usize| extent(program.ranges[column]).min(branch.scaled.size_of(open[column]));
+        // A wanted plan lies about as near to the solution, for each count's size, as its value does.
+        let nearness = (branch.level().above(Level::of(wanted))
+            / branch.scaled.size_of(branch.program.objective_variable()))
+        .min(1.0);
+        let size = |column: usize| extent(program.ranges[column]).min(nearness * branch.scaled.size_of(open[column]));
         let scaled = Scaled::new(&program, size);
         Ok(Self::scaled(program, scaled, bound))
     }

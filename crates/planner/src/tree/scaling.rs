@@ -31,7 +31,8 @@ impl Scaled {
             let same_tick = (index..program.width()).take_while(|&other| program.columns[other].tick == column.tick);
             let counts = same_tick.filter(|&other| matches!(program.columns[other].role, Role::Count(_)));
             growth = counts.map(|other| power_of_two(size(other) / MODEST)).fold(growth, f64::max);
-            units.push(if column.role == Role::Gate { 1.0 } else { grains[index] * growth });
+            let reach = power_of_two(extent(program.ranges[index])).max(1.0);
+            units.push(if program.is_counted(index) { growth.min(reach) } else { grains[index] * growth });
         }
         let mut tolerances: Vec<f64> =
             grains.iter().zip(&units).map(|(grain, unit)| TOLERANCE * grain / unit).collect();
@@ -61,9 +62,9 @@ impl Scaled {
         Self::new(program, |column| Some(extent(program.ranges[column])).filter(|&it| it < 1e38).unwrap_or(0.0))
     }
 
-    /// The size that a count was scaled for.
-    pub fn size_of(&self, column: usize) -> f64 {
-        self.units[column] * MODEST
+    /// The size that a variable was scaled for.
+    pub fn size_of(&self, variable: usize) -> f64 {
+        self.units[variable] * MODEST
     }
 
     /// The bounds that the relaxation is given for a variable with `range`, measured from `origin`.

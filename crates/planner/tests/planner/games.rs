@@ -15,6 +15,8 @@ struct Author {
     by: u32,
     /// How often the keys come that break "more is better" and "earlier is better".
     harshness: f64,
+    /// How many times more often the rarer keys come.
+    oddness: f64,
     /// Whether orders take many ticks.
     is_slow: bool,
 }
@@ -23,8 +25,9 @@ struct Author {
 pub fn rules(seed: u64) -> String {
     let mut random = SmallRng::seed_from_u64(seed);
     let (is_slow, harshness) = (random.random_bool(0.25), *[0.0, 0.1, 0.3].choose(&mut random).unwrap());
+    let oddness = *[1.0, 1.0, 3.0].choose(&mut random).unwrap();
     let by = if is_slow { random.random_range(8..=16) } else { random.random_range(2..=7) };
-    let mut author = Author { random, text: String::new(), by, harshness, is_slow };
+    let mut author = Author { random, text: String::new(), by, harshness, oddness, is_slow };
     author.write();
     author.text
 }
@@ -111,7 +114,7 @@ impl Author {
     }
 
     fn money(&mut self, name: &str) {
-        let start = self.number(0, 8);
+        let start = self.number(-1, 8).max(0);
         self.line(format!("[item.{name}]\nstart = {start}"));
         if self.is_harsh(1.0) {
             let cap = self.amounts(&PIECES[..3], 2, 3, 9);
@@ -124,7 +127,7 @@ impl Author {
         let start = if name == "hall" { self.number(1, 2) } else { self.number(0, 4) / 3 };
         self.line(format!("[item.{name}]\nstart = {start}"));
         if name == "hall" || name == "farm" || self.chance(0.3) {
-            let targets = if self.chance(0.08) { everything() } else { MONEY.to_vec() };
+            let targets = if self.chance(0.15 * self.oddness) { everything() } else { MONEY.to_vec() };
             let least = if name != "hall" && self.is_harsh(2.0) { -2 } else { 1 };
             let yields = match self.is_slow {
                 true => format!("{{ gold = {} }}", f64::from(self.number(least, 3)) / 4.0),
@@ -132,8 +135,8 @@ impl Author {
             };
             self.line(format!("yields = {yields}"));
         }
-        if name == "spear" && self.is_harsh(0.5) {
-            let cap = self.amounts(&PIECES[..3], 2, 1, 3);
+        if name != "hall" && self.is_harsh(0.3 * self.oddness) {
+            let cap = self.amounts(&PIECES[..if name == "spear" { 3 } else { 1 }], 2, 1, 3);
             self.line(format!("cap = {cap}"));
         }
         self.chance(if name == "hall" { 0.2 } else { 0.9 }).then(|| self.order(false))
@@ -142,17 +145,17 @@ impl Author {
     fn order(&mut self, is_action: bool) -> i32 {
         let time = if self.is_slow { self.number(1, 6) } else { self.number(2, 6) / 2 };
         let mut cost = self.amounts(&MONEY, 2, 2, 7);
-        if self.chance(if is_action { 0.5 } else { 0.15 }) {
+        if self.chance(if is_action { 0.5 } else { 0.15 * self.oddness }) {
             cost = cost.replace(" }", &format!(", {} = 1 }}", PIECES.choose(&mut self.random).unwrap()));
         }
         self.line(format!("time = {time}\ncost = {cost}"));
         for (key, chance, names, most) in [
-            ("gives", if is_action { 1.0 } else { 0.15 }, &everything()[..], 4),
-            ("uses", 0.35, &PIECES[..3], 1),
+            ("gives", if is_action { 1.0 } else { 0.15 * self.oddness }, &everything()[..], 4),
+            ("uses", 0.35, &PIECES[..3], (1 + self.oddness as i32) / 2),
             ("requires", 0.25, &everything()[..5], 2),
         ] {
             if self.chance(chance) {
-                let amounts = self.amounts(names, 1, 1, most);
+                let amounts = self.amounts(names, self.oddness as i32, 1, most);
                 self.line(format!("{key} = {amounts}"));
             }
         }

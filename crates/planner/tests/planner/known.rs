@@ -62,3 +62,15 @@ fn threads_change_neither_the_plan_nor_the_work() {
         assert_eq!(work(alone), work(several));
     }
 }
+
+#[test]
+fn a_store_holds_goods_from_the_payout_that_yields_it() {
+    let game = Game::from_toml(
+        "item.ore = { start = 8, cap = { hall = 4, bin = 5 } }
+        item.hall = { start = 1, yields = { bin = 1 } }
+        item.bin = {}
+        goal = { maximize = { ore = 1 }, by = 2 }
+        deadline = [{ at = 1, have = { ore = 8 } }]",
+    );
+    assert_eq!(solved(&game.unwrap(), Method::Tree, 1).0, 8);
+}
