@@ -211,11 +211,10 @@ impl<'a> Builder<'a> {
             }
         }
         self.deliver(tick + 1)?;
-        for (item, earned) in game.item_ids().zip(earned) {
-            self.collect(item, tick + 1, &earned)?;
-        }
+        let collect = |(item, earned)| self.collect(item, tick + 1, &earned);
+        let losses: Vec<Linear> = game.item_ids().zip(earned).map(collect).collect::<Result<_, _>>()?;
         // A store may have been yielded at this very payout, so the caps come last.
-        game.item_ids().try_for_each(|item| self.cap(item))?;
+        game.item_ids().zip(losses).try_for_each(|(item, lost)| self.cap(item, tick + 1, lost))?;
         for demand in self.problem.demands.iter().filter(|demand| demand.tick == tick + 1) {
             let range = Range { least: demand.least, most: demand.most.unwrap_or(Range::ENDLESS) };
             self.row(self.stock(demand.item)?, range)?;
@@ -237,13 +236,13 @@ impl<'a> Builder<'a> {
         changes.try_for_each(|&(item, amount)| self.traded[item.0].add(amount, &Linear::constant(1)))
     }
 
-    /// Adds a payout to an item's income. Under a cap any amount may be lost, which allows the true loss too.
-    fn collect(&mut self, item: ItemId, tick: u32, earned: &Linear) -> Result<(), NoProgram> {
+    /// Adds a payout to an item's income. Returns what its cap takes.
+    fn collect(&mut self, item: ItemId, tick: u32, earned: &Linear) -> Result<Linear, NoProgram> {
         let cap = &self.problem.game[item].cap;
         let total = self.income[item.0].clone().plus(1, earned)?;
         if cap.is_none() && earned.terms.is_empty() {
             self.income[item.0] = total;
-            return Ok(());
+            return Ok(Linear::default());
         }
         let mut range = total.span(&self.draft.ranges);
         let solvent = -self.traded[item.0].span(&self.draft.ranges).most;
@@ -253,14 +252,23 @@ impl<'a> Builder<'a> {
         }
         self.income[item.0] = Linear::column(self.column(tick, Role::Income, range));
         let lost = total.plus(-1, &self.income[item.0])?;
-        self.row(lost, if cap.is_some() { Range::at_least(0) } else { Range::exactly(0) })
+        self.row(lost.clone(), if cap.is_some() { Range::at_least(0) } else { Range::exactly(0) })?;
+        Ok(lost)
     }
 
-    fn cap(&mut self, item: ItemId) -> Result<(), NoProgram> {
+    /// Keeps a stock within its stores. More than the excess may be lost, unless losing it could be of use.
+    fn cap(&mut self, item: ItemId, tick: u32, lost: Linear) -> Result<(), NoProgram> {
         let Some(stores) = &self.problem.game[item].cap else { return Ok(()) };
         let mut room = Linear::default().plus(-1, &self.stock(item)?)?;
         stores.iter().try_for_each(|&(store, each)| room.add(each, &self.stock(store)?))?;
-        self.row(room, Range::at_least(0))
+        self.row(room.clone(), Range::at_least(0))?;
+        let (most_lost, most_room) = (lost.span(&self.draft.ranges).most, room.span(&self.draft.ranges).most);
+        if !self.problem.influence.harmful[item.0] || is_endless(most_lost) || is_endless(most_room) {
+            return Ok(());
+        }
+        let is_full = Linear::column(self.column(tick, Role::Gate, Range { least: 0, most: 1 }));
+        self.row(Linear::default().plus(most_lost, &is_full)?.plus(-1, &lost)?, Range::at_least(0))?;
+        self.row(Linear::constant(most_room).plus(-most_room, &is_full)?.plus(-1, &room)?, Range::at_least(0))
     }
 
     /// Adds the rows of the last tick, and returns the objective.

@@ -78,7 +78,7 @@ pub fn approximate(value: i128) -> f64 {
 pub enum Role {
     /// How many of an order have been placed up to and including the tick.
     Count(OrderId),
-    /// 1 if a requirement is held at the tick.
+    /// 1 if a requirement is held at the tick, or a store is full.
     Gate,
     /// All that an item has been yielded so far, less what its cap took.
     Income,

@@ -115,7 +115,9 @@ impl Author {
 
     fn money(&mut self, name: &str) {
         let start = self.number(-1, 8).max(0);
-        self.line(format!("[item.{name}]\nstart = {start}"));
+        // A tiny fraction makes every amount of it a large number of units.
+        let fraction = if self.chance(0.1) { ".000000000001" } else { "" };
+        self.line(format!("[item.{name}]\nstart = {start}{fraction}"));
         if self.is_harsh(1.0) {
             let cap = self.amounts(&PIECES[..3], 2, 3, 9);
             self.line(format!("cap = {cap}"));
