@@ -131,6 +131,10 @@ fn scaling(criterion: &mut Criterion, setup: &Setup) {
         group.bench_function("reach", |bencher| bencher.iter(|| reached(&view, &units)));
         group
             .bench_function("threat", |bencher| bencher.iter(|| whole(&position).threat_map(ThreatOptions::default())));
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        for peak in status.lines().filter_map(|line| line.strip_prefix("VmHWM:")) {
+            println!("scale-{copies}x: the process has needed {} so far", peak.trim());
+        }
     }
 }
 
@@ -140,9 +144,10 @@ fn main() {
     };
     let brief = Criterion::default().warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
     let (criterion, setup) = (&mut brief.sample_size(10).configure_from_args(), corpus::setup(&large));
+    // First, while the peak of memory is still its own.
+    scaling(criterion, &setup);
     reach_and_threat(criterion, &setup);
     fights(criterion, &large);
     slowest_danger(criterion);
-    scaling(criterion, &setup);
     criterion.final_summary();
 }
