@@ -49,6 +49,8 @@ pub(crate) struct Facts {
     pub teleport: Has,
     pub shares_skirmish: bool,
     pub shares_teleport: bool,
+    /// Whether one of those four abilities asks who stands near a unit.
+    pub way_gazes: bool,
     pub illuminates: bool,
     pub feeds: bool,
     pub audience: Audience,
@@ -82,6 +84,7 @@ impl Facts {
             teleport: has(unit, &AbilityKind::Teleport),
             shares_skirmish: shares(AbilityKind::Skirmisher),
             shares_teleport: shares(AbilityKind::Teleport),
+            way_gazes: unit.abilities.iter().any(is_way_that_gazes),
             illuminates: any(|kind| matches!(kind, AbilityKind::Illuminates { .. })),
             feeds: any(|kind| matches!(kind, AbilityKind::Feeding)),
             audience: audience(unit),
@@ -100,6 +103,11 @@ impl Facts {
 
     pub fn has_thresholds(&self) -> bool {
         !self.thresholds.is_empty() || self.advancements.iter().any(Self::has_thresholds)
+    }
+
+    /// Whether it can change how its neighbours move.
+    pub fn shares_way(&self) -> bool {
+        self.shares_skirmish || self.shares_teleport
     }
 
     /// Whether it can change the fights of units near it by more than standing there.
@@ -139,6 +147,12 @@ fn combat_conditions(unit: &Unit) -> impl Iterator<Item = (&str, &Condition)> {
         conditions.map(|condition| (ability.name.as_str(), condition))
     });
     of_weapons.map(|special| (special.name.as_str(), &special.condition)).chain(of_abilities)
+}
+
+fn is_way_that_gazes(ability: &Ability) -> bool {
+    let mut conditions = ability.auras.iter().map(|aura| &aura.condition).chain([&ability.condition]);
+    matches!(ability.kind, AbilityKind::Skirmisher | AbilityKind::Teleport)
+        && conditions.any(|it| gaze(it) > 0 || it.mentions(&|part| *part == Condition::Flanked))
 }
 
 fn gaze(condition: &Condition) -> u32 {

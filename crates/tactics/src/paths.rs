@@ -125,6 +125,12 @@ impl<'a> Walk<'a> {
         Self { skirmisher: always(self.skirmisher), teleport: always(self.teleport), ..self }
     }
 
+    /// The same search with only those ways of moving that nothing can take away.
+    pub fn at_its_worst(self) -> Self {
+        let skirmisher = if self.skirmisher == Has::Always { Has::Always } else { Has::Never };
+        Self { skirmisher, teleport: Has::Never, ..self }
+    }
+
     fn teleports(&self) -> bool {
         self.teleport == Has::Always
             || self.teleport == Has::Sometimes && self.stage.has_ability(&self.actor, &AbilityKind::Teleport)

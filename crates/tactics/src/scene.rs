@@ -178,13 +178,13 @@ impl Scene {
     pub fn lift(&mut self, id: PieceId) {
         let (grid, cell) = (self.world.grid, self.piece(id).cell);
         Arc::make_mut(&mut self.occupants)[cell as usize] = NOBODY;
-        for near in grid.around(cell) {
-            if self.world.terrain_at(near).is_some() {
-                let neighbours = grid.around(near).into_iter().filter_map(|cell| self.occupant(cell));
-                let sides = neighbours.fold(0, |sides, id| sides | self.control_of(id));
-                Arc::make_mut(&mut self.control)[near as usize] = sides;
-            }
-        }
+        let controllers = |near: Cell| {
+            let neighbours = grid.around(near).into_iter().filter_map(|cell| self.occupant(cell));
+            neighbours.fold(0, |sides, id| sides | self.control_of(id))
+        };
+        let ring = grid.around(cell).map(|near| (near, self.world.terrain_at(near).map_or(0, |_| controllers(near))));
+        let control = Arc::make_mut(&mut self.control);
+        ring.into_iter().for_each(|(near, sides)| control[near as usize] = sides);
     }
 
     /// Puts a piece that is off the board on a free cell.

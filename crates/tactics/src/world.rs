@@ -19,6 +19,8 @@ pub(crate) struct World {
     pub shared_skirmish: bool,
     /// Whether any unit lets its neighbours teleport.
     pub shared_teleport: bool,
+    /// Whether one of those abilities asks who stands near a unit.
+    pub shared_way_gazes: bool,
     /// Whether any rule of combat depends on hit points.
     pub has_thresholds: bool,
     /// Whether any terrain has a note.
@@ -48,6 +50,7 @@ impl World {
             terrain: terrain.into(),
             shared_skirmish: facts.iter().any(|facts| facts.shares_skirmish),
             shared_teleport: facts.iter().any(|facts| facts.shares_teleport),
+            shared_way_gazes: facts.iter().any(|facts| facts.shares_way() && facts.way_gazes),
             has_thresholds: facts.iter().any(Facts::has_thresholds),
             noted_terrain: setup.board.terrains.iter().any(|terrain| !terrain.notes.is_empty()),
             facts,

@@ -32,13 +32,10 @@ pub(super) fn search_all<T: Sync>(
     let archive = Archive::default();
     let advance = |case: &T, (progress, kill): &mut (Progress, Option<Kill>), rounds: usize| {
         let siege = siege(case);
-        progress.improve(&siege, &archive, rounds, clock);
+        progress.improve(&siege, &archive, if cases.len() == 1 { usize::MAX } else { rounds }, clock);
         *kill = Some(report(&siege, &archive, noted, progress, kill.take()));
     };
-    let mut searches = vec![Default::default(); cases.len()];
-    if let ([case], [search]) = (cases, &mut searches[..]) {
-        advance(case, search, usize::MAX);
-    }
+    let mut searches: Vec<(Progress, Option<Kill>)> = vec![Default::default(); cases.len()];
     loop {
         let open: Vec<_> = cases.iter().zip(&mut searches).filter(|(_, search)| !search.0.is_finished()).collect();
         if open.is_empty() {
@@ -56,21 +53,20 @@ pub(super) fn search_all<T: Sync>(
 }
 
 fn report(siege: &Siege, archive: &Archive, noted: &[PieceId], progress: &Progress, earlier: Option<Kill>) -> Kill {
-    let unchanged = earlier.filter(|kill| kill.attacks.iter().map(|odds| &odds.attack).eq(&progress.attacks));
     let played = |attacks| Ok(Kill { warnings: siege.warnings(noted), ..replay(siege, archive, attacks)? });
-    let kill = match unchanged.map_or_else(|| played(&progress.attacks), Ok) {
-        Ok(kill) => kill,
-        Err(error) => {
-            debug_assert!(matches!(error, Error::FightTooLarge { .. }), "the search plays by the rules: {error}");
-            return played(&[]).expect("doing nothing is always allowed");
-        }
-    };
+    let unchanged = earlier.as_ref().filter(|kill| kill.attacks.iter().map(|odds| &odds.attack).eq(&progress.attacks));
+    let kill = unchanged.cloned().map_or_else(|| played(&progress.attacks), Ok).unwrap_or_else(|error| {
+        let is_excused = matches!(error, Error::FightTooLarge { .. }) || progress.chance().is_none();
+        debug_assert!(is_excused, "the search plays by the rules: {error}");
+        played(&[]).expect("doing nothing is always allowed")
+    });
     // The two work the chance out in different ways. Should they ever disagree, nothing is claimed.
-    let agrees = (kill.chance - progress.chance()).abs() < 1e-9;
-    debug_assert!(agrees, "the search and the replay agree");
-    match progress.is_proved() {
-        _ if !agrees => Kill { proof: Proof::Feasible, bound: 1.0, ..kill },
-        true => Kill { proof: Proof::Optimal, bound: kill.chance, ..kill },
-        false => Kill { proof: Proof::Feasible, bound: progress.bound.clamp(kill.chance, 1.0), ..kill },
+    let agrees = progress.chance().is_some_and(|chance| (kill.chance - chance).abs() < 1e-9);
+    debug_assert!(agrees || progress.chance().is_none() || kill.attacks.is_empty(), "the search and the replay agree");
+    if agrees && progress.is_proved() {
+        return Kill { proof: Proof::Optimal, bound: kill.chance, ..kill };
     }
+    // A sketch may be better than what a search has found when it is stopped.
+    let kill = earlier.filter(|earlier| earlier.chance > kill.chance).unwrap_or(kill);
+    Kill { proof: Proof::Feasible, bound: if agrees { progress.bound.clamp(kill.chance, 1.0) } else { 1.0 }, ..kill }
 }

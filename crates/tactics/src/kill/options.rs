@@ -53,6 +53,15 @@ fn alike(siege: &Siege, need: Need, a: MoverId, b: MoverId) -> bool {
     a == b || need == Need::Presence && siege.turn_of(a) == siege.turn_of(b)
 }
 
+/// How far the trees follow the help that movers give each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Detail {
+    /// Not at all. The attacks can be played, but their figures are only near the truth.
+    Sketch,
+    /// Fully, giving up after so many branchings.
+    Within(usize),
+}
+
 pub(super) struct Options {
     pub assaults: Vec<Assault>,
     /// By mover and slot.
@@ -62,12 +71,18 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub fn new(siege: &Siege, target: &Target, archive: &Archive, clock: Clock) -> Result<Self, Stopped> {
+    pub fn new(
+        siege: &Siege,
+        target: &Target,
+        detail: Detail,
+        archive: &Archive,
+        clock: Clock,
+    ) -> Result<Self, Stopped> {
         let is_influential = |&mover: &MoverId| siege.scene.facts(siege.movers[usize::from(mover)].id).is_influential();
         let everyone: Vec<MoverId> = (0..siege.movers.len() as MoverId).collect();
         let influential = everyone.iter().copied().filter(is_influential).collect();
         let assaults = FxHashMap::with_capacity_and_hasher(4 * siege.movers.len(), Default::default());
-        let mut builder = Builder { siege, target, archive, clock, everyone, influential, assaults };
+        let mut builder = Builder { siege, target, detail, archive, clock, everyone, influential, assaults };
         let mut choices = vec![[const { None }; 6]; siege.movers.len()];
         for (id, mover) in (0..).zip(&siege.movers).filter(|(_, mover)| mover.can_attack) {
             for slot in slots_in(mover.slots) {
@@ -109,6 +124,7 @@ pub(super) fn in_order(numbered: FxHashMap<Assault, u32>) -> Vec<Assault> {
 struct Builder<'a> {
     siege: &'a Siege,
     target: &'a Target<'a>,
+    detail: Detail,
     archive: &'a Archive,
     clock: Clock<'a>,
     everyone: Vec<MoverId>,
@@ -131,6 +147,9 @@ impl Builder<'_> {
             }
             Err(open) => open,
         };
+        if let Detail::Within(left) = &mut self.detail {
+            *left = left.checked_sub(1).ok_or(Stopped)?;
+        }
         self.clock.check()?;
         self.archive.spend(WORK_PER_QUESTION)?;
         let mut occupants: Vec<MoverId> = Vec::new();
@@ -164,7 +183,10 @@ impl Builder<'_> {
             if let Some(assumption) = assumed.iter().find(|it| it.0 == cell && it.1 == need) {
                 return assumption.2.map(|other| siege.movers[usize::from(other)].id);
             }
-            if open.get().is_none() && self.possible(mover, cell, need, assumed).next().is_some() {
+            if self.detail != Detail::Sketch
+                && open.get().is_none()
+                && self.possible(mover, cell, need, assumed).next().is_some()
+            {
                 open.set(Some((cell, need)));
             }
             siege.scene.occupant(cell).filter(|&id| siege.movers.iter().all(|mover| mover.id != id))

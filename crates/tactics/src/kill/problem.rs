@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::archive::Archive;
 use super::assault::Assault;
-use super::options::Options;
+use super::options::{Detail, Options};
 use super::roles::Roles;
 use super::siege::{Siege, slots_in};
 use super::target::Target;
@@ -74,9 +74,9 @@ pub(super) struct Problem<'a> {
 }
 
 impl<'a> Problem<'a> {
-    pub fn new(siege: &'a Siege, archive: &Archive, clock: Clock) -> Result<Self, Stopped> {
+    pub fn new(siege: &'a Siege, detail: Detail, archive: &Archive, clock: Clock) -> Result<Self, Stopped> {
         let depth = depth(siege);
-        let (mut target, options) = target_and_options(siege, depth, archive, clock)?;
+        let (mut target, options) = target_and_options(siege, depth, detail, archive, clock)?;
         let (assaults, roles) = (&options.assaults, Roles::new(siege, &options));
         let target_chooses = assaults.iter().any(Assault::leaves_a_choice);
         (target.counts_poison, target.counts_losses) = (target_chooses, roles.losses_matter());
@@ -137,11 +137,12 @@ pub(super) fn sum_of_highest<T: Copy + Ord + std::iter::Sum>(figures: impl Itera
 fn target_and_options<'a>(
     siege: &'a Siege,
     depth: usize,
+    detail: Detail,
     archive: &Archive,
     clock: Clock,
 ) -> Result<(Target<'a>, Options), Stopped> {
     let target = Target::new(siege, None);
-    let options = Options::new(siege, &target, archive, clock)?;
+    let options = Options::new(siege, &target, detail, archive, clock)?;
     let unit = target.forms().next().expect("a target has a form").unit;
     // What the last fight would earn can only sway the target's choice of weapon in it.
     let chooses = options.assaults.iter().any(Assault::leaves_a_choice);
@@ -151,7 +152,7 @@ fn target_and_options<'a>(
     }
     let most = sum_of_highest(options.most(|assault| experience_from(assault.level)[1]), depth);
     let target = Target::new(siege, Some(most));
-    let options = Options::new(siege, &target, archive, clock)?;
+    let options = Options::new(siege, &target, detail, archive, clock)?;
     Ok((target, options))
 }
 

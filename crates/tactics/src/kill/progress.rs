@@ -1,6 +1,7 @@
 //! The rounds of the search for one target, and what they have established.
 
 use super::archive::Archive;
+use super::options::Detail;
 use super::problem::Problem;
 use super::score::{CHANCE_TOLERANCE, Score, compare};
 use super::search::Search;
@@ -21,6 +22,9 @@ const ROUNDS: [(usize, usize); 6] = [
 /// Once the chance and the damage are proved, only so many rounds in all are spent on lowering the attackers' risk.
 const TIE_ROUNDS: usize = 3;
 
+/// With more branchings than this, the attacks are sketched before they are worked out, in case the time runs out.
+const QUICK: Detail = Detail::Within(2000);
+
 /// In what respects no sequence is better than the best one found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Settled {
@@ -38,21 +42,23 @@ pub(super) struct Progress {
     pub bound: f64,
     pub rounds: usize,
     settled: Settled,
+    is_sketched: bool,
 }
 
 impl Default for Progress {
     fn default() -> Self {
-        Self { attacks: Vec::new(), score: None, bound: 1.0, rounds: 0, settled: Settled::Nothing }
+        Self { attacks: Vec::new(), score: None, bound: 1.0, rounds: 0, settled: Settled::Nothing, is_sketched: false }
     }
 }
 
 impl Progress {
-    pub fn chance(&self) -> f64 {
-        self.score.map_or(0.0, |score| score.value[0])
+    /// None while the attacks are only a sketch.
+    pub fn chance(&self) -> Option<f64> {
+        self.score.map(|score| score.value[0]).or(self.attacks.is_empty().then_some(0.0))
     }
 
     pub fn is_proved(&self) -> bool {
-        self.bound <= self.chance() + CHANCE_TOLERANCE
+        self.chance().is_some_and(|chance| self.bound <= chance + CHANCE_TOLERANCE)
     }
 
     pub fn is_finished(&self) -> bool {
@@ -78,17 +84,30 @@ impl Progress {
         self.rounds = ROUNDS.len();
     }
 
+    fn sketch(&mut self, siege: &Siege, archive: &Archive, clock: Clock) -> Result<(), Stopped> {
+        let ((width, budget), problem) = (ROUNDS[0], Problem::new(siege, Detail::Sketch, archive, clock)?);
+        let mut search = Search::new(&problem, archive, None, budget, clock)?;
+        search.round(width, budget, clock)?;
+        (self.attacks, self.is_sketched) = (search.found.unwrap_or_default(), true);
+        Ok(())
+    }
+
     fn run(&mut self, siege: &Siege, archive: &Archive, rounds: usize, clock: Clock) -> Result<(), Stopped> {
-        let clock_of = |round: usize| if round == 0 { clock.with_grace() } else { clock };
+        let is_first = self.rounds == 0 && !self.is_sketched;
+        let clock_of = |round: usize| if round == 0 && is_first { clock.with_grace() } else { clock };
         clock_of(self.rounds).check()?;
-        let problem = Problem::new(siege, archive, clock_of(self.rounds))?;
+        let detail = if is_first { QUICK } else { Detail::Within(usize::MAX) };
+        let problem = match Problem::new(siege, detail, archive, clock_of(self.rounds)) {
+            Err(Stopped) if is_first => return self.sketch(siege, archive, clock.with_grace()),
+            problem => problem?,
+        };
         let mut search = Search::new(&problem, archive, self.score, ROUNDS[self.rounds].1, clock_of(self.rounds))?;
         while !self.is_finished() && self.rounds < rounds {
             let (width, budget) = ROUNDS[self.rounds];
             let dropped = search.round(width, budget, clock_of(self.rounds));
-            let best = *self.score.insert(search.best);
-            if let Some(attacks) = search.found.take() {
-                self.attacks = attacks;
+            let (best, is_sketch) = (search.best, self.score.is_none());
+            if let Some(attacks) = search.found.take().or(is_sketch.then(Vec::new)) {
+                (self.attacks, self.score) = (attacks, Some(best));
             }
             let mut hopes = dropped?;
             hopes.retain(|hope| hope.may_beat(&best, problem.attackers_heal));

@@ -3,7 +3,7 @@
 use super::exits::{Exit, Purpose};
 use crate::facts::{Facts, Has};
 use crate::grid::Cell;
-use crate::paths::{Step, Walk};
+use crate::paths::{Step, Steps, Walk};
 use crate::scene::{PieceId, Scene};
 use crate::turn::Timeline;
 use crate::warning::{Doubts, EVERY_TOPIC};
@@ -109,75 +109,78 @@ impl Siege {
         self.scene.villages.owner(cell) == Some(self.scene.piece(id).side)
     }
 
-    /// Finds where a unit can go if those who move before it get out of its way.
+    /// Finds where a unit can go if those who move before it get out of its way and help it along.
     fn survey(&mut self, id: PieceId, turn: usize) -> Option<Mover> {
         let (scene, origin) = (&self.scene, self.scene.piece(id).cell);
-        let (world, home) = (&scene.world, self.slot_of(origin));
+        let (world, facts, home) = (&scene.world, scene.facts(id), self.slot_of(origin));
         let can_attack = scene.piece(id).attacks_left > 0 && scene.unit(id).weapons.iter().any(|it| it.attacks);
         if !can_attack && home.is_none() {
             return None;
         }
         let earlier = || self.near.iter().filter(|other| other.1 <= turn && other.0 != id).map(|other| other.0);
-        let swayed = [scene.facts(id).skirmisher, scene.facts(id).teleport].contains(&Has::Sometimes)
-            || world.shared_skirmish
-            || world.shared_teleport;
-        let teleports = scene.facts(id).teleport != Has::Never || world.shared_teleport;
+        let is_helped =
+            (world.shared_skirmish || world.shared_teleport) && earlier().any(|it| scene.facts(it).shares_way());
+        let swayed = is_helped || facts.way_gazes || world.shared_way_gazes;
+        let teleports = facts.teleport != Has::Never || world.shared_teleport;
         let mut lifted: Vec<PieceId> =
             self.movers.iter().map(|it| it.id).filter(|&it| self.is_hostile(id, it)).collect();
+        let is_opposed = !lifted.is_empty();
         if teleports {
             let on_portals = earlier().filter(|&other| self.is_portal(id, scene.piece(other).cell));
             lifted.extend(on_portals.filter(|&other| !self.is_hostile(id, other)));
         }
-        let is_alone = earlier().next().is_none();
-        let is_loose = (swayed || !lifted.is_empty()) && !is_alone;
+        let (exits, obstacles, way) = Default::default();
+        let mut mover =
+            Mover { id, turn, origin, home, slots: 0, exits, can_attack, teleports, swayed, obstacles, way };
         lifted.iter().for_each(|&other| self.scene.lift(other));
-        let walk = if swayed && !is_alone { self.walk(id, turn).at_its_best() } else { self.walk(id, turn) };
-        let (mut slots, mut exits, mut way) = (0, Vec::new(), Vec::new());
-        walk.run(|steps| {
-            slots = (0..6).filter(|&slot| steps.has(self.ring[slot])).fold(0, |mask, slot| mask | 1 << slot);
-            let leads_on = |step: &&Step| {
-                let distance = self.scene.world.grid.distance(step.cell, self.centre);
-                home.is_some() || teleports || distance <= step.moves_left as u32 + 1
-            };
-            if is_loose {
-                way.extend(steps[1..].iter().filter(leads_on).map(|step| step.cell));
-            }
-            if home.is_some() {
-                let away = steps.iter().filter(|step| step.cell != self.centre && !self.ring.contains(&step.cell));
-                exits.extend(away.map(|step| (-step.moves_left, step.cell)));
-            }
-        });
+        let walk = if swayed { self.walk(id, turn).at_its_best() } else { self.walk(id, turn) };
+        let is_doubtful = is_opposed || swayed || teleports;
+        walk.run(|steps| self.note_places(&mut mover, steps, is_doubtful));
         lifted.iter().for_each(|&other| self.scene.put(other, self.scene.piece(other).cell));
-        way.sort_unstable();
-        exits.sort_unstable();
-        let exits =
-            exits.into_iter().map(|(_, cell)| Exit { cell, purpose: Purpose::Haven, is_shared: false }).collect();
-        // A mover counts as its own obstacle, so that a way that was found too kindly is always checked.
-        let obstacles = Vec::from_iter(is_loose.then_some(self.movers.len() as MoverId));
-        (slots != 0).then_some(Mover {
-            id,
-            turn,
-            origin,
-            home,
-            slots,
-            exits,
-            can_attack,
-            teleports,
-            swayed,
-            obstacles,
-            way,
-        })
+        let is_sure = |steps: Steps| {
+            slots_in(mover.slots).all(|slot| steps.has(self.ring[slot]))
+                && mover.exits.iter().all(|it| steps.has(it.cell))
+        };
+        if mover.slots != 0 && is_doubtful && (is_opposed || !self.walk(id, turn).at_its_worst().run(is_sure)) {
+            // It counts as its own obstacle, so that a way that was found too kindly is checked even if it has no other.
+            mover.obstacles.push(self.movers.len() as MoverId);
+        }
+        (mover.slots != 0).then_some(mover)
+    }
+
+    fn note_places(&self, mover: &mut Mover, steps: Steps, with_way: bool) {
+        mover.slots = (0..6).filter(|&slot| steps.has(self.ring[slot])).fold(0, |mask, slot| mask | 1 << slot);
+        if with_way {
+            let goes_anywhere = mover.home.is_some() || mover.teleports;
+            let leads_on = |step: &&Step| {
+                goes_anywhere || self.scene.world.grid.distance(step.cell, self.centre) <= step.moves_left as u32 + 1
+            };
+            mover.way.extend(steps[1..].iter().filter(leads_on).map(|step| step.cell));
+            mover.way.sort_unstable();
+        }
+        if mover.home.is_some() {
+            let away = steps.iter().filter(|step| step.cell != self.centre && !self.ring.contains(&step.cell));
+            let mut away: Vec<(i32, Cell)> = away.map(|step| (-step.moves_left, step.cell)).collect();
+            away.sort_unstable();
+            mover.exits.extend(away.into_iter().map(|(_, cell)| Exit {
+                cell,
+                purpose: Purpose::Haven,
+                is_shared: false,
+            }));
+        }
     }
 
     fn find_obstacles(&mut self) {
         for index in 0..self.movers.len() {
             let mover = &self.movers[index];
-            if mover.obstacles.is_empty() && !mover.teleports {
+            if mover.obstacles.is_empty() {
                 continue;
             }
             let is_portal = |cell: Cell| mover.teleports && self.is_portal(mover.id, cell);
+            let gazes = self.scene.facts(mover.id).way_gazes || self.scene.world.shared_way_gazes;
             let obstructs = |other: &Mover| {
-                mover.swayed
+                gazes
+                    || self.scene.facts(other.id).shares_way()
                     || self.is_hostile(mover.id, other.id)
                     || is_portal(other.origin)
                     || slots_in(other.slots).any(|slot| is_portal(self.ring[slot]))

@@ -21,8 +21,14 @@ pub fn special(name: &str) -> Special {
     Special::standard(name).unwrap()
 }
 
+/// A usual ability, or `distract`, which makes skirmishers of the owner's neighbours of its own side.
 pub fn ability(name: &str) -> Ability {
-    Ability::standard(name).unwrap()
+    if name != "distract" {
+        return Ability::standard(name).unwrap();
+    }
+    let mut distract = Ability::new(name, AbilityKind::Skirmisher);
+    (distract.affects_owner, distract.auras) = (false, vec![Aura::default()]);
+    distract
 }
 
 /// All of a position, as side 1 asks.

@@ -23,6 +23,21 @@ fn a_search_that_is_cut_short_gives_a_playable_sequence_and_a_true_bound() {
 }
 
 #[test]
+fn a_crowd_of_different_auras_gets_a_sequence_at_once() {
+    let mut setup = field(9, 9);
+    setup.schedule.current = 4;
+    add(&mut setup, 2, hex(5, 5), 30, [weapon(5, 2, &[])]).alignment = Alignment::Chaotic;
+    for (light, at) in (1..).zip((3..=7).flat_map(|x| [hex(x, 3), hex(x, 7)])) {
+        let lamp = add(&mut setup, 1, at, 30, [weapon(6, 2, &[])]);
+        lamp.abilities =
+            vec![ability("skirmisher"), Ability::new("lamp", AbilityKind::Illuminates { light, limit: 25 })];
+        lamp.alignment = Alignment::Lawful;
+    }
+    let kill = view(&setup).kill(hex(5, 5), &Limits::time(Duration::ZERO)).unwrap();
+    assert_eq!((kill.attacks.len(), kill.proof, kill.bound), (6, Proof::Feasible, 1.0));
+}
+
+#[test]
 fn a_cancelled_map_has_every_hex_and_claims_nothing() {
     let mut setup = field(9, 9);
     add(&mut setup, 1, hex(5, 5), 9, []).moves = 1;

@@ -56,6 +56,8 @@ const ABILITIES: &[&str] = &[
     "cures",
     "diversion",
     "feeding",
+    "distract",
+    "distract",
 ];
 
 /// Each position has a few rules, and has them often, so that they meet.

@@ -12,6 +12,10 @@ pub fn reach(setup: &Setup, unit: &Unit) -> BTreeMap<Hex, i32> {
     let is_portal = |hex: &Hex| setup.units.iter().all(|other| other.at != *hex || other.at == unit.at);
     let villages = setup.sides[usize::from(unit.side.0) - 1].villages.iter().copied();
     let portals: Vec<Hex> = villages.filter(is_portal).filter(|_| has(unit, "teleport")).collect();
+    let skirmishes = |at: Hex| {
+        let distracts = |other: &Unit| other.at != unit.at && other.side == unit.side && has(other, "distract");
+        has(unit, "skirmisher") || setup.units.iter().any(|other| other.at.distance(at) == 1 && distracts(other))
+    };
     let mut best = BTreeMap::from([(unit.at, if unit.is(Status::Petrified) { 0 } else { unit.moves })]);
     loop {
         let known = best.clone();
@@ -24,7 +28,7 @@ pub fn reach(setup: &Setup, unit: &Unit) -> BTreeMap<Hex, i32> {
                 }
                 let stops =
                     |enemy: &&Unit| enemy.zone_of_control && !enemy.is(Status::Petrified) && enemy.at.distance(to) == 1;
-                let left = if enemies.iter().any(stops) && !has(unit, "skirmisher") { 0 } else { left };
+                let left = if enemies.iter().any(stops) && !skirmishes(to) { 0 } else { left };
                 best.entry(to).and_modify(|most| *most = left.max(*most)).or_insert(left);
             }
         }
