@@ -21,6 +21,9 @@ const MOST_OPEN: usize = 6;
 /// A tick that is not decided with this much work gets company.
 const PATIENCE: Work = 30_000;
 
+/// Annealing may start from a plan this many times too slow.
+const LEEWAY: u32 = 16;
+
 /// The three kinds of work, which take turns.
 #[derive(Clone, Copy)]
 enum Lane {
@@ -91,10 +94,13 @@ impl<'a> Earliest<'a> {
     /// Chooses the lanes, and skips the ticks that are plainly too early.
     fn prepare(&mut self) -> Vec<(Lane, Share)> {
         let (session, method) = (self.session, self.session.budget.options.method);
-        let demands = self.amounts.iter().map(|&amount| Demand::at_least(session.game.by().0, amount)).collect();
-        let whole = session.problem(session.game.by().0, Vec::new(), demands);
-        let machine =
-            matches!(method, Method::Fast | Method::Sequence).then(|| sequence::machine_for(&whole)).flatten();
+        let holding_at = |end: u32| {
+            session.problem(end, Vec::new(), self.amounts.iter().map(|&it| Demand::at_least(end, it)).collect())
+        };
+        let whole = holding_at(session.game.by().0);
+        let machine = matches!(method, Method::Fast | Method::Sequence)
+            .then(|| sequence::machine_for(&holding_at(LEEWAY * whole.end)))
+            .flatten();
         let (full, one_in) = (Share::FULL, Share::one_in);
         let (Some(machine), Ok(amounts)) = (machine, terms(self.amounts, 1)) else { return vec![(Lane::Ticks, full)] };
         self.annealing = Some(Annealing::new(machine, Aim::Earliest { amounts, from: self.next }));
@@ -146,7 +152,7 @@ impl<'a> Earliest<'a> {
     }
 
     fn anneal(&mut self, work: Work) -> Option<Plan> {
-        self.annealing.as_mut()?.walk(work, self.session.budget)
+        self.annealing.as_mut()?.walk(work, self.session.budget).filter(|plan| plan.ticks().0 < self.end())
     }
 
     /// Keeps a plan, cut short at the first tick at which it holds the goal, if it is valid that far.

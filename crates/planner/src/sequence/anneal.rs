@@ -6,6 +6,7 @@ use warcouncil_economy::{Placement, Plan, Tick};
 
 use super::Aim;
 use super::rollout::{Rollout, Verdict};
+use super::timeline::Rules;
 use crate::budget::{Budget, Work};
 use crate::machine::Machine;
 
@@ -44,7 +45,11 @@ pub struct Annealing {
 }
 
 impl Annealing {
-    pub fn new(machine: Machine, aim: Aim) -> Self {
+    pub fn new(mut machine: Machine, aim: Aim) -> Self {
+        // An order that is too late for a deadline still shows by how much the deadline is missed.
+        if machine.fixtures.iter().any(|fixture| fixture.tick < machine.end && !fixture.demands.is_empty()) {
+            machine.recipes.iter_mut().for_each(|recipe| recipe.useful_before = machine.end);
+        }
         let chain = |seed| Chain {
             random: SmallRng::seed_from_u64(seed),
             current: None,
@@ -75,7 +80,7 @@ impl Annealing {
 impl Chain {
     /// Returns how many lists were tried.
     fn walk(&mut self, machine: &Machine, aim: &Aim, steps: u64) -> u64 {
-        let mut rollout = Rollout::new(machine, aim);
+        let mut rollout = Rollout::new(machine, aim, if self.best.is_some() { Rules::True } else { Rules::Patient });
         let (mut list, mut tried) = (Vec::new(), 0);
         while rollout.steps + tried < steps {
             tried += 1;
@@ -84,9 +89,11 @@ impl Chain {
             // With no plan yet, lists of any length are tried at random.
             let changes = if self.current.is_some() { 1 + self.random.random_range(0..8) / 5 } else { tried % 32 };
             (0..changes).for_each(|_| self.change(&mut list, machine.recipes.len() as u16));
-            let allowance = self.temperature(aim) * -self.random.random::<f64>().ln();
+            let allowance = self.temperature(machine, aim) * -self.random.random::<f64>().ln();
             let latest = match (aim, &self.current) {
-                (Aim::Earliest { .. }, Some(current)) => current.verdict.end.saturating_add(allowance as u32 + 1),
+                (Aim::Earliest { .. }, Some(current)) if self.best.is_some() => {
+                    current.verdict.end.saturating_add(allowance as u32 + 1)
+                }
                 _ => machine.end,
             };
             if let Some(verdict) = rollout.play(&list, latest.min(machine.end)) {
@@ -101,19 +108,28 @@ impl Chain {
         let loss = |old: &Played| {
             old.verdict.score.saturating_sub(verdict.score) as f64 + old.verdict.promise - verdict.promise
         };
-        if self.current.as_ref().is_some_and(|current| loss(current) > allowance) {
+        // Until there is a plan, only the deadlines count.
+        let is_worse = |current: &Played| match self.best {
+            Some(_) => verdict.lateness > 0 || loss(current) > allowance,
+            None => verdict.lateness as f64 - current.verdict.lateness as f64 > allowance,
+        };
+        if self.current.as_ref().is_some_and(is_worse) {
             return;
         }
         let played = Played { placed: placed.to_vec(), verdict };
-        if self.best.as_ref().is_none_or(|best| loss(best) < 0.0) {
+        if verdict.lateness == 0 && self.best.as_ref().is_none_or(|best| loss(best) < 0.0) {
             self.best = Some(played.clone());
         }
         self.current = Some(played);
     }
 
-    fn temperature(&self, aim: &Aim) -> f64 {
-        let size = self.best.as_ref().map_or(1.0, |best| best.verdict.score.unsigned_abs() as f64).max(1.0);
-        let hottest = if matches!(aim, Aim::Most) { HOTTEST_VALUE } else { HOTTEST_TICK };
+    fn temperature(&self, machine: &Machine, aim: &Aim) -> f64 {
+        let first_deadline = || machine.fixtures.iter().find(|it| !it.demands.is_empty()).map_or(1, |it| it.tick);
+        let (size, hottest) = match (&self.best, aim) {
+            (None, _) => (f64::from(first_deadline()), HOTTEST_TICK),
+            (Some(best), Aim::Earliest { .. }) => (f64::from(best.verdict.end), HOTTEST_TICK),
+            (Some(best), Aim::Most) => (best.verdict.score.unsigned_abs().max(1) as f64, HOTTEST_VALUE),
+        };
         size * hottest * COOLED.powf(self.step as f64 / self.cooling as f64)
     }
 

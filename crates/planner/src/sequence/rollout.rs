@@ -17,6 +17,8 @@ pub struct Verdict {
     /// Less than a point, to tell apart plans with the same score.
     pub promise: f64,
     pub end: u32,
+    /// How badly it misses its deadlines. It is only a plan if this is 0.
+    pub lateness: u64,
 }
 
 pub struct Rollout<'a> {
@@ -32,8 +34,8 @@ pub struct Rollout<'a> {
 }
 
 impl<'a> Rollout<'a> {
-    pub fn new(machine: &'a Machine, aim: &'a Aim) -> Self {
-        let start = Timeline::new(machine, Rules::True);
+    pub fn new(machine: &'a Machine, aim: &'a Aim, rules: Rules) -> Self {
+        let start = Timeline::new(machine, rules);
         let supplier = |item: usize| {
             let brings = |&(given, _): &(usize, i64)| {
                 given == item || machine.yields_of[given].iter().any(|&(target, each)| target == item && each > 0)
@@ -102,7 +104,9 @@ impl<'a> Rollout<'a> {
 
     fn meet_deadlines(&mut self) -> Option<()> {
         let demands = self.machine.fixtures[self.now.fixture..].iter().flat_map(|fixture| &fixture.demands);
-        self.order_missing(demands.map(|&(item, least, _)| (item, least)))
+        self.order_missing(
+            self.now.overdue().to_vec().into_iter().chain(demands.map(|&(item, least, _)| (item, least))),
+        )
     }
 
     fn reach(&mut self, amounts: &[(usize, i64)], from: u32, latest: u32) -> Option<Verdict> {
@@ -116,7 +120,7 @@ impl<'a> Rollout<'a> {
             let ready = amounts.iter().map(tick_with).fold(from.max(self.now.tick), u32::max);
             if ready == self.now.tick {
                 let promise = -0.9 * self.placed.len() as f64 / LONGEST as f64;
-                return Some(Verdict { score: -i128::from(ready), promise, end: ready });
+                return Some(Verdict { score: -i128::from(ready), promise, end: ready, lateness: self.now.lateness });
             }
             let next = ready.min(self.now.next_event(self.machine));
             (next <= latest && next < NEVER).then_some(())?;
@@ -133,6 +137,6 @@ impl<'a> Rollout<'a> {
         let last = self.placed.iter().rfind(scores).map_or(machine.end, |last| last.1);
         let promise = 0.9 * f64::from(machine.end - last) / f64::from(machine.end - machine.first_tick + 1);
         self.now.wait_until(machine, machine.end).ok()?;
-        Some(Verdict { score: machine.value(&self.now.stock), promise, end: machine.end })
+        Some(Verdict { score: machine.value(&self.now.stock), promise, end: machine.end, lateness: self.now.lateness })
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Between events incomes are steady, which holds unless something that is yielded yields in its turn.
 
-use crate::machine::{Machine, Recipe};
+use crate::machine::{Machine, Recipe, Terms};
 
 /// Far enough that no horizon reaches it, and near enough to add to.
 pub const NEVER: u32 = u32::MAX / 2;
@@ -12,6 +12,8 @@ pub const NEVER: u32 = u32::MAX / 2;
 pub enum Rules {
     /// The game's own.
     True,
+    /// The game's own, except that a missed deadline is only counted.
+    Patient,
     /// Kinder ones, under which sooner is always better: there is no upkeep, loss or cap, and what has been paid away
     /// goes on yielding and counting as held. Whatever a true plan does, it does under these too.
     Kind,
@@ -44,13 +46,17 @@ pub struct Timeline {
     pub arriving: Vec<(u32, u32)>,
     /// The first of the machine's fixtures that is still to come.
     pub fixture: usize,
+    /// What deadlines asked for and is not yet held. Only [`Rules::Patient`] goes on with any.
+    overdue: Terms,
+    /// The ticks that each of those has been overdue, summed.
+    pub lateness: u64,
 }
 
 impl Clone for Timeline {
     fn clone(&self) -> Self {
         let (stock, held, in_use) = (self.stock.clone(), self.held.clone(), self.in_use.clone());
         let (income, placed, arriving) = (self.income.clone(), self.placed.clone(), self.arriving.clone());
-        Self { stock, held, in_use, income, placed, arriving, ..*self }
+        Self { stock, held, in_use, income, placed, arriving, overdue: self.overdue.clone(), ..*self }
     }
 
     fn clone_from(&mut self, other: &Self) {
@@ -61,6 +67,8 @@ impl Clone for Timeline {
         self.income.copy_from_slice(&other.income);
         self.placed.copy_from_slice(&other.placed);
         self.arriving.clone_from(&other.arriving);
+        self.overdue.clone_from(&other.overdue);
+        self.lateness = other.lateness;
     }
 }
 
@@ -76,6 +84,8 @@ impl Timeline {
             income: nothing,
             placed: vec![0; machine.recipes.len()],
             arriving: Vec::new(),
+            overdue: Vec::new(),
+            lateness: 0,
             fixture: machine.fixtures.len() - machine.fixtures_after(machine.first_tick).len(),
         };
         machine.start.iter().enumerate().for_each(|(item, &amount)| timeline.change(machine, item, amount));
@@ -92,7 +102,7 @@ impl Timeline {
         }
         self.held[item] = add(self.held[item], amount);
         for &(target, each) in &machine.yields_of[item] {
-            if each > 0 || self.rules == Rules::True {
+            if each > 0 || self.rules != Rules::Kind {
                 self.income[target] = add(self.income[target], each.saturating_mul(amount));
             }
         }
@@ -131,7 +141,7 @@ impl Timeline {
         recipe.requires.iter().for_each(|&(item, amount)| wait_for(item, amount - self.held[item]));
         recipe.uses.iter().for_each(|&(item, amount)| wait_for(item, amount - (self.held[item] - self.in_use[item])));
         for &(item, amount) in price {
-            let tied = if self.rules == Rules::True { self.in_use[item] } else { 0 };
+            let tied = if self.rules != Rules::Kind { self.in_use[item] } else { 0 };
             wait_for(item, amount - (self.stock[item] - tied));
         }
         latest
@@ -190,6 +200,7 @@ impl Timeline {
             self.stock[item] = add(self.stock[item], earned);
             self.held[item] = add(self.held[item], earned);
         }
+        self.lateness += u64::from(tick - self.tick) * self.overdue.len() as u64;
         self.tick = tick;
         while let Some((_, index)) = self.arriving.pop_if(|arrival| arrival.0 == tick) {
             let recipe = &machine.recipes[index as usize];
@@ -199,18 +210,25 @@ impl Timeline {
         let fixture = machine.fixtures.get(self.fixture).filter(|fixture| fixture.tick == tick);
         if let Some(fixture) = fixture {
             self.fixture += 1;
-            let is_true = self.rules == Rules::True;
+            let is_true = self.rules != Rules::Kind;
             let changes = fixture.change.iter().filter(|(_, amount)| *amount > 0 || is_true);
             changes.for_each(|&(item, amount)| self.change(machine, item, amount));
             let freed = machine.tied_up.iter().filter(|(until, _)| *until == tick).flat_map(|(_, uses)| uses);
             freed.for_each(|&(item, amount)| self.in_use[item] -= amount);
         }
-        if self.rules == Rules::True {
+        if self.rules != Rules::Kind {
             self.cap(machine)?;
         }
         // The demands of the last tick are part of the goal, and are judged with it.
-        let mut demands = fixture.iter().filter(|_| tick < machine.end).flat_map(|fixture| &fixture.demands);
-        if demands.all(|&(item, least, _)| self.held[item] >= least) { Ok(()) } else { Err(Hindrance::Broken) }
+        let demands = fixture.iter().filter(|_| tick < machine.end).flat_map(|fixture| &fixture.demands);
+        self.overdue.extend(demands.map(|&(item, least, _)| (item, least)));
+        self.overdue.retain(|&(item, least)| self.held[item] < least);
+        self.lateness += u64::from(!self.overdue.is_empty());
+        if self.overdue.is_empty() || self.rules == Rules::Patient { Ok(()) } else { Err(Hindrance::Broken) }
+    }
+
+    pub fn overdue(&self) -> &[(usize, i64)] {
+        &self.overdue
     }
 
     fn cap(&mut self, machine: &Machine) -> Result<(), Hindrance> {

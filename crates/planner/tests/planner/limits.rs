@@ -88,3 +88,16 @@ fn an_opening_that_lasts_the_whole_game_leaves_nothing_to_choose() {
     let solution = solve_after(&game, &Plan::default(), Tick(15), &Options::default()).unwrap();
     assert!(matches!(solution.outcome, Outcome::Optimal(found) if found.objective == 0));
 }
+
+#[test]
+fn a_plan_is_found_where_the_plain_list_of_orders_is_far_too_slow() {
+    let army = ("goal.reach", "{ zealot = 12, dragoon = 8, dark_templar = 2 }");
+    let game =
+        built_in("protoss", &[army, ("deadline", "[{ at = 4000, have = { zealot = 4 } }]"), ("goal.by", "12000")]);
+    let cancel = Arc::new(AtomicBool::new(false));
+    let mut options = Options::default();
+    options.cancel = Some(cancel.clone());
+    options.progress = Some(Arc::new(move |progress| cancel.store(progress.best.is_some(), Ordering::Relaxed)));
+    let outcome = solve(&game, &options).unwrap().outcome;
+    assert!(outcome.best().is_some_and(|best| game.replay(&best.plan) == Ok(best.objective)));
+}
