@@ -122,6 +122,22 @@ test("the map pans and zooms, and a drag chooses nothing", async (t) => {
   assert.ok((await box()).width > before.width * 1.4);
 });
 
+test("the wheel zooms around the pointer, and the map does not jump when it comes to rest", async (t) => {
+  const page = await visit(t);
+  await shows(page, "Xu Huang");
+  const pointer = await pointAt(page, [9, 5]);
+  const [before, moving, resting] = await page.evaluate(async ([clientX, clientY]) => {
+    const box = () => document.querySelector('.hexes > [data-x="9"][data-y="5"]').getBoundingClientRect().toJSON();
+    const boxes = [box()];
+    document.querySelector("#map").dispatchEvent(new WheelEvent("wheel", { deltaY: -150, clientX, clientY }));
+    boxes.push(box());
+    while (document.querySelector("#map > .moving")) await new Promise(requestAnimationFrame);
+    return [...boxes, box()];
+  }, pointer);
+  assert.ok(moving.width > before.width * 1.2 && Math.abs(moving.x + moving.width / 2 - pointer[0]) < 1);
+  for (const key of ["x", "y", "width"]) assert.ok(Math.abs(moving[key] - resting[key]) < 1, key);
+});
+
 test("a followed folder shows each new save, even one that is found half written", async (t) => {
   const page = await visit(t);
   await shows(page, "Xu Huang");

@@ -37,6 +37,8 @@ export class Viewport {
   /** The point of the content that is in the middle of the frame. */
   #centre = { x: 0, y: 0 };
   #scale = 1;
+  /** The scale at which the content last came to rest. */
+  #restScale = 1;
   /** @type {Map<number, Point>} */
   #fingers = new Map();
   #travelled = 0;
@@ -122,15 +124,26 @@ export class Viewport {
     this.#framing = null;
     this.#content.classList.add("moving");
     clearTimeout(this.#restTimer);
-    this.#restTimer = setTimeout(() => this.#content.classList.remove("moving"), REST_MILLISECONDS);
+    this.#restTimer = setTimeout(() => this.#rest(), REST_MILLISECONDS);
     this.#centre = { x: clamp(this.#centre.x + x, 0, width), y: clamp(this.#centre.y + y, 0, height) };
     this.#apply();
   }
 
+  #rest() {
+    this.#content.classList.remove("moving");
+    this.#apply();
+  }
+
   #apply() {
+    if (!this.#content.classList.contains("moving")) this.#restScale = this.#scale;
     const x = this.#frame.clientWidth / 2 - this.#centre.x * this.#scale;
     const y = this.#frame.clientHeight / 2 - this.#centre.y * this.#scale;
-    this.#content.style.transform = `translate(${x}px, ${y}px) scale(${this.#scale})`;
+    // Chromium lays out all SVG text again for each new `scale`, but not for a zoom by the homogeneous coordinate.
+    const [scale, w] = [this.#restScale, this.#restScale / this.#scale];
+    this.#content.style.transform =
+      w === 1
+        ? `translate(${x}px, ${y}px) scale(${scale})`
+        : `matrix3d(${scale}, 0, 0, 0, 0, ${scale}, 0, 0, 0, 0, 1, 0, ${x * w}, ${y * w}, 0, ${w})`;
   }
 
   /** @param {MouseEvent} event */
