@@ -1,5 +1,6 @@
 //! `warcouncil serve`
 
+use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
@@ -10,6 +11,9 @@ use crate::console::Console;
 use crate::failure::{Failure, Result};
 use crate::serve::{Settings, serve};
 
+/// A browser keeps edits by address, so the same port is taken whenever it is free.
+const USUAL_PORT: u16 = 8137;
+
 /// Open the board and the planner in your browser
 #[derive(clap::Args)]
 #[command(after_help = "Only this computer can reach the page, and it loads nothing from the network.
@@ -17,12 +21,12 @@ use crate::serve::{Settings, serve};
 Examples:
   warcouncil serve
   warcouncil serve my-save.gz
-  warcouncil serve --port 8137 --saves ~/wesnoth/saves --no-open")]
+  warcouncil serve --port 8200 --saves ~/wesnoth/saves --no-open")]
 pub struct Args {
     /// A Wesnoth save or a TOML position to start with [default: the built-in example]
     position: Option<PathBuf>,
 
-    /// The port on 127.0.0.1; with the same one, the browser keeps your rules from run to run [default: a free one]
+    /// The port on 127.0.0.1 [default: 8137 if it is free, else any free one]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
 
@@ -49,7 +53,7 @@ pub fn run(args: &Args, console: Console) -> Result {
     args.position.as_deref().map(|path| loader.file(path)).transpose()?;
 
     let wanted = args.port.unwrap_or(0);
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, wanted));
+    let listener = args.port.map_or_else(|| listen_preferably(USUAL_PORT), listen);
     let (port, listener) = listener.and_then(|bound| Ok((bound.local_addr()?.port(), bound))).map_err(|error| {
         Diagnostic::error(tr!(lang, "cannot listen on port {wanted}: {error}", "无法监听端口 {wanted}：{error}"))
             .hint(lang.pick("leave out --port to take a free one", "不加 --port 即可使用空闲端口"))
@@ -65,4 +69,27 @@ pub fn run(args: &Args, console: Console) -> Result {
     let settings = Settings { port, loader, position: args.position.clone(), saves: args.saves.clone() };
     serve(listener, settings)
         .map_err(|error| Failure::error(tr!(lang, "the server stopped: {error}", "服务器已停止：{error}")))
+}
+
+fn listen(port: u16) -> io::Result<TcpListener> {
+    TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+}
+
+fn listen_preferably(port: u16) -> io::Result<TcpListener> {
+    listen(port).or_else(|_| listen(0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_preferred_port_is_taken_only_if_it_is_free() {
+        let port = |listener: &TcpListener| listener.local_addr().unwrap().port();
+        let other = listen(0).unwrap();
+        let preferred = port(&other);
+        assert_ne!(port(&listen_preferably(preferred).unwrap()), preferred);
+        drop(other);
+        assert_eq!(port(&listen_preferably(preferred).unwrap()), preferred);
+    }
 }
