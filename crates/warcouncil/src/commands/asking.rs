@@ -6,12 +6,13 @@ use std::time::Duration;
 use warcouncil_query::{Question, Request};
 use warcouncil_report::Lang;
 use warcouncil_report::board::{Report, Terminal, query_error};
-use warcouncil_tactics::{Hex, Move, SideId, Sight};
+use warcouncil_tactics::{Move, SideId, Sight};
 
 use crate::board::{Loaded, Loader};
 use crate::console::Console;
 use crate::failure::Result;
-use crate::{files, language};
+use crate::files;
+use crate::usage::values;
 
 /// Where Wesnoth's files are.
 #[derive(clap::Args)]
@@ -52,11 +53,11 @@ pub struct Asking {
     position: Option<PathBuf>,
 
     /// The side that asks, and whose eyes are used [default: the side to move]
-    #[arg(long, value_name = "N", value_parser = side)]
+    #[arg(long, value_name = "N", value_parser = values::side)]
     side: Option<SideId>,
 
     /// Make this move first; repeat it to try a whole line
-    #[arg(long = "move", value_name = "X,Y:X,Y", value_parser = step)]
+    #[arg(long = "move", value_name = "X,Y:X,Y", value_parser = values::step)]
     moves: Vec<Move>,
 
     /// Look through fog and ambush, to review a finished game
@@ -76,7 +77,7 @@ pub struct Asking {
 #[command(about = None, long_about = None)]
 pub struct Searching {
     /// Stop with the best found and a true bound after this long [default: 2 for danger, 10 for kill]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     time_limit: Option<Duration>,
 
     /// Also write the answer, with its pictures, as one HTML file
@@ -124,48 +125,4 @@ impl Asking {
         (terminal.colour, terminal.width) = (console.colour(), console.width());
         console.print(&Report::new(&answer, lang).text(terminal))
     }
-}
-
-/// A parser's complaint. It is worded at once, since clap keeps only text.
-fn complaint(english: &'static str, chinese: &'static str) -> &'static str {
-    language::of_raw_arguments().pick(english, chinese)
-}
-
-/// Reads `12,7`, also with spaces, with a space for the comma, or in brackets.
-pub fn hex(text: &str) -> std::result::Result<Hex, &'static str> {
-    let text = text.trim();
-    if text.contains(|c| matches!(c, '\u{ff01}'..='\u{ff5e}' | '、')) {
-        return Err(complaint(
-            "it has full-width characters; type it plainly, as in 12,7",
-            "含有全角字符；请用半角输入，如 12,7",
-        ));
-    }
-    let unwrap = |(open, close)| text.strip_prefix(open)?.strip_suffix(close);
-    let inner: &str = [('[', ']'), ('(', ')')].into_iter().find_map(unwrap).unwrap_or(text);
-    let hex = inner
-        .split_once(',')
-        .or_else(|| inner.trim().split_once(' '))
-        .and_then(|(x, y)| Some(Hex::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
-    hex.ok_or_else(|| complaint("a hex is a column and a row, as in 12,7", "格子写作“列,行”，如 12,7"))
-}
-
-fn side(text: &str) -> std::result::Result<SideId, &'static str> {
-    text.trim().parse().map(SideId).map_err(|_| complaint("a side is its number, as in 2", "请给出该方的编号，如 2"))
-}
-
-fn step(text: &str) -> std::result::Result<Move, &'static str> {
-    let ends = text.split_once(':').ok_or_else(|| {
-        complaint(
-            "a move is two hexes with a plain colon between them, as in 12,7:14,8",
-            "移动写作用半角冒号隔开的两个格子，如 12,7:14,8",
-        )
-    });
-    ends.and_then(|(from, to)| Ok(Move { from: hex(from)?, to: hex(to)? }))
-}
-
-fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
-    let seconds = text.trim().trim_end_matches('s').trim_end().parse().ok();
-    seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or_else(|| {
-        complaint("give a number of seconds, with a point for decimals, as in 0.5", "请给出秒数，小数用小数点，如 0.5")
-    })
 }

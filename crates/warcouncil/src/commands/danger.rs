@@ -3,9 +3,10 @@
 use warcouncil_query::Question;
 use warcouncil_tactics::Hex;
 
-use super::asking::{self, Asking, Searching};
+use super::asking::{Asking, Searching};
 use crate::console::Console;
 use crate::failure::Result;
+use crate::usage::values;
 
 /// Show the chance that a unit is killed before its next turn, on each hex that it can move to
 #[derive(clap::Args)]
@@ -15,7 +16,7 @@ use crate::failure::Result;
   warcouncil danger my-save.gz --move 10,6:11,7 --unit 12,7 --html danger.html")]
 pub struct Args {
     /// The hex of the unit [default: all of the side's units, where they stand]
-    #[arg(long, value_name = "X,Y", value_parser = asking::hex)]
+    #[arg(long, value_name = "X,Y", value_parser = values::hex)]
     unit: Option<Hex>,
 
     #[command(flatten)]

@@ -3,9 +3,10 @@
 use warcouncil_query::Question;
 use warcouncil_tactics::{FightRequest, Hex};
 
-use super::asking::{self, Asking};
+use super::asking::Asking;
 use crate::console::Console;
 use crate::failure::Result;
+use crate::usage::values;
 
 /// Show the exact odds of one fight, with each weapon compared
 #[derive(clap::Args)]
@@ -14,19 +15,19 @@ use crate::failure::Result;
   warcouncil fight my-save.gz --attacker 12,7 --defender 14,8 --from 13,8 --weapon 1")]
 pub struct Args {
     /// The hex of the unit that attacks
-    #[arg(long, value_name = "X,Y", value_parser = asking::hex)]
+    #[arg(long, value_name = "X,Y", value_parser = values::hex)]
     attacker: Hex,
 
     /// The hex of the unit that is attacked
-    #[arg(long, value_name = "X,Y", value_parser = asking::hex)]
+    #[arg(long, value_name = "X,Y", value_parser = values::hex)]
     defender: Hex,
 
     /// The hex to attack from, in reach or not [default: the attacker's if adjacent, else its best]
-    #[arg(long, value_name = "X,Y", value_parser = asking::hex)]
+    #[arg(long, value_name = "X,Y", value_parser = values::hex)]
     from: Option<Hex>,
 
     /// The attacker's weapon, counted from 0 [default: its best]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = values::weapon)]
     weapon: Option<usize>,
 
     /// Give the game's own prediction, with its berserk cut-off and its healing on level-up

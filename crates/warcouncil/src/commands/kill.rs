@@ -3,9 +3,10 @@
 use warcouncil_query::Question;
 use warcouncil_tactics::Hex;
 
-use super::asking::{self, Asking, Searching};
+use super::asking::{Asking, Searching};
 use crate::console::Console;
 use crate::failure::Result;
+use crate::usage::values;
 
 /// Find the sequence of attacks with the highest chance to kill a unit
 #[derive(clap::Args)]
@@ -15,7 +16,7 @@ use crate::failure::Result;
   warcouncil kill my-save.gz --move 12,7:14,8 --target 14,8 --html kill.html")]
 pub struct Args {
     /// The hex of the unit to kill; one of your own is attacked in the enemies' coming turn [default: rank every enemy]
-    #[arg(long, value_name = "X,Y", value_parser = asking::hex)]
+    #[arg(long, value_name = "X,Y", value_parser = values::hex)]
     target: Option<Hex>,
 
     #[command(flatten)]

@@ -3,9 +3,10 @@
 use warcouncil_query::Question;
 use warcouncil_tactics::{Hex, Moves};
 
-use super::asking::{self, Asking};
+use super::asking::Asking;
 use crate::console::Console;
 use crate::failure::Result;
+use crate::usage::values;
 
 /// Show where a unit can go, or who can attack a hex
 #[derive(clap::Args)]
@@ -15,7 +16,7 @@ use crate::failure::Result;
   warcouncil reach my-save.gz --to 12,7")]
 pub struct Args {
     /// The hex of the unit that moves
-    #[arg(long, value_name = "X,Y", value_parser = asking::hex)]
+    #[arg(long, value_name = "X,Y", value_parser = values::hex)]
     unit: Option<Hex>,
 
     /// Give the unit all its moves, as at the start of its turn
@@ -23,7 +24,7 @@ pub struct Args {
     full_moves: bool,
 
     /// List who can attack this hex
-    #[arg(long, value_name = "X,Y", value_parser = asking::hex, conflicts_with = "full_moves")]
+    #[arg(long, value_name = "X,Y", value_parser = values::hex, conflicts_with = "full_moves")]
     to: Option<Hex>,
 
     #[command(flatten)]

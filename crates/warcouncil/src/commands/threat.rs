@@ -6,9 +6,10 @@ use warcouncil_query::Question;
 use warcouncil_report::Diagnostic;
 use warcouncil_tactics::{Assignment, Hex, Rating, Sight, ThreatOptions};
 
-use super::asking::{self, Asking};
+use super::asking::Asking;
 use crate::console::Console;
 use crate::failure::{Failure, Result};
+use crate::usage::values;
 
 /// Show the power that enemies (threat) and friends (support) can bring on a hex, or on the whole map
 #[derive(clap::Args)]
@@ -18,7 +19,7 @@ use crate::failure::{Failure, Result};
   warcouncil threat my-save.gz --hex 12,7 --html threat.html")]
 pub struct Args {
     /// The hex to judge [default: a TOML position's focus, else the whole map]
-    #[arg(long, value_name = "X,Y", value_parser = asking::hex)]
+    #[arg(long, value_name = "X,Y", value_parser = values::hex)]
     hex: Option<Hex>,
 
     /// Draw the whole map, even if the position has a focus

@@ -1,6 +1,7 @@
-//! Shows help, and words mistakes on the command line.
+//! Shows help, reads the values of options, and words mistakes on the command line.
 
 mod help;
+pub mod values;
 
 use std::error::Error as _;
 use std::num::ParseIntError;

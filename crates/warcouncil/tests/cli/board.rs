@@ -93,6 +93,11 @@ fn an_impossible_move_is_refused_with_the_reason() {
 }
 
 #[test]
+fn a_weapon_is_asked_for_by_number() {
+    assert!(stderr(&["fight", "--attacker=9,7", "--defender=7,3", "--weapon=bow"], 2).contains("its number, from 0"));
+}
+
+#[test]
 fn a_hex_in_full_width_characters_is_named_as_such() {
     assert!(stderr(&["threat", "--hex", "7，4"], 2).contains("full-width"));
 }

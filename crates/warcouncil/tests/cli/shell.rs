@@ -9,6 +9,14 @@ fn wrong_usage_has_status_two_in_both_languages() {
 }
 
 #[test]
+fn both_halves_read_a_time_limit_alike() {
+    for command in ["plan", "kill"] {
+        assert!(!stdout(&[command, "--time-limit", "1.5 min"]).is_empty());
+        assert!(stderr(&[command, "--time-limit", "1,5"], 2).contains("a point for decimals"));
+    }
+}
+
+#[test]
 fn the_locale_chooses_the_language() {
     let run = warcouncil(&["complete"]).env("LC_ALL", "zh_CN.UTF-8").assert().code(2);
     assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("没有子命令"));
