@@ -58,8 +58,10 @@ impl Loader {
         let text = files::check_size(name, bytes, files::MAX_TEXT_BYTES, self.lang)
             .and_then(|()| files::decode_text(bytes, &shown, self.lang))
             .map_err(|error| vec![error])?;
-        self.toml(&shown, &text, folder)
-            .map_err(|errors| self.other_kind_of_file(name, &text).map_or(errors, |error| vec![error]))
+        self.toml(&shown, &text, folder).or_else(|errors| match is_wesnoth_markup(&text) {
+            true => self.save(name, bytes).map_err(|error| vec![error]),
+            false => Err(self.other_kind_of_file(name, &text).map_or(errors, |error| vec![error])),
+        })
     }
 
     fn save(&self, name: &Path, bytes: &[u8]) -> std::result::Result<Loaded, Diagnostic> {
@@ -107,6 +109,12 @@ impl Loader {
         };
         Some(Diagnostic::error(message))
     }
+}
+
+/// Whether a text that lacks the marks of a save is still for Wesnoth's reader to judge: it opens as a save does, or
+/// closes a tag.
+fn is_wesnoth_markup(text: &str) -> bool {
+    text.starts_with("version=") || text.contains("\n[/")
 }
 
 /// Takes names from a file's `own` translations, and else from the game's, which are read when first needed.

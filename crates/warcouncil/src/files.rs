@@ -9,21 +9,48 @@ use warcouncil_report::{Diagnostic, Lang, tr};
 /// The largest rules file, plan or TOML position.
 pub const MAX_TEXT_BYTES: u64 = 16 << 20;
 
+/// What errors call standard input.
+pub const STDIN: &str = "<stdin>";
+
 /// Reads a text file as UTF-8 with `\n` line breaks, however it was saved.
 pub fn read_text(path: &Path, lang: Lang) -> Result<String, Diagnostic> {
-    decode_text(&read_bytes(path, MAX_TEXT_BYTES, lang)?, &path.to_string_lossy(), lang)
+    let (bytes, name) = (read_bytes(path, MAX_TEXT_BYTES, lang)?, path.to_string_lossy());
+    if warcouncil_wml::is_compressed(&bytes) {
+        let message = tr!(lang, "{name} is a compressed file, not text", "{name} 是压缩文件，不是文本");
+        return Err(Diagnostic::error(message).hint(for_the_board(lang)));
+    }
+    decode_text(&bytes, &name, lang)
+}
+
+/// As [`read_text`], for the rest of standard input.
+pub fn read_standard_input(input: impl Read, lang: Lang) -> Result<String, Diagnostic> {
+    decode_text(&read_bounded(input, STDIN.as_ref(), MAX_TEXT_BYTES, lang)?, STDIN, lang)
+}
+
+/// A hint for whoever gives the planner a file that is meant for the board.
+pub fn for_the_board(lang: Lang) -> &'static str {
+    lang.pick(
+        "a Wesnoth save or a position goes with `danger`, `kill`, `threat` or `serve`",
+        "韦诺之战存档或局面请用 `danger`、`kill`、`threat` 或 `serve` 打开",
+    )
 }
 
 /// Reads a file of at most `limit` bytes. Pipes and devices have no size to ask for, so the reading itself is bounded.
 pub fn read_bytes(path: &Path, limit: u64, lang: Lang) -> Result<Vec<u8>, Diagnostic> {
-    let name = path.display();
+    read_bounded(File::open(path).map_err(|error| unreadable(path, &error, lang))?, path, limit, lang)
+}
+
+fn read_bounded(input: impl Read, name: &Path, limit: u64, lang: Lang) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).map_err(|error| {
-        let cause = cause(&error, lang);
-        Diagnostic::error(tr!(lang, "cannot read {name}: {cause}", "无法读取 {name}：{cause}"))
-    })?;
-    check_size(path, &bytes, limit, lang)?;
+    input.take(limit + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error, lang))?;
+    check_size(name, &bytes, limit, lang)?;
     Ok(bytes)
+}
+
+/// Words a failure to read.
+pub fn unreadable(path: &Path, error: &io::Error, lang: Lang) -> Diagnostic {
+    let (name, cause) = (path.display(), cause(error, lang));
+    Diagnostic::error(tr!(lang, "cannot read {name}: {cause}", "无法读取 {name}：{cause}"))
 }
 
 /// Refuses the contents of a file if they are more than `limit` bytes.

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use warcouncil_query::Session;
-use warcouncil_report::tr;
 
 use super::asking::GameFiles;
 use crate::console::Console;
@@ -37,10 +36,7 @@ pub fn run(args: &Args, console: Console) -> Result {
         return answer_lines(&session, input, console);
     }
     // Only a saved file comes as UTF-16, so nobody is waiting for an answer before the end of it.
-    let (name, mut bytes) = (console.lang.pick("standard input", "标准输入"), Vec::new());
-    input.take(files::MAX_TEXT_BYTES + 1).read_to_end(&mut bytes).map_err(|error| unreadable(console, &error))?;
-    files::check_size(name.as_ref(), &bytes, files::MAX_TEXT_BYTES, console.lang)?;
-    answer_lines(&session, files::decode_text(&bytes, name, console.lang)?.as_bytes(), console)
+    answer_lines(&session, files::read_standard_input(input, console.lang)?.as_bytes(), console)
 }
 
 fn answer_lines(session: &Session, mut input: impl BufRead, console: Console) -> Result {
@@ -68,5 +64,5 @@ fn reply(session: &Session, request: &str) -> Value {
 }
 
 fn unreadable(console: Console, error: &io::Error) -> Failure {
-    Failure::error(tr!(console.lang, "cannot read the requests: {error}", "无法读取请求：{error}"))
+    files::unreadable(files::STDIN.as_ref(), error, console.lang).into()
 }

@@ -91,7 +91,12 @@ impl GameFile {
     }
 
     fn failure(&self, errors: &RulesErrors) -> Failure {
-        rules_errors(errors, self.source(), self.lang).into()
+        let (lang, name) = (self.lang, &self.name);
+        if self.text.lines().any(|line| matches!(line.trim(), "[[unit]]" | "[/side]")) {
+            let message = tr!(lang, "{name} is a position, not a rules file", "{name} 是局面，不是规则文件");
+            return Diagnostic::error(message).hint(files::for_the_board(lang)).into();
+        }
+        rules_errors(errors, self.source(), lang).into()
     }
 }
 

@@ -3,14 +3,14 @@
 mod game;
 mod search;
 
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 pub use game::{GameFile, Overrides, builtin_named};
 pub use search::{Limits, Watch};
 use warcouncil_economy::{Game, WrittenPlan};
 use warcouncil_report::plan::plan_error;
-use warcouncil_report::{Diagnostic, Lang, Source, tr};
+use warcouncil_report::{Diagnostic, Lang, Source};
 
 use crate::files;
 
@@ -26,21 +26,7 @@ impl PlanFile {
         if path != Path::new("-") {
             return Ok(Self { name: path.display().to_string(), text: files::read_text(path, lang)? });
         }
-        let (name, mut bytes) = ("<stdin>".to_owned(), Vec::new());
-        match io::stdin().take(files::MAX_TEXT_BYTES + 1).read_to_end(&mut bytes) {
-            Ok(length) if length as u64 <= files::MAX_TEXT_BYTES => {
-                Ok(Self { text: files::decode_text(&bytes, &name, lang)?, name })
-            }
-            Ok(_) => {
-                let most = files::MAX_TEXT_BYTES >> 20;
-                Err(Diagnostic::error(tr!(
-                    lang,
-                    "the plan is longer than the limit of {most} MiB",
-                    "方案超过了 {most} MiB 的上限"
-                )))
-            }
-            Err(error) => Err(Diagnostic::error(tr!(lang, "cannot read {name}: {error}", "无法读取 {name}：{error}"))),
-        }
+        Ok(Self { name: files::STDIN.to_owned(), text: files::read_standard_input(io::stdin(), lang)? })
     }
 
     pub fn source(&self) -> Source<'_> {

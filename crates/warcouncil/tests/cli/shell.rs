@@ -17,6 +17,25 @@ fn both_halves_read_a_time_limit_alike() {
 }
 
 #[test]
+fn a_file_of_the_wrong_kind_is_named_as_such() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("file");
+    let nested = "[a]\n".repeat(100_000) + "[/a]\n";
+    let rules = stdout(&["games", "archers"]);
+    for (command, contents, cause) in [
+        ("plan", &b"\x1f\x8b\x08\0"[..], "is a compressed file"),
+        ("plan", warcouncil_position::EXAMPLE.as_bytes(), "is a position, not a rules file"),
+        ("plan", b"[snapshot]\n\t[side]\n\t[/side]\n[/snapshot]", "is a position, not a rules file"),
+        ("threat", rules.as_bytes(), "is a rules file"),
+        ("threat", nested.as_bytes(), "nested"),
+    ] {
+        std::fs::write(&path, contents).unwrap();
+        let error = stderr(&[command, path.to_str().unwrap()], 1);
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn the_locale_chooses_the_language() {
     let run = warcouncil(&["complete"]).env("LC_ALL", "zh_CN.UTF-8").assert().code(2);
     assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("没有子命令"));
