@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use warcouncil_tactics::{Move, SideId};
+use warcouncil_tactics::{Hex, Move, SideId};
 
 /// Why a request has no answer. None of these depends on a unit that the asking side cannot see.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -30,6 +30,13 @@ pub enum Error {
     /// The planned move with this `number` is of a unit of `side`, an enemy whose turn it is not.
     #[error("move {number}, from {} to {}, is impossible: that unit is an enemy, of side {side}", step.from, step.to)]
     EnemyMove { number: usize, step: Move, side: SideId },
+    /// A unit was named by the hex that the planned moves took it `from`.
+    #[error("no unit is at {from} after the moves; name it by its new hex, {to}")]
+    Moved { from: Hex, to: Hex },
+    #[error("hex {at} is off the board, which runs from 1,1 to {last}")]
+    OffBoard { at: Hex, last: Hex },
+    #[error("there is no side {side}; the sides are 1 to {count}")]
+    NoSuchSide { side: SideId, count: usize },
     /// The asking side sees a unit that could not be loaded. `translations` has the reason by language.
     #[error("{reason}")]
     Unreadable { reason: String, translations: HashMap<String, String> },

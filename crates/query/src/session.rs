@@ -5,7 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use warcouncil_tactics::{FightRequest, Hex, Kill, Limits, Position, SideId, Sight, Threat, ThreatOptions, View};
+use warcouncil_tactics::{
+    FightRequest, Hex, Kill, Limits, Move, Position, Setup, SideId, Sight, Threat, ThreatOptions, View,
+};
 
 use crate::scene::Translator;
 use crate::{Answer, DANGER_TIME_LIMIT, Error, Finding, KILL_TIME_LIMIT, MAX_MOVES, Question, Request, Scene, parse};
@@ -57,8 +59,27 @@ impl Session {
     /// # Errors
     /// If the question does not fit the position, or a planned move is impossible.
     pub fn answer(&self, request: &Request) -> Result<Answer, Error> {
-        let scene = self.scene(request)?;
-        Ok(Answer { finding: find(&scene.view, request)?, scene })
+        let answer = |scene: Scene| Ok(Answer { finding: find(&scene.view, request)?, scene });
+        self.scene(request).and_then(answer).map_err(|error| self.with_remedy(error, &request.moves))
+    }
+
+    /// Adds what the asker needs to put a wrong hex or side right.
+    fn with_remedy(&self, error: Error, moves: &[Move]) -> Error {
+        use warcouncil_tactics::Error::{NoSuchSide, NoUnit, OffBoard};
+        let Setup { board, sides, .. } = self.position.setup();
+        match error {
+            Error::Tactics(NoSuchSide { side }) => Error::NoSuchSide { side, count: sides.len() },
+            Error::Tactics(OffBoard { at }) => {
+                Error::OffBoard { at, last: Hex::new(board.width as i32, board.height as i32) }
+            }
+            Error::Tactics(NoUnit { at }) => {
+                match moves.iter().fold(at, |now, step| if step.from == now { step.to } else { now }) {
+                    to if to == at => error,
+                    to => Error::Moved { from: at, to },
+                }
+            }
+            _ => error,
+        }
     }
 
     fn scene(&self, request: &Request) -> Result<Scene, Error> {

@@ -59,6 +59,9 @@ fn query_in_chinese(error: &Error) -> Option<String> {
         Error::EnemyMove { number, step, side } => {
             format!("第 {number} 步（从 {} 到 {}）无法执行：那是第 {side} 方的敌方单位", step.from, step.to)
         }
+        Error::Moved { from, to } => format!("移动之后 {from} 处已没有单位；请改用它的新位置 {to}"),
+        Error::OffBoard { at, last } => format!("格子 {at} 在地图之外；地图范围是 1,1 到 {last}"),
+        Error::NoSuchSide { side, count } => format!("没有第 {side} 方；编号是 1 到 {count}"),
         Error::Unreadable { translations, .. } => translations.get("zh")?.clone(),
         Error::Tactics(cause) => tactics_in_chinese(cause)?,
         _ => return None,
