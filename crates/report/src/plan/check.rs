@@ -138,7 +138,7 @@ impl<'a> CheckReport<'a> {
             (true, true) => tr!(lang, "{result}: valid and optimal", "{result}：方案有效，且为最优"),
             (true, false) => tr!(
                 lang,
-                "{result}: valid, {behind} behind the optimum, {better}",
+                "{result}: valid, {behind} behind the optimum ({better})",
                 "{result}：方案有效，最优为 {better}，相差 {behind}"
             ),
             (false, true) => tr!(
@@ -148,7 +148,7 @@ impl<'a> CheckReport<'a> {
             ),
             (false, false) => tr!(
                 lang,
-                "{result}: valid, {behind} behind the best plan found, {better}{bound}",
+                "{result}: valid, {behind} behind the best plan found ({better}){bound}",
                 "{result}：方案有效，已找到的最佳为 {better}，相差 {behind}{bound}"
             ),
         }

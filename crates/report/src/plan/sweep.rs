@@ -9,7 +9,7 @@ use warcouncil_planner::{Outcome, SolveError};
 use super::json::{self, Exact, OutcomeJson};
 use super::picture::{self, Picture};
 use super::solved::lines;
-use super::words::Words;
+use super::words::{Words, grouped};
 use crate::{Align, Lang, Page, Table, tr};
 
 /// A sweep, ready to be shown.
@@ -76,7 +76,7 @@ impl<'a> SweepReport<'a> {
         let proved =
             variants.iter().filter(|variant| matches!(variant.outcome, Ok(Outcome::Optimal(_) | Outcome::Infeasible)));
         let (proved, s) = (proved.count(), if count == 1 { "" } else { "s" });
-        match objectives.clone().min().zip(objectives.max()) {
+        match objectives.clone().min().map(grouped).zip(objectives.max().map(grouped)) {
             Some((least, most)) => tr!(
                 lang,
                 "{count} variant{s}, {proved} proved: {name} from {least} to {most}",
