@@ -28,32 +28,32 @@ struct Frame<'a> {
 
 impl Page {
     /// A report whose `title`, which should be the answer, is also its first heading.
-    pub(crate) fn new(lang: Lang, title: impl Into<String>) -> Self {
+    pub fn new(lang: Lang, title: impl Into<String>) -> Self {
         Self { lang, title: title.into(), blocks: Vec::new() }
     }
 
     /// Starts a section.
-    pub(crate) fn heading(&mut self, text: impl Into<String>) {
+    pub fn heading(&mut self, text: impl Into<String>) {
         self.blocks.push(Block::Heading(text.into()));
     }
 
     /// Adds plain text.
-    pub(crate) fn paragraph(&mut self, text: impl Into<String>) {
+    pub fn paragraph(&mut self, text: impl Into<String>) {
         self.blocks.push(Block::Paragraph(text.into()));
     }
 
     /// Adds plain text that stands out as a reservation.
-    pub(crate) fn warning(&mut self, text: impl Into<String>) {
+    pub fn warning(&mut self, text: impl Into<String>) {
         self.blocks.push(Block::Warning(text.into()));
     }
 
     /// Adds a table.
-    pub(crate) fn table(&mut self, table: &Table) {
+    pub fn table(&mut self, table: &Table) {
         self.blocks.push(Block::Markup(table.html()));
     }
 
     /// Adds a picture. `svg` is taken as markup, so whoever drew it must have used [`crate::safe::html`].
-    pub(crate) fn figure(&mut self, svg: &str) {
+    pub fn figure(&mut self, svg: &str) {
         self.blocks.push(Block::Markup(format!("<figure>{svg}</figure>")));
     }
 

@@ -8,8 +8,7 @@ use crate::safe;
 
 /// Which edge of its column a cell keeps to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Align {
+pub(crate) enum Align {
     /// For words.
     Left,
     /// For numbers.
@@ -17,16 +16,6 @@ pub enum Align {
 }
 
 /// Rows of text under a header. Cells may hold users' names as they are: each rendering makes them safe.
-///
-/// ```
-/// use warcouncil_report::{Align, Table};
-///
-/// let mut table = Table::new([("unit", Align::Left), ("hp", Align::Right)]);
-/// table.row(["徐晃", "7"]);
-/// table.row(["=Grunt", "38"]);
-/// assert_eq!(table.text(), "unit    hp\n----------\n徐晃     7\n=Grunt  38\n");
-/// assert_eq!(table.csv(), "unit,hp\n徐晃,7\n'=Grunt,38\n");
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Table {
     header: Vec<String>,
@@ -36,20 +25,20 @@ pub struct Table {
 
 impl Table {
     /// An empty table with these columns.
-    pub fn new(columns: impl IntoIterator<Item = (impl Into<String>, Align)>) -> Self {
+    pub(crate) fn new(columns: impl IntoIterator<Item = (impl Into<String>, Align)>) -> Self {
         let (header, aligns) = columns.into_iter().map(|(title, align)| (title.into(), align)).unzip();
         Self { header, aligns, rows: Vec::new() }
     }
 
     /// Adds a row, padded or cut to the number of columns.
-    pub fn row(&mut self, cells: impl IntoIterator<Item = impl Into<String>>) {
+    pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = impl Into<String>>) {
         let mut cells: Vec<String> = cells.into_iter().map(Into::into).collect();
         cells.resize(self.header.len(), String::new());
         self.rows.push(cells);
     }
 
     /// Whether there are no rows.
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.rows.is_empty()
     }
 
@@ -89,5 +78,19 @@ impl Table {
         let body: String = self.rows.iter().map(|cells| row("td", cells)).collect();
         let head = row("th", &self.header);
         format!("<div class=\"table\"><table><thead>{head}</thead><tbody>\n{body}</tbody></table></div>")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wide_names_line_up_and_formulas_stay_text() {
+        let mut table = Table::new([("unit", Align::Left), ("hp", Align::Right)]);
+        table.row(["徐晃", "7"]);
+        table.row(["=Grunt", "38"]);
+        assert_eq!(table.text(), "unit    hp\n----------\n徐晃     7\n=Grunt  38\n");
+        assert_eq!(table.csv(), "unit,hp\n徐晃,7\n'=Grunt,38\n");
     }
 }

@@ -65,12 +65,12 @@ impl<'a> Report<'a> {
     }
 
     /// The result, in one line. It may hold users' names as they are.
-    pub fn title(&self) -> &str {
+    pub(super) fn title(&self) -> &str {
         &self.title
     }
 
     /// The rules that are not modelled and may change the answer.
-    pub fn warnings(&self) -> Vec<Diagnostic> {
+    pub(super) fn warnings(&self) -> Vec<Diagnostic> {
         errors::warnings(self.words(), &self.answer.warnings())
     }
 
@@ -102,7 +102,7 @@ impl<'a> Report<'a> {
     }
 
     /// Everything, as a self-contained page.
-    pub fn page(&self) -> Page {
+    pub fn html(&self) -> String {
         let (scene, lang) = (&self.answer.scene, self.lang);
         let mut page = Page::new(lang, &self.title);
         self.preamble().into_iter().for_each(|line| page.paragraph(line));
@@ -119,7 +119,7 @@ impl<'a> Report<'a> {
                 Block::Chart(hp) => page.figure(&chart::hp_chart(lang, hp)),
             }
         }
-        page
+        page.html()
     }
 
     fn preamble(&self) -> Vec<String> {

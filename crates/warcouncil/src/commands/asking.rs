@@ -116,7 +116,7 @@ impl Asking {
         html.map(|path| files::check_output(path, &inputs, lang)).transpose()?;
         let answer = loaded.session.answer(request).map_err(|error| query_error(lang, &error))?;
         if let Some(path) = html {
-            files::write_whole(path, &Report::new(&answer, lang).page().html(), &inputs, lang)?;
+            files::write_whole(path, &Report::new(&answer, lang).html(), &inputs, lang)?;
         }
         if self.json {
             return console.print_json(&answer.to_json());
