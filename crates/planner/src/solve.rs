@@ -109,11 +109,11 @@ impl<'a> Session<'a> {
         Ok(None)
     }
 
-    /// No relaxation is made of a very long game, so its start is to show whether it grows without end.
-    fn check_range(&self, weights: &Amounts) -> Result<(), SolveError> {
-        let end = self.start.tick().0 + PREVIEW_TICKS;
-        if end < self.game.by().0 {
-            let problem = self.problem(end, weights.clone(), Vec::new());
+    /// Only the relaxation shows that a game grows without end, and not every search of every game makes one.
+    fn check_range(&self, whole: &Problem) -> Result<(), SolveError> {
+        let end = whole.end.min(whole.first_tick() + PREVIEW_TICKS);
+        if end < whole.end || whole.free_order().is_some() {
+            let problem = self.problem(end, whole.weights.clone(), Vec::new());
             let mut portfolio = Portfolio::new(problem, Incumbent::seeking_best(), vec![(Kind::Tree, Share::FULL)]);
             let (until, nodes) = (self.budget.work.total() + PREVIEW_WORK, self.budget.nodes.total());
             while self.budget.work.total() < until && self.budget.nodes.total() == nodes && !self.budget.is_spent() {
@@ -126,8 +126,8 @@ impl<'a> Session<'a> {
     }
 
     fn maximize(&self, weights: &Amounts) -> Result<Outcome, SolveError> {
-        self.check_range(weights)?;
         let problem = self.problem(self.game.by().0, weights.clone(), Vec::new());
+        self.check_range(&problem)?;
         let mut portfolio = self.portfolio(problem, Incumbent::seeking_best());
         let turn =
             self.run(&mut portfolio, Work::MAX, |it| (it.incumbent.best.as_ref().map(|best| best.0), it.bound()))?;

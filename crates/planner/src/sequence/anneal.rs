@@ -73,7 +73,11 @@ impl Annealing {
             order: machine.recipes[usize::from(index)].id,
             count: 1,
         };
-        Some(Plan::new(Tick(best.verdict.end), best.placed.iter().map(placement)))
+        let mut rollout = Rollout::new(machine, aim, Rules::True);
+        let longer = matches!(aim, Aim::Most).then(|| rollout.continued(best.placed.iter().map(|it| it.0))).flatten();
+        let placed =
+            if longer.is_some_and(|it| it.score > best.verdict.score) { &rollout.placed } else { &best.placed };
+        Some(Plan::new(Tick(best.verdict.end), placed.iter().map(placement)))
     }
 }
 

@@ -6,6 +6,8 @@ use crate::machine::Machine;
 
 /// Plans with more orders than this are left to the other searches.
 pub const LONGEST: usize = 400;
+/// A list that is only continued, and not changed, may grow to this.
+const LONGEST_CONTINUED: usize = 200_000;
 /// The longest chain of missing prerequisites that is filled in.
 const DEEPEST: u32 = 12;
 
@@ -128,13 +130,33 @@ impl<'a> Rollout<'a> {
         }
     }
 
+    /// Plays a list that is a plan, then repeats its last scoring order for as long as that can be placed.
+    pub fn continued(&mut self, list: impl Iterator<Item = u16>) -> Option<Verdict> {
+        self.now.clone_from(&self.start);
+        self.placed.clear();
+        list.map(usize::from).try_for_each(|index| self.place(index, 0)).ok()?;
+        let (index, _) = self.last_scoring()?;
+        while self.placed.len() < LONGEST_CONTINUED && self.now.arriving.len() < LONGEST {
+            match self.now.place(self.machine, index.into()) {
+                Ok(()) => self.placed.push((index, self.now.tick)),
+                Err(Hindrance::Broken) => return None,
+                Err(_) => break,
+            }
+        }
+        self.finish()
+    }
+
+    fn last_scoring(&self) -> Option<(u16, u32)> {
+        let is_wanted = |term: &(usize, i64)| self.machine.weights.iter().any(|it| it.0 == term.0 && it.1 > 0);
+        let scores = |&(index, _): &(u16, u32)| self.machine.recipes[usize::from(index)].gives.iter().any(is_wanted);
+        self.placed.iter().copied().rfind(scores)
+    }
+
     fn finish(&mut self) -> Option<Verdict> {
         let machine = self.machine;
         self.meet_deadlines()?;
-        let is_wanted = |term: &(usize, i64)| machine.weights.iter().any(|it| it.0 == term.0 && it.1 > 0);
-        let scores = |&&(index, _): &&(u16, u32)| machine.recipes[usize::from(index)].gives.iter().any(is_wanted);
         // The sooner the last scoring order is placed, the nearer the plan is to fitting in another.
-        let last = self.placed.iter().rfind(scores).map_or(machine.end, |last| last.1);
+        let last = self.last_scoring().map_or(machine.end, |last| last.1);
         let promise = 0.9 * f64::from(machine.end - last) / f64::from(machine.end - machine.first_tick + 1);
         self.now.wait_until(machine, machine.end).ok()?;
         Some(Verdict { score: machine.value(&self.now.stock), promise, end: machine.end, lateness: self.now.lateness })

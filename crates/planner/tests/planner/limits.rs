@@ -101,3 +101,22 @@ fn a_plan_is_found_where_the_plain_list_of_orders_is_far_too_slow() {
     let outcome = solve(&game, &options).unwrap().outcome;
     assert!(outcome.best().is_some_and(|best| game.replay(&best.plan) == Ok(best.objective)));
 }
+
+#[test]
+fn a_long_plain_game_is_filled_to_its_horizon() {
+    let long = outcome(
+        "item.gold = {}
+        item.mine = { start = 1, yields = { gold = 1 } }
+        item.unit = { cost = { gold = 7 }, time = 3 }
+        goal = { maximize = { unit = 1 }, by = 7003 }",
+    );
+    assert!(matches!(long, Ok(Outcome::Optimal(found)) if found.objective == 1000));
+}
+
+#[test]
+fn the_exhaustive_method_refuses_a_game_with_no_best_plan_too() {
+    let mut options = Options::default();
+    options.method = Method::Exhaustive;
+    let game = built_in("archers", &[("item.tent.cost.gold", "0")]);
+    assert_eq!(solve(&game, &options), Err(SolveError::Unbounded(game.order_named("tent").unwrap())));
+}
