@@ -225,7 +225,12 @@ fn phases(words: Words<'_>, plan: &Plan) -> String {
 
 fn count_of_plans(words: Words<'_>, item: ItemId, distinct: &Distinct) -> String {
     let (lang, name) = (words.lang, words.item(item));
-    let counts = lang.list(distinct.plans.iter().map(|&(units, _)| words.game.amount(item, units)));
+    let amount = |&(units, _): &(i128, _)| words.game.amount(item, units);
+    let runs = distinct.plans.chunk_by(|(one, _), (next, _)| words.game[item].scale == 1 && one + 1 == *next);
+    let counts = lang.list(runs.map(|run| match run {
+        [first, _, .., last] => tr!(lang, "{} to {}", "{} 至 {}", amount(first), amount(last)),
+        _ => lang.list(run.iter().map(amount)),
+    }));
     match distinct.limit {
         _ if distinct.plans.is_empty() => {
             tr!(

@@ -115,6 +115,13 @@ fn the_archer_game_has_exactly_two_counts_of_barracks() {
 }
 
 #[test]
+fn a_run_of_distinct_counts_is_told_by_its_ends() {
+    let rules = "goal = { maximize.gold = 1, by = 1 }\nitem.gold.start = 1\nitem.flag = { time = 1, limit = 4 }";
+    let folder = Folder::new();
+    assert!(stdout(&["plan", &folder.file("game.toml", rules), "--distinct", "flag"]).contains("no other: 0 to 4.\n"));
+}
+
+#[test]
 fn each_distinct_plan_of_the_colony_is_optimal() {
     let (folder, answer) = (Folder::new(), json(&["plan", "colony", "--by", "13", "--distinct", "hunter"]));
     assert!(answer["plans"].as_array().unwrap().len() > 1);
