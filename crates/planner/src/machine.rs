@@ -5,6 +5,7 @@
 
 use warcouncil_economy::{Amounts, ItemId, OrderId};
 
+use crate::prices::ends_saturated;
 use crate::problem::Problem;
 
 /// Items by their place in a row, with amounts.
@@ -18,7 +19,7 @@ pub struct Recipe {
     pub id: OrderId,
     pub time: usize,
     pub cost: Terms,
-    /// With a rising price: the cost of the first, the second and so on, as far as 64 bits reach.
+    /// With a rising price: the cost of the first, the second and so on. The last serves for all later ones.
     pub prices: Vec<Terms>,
     pub gives: Terms,
     pub uses: Terms,
@@ -42,7 +43,7 @@ impl Recipe {
         } else if self.prices.is_empty() {
             Some(&self.cost)
         } else {
-            self.prices.get(placed as usize)
+            self.prices.get(placed as usize).or(self.prices.last())
         }
     }
 }
@@ -219,7 +220,7 @@ fn recipe(problem: &Problem, id: OrderId, row_len: &mut usize) -> Result<Recipe,
         id,
         time: order.time as usize,
         cost: terms(&order.cost, 1)?,
-        allowance: if order.growth.is_some() { prices.len() as i64 } else { allowance },
+        allowance: if order.growth.is_some() && !ends_saturated(&prices) { prices.len() as i64 } else { allowance },
         prices,
         gives: terms(&order.gives, 1)?,
         uses: terms(&order.uses, 1)?,

@@ -111,7 +111,7 @@ pub enum SolveError {
     /// This order costs nothing, uses nothing and has no limit, and more of it is always better.
     #[error("an order is free and unlimited, so the game has no best plan")]
     Unbounded(OrderId),
-    /// The opening that was to be kept breaks a rule, or ends after the horizon.
+    /// The opening that was to be kept breaks a rule.
     #[error("the opening is not valid: {0}")]
     Opening(Violation),
 }

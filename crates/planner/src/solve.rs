@@ -34,7 +34,8 @@ pub fn solve(game: &Game, options: &Options) -> Result<Solution, SolveError> {
 
 /// Keeps the orders of `opening` that come before `at`, and finishes the plan in the best way.
 ///
-/// The plan returned includes the opening, and ends no earlier than `at`.
+/// The plan returned includes the opening, and ends no earlier than `at`. An opening that lasts past the horizon is
+/// judged as [`Game::replay`] judges a whole plan.
 ///
 /// # Errors
 /// As [`solve`], and if the opening breaks a rule.
@@ -55,7 +56,11 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn after(game: &'a Game, opening: &Plan, at: Tick, budget: &'a Budget<'a>) -> Result<Self, SolveError> {
-        let opening = Plan::new(at.min(game.by()), opening.before(at.min(game.by())).iter().copied());
+        let kept = opening.before(at).iter().copied();
+        if at > game.by() {
+            game.replay(&Plan::new(at, kept.clone())).map_err(SolveError::Opening)?;
+        }
+        let opening = Plan::new(at.min(game.by()), kept);
         let mut start = State::new(game);
         start.play(&opening, opening.ticks()).map_err(SolveError::Opening)?;
         Ok(Self { game, prices: Arc::new(Prices::after(&start)), start, opening, budget })

@@ -104,8 +104,7 @@ impl Purses {
         }
         // A saturated purse might pay prices past the end of their table.
         let is_past_prices = !recipe.prices.is_empty() && recipe.cost.iter().any(|term| gained[term.0] == i64::MAX);
-        let is_limited = recipe.allowance < i64::MAX && !is_past_prices;
-        let mut count = if is_limited { recipe.allowance - self.placed[index] } else { i64::MAX };
+        let mut count = if recipe.allowance < i64::MAX { recipe.allowance - self.placed[index] } else { i64::MAX };
         for &(item, amount) in &recipe.uses {
             count = at_most(count, left(item, amount.saturating_mul(self.running[index])), amount);
         }
@@ -115,7 +114,7 @@ impl Purses {
                 spent[item] = spent[item].saturating_add(amount.saturating_mul(count));
             }
         } else if !is_past_prices {
-            let prices = recipe.prices[self.placed[index] as usize..].iter().take(count as usize);
+            let prices = recipe.prices.iter().skip(self.placed[index] as usize).take(count as usize);
             let pay = |price: &&Vec<(usize, i64)>| {
                 let can = price.iter().all(|&(item, amount)| left(item, spent[item]) >= amount);
                 price

@@ -8,7 +8,7 @@ use warcouncil_economy::{Placement, Tick};
 
 use super::outlook::Outlook;
 use super::timeline::{Rules, Timeline, add};
-use super::{machine_for, toll};
+use super::{amount_of, machine_for, toll};
 use crate::budget::{Budget, Work};
 use crate::machine::{Machine, Terms};
 use crate::problem::{Incumbent, Problem};
@@ -189,7 +189,8 @@ fn worth(machine: &Machine, stock: &[i64]) -> i128 {
 /// Whether `ours` can copy whatever `theirs` does, when both have placed the same orders.
 ///
 /// Safe under the kind rules: it is no later, each of its deliveries comes no later, and by the other's tick it has
-/// earned no less. So it has no less of anything from then on.
+/// earned no less. So it has no less of anything from then on. What deliveries give does not count as earned, since the
+/// other gets that too, only later: both sides count all of it.
 fn dominates(machine: &Machine, ours: &Timeline, theirs: &Timeline) -> bool {
     // A deadline between the two ticks may be one that only the other has met.
     if ours.tick > theirs.tick || ours.fixture != theirs.fixture {
@@ -206,11 +207,16 @@ fn dominates(machine: &Machine, ours: &Timeline, theirs: &Timeline) -> bool {
         for &(tick, recipe) in delivered {
             for &(given, amount) in &machine.recipes[recipe as usize].gives {
                 let yields = machine.yields_of[given].iter().filter(|term| term.0 == item && term.1 > 0);
-                let each = yields.fold(i64::from(given == item), |sum, term| add(sum, earned(term.1, tick)));
+                let each = yields.fold(0, |sum, term| add(sum, earned(term.1, tick)));
                 stock = add(stock, each.saturating_mul(amount));
             }
         }
-        stock >= theirs.stock[item] && theirs.stock[item] < i64::MAX
+        let with_gifts = |stock: i64, timeline: &Timeline| {
+            let gift = |&(_, recipe): &(u32, u32)| amount_of(&machine.recipes[recipe as usize].gives, item);
+            timeline.arriving.iter().map(gift).fold(stock, add)
+        };
+        let rival = with_gifts(theirs.stock[item], theirs);
+        with_gifts(stock, ours) >= rival && rival < i64::MAX
     };
     to_come.iter().enumerate().all(is_no_later) && machine.yielded.iter().all(has_earned)
 }

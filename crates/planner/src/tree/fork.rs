@@ -119,7 +119,7 @@ impl Branch<'_> {
     /// The whole number below a column's value, if that value can be trusted to be no whole number.
     pub fn whole_below(&self, column: usize) -> Option<i128> {
         let (value, error) = (self.value(column), self.error_of(column));
-        let whole = value as i64 - i64::from(value < 0.0);
+        let whole = (value as i64).saturating_sub((value < 0.0).into());
         let fraction = value - whole as f64;
         let is_fractional = fraction.min(1.0 - fraction) >= WHOLE_WITHIN + error && error <= TRUSTED_ERROR;
         let Range { least, most } = self.domain.ranges()[column];

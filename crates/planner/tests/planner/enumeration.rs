@@ -6,6 +6,8 @@ use warcouncil_economy::{Game, Goal, OrderId, Placement, State};
 
 /// Games that take more steps than this are too large to be listed.
 const MOST_STEPS: usize = 12_000;
+/// So are those that can place this many orders at one tick, as a free order can.
+const MOST_AT_ONCE: usize = 40;
 
 /// The best objective, and every stock that a plan with it can end on.
 #[derive(Clone, Debug)]
@@ -42,7 +44,7 @@ fn successors<'a>(
     steps: &mut usize,
 ) -> Option<()> {
     *steps += 1;
-    (*steps < MOST_STEPS).then_some(())?;
+    (*steps < MOST_STEPS && chosen.len() < MOST_AT_ONCE).then_some(())?;
     let mut next = state.clone();
     match next.step(chosen) {
         Ok(()) => found.push(next),

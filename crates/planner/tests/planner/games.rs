@@ -85,6 +85,25 @@ pub fn economy(seed: u64) -> String {
     )
 }
 
+/// Orders that bring both an income and a lump sum, and wait for the same builders, so that their sequence matters.
+pub fn ventures(seed: u64) -> String {
+    let mut random = SmallRng::seed_from_u64(seed);
+    let mut number = |least: u32, most: u32| random.random_range(least..=most);
+    let (gold, builders, by) = (number(0, 8), number(1, 2), number(7, 14));
+    let mut text = format!(
+        "item.gold = {{ start = {gold} }}
+        item.builder = {{ start = {builders} }}
+        item.hall = {{ start = 1, yields = {{ gold = 2 }} }}
+        goal = {{ maximize = {{ gold = 1 }}, by = {by} }}\n"
+    );
+    for name in ["farm", "mill", "ship"] {
+        let (cost, time, income, lump, limit) = (number(2, 8), number(1, 4), number(0, 3), number(0, 12), number(1, 2));
+        let order = format!("cost.gold = {cost}, time = {time}, uses.builder = {}, limit = {limit}", number(0, 1));
+        writeln!(text, "item.{name} = {{ {order}, yields.gold = {income}, gives.gold = {lump} }}").unwrap();
+    }
+    text
+}
+
 impl Author {
     fn write(&mut self) {
         if self.chance(0.25) {

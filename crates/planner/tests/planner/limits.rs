@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use warcouncil_economy::{Game, Plan, Tick};
+use warcouncil_economy::{Game, OrderId, Placement, Plan, Tick};
 use warcouncil_planner::{Limit, Method, Options, Outcome, SolveError, solve, solve_after};
 
 use crate::built_in;
@@ -119,4 +119,14 @@ fn the_exhaustive_method_refuses_a_game_with_no_best_plan_too() {
     options.method = Method::Exhaustive;
     let game = built_in("archers", &[("item.tent.cost.gold", "0")]);
     assert_eq!(solve(&game, &options), Err(SolveError::Unbounded(game.order_named("tent").unwrap())));
+}
+
+#[test]
+fn an_opening_that_runs_past_the_horizon_is_not_cut_short() {
+    let late = Plan::new(Tick(20), [Placement { tick: Tick(17), order: OrderId(0), count: 1 }]);
+    let solution = solve_after(&built_in("archers", &[]), &late, Tick(20), &Options::default());
+    assert!(matches!(solution, Err(SolveError::Opening(violation)) if violation.tick == Tick(17)));
+    let protoss = built_in("protoss", &[]);
+    let solution = solve_after(&protoss, &Plan::default(), Tick(protoss.by().0 + 1), &Options::default());
+    assert!(matches!(solution, Err(SolveError::Opening(_))));
 }

@@ -5,6 +5,8 @@ mod games;
 mod known;
 mod limits;
 mod properties;
+mod tangles;
+mod traps;
 
 use warcouncil_economy::{Game, Rules, builtin};
 

@@ -1,14 +1,16 @@
 //! Every method, with each pruning rule on and off, answers to plain enumeration.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use warcouncil_economy::{Game, ItemId, OrderId, Placement, Plan, State, Tick};
+use warcouncil_economy::{Game, Goal, ItemId, OrderId, Placement, Plan, State, Tick};
 use warcouncil_planner::{Method, Options, Outcome, Pruning, distinct, solve, solve_after};
 
 use crate::enumeration::{Truth, enumerate};
-use crate::games::{economy, opening, rules};
+use crate::games::{economy, opening, rules, ventures};
+use crate::tangles::tangle;
 
 /// `PROPTEST_CASES` asks for a longer run.
 fn seeded(cases: u32) -> Config {
@@ -28,8 +30,12 @@ impl std::fmt::Debug for Case {
 }
 
 fn small_games() -> impl Strategy<Value = Case> {
-    any::<u64>().prop_filter_map("not valid, or too large to list", |seed| {
-        let text = rules(seed);
+    listed(rules)
+}
+
+fn listed(author: fn(u64) -> String) -> impl Strategy<Value = Case> {
+    any::<u64>().prop_filter_map("not valid, or too large to list", move |seed| {
+        let text = author(seed);
         let game = Game::from_toml(&text).ok()?;
         let truth = enumerate(&game, State::new(&game))?;
         Some(Case(text, game, truth))
@@ -139,5 +145,33 @@ proptest! {
         let answer = |pruning| proved(&game, &solve(&game, &options(Method::Tree, pruning)).unwrap().outcome);
         let [all, none, ..] = prunings()[..] else { unreachable!() };
         prop_assert_eq!(answer(all), answer(none));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn lists_agree_with_ticks_where_orders_give_what_is_yielded(text in any::<u64>().prop_map(ventures)) {
+        let game = Game::from_toml(&text).unwrap();
+        let answer = |method| proved(&game, &solve(&game, &options(method, Pruning::default())).unwrap().outcome);
+        prop_assert_eq!(answer(Method::Sequence), answer(Method::Exhaustive));
+    }
+
+    /// A method may refuse such a game or run out of time, but what it claims must hold.
+    #[test]
+    fn no_method_claims_anything_false_of_a_tangle(Case(_, game, truth) in listed(tangle)) {
+        let sign = if matches!(game.goal(), Goal::Maximize { .. }) { 1 } else { -1 };
+        for method in [Method::Tree, Method::Layers, Method::Sequence] {
+            let mut options = options(method, Pruning::default());
+            options.time_limit = Some(Duration::from_millis(300));
+            match solve(&game, &options).map(|solution| solution.outcome) {
+                Ok(Outcome::Stopped { bound: Some(bound), .. }) => {
+                    prop_assert!(truth.objective.is_none_or(|best| sign * best <= sign * bound), "{:?}", method);
+                }
+                Ok(Outcome::Stopped { .. }) | Err(_) => {}
+                Ok(outcome) => prop_assert_eq!(proved(&game, &outcome), truth.objective, "{:?}", method),
+            }
+        }
     }
 }
