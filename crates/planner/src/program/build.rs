@@ -44,6 +44,8 @@ struct Builder<'a> {
     counts: Vec<Vec<Linear>>,
     /// For each order with a rising price, what has been paid of each item in its cost.
     spending: Vec<Vec<Linear>>,
+    /// The same, before the latest tick at which it could be placed.
+    spent_before: Vec<Vec<Linear>>,
     /// For each such order, the total of each item in its cost for 0, 1, 2... of it.
     bills: Vec<Vec<Vec<i128>>>,
 }
@@ -52,6 +54,7 @@ impl<'a> Builder<'a> {
     fn new(problem: &'a Problem<'a>) -> Self {
         let Problem { game, start, .. } = problem;
         let constants = |amounts: &[i128]| amounts.iter().copied().map(Linear::constant).collect();
+        let unpaid = || game.orders().iter().map(|order| vec![Linear::default(); order.cost.len()]).collect();
         Self {
             problem,
             draft: Draft::default(),
@@ -59,7 +62,8 @@ impl<'a> Builder<'a> {
             income: vec![Linear::default(); game.items().len()],
             in_use: constants(start.in_use()),
             counts: vec![vec![Linear::default()]; game.orders().len()],
-            spending: game.orders().iter().map(|order| vec![Linear::default(); order.cost.len()]).collect(),
+            spending: unpaid(),
+            spent_before: unpaid(),
             bills: game.orders().iter().map(|order| vec![vec![0; order.cost.len()]]).collect(),
         }
     }
@@ -128,6 +132,7 @@ impl<'a> Builder<'a> {
         }
         for &(order, column) in &opened {
             self.bound_rising_price(order, column)?;
+            self.forbid_credit(order, column)?;
             for &(item, amount) in &game[order].requires {
                 self.gate(order, tick, &held[item.0], (item, amount))?;
             }
@@ -143,7 +148,7 @@ impl<'a> Builder<'a> {
                 let total = Linear::column(self.column(tick, Role::Spending, Range::at_least(0)));
                 self.traded[item.0].add(1, &self.spending[id.0][place])?;
                 self.traded[item.0].add(-1, &total)?;
-                self.spending[id.0][place] = total;
+                self.spent_before[id.0][place] = std::mem::replace(&mut self.spending[id.0][place], total);
             } else {
                 self.traded[item.0].add(-amount, &placed)?;
             }
@@ -177,6 +182,26 @@ impl<'a> Builder<'a> {
                 let beyond = Linear { terms: vec![(count, 1)], constant: -(from as i128) };
                 self.row(self.spending[id.0][place].clone().plus(bill - next, &beyond)?, Range::at_least(bill))?;
             }
+        }
+        Ok(())
+    }
+
+    /// Paying too much, or too soon, would get rid of an item that harms, so its bill is bounded from above too.
+    fn forbid_credit(&mut self, id: OrderId, count: u32) -> Result<(), NoProgram> {
+        let Problem { game, influence, .. } = self.problem;
+        let most = self.draft.ranges[count as usize].most as usize;
+        for (place, &(item, _)) in game[id].cost.iter().enumerate() {
+            if game[id].growth.is_none() || !influence.harmful[item.0] {
+                continue;
+            }
+            let bill = |count: usize| self.bills[id.0][count][place];
+            let (cheapest, dearest, whole) = (bill(most.min(1)), bill(most) - bill(most.saturating_sub(1)), bill(most));
+            let (total, placed) = (self.spending[id.0][place].clone(), self.placed(id, 0)?);
+            let paid = total.clone().plus(-1, &self.spent_before[id.0][place])?;
+            self.row(paid.clone().plus(-cheapest, &placed)?, Range::at_least(0))?;
+            self.row(Linear::default().plus(dearest, &placed)?.plus(-1, &paid)?, Range::at_least(0))?;
+            let chord = Linear::default().plus(whole, &Linear::column(count))?;
+            self.row(chord.plus(-(most as i128), &total)?, Range::at_least(0))?;
         }
         Ok(())
     }
