@@ -6,7 +6,7 @@
 use warcouncil_economy::{Amounts, ItemId, OrderId};
 
 use crate::prices::ends_saturated;
-use crate::problem::Problem;
+use crate::problem::{Incumbent, Problem};
 
 /// Items by their place in a row, with amounts.
 pub type Terms = Vec<(usize, i64)>;
@@ -100,6 +100,10 @@ impl Machine {
     pub fn new(problem: &Problem) -> Result<Self, Overflow> {
         let game = problem.game;
         let start: Vec<i64> = problem.start.stock().iter().copied().map(narrow).collect::<Result<_, _>>()?;
+        let weights = terms(&problem.weights, 1)?;
+        let penalties: i128 = weights.iter().map(|term| i128::from(term.1.min(0))).sum();
+        // Or a valid plan could be worth too little to be wanted.
+        (penalties >= Incumbent::ANYTHING / i128::from(i64::MAX)).then_some(()).ok_or(Overflow)?;
         let mut row_len = start.len();
         let recipes = problem.live_orders().map(|id| recipe(problem, id, &mut row_len)).collect::<Result<_, _>>()?;
         let (mut yields, mut yields_of, mut caps) = (Vec::new(), Vec::new(), Vec::new());
@@ -122,7 +126,7 @@ impl Machine {
             tied_up: tied_up.collect::<Result<_, _>>()?,
             payout: game.payout(),
             end: problem.end,
-            weights: terms(&problem.weights, 1)?,
+            weights,
             first_tick: problem.first_tick(),
             start,
             row_len,

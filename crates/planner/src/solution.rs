@@ -109,6 +109,8 @@ pub enum SolveError {
     #[error("amounts in this game can grow past 10^33; choose an earlier horizon")]
     OutOfRange,
     /// This order costs nothing, uses nothing and has no limit, and more of it is always better.
+    ///
+    /// Unlike an [`Outcome`], this is not proved: no valid plan may ever meet the order's requirements.
     #[error("an order is free and unlimited, so the game has no best plan")]
     Unbounded(OrderId),
     /// The opening that was to be kept breaks a rule.

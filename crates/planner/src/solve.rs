@@ -141,6 +141,8 @@ impl<'a> Session<'a> {
         let bound = portfolio.bound();
         Ok(match best {
             Some(found) if turn == Turn::Finished || bound == Some(found.objective) => Outcome::Optimal(found),
+            // With no tick left to play, the empty plan is valid, and can only have been refused for its value.
+            None if portfolio.problem.ticks() == 0 => return Err(SolveError::OutOfRange),
             None if turn == Turn::Finished => Outcome::Infeasible,
             best => Outcome::Stopped { best, bound, limit: self.limit() },
         })

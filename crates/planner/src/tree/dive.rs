@@ -104,7 +104,8 @@ impl<'a> Dive<'a> {
             match branch.choose(&mut self.experience, self.incumbent.wanted, trials_until) {
                 Choice::Fork(fork) => return Some(fork),
                 Choice::Forced(decision) => pending = Some(decision),
-                Choice::Whole if self.offer(branch) => {}
+                // Plans can get better by one at a time for ever, and only between nodes are the limits looked at.
+                Choice::Whole if self.offer(branch) && branch.work() < trials_until => {}
                 Choice::Whole => return self.fork_blindly(branch),
             }
         }

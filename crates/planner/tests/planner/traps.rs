@@ -37,3 +37,38 @@ fn a_price_past_64_bits_can_be_paid_from_a_stock_past_them() {
     let by_lists = outcome(rules, &Plan::default(), Method::Sequence, 200);
     assert!(matches!(by_lists.map(|it| it.bound()), Ok(None | Some(6..)) | Err(SolveError::OutOfRange)));
 }
+
+#[test]
+fn a_rising_price_is_no_way_to_be_rid_of_an_upkeep() {
+    let rules = "item.gold = { start = 2 }
+        item.rat = { start = 2, yields = { gold = -1, rat = 2 } }
+        item.nest = { start = 2, yields = { rat = 1 }, time = 1, cost = { rat = 7, gold = 1 }, growth = 3 }
+        item.burrow = { start = 1, yields = { rat = 2 }, time = 6, cost = { rat = 4 } }
+        item.hole = { yields = { rat = 2 }, time = 6, cost = { rat = 3 } }
+        event = [{ at = 3, lose = { gold = 1 } }]
+        goal = { maximize = { nest = 1 }, by = 18 }";
+    assert_eq!(outcome(rules, &Plan::default(), Method::Tree, 60_000), Ok(Outcome::Infeasible));
+}
+
+#[test]
+fn a_value_too_large_to_count_does_not_make_a_game_infeasible() {
+    for (start, weight, by) in [("9e18", "-9e18", 3), ("1e30", "1e30", 0)] {
+        let rules = format!("item.gold.start = {start}\ngoal = {{ maximize.gold = {weight}, by = {by} }}");
+        assert_eq!(outcome(&rules, &Plan::default(), Method::Fast, 60_000), Err(SolveError::OutOfRange));
+    }
+}
+
+#[test]
+fn plans_that_get_better_for_ever_do_not_outrun_the_time_limit() {
+    // Beside so much gold, the relaxation cannot see what a flag adds.
+    let rules = "payout = 3
+        item.gold = { start = 2e27 }
+        item.fame = { start = 2 }
+        item.hall = { start = 2, yields = { fame = 1 }, time = 2, limit = 2 }
+        item.mint = { yields = { fame = 1, gold = 2e27 }, time = 1, limit = 3 }
+        item.mine = { yields = { gold = 2e27 }, time = 2, limit = 2 }
+        item.flag = { yields = { fame = 1 }, time = 2 }
+        goal = { maximize = { gold = 3, fame = 3 }, by = 4 }";
+    let ending = outcome(rules, &Plan::default(), Method::Tree, 200);
+    assert!(matches!(ending, Ok(Outcome::Stopped { .. }) | Err(SolveError::Unbounded(_))));
+}
