@@ -25,16 +25,8 @@ pub(super) fn apply<'a>(base: i32, modifiers: impl Iterator<Item = InForce<'a>> 
     if modifiers.clone().next().is_none() {
         return base;
     }
-    let set = modifiers.clone().filter_map(|it| {
-        let value = match it.modifier.set? {
-            Amount::Fixed(value) => value,
-            Amount::PerLevelAbove(value) => value * it.levels_above,
-        };
-        Some(if it.modifier.cumulative { value.max(base) } else { value })
-    });
     let hundredths = |factor: f64| (factor * 100.0 + 1e-6 * factor.signum()) as i32;
-    let span = set.map(|value| (value.min(0), value.max(0))).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-    let mut value = f64::from(span.map_or(base, |(lowest, highest)| lowest + highest));
+    let mut value = replaced(base, modifiers.clone());
     highest_of_each_id(modifiers.clone(), |modifier| modifier.add, |added| value += f64::from(added));
     // Whole numbers until the one division, so that a product that should be whole is.
     let (mut above, mut below) = (1.0, 1.0);
@@ -42,6 +34,26 @@ pub(super) fn apply<'a>(base: i32, modifiers: impl Iterator<Item = InForce<'a>> 
     highest_of_each_id(modifiers.clone(), |modifier| modifier.multiply.map(hundredths), |factor| scale(factor, 100));
     highest_of_each_id(modifiers, |modifier| modifier.divide.map(hundredths), |divisor| scale(100, divisor));
     (value * above / below).clamp(-MAX_RESULT, MAX_RESULT) as i32
+}
+
+/// The base after every `set`.
+fn replaced<'a>(base: i32, modifiers: impl Iterator<Item = InForce<'a>>) -> f64 {
+    let (mut stack, mut span): (Option<f64>, Option<(i32, i32)>) = (None, None);
+    for it in modifiers {
+        let value = match it.modifier.set {
+            Some(Amount::Fixed(value)) => value,
+            Some(Amount::PerLevelAbove(value)) => value * it.levels_above,
+            None => continue,
+        };
+        let value = if it.modifier.cumulative { value.max(base) } else { value };
+        if it.modifier.stacks {
+            *stack.get_or_insert(0.0) += f64::from(value);
+        } else {
+            span = Some(span.map_or((value, value), |(lowest, highest)| (lowest.min(value), highest.max(value))));
+        }
+    }
+    let stacked = |value: i32| f64::from(value) + stack.unwrap_or(0.0);
+    span.map(|(lowest, highest)| stacked(lowest).min(0.0) + stacked(highest).max(0.0)).or(stack).unwrap_or(base.into())
 }
 
 fn highest_of_each_id<'a>(

@@ -26,6 +26,8 @@ pub struct Modifier {
     pub set: Option<Amount>,
     /// Whether the base stands when it is higher than `set`.
     pub cumulative: bool,
+    /// Whether `set` is added to each `set` that does not stack, instead of competing with them.
+    pub stacks: bool,
     /// What is added; negative to subtract.
     pub add: Option<i32>,
     /// A factor, of which two decimal places count.

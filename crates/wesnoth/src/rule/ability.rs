@@ -1,6 +1,6 @@
 //! Abilities.
 
-use warcouncil_tactics::{Ability, AbilityKind, Amount, Aura, Condition, Modifier, Note, PoisonCare, Topic};
+use warcouncil_tactics::{Ability, AbilityKind, Aura, Condition, Modifier, Note, PoisonCare, Topic};
 use warcouncil_wml::Node;
 
 use super::filter::{all, directions, weapon_filter};
@@ -89,16 +89,10 @@ impl Translator<'_> {
         Ok(aura)
     }
 
-    /// From 1.18, the value of a cumulative leadership adds to the others.
+    /// From 1.18, the value of a cumulative leadership adds to each of the others.
     fn leadership(&self, rule: &Node) -> Result<Modifier, Unknown> {
         let mut modifier = self.modifier(rule)?;
-        if self.series >= Series::V1_18 && modifier.cumulative {
-            match (modifier.set.take(), modifier.add) {
-                (Some(Amount::Fixed(value)), None) => modifier.add = Some(value),
-                (Some(_), _) => return Err(Unknown::key("cumulative", "yes")),
-                (None, _) => {}
-            }
-        }
+        modifier.stacks = self.series >= Series::V1_18 && std::mem::take(&mut modifier.cumulative);
         Ok(modifier)
     }
 

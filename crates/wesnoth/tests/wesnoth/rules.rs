@@ -4,7 +4,7 @@ use warcouncil_tactics::{
     Ability, AbilityKind, Condition, Direction, Modifier, Note, Special, SpecialKind, TerrainId, Topic, Weapon,
 };
 
-use crate::{affected, warden};
+use crate::{affected, open, warden};
 
 fn weapon(special: &str) -> Weapon {
     affected(&format!("apply_to=attack;[set_specials]{special}[/set_specials]")).weapons.remove(0)
@@ -61,6 +61,17 @@ fn an_ability_is_what_its_tag_says() {
     ] {
         assert_eq!(ability(&format!("[{tag}]id=\"{name}\";{keys};[/{tag}]")), Ability::standard(name).unwrap());
     }
+}
+
+#[test]
+fn a_cumulative_leadership_stacks_from_1_18() {
+    let stacks = |version: &str| {
+        let leader = "[abilities][leadership]value,cumulative=10,yes;[/leadership][/abilities]";
+        let units = open(&[("version=\"1.18.5\"", version), ("#UNIT", leader)]).unwrap().setup.units;
+        let mut abilities = units.iter().flat_map(|unit| &unit.abilities);
+        abilities.any(|ability| matches!(&ability.kind, AbilityKind::Leadership(modifier) if modifier.stacks))
+    };
+    assert_eq!([stacks("version=1.16.9"), stacks("version=1.18.5")], [false, true]);
 }
 
 #[test]
