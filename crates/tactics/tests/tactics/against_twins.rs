@@ -156,7 +156,7 @@ fn danger_is_the_kill_after_the_move() {
         let danger = view(&setup).danger(CENTRE, &Limits::default()).unwrap();
         let mut free = reach(&setup, &setup.units[0]);
         free.retain(|&hex, _| setup.units[1..].iter().all(|unit| unit.at != hex));
-        assert_eq!(danger.hexes.len(), free.len());
+        assert_eq!(danger.hexes.len(), free.len(), "seed {seed}");
         for hex in danger.hexes {
             let mut moved = setup.clone();
             if hex.target != CENTRE {

@@ -10,3 +10,4 @@ mod fog;
 mod limits;
 mod reports;
 mod sequences;
+mod unusual_rules;

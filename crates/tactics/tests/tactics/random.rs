@@ -171,6 +171,9 @@ pub fn siege(seed: u64, others: usize) -> Setup {
     setup.sides.iter_mut().zip(teams.chars()).for_each(|(side, team)| side.teams = vec![team.into()]);
     setup.to_move = SideId(if teams == "ab" { dice.between(1, 2) } else { dice.pick(&[1, 1, 1, 2, 3]) } as u8);
     setup.board.set(CENTRE, TerrainId(dice.between(0, 2) as u16));
+    if setup.board.terrain_id(CENTRE) != Some(fixture::VILLAGE) {
+        setup.sides.iter_mut().for_each(|side| side.villages.retain(|&village| village != CENTRE));
+    }
     setup.units.push(theme.veteran(dice, 1, CENTRE));
     for _ in 0..others {
         let side = if dice.percent(10) { 1 } else { dice.between(2, teams.len() as i32) as u8 };
