@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Ability, AbilityKind, Condition, Note, Status, Topic, Unit};
+use crate::{Ability, AbilityKind, Condition, Note, SpecialKind, Status, Topic, Unit};
 
 /// Numbers for the names of damage types and ranges.
 #[derive(Debug, Default)]
@@ -53,6 +53,7 @@ pub(crate) struct Facts {
     pub way_gazes: bool,
     pub illuminates: bool,
     pub feeds: bool,
+    pub plagues: bool,
     pub audience: Audience,
     /// How many steps from neighbour to neighbour a rule that it brings to a fight may look, in any of its forms.
     pub gaze: u32,
@@ -87,6 +88,7 @@ impl Facts {
             way_gazes: unit.abilities.iter().any(is_way_that_gazes),
             illuminates: any(|kind| matches!(kind, AbilityKind::Illuminates { .. })),
             feeds: any(|kind| matches!(kind, AbilityKind::Feeding)),
+            plagues: unit.weapons.iter().flat_map(|weapon| &weapon.specials).any(|it| it.kind == SpecialKind::Plague),
             audience: audience(unit),
             gaze: gazes.max().unwrap_or(0),
             flanks: flanks || advancements.iter().any(|form| form.flanks),

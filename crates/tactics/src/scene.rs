@@ -197,6 +197,12 @@ impl Scene {
         }
     }
 
+    /// Puts the cells around one in a side's zone of control.
+    pub fn exert_control(&mut self, side: SideId, cell: Cell) {
+        let control = Arc::make_mut(&mut self.control);
+        self.world.grid.around(cell).into_iter().for_each(|near| control[near as usize] |= 1 << side.index());
+    }
+
     /// Ends a piece's move on a cell. Taking a village uses up its moves.
     pub fn play(&mut self, id: PieceId, cell: Cell, moves_left: i32) {
         if self.piece(id).cell == cell {

@@ -27,7 +27,7 @@ pub struct Warning {
 }
 
 pub(crate) const EVERY_TOPIC: &[Topic] =
-    &[Topic::Movement, Topic::Sight, Topic::Combat, Topic::Healing, Topic::Sequence];
+    &[Topic::Movement, Topic::Sight, Topic::Combat, Topic::Healing, Topic::Sequence, Topic::LaterTurns];
 
 /// Gathers the notes that bear on one answer.
 pub(crate) struct Doubts<'a> {

@@ -42,8 +42,8 @@ fn agreement(lang: Lang, as_game: bool, other: Option<&Fight>) -> String {
         "击杀 {kills}，阵亡 {dies}，平均生命值 {ours:.1} 对 {theirs:.1}"
     );
     let why = lang.pick(
-        "It stops berserk early and counts a level-up as healing.",
-        "游戏会提前结束狂暴的计算，并把升级算作回满生命。",
+        "It stops berserk early, counts a level-up as healing, and misjudges drain in a fight with petrify.",
+        "游戏会提前结束狂暴的计算，把升级算作回满生命，并会算错有石化的战斗中的吸血。",
     );
     if as_game {
         tr!(

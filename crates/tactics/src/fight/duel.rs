@@ -62,6 +62,10 @@ impl<'a> Matchup<'a> {
         &self.pairings[band(hp[0]) * (self.thresholds.len() + 1) + band(hp[1])]
     }
 
+    pub fn can_petrify(&self) -> bool {
+        self.pairings.iter().flatten().any(|arm| arm.petrifies)
+    }
+
     pub fn is_constant(&self) -> bool {
         self.pairings.len() == 1
     }

@@ -6,7 +6,9 @@ use super::arm::Arm;
 use super::duel::{Body, Matchup, rounds};
 
 /// Berserk rounds stop when the chance that the fight goes on is too small to change any other figure.
-pub(super) const NEGLIGIBLE: f64 = 1e-17;
+const NEGLIGIBLE: f64 = 1e-17;
+/// The game stops a berserk prediction when the chance that the fight goes on is no more than this.
+const GAME_CUT_OFF: f64 = 0.01;
 
 /// The steps of arithmetic that one question about a fight may take: a few seconds.
 const MAX_WORK: u64 = 3_000_000_000;
@@ -45,6 +47,22 @@ impl Marks {
 
     pub fn has(self, mark: u8) -> bool {
         self.0 & mark != 0
+    }
+}
+
+/// Whose account of a fight is wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Account {
+    True,
+    /// The game's prediction. It stops berserk early. It lets a petrifying hit drain all of the victim's hit points, and
+    /// takes its damage off those with which the victim began.
+    Predicted,
+}
+
+impl Account {
+    /// Rounds stop once the chance that the fight goes on is at most this.
+    fn cut_off(self) -> f64 {
+        if self == Self::True { NEGLIGIBLE } else { GAME_CUT_OFF }
     }
 }
 
@@ -101,8 +119,7 @@ impl Exchange {
         Some(work).filter(|&work| work <= MAX_WORK)
     }
 
-    /// Rounds stop once the chance that the fight goes on is at most `cut_off`.
-    pub fn run(&mut self, matchup: Matchup, bodies: &[Body; 2], cut_off: f64) {
+    pub(super) fn run(&mut self, matchup: Matchup, bodies: &[Body; 2], account: Account) {
         let arms = matchup.at(bodies.map(|body| body.hp));
         let order = Order::new(arms, bodies);
         self.ends.iter_mut().for_each(Vec::clear);
@@ -112,9 +129,9 @@ impl Exchange {
             arms[role].heals() || weakens
         };
         let rounds = if matchup.is_constant() && !entangles(0) && !entangles(1) {
-            self.count_hits(arms, bodies, &order, cut_off)
+            self.count_hits(arms, bodies, &order, account.cut_off())
         } else {
-            let rounds = self.graph.run(matchup, bodies, &order, cut_off, &mut self.work);
+            let rounds = self.graph.run(matchup, bodies, &order, account, &mut self.work);
             self.graph.report(&mut self.ends);
             rounds
         };
@@ -234,13 +251,18 @@ impl State {
         self.hp.contains(&0) || self.marks.iter().any(|marks| marks.has(Marks::PETRIFIED))
     }
 
-    fn after_hit(mut self, role: usize, arm: &Arm, max_hp: i32) -> Self {
-        let removed = arm.damage[usize::from(self.marks[role].has(Marks::SLOWED))].min(self.hp[1 - role]);
-        self.hp[1 - role] -= removed;
+    fn after_hit(mut self, role: usize, arm: &Arm, bodies: &[Body; 2], account: Account) -> Self {
+        let (damage, hp) = (arm.damage[usize::from(self.marks[role].has(Marks::SLOWED))], self.hp[1 - role]);
+        let (removed, left) = match arm.petrifies && account == Account::Predicted {
+            true => (hp, bodies[1 - role].hp - damage),
+            false => (damage.min(hp), hp - damage),
+        };
+        self.hp[1 - role] = left.max(0);
         self.marks[1 - role] = self.marks[1 - role].after_hit(arm, self.hp[1 - role] > 0);
         if arm.heals() && removed > 0 {
             let healed = i64::from(removed) * i64::from(arm.drain_percent) / 100 + i64::from(arm.heal_on_hit);
-            self.hp[role] = (i64::from(self.hp[role]) + healed).clamp(1, max_hp.max(self.hp[role]).into()) as i32;
+            let most = bodies[role].max_hp.max(self.hp[role]);
+            self.hp[role] = (i64::from(self.hp[role]) + healed).clamp(1, most.into()) as i32;
         }
         self
     }
@@ -264,7 +286,7 @@ struct Graph {
 }
 
 impl Graph {
-    fn run(&mut self, matchup: Matchup, bodies: &[Body; 2], order: &Order, cut_off: f64, work: &mut u64) -> i32 {
+    fn run(&mut self, matchup: Matchup, bodies: &[Body; 2], order: &Order, account: Account, work: &mut u64) -> i32 {
         self.nodes.clear();
         self.live.clear();
         self.index.clear();
@@ -272,11 +294,11 @@ impl Graph {
         self.node(State { hp: bodies.map(|body| body.hp), marks: bodies.each_ref().map(Marks::of) });
         self.nodes[0].chance = 1.0;
         let mut rounds = 0;
-        while rounds < order.rounds && *work <= MAX_WORK && self.going_on() > cut_off {
+        while rounds < order.rounds && *work <= MAX_WORK && self.going_on() > account.cut_off() {
             order.round(|role| {
                 if *work <= MAX_WORK {
                     let known = self.nodes.len();
-                    self.strike(matchup, role, bodies[role].max_hp);
+                    self.strike(matchup, role, bodies, account);
                     *work += self.live.len() as u64 * WORK_PER_STATE
                         + (self.nodes.len() - known) as u64 * WORK_PER_NEW_STATE;
                 }
@@ -311,14 +333,15 @@ impl Graph {
         })
     }
 
-    fn strike(&mut self, matchup: Matchup, role: usize, max_hp: i32) {
+    fn strike(&mut self, matchup: Matchup, role: usize, bodies: &[Body; 2], account: Account) {
         self.arriving.clear();
         for place in 0..self.live.len() {
             let id = self.live[place] as usize;
             let (next, hit) = self.nodes[id].hits[role].unwrap_or_else(|| {
                 let state = self.nodes[id].state;
                 let arm = &matchup.at(state.hp)[role];
-                let found = (self.node(state.after_hit(role, arm, max_hp)), f64::from(arm.chance_to_hit) / 100.0);
+                let found =
+                    (self.node(state.after_hit(role, arm, bodies, account)), f64::from(arm.chance_to_hit) / 100.0);
                 *self.nodes[id].hits[role].insert(found)
             });
             self.arriving.push((next, self.nodes[id].chance * hit));

@@ -13,10 +13,11 @@ use smallvec::SmallVec;
 
 use answer::{DamageSteps, Distribution, Fight, FightRequest, Fighter};
 use arm::Arm;
+use duel::Pairing;
 pub(crate) use duel::{Body, Duel, experience_from};
 pub(crate) use exchange::{End, Exchange, Marks};
 pub(crate) use outlook::Outlook;
-use outlook::{chance, is_better, levels_up, predicted_mark};
+use outlook::{are_single_strikes, chance, is_better, levels_up, predicted_mark};
 
 use crate::grid::Cell;
 use crate::paths::Walk;
@@ -48,6 +49,11 @@ impl View {
             Ok(encounter.weapons().filter_map(|weapon| encounter.report(from, weapon).ok()).collect())
         })
     }
+}
+
+/// The note on a defender whose weapons tie exactly but end differently.
+pub(crate) fn toss_up() -> Note {
+    Note::new(Topic::Combat, "choice of weapon", "two tie, and the game may pick either")
 }
 
 /// A request whose units have been found.
@@ -180,7 +186,7 @@ impl<'a> Encounter<'a> {
                 false => hp.is_close_to([&attacker.hp, &defender.hp][role]),
             };
             let game_differs = predicted.is_some_and(|hp| !is_true(0, &hp[0]) || !is_true(1, &hp[1]));
-            Ok(Fight { attacker, defender, game_differs, warnings: self.warnings(from, weapon, is_toss_up) })
+            Ok(Fight { attacker, defender, game_differs, warnings: self.warnings(from, weapon, arms, is_toss_up) })
         })
     }
 
@@ -208,10 +214,11 @@ impl<'a> Encounter<'a> {
         }
     }
 
-    fn warnings(&self, from: Cell, weapon: usize, is_toss_up: bool) -> Vec<Warning> {
+    fn warnings(&self, from: Cell, weapon: usize, arms: &Pairing, is_toss_up: bool) -> Vec<Warning> {
         let (scene, request) = (self.stage.scene, self.request);
         let moves = request.from.is_none() && from != self.attacker.piece.cell;
-        let topics: &[Topic] = if moves { &[Topic::Combat, Topic::Movement] } else { &[Topic::Combat] };
+        let also = |holds: bool, topic| if holds { topic } else { Topic::Combat };
+        let topics = &[Topic::Combat, also(moves, Topic::Movement), also(request.next_turn, Topic::LaterTurns)];
         let cells = [from, self.defender.piece.cell];
         let fights = |id: PieceId| id == self.attacker.id || id == self.defender.id;
         let mut doubts = Doubts::new(scene, topics);
@@ -225,8 +232,14 @@ impl<'a> Encounter<'a> {
             }
         }
         if is_toss_up {
-            let note = Note::new(Topic::Combat, "choice of weapon", "two tie, and the game may pick either");
-            doubts.add(|| Source::Unit(request.defender), [&note], topics);
+            doubts.add(|| Source::Unit(request.defender), [&toss_up()], topics);
+        }
+        for (arm, unit) in arms.iter().zip([request.attacker, request.defender]) {
+            if arm.damage[0] == 0 && arm.strikes[1] == 1 && are_single_strikes(arms, &self.bodies) {
+                let note =
+                    Note::new(Topic::Combat, "one strike of no damage", "the game's chances for it do not add up");
+                doubts.add(|| Source::Unit(unit), [&note], topics);
+            }
         }
         doubts.terrain(cells, topics);
         doubts.finish()

@@ -1,11 +1,9 @@
 //! What a fight's ends add up to, truly and as the game predicts, and the choice of weapon that rests on it.
 
 use super::answer::Distribution;
-use super::duel::{Body, Duel, Matchup};
-use super::exchange::{End, Exchange, Marks, NEGLIGIBLE};
+use super::duel::{Body, Duel, Matchup, Pairing};
+use super::exchange::{Account, End, Exchange, Marks};
 
-/// The game stops a berserk prediction when the chance that the fight goes on is no more than this.
-const GAME_CUT_OFF: f64 = 0.01;
 /// What poison costs a unit that survives, in hit points, when weapons are compared.
 const POISON_COST: f64 = 8.0;
 /// Smaller differences do not decide between weapons.
@@ -105,22 +103,16 @@ pub(super) fn predicted_mark(ends: &[End], body: &Body, mark: u8) -> f64 {
 impl Exchange {
     /// Leaves the true ends.
     pub fn resolve(&mut self, matchup: Matchup, bodies: &[Body; 2]) {
-        self.run(matchup, bodies, NEGLIGIBLE);
+        self.run(matchup, bodies, Account::True);
     }
 
     /// Leaves the ends as the game predicts them, and says whether they may differ from the true ones.
     pub fn predict(&mut self, matchup: Matchup, bodies: &[Body; 2]) -> bool {
         let capped = bodies.map(|body| Body { hp: body.hp.min(body.max_hp), ..body });
-        self.run(matchup, &capped, GAME_CUT_OFF);
-        let arms = matchup.at(capped.map(|body| body.hp));
-        let single_strikes = (0..2).all(|role| {
-            let (arm, body) = (&arms[role], &capped[role]);
-            let slows = arm.slows && !capped[1 - role].slowed;
-            arm.strikes_at(body.hp, body.max_hp) <= 1 && arm.rounds <= 1 && !arm.heals() && !slows && !arm.petrifies
-        });
-        let mut differs = self.cut_short || capped != *bodies;
+        self.run(matchup, &capped, Account::Predicted);
+        let mut differs = self.cut_short || capped != *bodies || matchup.can_petrify();
         for (ends, body) in self.ends.iter_mut().zip(bodies).filter(|(_, body)| body.ready[1]) {
-            if single_strikes && !body.ready[0] {
+            if !body.ready[0] && are_single_strikes(matchup.at(capped.map(|body| body.hp)), &capped) {
                 forget_who_kills(ends);
             }
             for end in ends.iter_mut().filter(|end| levels_up(body, end)) {
@@ -160,6 +152,15 @@ impl Exchange {
         }
         (best.0, is_toss_up)
     }
+}
+
+/// Whether neither fighter has more than one plain strike. The game predicts such a fight in a way of its own.
+pub(super) fn are_single_strikes(arms: &Pairing, bodies: &[Body; 2]) -> bool {
+    (0..2).all(|role| {
+        let (arm, body) = (&arms[role], &bodies[role]);
+        let slows = arm.slows && !bodies[1 - role].slowed;
+        arm.strikes_at(body.hp, body.max_hp) <= 1 && arm.rounds <= 1 && !arm.heals() && !slows && !arm.petrifies
+    })
 }
 
 /// Makes the kill independent of the damage taken, as the game does when neither fighter has a second strike.

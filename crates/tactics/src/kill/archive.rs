@@ -107,7 +107,7 @@ impl Bout {
 
     fn fight(&self, exchange: &mut Exchange, hp: i32) -> Row {
         let bodies = [self.bodies[0], Body { hp, ..self.bodies[1] }];
-        let (matchup, _) = exchange.choose(&self.duel, &bodies);
+        let (matchup, is_toss_up) = exchange.choose(&self.duel, &bodies);
         exchange.resolve(matchup, &bodies);
         let [attacker, target] = &exchange.ends;
         let mut endings = target.iter().filter(|end| end.hp > 0).map(Ending::new).collect();
@@ -117,6 +117,7 @@ impl Bout {
             death: target.iter().filter(|end| end.hp == 0).fold(0.0, |sum, end| sum + end.chance),
             endings: endings.into(),
             cost: Cost { risk: outlook.death, loss: f64::from(bodies[0].hp) - outlook.mean_hp },
+            is_toss_up,
         }
     }
 }
@@ -129,6 +130,8 @@ pub(super) struct Row {
     /// The ways in which it survives.
     pub endings: Box<[Ending]>,
     pub cost: Cost,
+    /// Whether the game may pick another weapon for the target.
+    pub is_toss_up: bool,
 }
 
 /// A bout, and its result for each number of the defender's hit points that has been asked for.

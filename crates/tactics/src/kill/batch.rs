@@ -53,7 +53,7 @@ pub(super) fn search_all<T: Sync>(
 }
 
 fn report(siege: &Siege, archive: &Archive, noted: &[PieceId], progress: &Progress, earlier: Option<Kill>) -> Kill {
-    let played = |attacks| Ok(Kill { warnings: siege.warnings(noted), ..replay(siege, archive, attacks)? });
+    let played = |attacks| replay(siege, archive, noted, attacks);
     let unchanged = earlier.as_ref().filter(|kill| kill.attacks.iter().map(|odds| &odds.attack).eq(&progress.attacks));
     let kill = unchanged.cloned().map_or_else(|| played(&progress.attacks), Ok).unwrap_or_else(|error| {
         let is_excused = matches!(error, Error::FightTooLarge { .. }) || progress.chance().is_none();

@@ -69,7 +69,7 @@ impl View {
     /// The reason why the sequence cannot be played.
     pub fn evaluate(&self, target: Hex, attacks: &[Attack]) -> Result<Kill, Error> {
         let siege = self.siege_of(self.scene.find_active(target)?);
-        Ok(Kill { warnings: siege.warnings(&self.noted), ..replay(&siege, &Archive::default(), attacks)? })
+        replay(&siege, &Archive::default(), &self.noted, attacks)
     }
 
     /// [`kill`](Self::kill) for each enemy of the asking side that can be attacked, likeliest first.

@@ -9,14 +9,15 @@ use super::archive::{Archive, Outcome};
 use super::assault::{Assault, Cost};
 use super::siege::Siege;
 use super::target::{Class, Target};
-use crate::fight::experience_from;
+use crate::fight::{experience_from, toss_up};
 use crate::grid::Cell;
 use crate::limits::{Clock, Stopped};
 use crate::paths::Walk;
 use crate::reach::check_move;
 use crate::scene::{PieceId, Scene};
 use crate::stage::{Actor, Stage};
-use crate::{Distribution, Error, Hex, Move};
+use crate::warning::distinct;
+use crate::{Distribution, Error, Hex, Move, Note, Source, Status, Topic, Warning};
 
 /// For each class of the target and each set of lost attackers, the chances of its hit points. The set has a bit for
 /// each earlier attack whose unit is dead or petrified.
@@ -35,16 +36,23 @@ struct Replay<'a> {
     watchful: bool,
     dead: f64,
     branches: Branches,
+    /// The attackers so far that may be dead.
+    mortals: Vec<PieceId>,
+    is_toss_up: bool,
+    warnings: Vec<Warning>,
 }
 
-/// The odds of a sequence, with nothing claimed about other sequences and no warnings yet.
-pub(super) fn replay(siege: &Siege, archive: &Archive, attacks: &[Attack]) -> Result<Kill, Error> {
+/// The odds of a sequence, with nothing claimed about other sequences. `noted` are the pieces that have notes.
+pub(super) fn replay(siege: &Siege, archive: &Archive, noted: &[PieceId], attacks: &[Attack]) -> Result<Kill, Error> {
     let mut replay = Replay::new(siege, archive, attacks)?;
     let odds = (0..attacks.len()).map(|index| replay.attack(index, &attacks[index..])).collect::<Result<_, _>>()?;
     let death = (replay.dead > 0.0).then_some((0, replay.dead.min(1.0)));
     let hp = Distribution::new(replay.branches.into_values().flatten().chain(death));
+    let (target, mut warnings) = (siege.scene.world.grid.hex(siege.centre), siege.warnings(noted));
+    warnings.extend(replay.warnings);
+    warnings.extend(replay.is_toss_up.then(|| Warning { source: Source::Unit(target), note: toss_up() }));
     Ok(Kill {
-        target: siege.scene.world.grid.hex(siege.centre),
+        target,
         this_turn: siege.timeline.is_this_turn(),
         chance: hp.death(),
         expected_damage: f64::from(replay.target.first_hp(0)) - hp.mean(),
@@ -52,7 +60,7 @@ pub(super) fn replay(siege: &Siege, archive: &Archive, attacks: &[Attack]) -> Re
         hp,
         proof: Proof::Feasible,
         bound: 1.0,
-        warnings: Vec::new(),
+        warnings: distinct(warnings),
     })
 }
 
@@ -72,12 +80,27 @@ impl<'a> Replay<'a> {
                 || scene.ids().any(|id| scene.facts(id).flanks && scene.facts(id).is_influential()));
         let (class, hp) = target.start();
         let (scene, branches) = (Cow::Borrowed(scene), Branches::from([((class, 0), vec![(hp, 1.0)])]));
-        Ok(Self { siege, archive, scene, target, attackers, turn: 0, watchful, dead: 0.0, branches })
+        let (turn, dead, mortals, is_toss_up, warnings) = Default::default();
+        Ok(Self {
+            siege,
+            archive,
+            scene,
+            target,
+            attackers,
+            turn,
+            watchful,
+            dead,
+            branches,
+            mortals,
+            is_toss_up,
+            warnings,
+        })
     }
 
     /// Plays the first of `attacks`, which is number `index` of the sequence.
     fn attack(&mut self, index: usize, attacks: &[Attack]) -> Result<AttackOdds, Error> {
         let (mut attack, id) = (attacks[0].clone(), self.attackers[index].0);
+        self.promote();
         if attack.step_aside.is_none() {
             attack.step_aside = self.make_room(id, attacks);
         }
@@ -89,6 +112,7 @@ impl<'a> Replay<'a> {
         }
         self.walk(id, attack.from)?;
         let Cost { risk, loss } = self.fight(index, &attack)?;
+        self.mortals.extend((risk > 0.0).then_some(id));
         let piece = self.scene.to_mut().piece_mut(id);
         (piece.moves, piece.attacks_left) = (0, 0);
         Ok(AttackOdds { attack, chance: self.dead.min(1.0), risk: risk.min(1.0), expected_loss: loss })
@@ -98,9 +122,35 @@ impl<'a> Replay<'a> {
         let (piece, timeline) = (*self.scene.piece(id), &self.siege.timeline);
         let turn = timeline.turn_of(piece.side).filter(|&turn| turn >= self.turn);
         self.turn = turn.ok_or(Error::OutOfTurn { unit: self.siege.scene.hex_of(id) })?;
-        let (cell, moves_left) = check_move(&self.scene, id, to, piece.moves, timeline.turns[self.turn].turns)?;
+        let check = |scene: &Scene| check_move(scene, id, to, piece.moves, timeline.turns[self.turn].turns);
+        let (cell, moves_left) = check(&self.scene)?;
+        if matches!(self.worst_scene(), Cow::Owned(worst) if check(&worst).is_err()) {
+            let note = Note::new(Topic::Sequence, "way to its hex", "an earlier fight can close it, so move first");
+            self.warnings.push(Warning { source: Source::Unit(self.siege.scene.hex_of(id)), note });
+        }
         self.scene.to_mut().play(id, cell, moves_left);
         Ok(())
+    }
+
+    /// The scene if the fights so far have hindered moves all they can: the target has gained a zone of control with a
+    /// level, its plague has raised the dead, and those who help others along are gone.
+    fn worst_scene(&self) -> Cow<'_, Scene> {
+        let (mut worst, centre) = (Cow::Borrowed(&*self.scene), self.siege.centre);
+        let form = |key: &(Class, u8)| self.target.forms().nth(key.0.form);
+        let Some(first) = self.target.forms().next() else { return worst };
+        if !first.unit.zone_of_control && self.branches.keys().filter_map(form).any(|it| it.unit.zone_of_control) {
+            worst.to_mut().exert_control(first.piece.side, centre);
+        }
+        for &id in &self.mortals {
+            let piece = self.scene.piece(id);
+            let can_rise = !piece.is(Status::Unplagueable) && !self.scene.world.is_village(piece.cell);
+            if can_rise && self.target.forms().any(|form| form.facts.plagues) {
+                worst.to_mut().piece_mut(id).side = first.piece.side;
+            } else if self.scene.facts(id).shares_way() {
+                worst.to_mut().lift(id);
+            }
+        }
+        worst
     }
 
     /// A move that frees the hex of the first attack: to where its holder will attack from, or else out of the way.
@@ -122,7 +172,6 @@ impl<'a> Replay<'a> {
     }
 
     fn fight(&mut self, index: usize, attack: &Attack) -> Result<Cost, Error> {
-        self.promote();
         let (mut assaults, mut cost) = (BTreeMap::new(), Cost::default());
         let before = std::mem::take(&mut self.branches);
         for lost in before.keys().map(|key| key.1).chain([0]) {
@@ -154,6 +203,7 @@ impl<'a> Replay<'a> {
         for &(hp, chance) in hps {
             let row = self.archive.row(&record, meeting.healed(hp), Clock::UNLIMITED)?;
             self.dead += chance * row.death;
+            self.is_toss_up |= row.is_toss_up;
             cost.add(row.cost, chance);
             for ending in row.endings.iter().map(|ending| meeting.concluded(ending)) {
                 outcomes[ending.outcome.index()].push((ending.hp, chance * ending.chance));

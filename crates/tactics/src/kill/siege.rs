@@ -225,15 +225,16 @@ impl Siege {
             } else if apart(id, self.centre) <= 2
                 || self.movers.iter().any(|mover| apart(id, scene.piece(mover.id).cell) == 1)
             {
-                doubts.unit(id, &[Topic::Movement, Topic::Sight, Topic::Combat, Topic::Healing]);
+                doubts.unit(id, &[Topic::Movement, Topic::Sight, Topic::Combat, Topic::Healing, Topic::LaterTurns]);
             } else if self.timeline.turn_of(scene.piece(id).side).is_some() {
-                doubts.unit(id, &[Topic::Movement]);
+                doubts.unit(id, &[Topic::Movement, Topic::LaterTurns]);
             }
         }
         let level = scene.occupant(self.centre).map_or(0, |target| scene.unit(target).level);
         for Mover { id, .. } in self.movers.iter().filter(|mover| mover.can_attack && self.movers.len() > 1) {
             let (unit, facts) = (scene.unit(*id), scene.facts(*id));
-            if unit.experience + level >= unit.max_experience && facts.advancements.iter().any(Facts::is_influential) {
+            let matters = |next: &Facts| next.is_influential() || facts.is_influential();
+            if unit.experience + level >= unit.max_experience && facts.advancements.iter().any(matters) {
                 let note = Note::new(Topic::Sequence, "advancement", "");
                 doubts.add(|| Source::Unit(scene.hex_of(*id)), [&note], EVERY_TOPIC);
             }
@@ -241,7 +242,9 @@ impl Siege {
         doubts.terrain(self.ring.into_iter().chain([self.centre]), EVERY_TOPIC);
         doubts.terrain(self.movers.iter().map(|mover| scene.piece(mover.id).cell), &[Topic::Healing]);
         doubts.terrain(grid.cells(), &[Topic::Movement]);
-        doubts.finish()
+        let mut warnings = doubts.finish();
+        warnings.retain(|warning| warning.note.topic != Topic::LaterTurns || !self.timeline.is_this_turn());
+        warnings
     }
 }
 

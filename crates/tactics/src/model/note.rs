@@ -14,6 +14,8 @@ pub enum Topic {
     Healing,
     /// What a unit can do in a sequence of attacks, but not the odds of one fight.
     Sequence,
+    /// Anything after the present turn, but nothing in it.
+    LaterTurns,
     /// Any of these.
     Anything,
 }

@@ -71,3 +71,12 @@ fn the_leader_heads_the_list_of_units_in_danger() {
     let kills = view(&setup).standing_danger(&Limits::default());
     assert_eq!(kills.iter().map(|kill| kill.target).collect::<Vec<_>>(), [hex(9, 1), OURS, hex(1, 1)]);
 }
+
+#[test]
+fn an_effect_that_runs_out_is_reported_only_for_later_turns() {
+    let (mut setup, theirs) = (field(9, 9), hex(5, 7));
+    grunt(&mut setup, 1, OURS).notes.push(Note::new(Topic::LaterTurns, "stun", ""));
+    grunt(&mut setup, 2, theirs);
+    assert_eq!(kill(&setup, theirs).warnings, []);
+    assert_eq!(kill(&setup, OURS).warnings[0].source, Source::Unit(OURS));
+}

@@ -152,8 +152,62 @@ fn a_tie_between_weapons_that_end_differently_is_reported() {
     add(&mut setup, 1, HERE, 40, [weapon(1, 1, &[])]);
     add(&mut setup, 2, NEXT, 40, [weapon(14, 2, &[]), weapon(7, 4, &[])]);
     assert_eq!(fight(&setup, None, false).warnings[0].source, Source::Unit(NEXT));
+    assert_eq!(kill(&setup, NEXT).warnings, fight(&setup, None, false).warnings);
     setup.units[1].weapons[1] = weapon(14, 2, &[]);
     assert_eq!(fight(&setup, None, false).warnings, []);
+    assert_eq!(kill(&setup, NEXT).warnings, []);
+}
+
+#[test]
+fn the_game_predicts_that_a_petrifying_hit_drains_everything() {
+    let mut setup = field(9, 9);
+    add(&mut setup, 1, HERE, 50, [weapon(4, 1, &["petrify", "drain"])]).hp = 10;
+    add(&mut setup, 2, NEXT, 30, []);
+    let (truth, game) = (fight(&setup, None, false), fight(&setup, None, true));
+    assert_close(truth.attacker.hp.chance_of(12), 0.6);
+    assert_close(game.attacker.hp.chance_of(25), 0.6);
+    assert!(truth.game_differs && game.defender.hp == truth.defender.hp);
+}
+
+#[test]
+fn the_game_forgets_what_a_unit_drained_before_it_was_petrified() {
+    let mut setup = field(9, 9);
+    add(&mut setup, 1, HERE, 50, [weapon(10, 1, &["drain"])]).hp = 20;
+    add(&mut setup, 2, NEXT, 30, [weapon(3, 1, &["petrify"])]);
+    assert_close(fight(&setup, None, false).attacker.hp.chance_of(22), 0.36);
+    assert_close(fight(&setup, None, true).attacker.hp.chance_of(17), 0.6);
+}
+
+#[test]
+fn a_single_strike_of_no_damage_is_reported() {
+    let mut setup = field(9, 9);
+    add(&mut setup, 1, HERE, 30, [weapon(0, 1, &[]), weapon(0, 2, &[])]);
+    add(&mut setup, 2, NEXT, 30, []);
+    assert_eq!(fight(&setup, Some(0), true).warnings[0].source, Source::Unit(HERE));
+    assert_eq!(fight(&setup, Some(1), true).warnings, []);
+}
+
+/// The bonuses are those of Wesnoth 1.18.5.
+#[test]
+fn a_leadership_that_stacks_adds_to_the_highest_and_to_the_lowest() {
+    let cases: [(&[i32], &[i32], i32); 5] = [
+        (&[15], &[10], 25),
+        (&[15, -20], &[10], 15),
+        (&[15, -20], &[30], 45),
+        (&[15, 40], &[-20], 15),
+        (&[], &[9, 9], 18),
+    ];
+    for (plain, stacking, bonus) in cases {
+        let mut setup = field(9, 9);
+        let unit = add(&mut setup, 1, HERE, 30, [weapon(100, 1, &[])]);
+        for (index, &value) in plain.iter().chain(stacking).enumerate() {
+            let mut modifier = Modifier::set(value);
+            modifier.stacks = index >= plain.len();
+            unit.abilities.push(Ability::new("leadership", AbilityKind::Leadership(modifier)));
+        }
+        add(&mut setup, 2, NEXT, 30, []);
+        assert_eq!(fight(&setup, None, false).attacker.damage, 100 + bonus);
+    }
 }
 
 #[test]

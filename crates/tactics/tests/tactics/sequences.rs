@@ -175,3 +175,47 @@ fn an_attacker_that_may_level_up_into_a_leader_is_reported() {
     setup.units[1].advancements[0].abilities.push(ability("leadership"));
     assert_eq!(kill(&setup, TARGET).warnings[0].source, Source::Unit(FIRST));
 }
+
+#[test]
+fn a_leader_that_may_level_up_into_a_plain_unit_is_reported() {
+    let mut setup = pincer(10, 1, [5, 5]);
+    setup.units[1].experience = 49;
+    give_advancement(&mut setup.units[1]);
+    setup.units[1].abilities.push(ability("leadership"));
+    assert_eq!(kill(&setup, TARGET).warnings[0].source, Source::Unit(FIRST));
+}
+
+/// A target with no zone of control at the end of a lane. The second attacker must pass the first.
+fn lane() -> Setup {
+    let mut setup = field(9, 9);
+    let open = [TARGET, hex(5, 4), hex(6, 4), hex(5, 3), FIRST];
+    setup.board.hexes().filter(|at| !open.contains(at)).for_each(|at| setup.board.set(at, WALL));
+    add(&mut setup, 2, TARGET, 10, [weapon(1, 1, &[])]).zone_of_control = false;
+    add(&mut setup, 1, hex(5, 4), 10, [weapon(5, 1, &[])]).moves = 0;
+    add(&mut setup, 1, FIRST, 10, [weapon(5, 1, &[])]);
+    setup
+}
+
+fn doubted_units(setup: &Setup) -> Vec<Source> {
+    let kill = evaluate(setup, &[(hex(5, 4), hex(5, 4)), (FIRST, hex(6, 4))]).unwrap();
+    kill.warnings.into_iter().map(|warning| warning.source).collect()
+}
+
+#[test]
+fn a_way_that_the_targets_level_up_can_close_is_reported() {
+    let mut setup = lane();
+    setup.units[0].experience = 49;
+    give_advancement(&mut setup.units[0]);
+    assert_eq!(doubted_units(&setup), []);
+    setup.units[0].advancements[0].zone_of_control = true;
+    assert_eq!(doubted_units(&setup), [Source::Unit(FIRST)]);
+}
+
+#[test]
+fn a_way_that_a_victim_of_plague_can_close_is_reported() {
+    let mut setup = lane();
+    setup.units[0].weapons[0].specials.push(special("plague"));
+    assert_eq!(doubted_units(&setup), []);
+    setup.units[1].hp = 1;
+    assert_eq!(doubted_units(&setup), [Source::Unit(FIRST)]);
+}

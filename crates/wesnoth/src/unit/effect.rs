@@ -48,6 +48,8 @@ impl Draft {
         for effect in modification.all("effect").filter(|effect| !WITHOUT_BEARING.contains(&effect.text("apply_to"))) {
             if let Err(unknown) = self.apply_filtered(effect, rules, effort) {
                 self.unit.notes.push(Note::new(Topic::Anything, name(), unknown.0));
+            } else if let duration @ ("turn" | "turn end") = modification.text("duration") {
+                self.unit.notes.push(Note::new(Topic::LaterTurns, name(), format!("duration={duration}")));
             }
         }
     }

@@ -74,6 +74,15 @@ fn an_effect_that_a_script_defines_is_noted() {
 }
 
 #[test]
+fn an_object_that_runs_out_is_noted() {
+    let notes = |keys: &str| warden(&format!("[modifications][object]{keys};[/effect][/object][/modifications]")).notes;
+    let stun = Note::new(Topic::LaterTurns, "object", "duration=turn end");
+    assert_eq!(notes("duration=turn end;[effect]apply_to,value=zoc,no"), [stun]);
+    assert_eq!(notes("duration=turn end;[effect]apply_to=halo"), []);
+    assert_eq!(notes("duration=scenario;[effect]apply_to,value=zoc,no"), []);
+}
+
+#[test]
 fn a_unit_of_level_0_stops_enemies_only_if_it_is_given_a_zone_of_control() {
     let moves_left = |page: &str| {
         let game = open(&[("x,y,canrecruit=4,2,yes", page), ("#UNIT", "moves=5")]).unwrap();

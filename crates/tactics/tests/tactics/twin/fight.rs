@@ -196,7 +196,9 @@ impl Field<'_> {
             for &role in &strikers {
                 let hand = &hands[role];
                 let split = |(end, p): End| match goes_on(&end) {
-                    true => [(end, p * (1.0 - hand.chance)), (self.hit(end, role, hand), p * hand.chance)],
+                    true => {
+                        [(end, p * (1.0 - hand.chance)), (self.hit(end, role, hand, cut_off > 0.0), p * hand.chance)]
+                    }
                     false => [(end, p), (end, 0.0)],
                 };
                 ends = ends.into_iter().flat_map(split).filter(|end| end.1 > 0.0).collect();
@@ -205,10 +207,14 @@ impl Field<'_> {
         ends
     }
 
-    fn hit(&self, mut end: [Health; 2], role: usize, hand: &Hand) -> [Health; 2] {
-        let removed = hand.damage[usize::from(end[role].slowed)].min(end[1 - role].hp);
+    fn hit(&self, mut end: [Health; 2], role: usize, hand: &Hand, as_game: bool) -> [Health; 2] {
+        let damage = hand.damage[usize::from(end[role].slowed)];
         let victim = &mut end[1 - role];
-        (victim.hp, victim.hit) = (victim.hp - removed, true);
+        let mut removed = damage.min(victim.hp);
+        if as_game && hand.has("petrify") {
+            (removed, victim.hp) = (victim.hp, self.fighters[1 - role].hp);
+        }
+        (victim.hp, victim.hit) = ((victim.hp - damage).max(0), true);
         victim.slowed |= hand.has("slow");
         victim.poisoned |= hand.has("poison");
         victim.petrified = hand.has("petrify") && victim.hp > 0;
