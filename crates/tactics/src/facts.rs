@@ -193,5 +193,16 @@ fn notes(unit: &Unit, weapons: &[WeaponFacts]) -> Vec<(Option<u32>, Note)> {
         let testing = combat_conditions(unit).filter(|rule| rule.1.mentions(&|part| *part == Condition::Is(status)));
         notes.extend(testing.map(|(name, _)| (None, Note::new(Topic::Combat, name, status.name()))));
     }
+    // Whether a weapon may attack is decided once for a whole sequence, by the hit points before it.
+    let of_abilities = unit.abilities.iter().filter_map(|ability| match &ability.kind {
+        AbilityKind::Special(special) => Some(special),
+        _ => None,
+    });
+    for special in unit.weapons.iter().flat_map(|weapon| &weapon.specials).chain(of_abilities) {
+        let tests_hp = |part: &Condition| matches!(part, Condition::HitPoints(_));
+        if special.kind == SpecialKind::Disable && special.condition.mentions(&tests_hp) {
+            notes.push((None, Note::new(Topic::Sequence, &special.name, "hit points")));
+        }
+    }
     notes
 }

@@ -219,3 +219,12 @@ fn a_way_that_a_victim_of_plague_can_close_is_reported() {
     setup.units[1].hp = 1;
     assert_eq!(doubted_units(&setup), [Source::Unit(FIRST)]);
 }
+
+#[test]
+fn a_weapon_that_the_targets_wounds_can_disable_is_reported() {
+    let mut setup = pincer(10, 1, [5, 5]);
+    let mut mercy = Special::new("mercy", SpecialKind::Disable);
+    mercy.condition = Condition::Opponent(Box::new(Condition::HitPoints(1..=5)));
+    setup.units[2].weapons[0].specials.push(mercy);
+    assert_eq!(kill(&setup, TARGET).warnings[0].source, Source::Unit(SECOND));
+}
