@@ -123,6 +123,11 @@ impl<'game> Problem<'game> {
     pub fn evaluate(&self, plan: &Plan) -> Option<i128> {
         let mut state = self.start.clone();
         state.play(plan, Tick(self.end)).ok()?;
+        self.value_at_end(&state)
+    }
+
+    /// The value of a state at the last tick, or `None` if it misses a demand.
+    pub fn value_at_end(&self, state: &State) -> Option<i128> {
         let stock = state.stock();
         let mut at_end = self.demands.iter().filter(|demand| demand.tick == self.end);
         at_end.all(|demand| demand.is_met_by(stock[demand.item.0])).then_some(())?;

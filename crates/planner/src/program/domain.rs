@@ -14,6 +14,8 @@ pub struct Conflict;
 /// Ranges can creep towards each other for very long, so each row is visited only this often on average.
 const VISITS_IN_A_BRANCH: usize = 2;
 const VISITS_AT_THE_ROOT: usize = 20;
+/// Where a count has a wider range than this, a second visit nearly always creeps.
+const WIDE: i128 = 1_000;
 
 pub struct Domain<'a> {
     program: &'a Program,
@@ -23,13 +25,16 @@ pub struct Domain<'a> {
     queue: VecDeque<u32>,
     is_queued: Vec<bool>,
     propagates: bool,
+    is_wide: bool,
     pub visits: u64,
 }
 
 impl<'a> Domain<'a> {
     pub fn new(program: &'a Program, propagates: bool) -> Self {
         let (ranges, is_queued) = (program.ranges.clone(), vec![false; program.by_row.len()]);
-        Self { program, ranges, trail: Vec::new(), queue: VecDeque::new(), is_queued, propagates, visits: 0 }
+        let mut counts = (0..program.width()).filter(|&column| program.is_counted(column));
+        let is_wide = counts.any(|column| ranges[column].most.saturating_sub(ranges[column].least) > WIDE);
+        Self { program, ranges, trail: Vec::new(), queue: VecDeque::new(), is_queued, propagates, is_wide, visits: 0 }
     }
 
     pub fn ranges(&self) -> &[Range] {
@@ -109,7 +114,7 @@ impl<'a> Domain<'a> {
     }
 
     pub fn propagate(&mut self) -> Result<(), Conflict> {
-        self.visit_rows(VISITS_IN_A_BRANCH)
+        self.visit_rows(if self.is_wide { 1 } else { VISITS_IN_A_BRANCH })
     }
 
     pub fn propagate_fully(&mut self) -> Result<(), Conflict> {

@@ -89,6 +89,15 @@ pub struct Basis {
 }
 
 impl Basis {
+    /// The basis of all rows, but for the `swaps`: each a column, and the row whose place it takes.
+    pub fn of_rows(relaxation: &Relaxation, swaps: impl Iterator<Item = (usize, usize)>) -> Self {
+        let (width, height) = (relaxation.column_count(), relaxation.rows.len());
+        let mut status = vec![Status::AtLower; width];
+        status.resize(width + height, Status::Basic);
+        swaps.for_each(|(column, row)| status.swap(column, width + row));
+        Self { status: status.into(), weights: vec![1.0; height].into() }
+    }
+
     pub fn bytes(&self) -> usize {
         self.status.len() + 4 * self.weights.len()
     }

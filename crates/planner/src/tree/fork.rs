@@ -76,8 +76,10 @@ pub enum Choice {
     Forced(Decision),
 }
 
+/// The side that loses less counts twice, since a fork that it hardly feels only creeps on.
 fn score([down, up]: &Fork) -> f64 {
-    down.loss.max(LEAST_LOSS) * up.loss.max(LEAST_LOSS)
+    let (down, up) = (down.loss.max(LEAST_LOSS), up.loss.max(LEAST_LOSS));
+    down * up * down.min(up)
 }
 
 impl Branch<'_> {

@@ -8,7 +8,7 @@ use super::scaling::{Scaled, extent};
 use crate::budget::{Budget, Work};
 use crate::problem::Incumbent;
 use crate::program::{NoProgram, Program, Range, Role, approximate};
-use crate::simplex::{Ending, Simplex};
+use crate::simplex::{Basis, Ending};
 
 /// Amounts past this leave the programme no room to count in.
 const LARGEST_AMOUNT: f64 = 1e33;
@@ -33,7 +33,13 @@ impl Root {
     }
 
     fn scaled(program: Program, scaled: Scaled, bound: i128) -> Self {
-        let (basis, level) = (Arc::new(Simplex::new(&scaled.relaxation).basis()), Level::LOWEST);
+        // An income follows from the row that defines it, which saves a pivot for each.
+        let defined_by = |row: usize| {
+            let column = program.by_row.line(row).iter().map(|term| term.0 as usize).max()?;
+            (program.ranges[program.width() + row].is_fixed() && !program.is_counted(column)).then_some((column, row))
+        };
+        let swaps = (0..program.objective_row()).filter_map(defined_by);
+        let (basis, level) = (Arc::new(Basis::of_rows(&scaled.relaxation, swaps)), Level::LOWEST);
         let node = Node { path: None, decision: None, basis, origin: None, bound, level, rounding: 0.0, serial: 0 };
         let pivots_left = 20 * program.ranges.len() as u64;
         Self { program, scaled, node, pivots_left, is_guess: false, is_out_of_range: false }

@@ -8,6 +8,7 @@ use crate::simplex::Ending;
 
 /// Later counts lose less by falling, so the trials end after this many failures in a row.
 const MOST_MISSES: u32 = 3;
+const STRIDE: usize = 12;
 
 impl Dive<'_> {
     /// Leaves `branch` with the ranges that every wanted plan lies in, and solved. `None` if there is no such plan.
@@ -16,12 +17,15 @@ impl Dive<'_> {
         self.relax(branch, None, &mut root.bound)?;
         let is_at_top = |&column: &usize| branch.nearest(column) == branch.domain.ranges()[column].most;
         let counts = (0..branch.program.width()).filter(|&column| branch.program.is_counted(column));
-        let mut misses = 0;
-        for column in counts.filter(is_at_top).collect::<Vec<_>>() {
-            if misses >= MOST_MISSES || self.budget.is_spent() {
-                break;
+        let at_top: Vec<usize> = counts.filter(is_at_top).collect();
+        // Settling one count settles most of those before it too, so the trials first go in strides.
+        for (stride, most_misses) in [(STRIDE, 1), (1, MOST_MISSES)] {
+            let mut misses = 0;
+            for &column in at_top.iter().skip(stride - 1).step_by(stride) {
+                if misses < most_misses && !self.budget.is_spent() {
+                    misses = if self.stays_at_top(branch, column, root.bound)? { 0 } else { misses + 1 };
+                }
             }
-            misses = if self.stays_at_top(branch, column, root.bound)? { 0 } else { misses + 1 };
         }
         self.relax(branch, None, &mut root.bound)
     }
