@@ -11,11 +11,17 @@ const WHOLE_WITHIN: f64 = 1e-6;
 const LEAST_LOSS: f64 = 1e-4;
 /// About how many lessons a mean remembers.
 const MEMORY: f64 = 30.0;
-/// A count with this many lessons on each side needs no trial.
-const RELIABLE: u32 = 3;
-/// The choice ends after this many counts in a row that are no better.
-const LOOK_AHEAD: u32 = 4;
-const TRIAL_PIVOTS: u64 = 6;
+/// A search that has had this many lessons is a long one, in which good forks are worth more trials.
+const LONG_SEARCH: u32 = 2_000;
+
+/// How much is spent on choosing a fork.
+struct Care {
+    /// A count with this many lessons on each side needs no trial.
+    reliable: u32,
+    /// The choice ends after this many counts in a row that are no better.
+    look_ahead: u32,
+    trial_pivots: u64,
+}
 
 /// What the objective lost, for each unit that a column was pushed down or up.
 #[derive(Clone, Copy, Debug)]
@@ -36,13 +42,14 @@ impl Lesson {
 #[derive(Clone, Debug)]
 pub struct Experience {
     means: Vec<[(f64, u32); 2]>,
+    total: u32,
     /// The lessons since this copy was made.
     pub news: Vec<Lesson>,
 }
 
 impl Experience {
     pub fn new(width: usize) -> Self {
-        Self { means: vec![[(0.0, 0); 2]; width], news: Vec::new() }
+        Self { means: vec![[(0.0, 0); 2]; width], total: 0, news: Vec::new() }
     }
 
     pub fn learn(&mut self, lesson: Lesson) {
@@ -52,8 +59,16 @@ impl Experience {
 
     pub fn absorb(&mut self, lesson: Lesson) {
         let (mean, count) = &mut self.means[lesson.column][usize::from(lesson.upwards)];
-        *count = count.saturating_add(1);
+        (*count, self.total) = (count.saturating_add(1), self.total.saturating_add(1));
         *mean += (lesson.loss_rate - *mean) / f64::from(*count).min(MEMORY);
+    }
+
+    fn care(&self) -> Care {
+        if self.total < LONG_SEARCH {
+            Care { reliable: 3, look_ahead: 4, trial_pivots: 6 }
+        } else {
+            Care { reliable: 8, look_ahead: 8, trial_pivots: 16 }
+        }
     }
 
     fn expected_loss(&self, column: usize, distance: f64) -> f64 {
@@ -76,10 +91,10 @@ pub enum Choice {
     Forced(Decision),
 }
 
-/// The side that loses less counts twice, since a fork that it hardly feels only creeps on.
 fn score([down, up]: &Fork) -> f64 {
-    let (down, up) = (down.loss.max(LEAST_LOSS), up.loss.max(LEAST_LOSS));
-    down * up * down.min(up)
+    // A side that loses next to nothing must not hide that the other is nearly closed.
+    let least = LEAST_LOSS.max(0.02 * down.loss.max(up.loss).min(1.0));
+    down.loss.max(least) * up.loss.max(least)
 }
 
 impl Branch<'_> {
@@ -96,7 +111,7 @@ impl Branch<'_> {
         let (mut best, mut since_better, mut in_trials) = (None::<Fork>, 0, false);
         for mut fork in forks {
             let lessons = experience.lessons(fork[0].column);
-            if lessons < RELIABLE && self.work() < trials_until {
+            if lessons < experience.care().reliable && self.work() < trials_until {
                 if !std::mem::replace(&mut in_trials, true) {
                     self.simplex.begin_trials();
                 }
@@ -111,7 +126,7 @@ impl Branch<'_> {
             } else if lessons > 0 {
                 since_better += 1;
             }
-            if since_better >= LOOK_AHEAD {
+            if since_better >= experience.care().look_ahead {
                 break;
             }
         }
@@ -158,7 +173,7 @@ impl Branch<'_> {
     fn try_side(&mut self, side: &mut Decision, experience: &mut Experience, wanted: i128) -> bool {
         let (cost, cutoff) = (self.simplex.cost(), self.cutoff(wanted));
         let bounds = self.bounds(side.column, self.domain.ranges()[side.column].within(side.range));
-        let ending = self.simplex.trial(side.column, bounds, cutoff, TRIAL_PIVOTS);
+        let ending = self.simplex.trial(side.column, bounds, cutoff, experience.care().trial_pivots);
         let is_dead = matches!(ending, Ending::Infeasible | Ending::Cutoff);
         let reached = if is_dead && wanted != Incumbent::ANYTHING { cutoff } else { self.simplex.cost() };
         side.loss = (reached - cost).max(0.0) * self.scaled.objective_unit;

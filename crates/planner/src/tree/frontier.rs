@@ -1,19 +1,26 @@
 //! The nodes that wait to be searched, and which goes next.
 
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
 
-use super::node::{Level, Node, Queued};
+use super::node::{Level, Node};
 use crate::problem::Incumbent;
 use crate::program::Range;
 
 const FULL_DIVE_EVERY: u64 = 8;
+/// Promise alone favours deep nodes, and can keep the search in a poor part of the tree.
+const HIGHEST_EVERY: u64 = 3;
+
+/// A level, and then the latest node first.
+type Rank = (Level, u64);
 
 /// A node to dive from, and the level at which the dive ends.
 pub type Task = (Level, Node);
 
 #[derive(Default)]
 pub struct Frontier {
-    queue: BinaryHeap<Queued>,
+    by_promise: BTreeMap<Rank, Node>,
+    /// The same nodes by their level, each with its promise.
+    by_level: BTreeMap<Rank, Level>,
     /// Nodes left while memory is short. They go first, latest first, so the search is depth-first and grows no more.
     stack: Vec<Node>,
     /// Dives that have been cut short, and go on in the next round.
@@ -25,11 +32,11 @@ pub struct Frontier {
 
 impl Frontier {
     pub fn is_empty(&self) -> bool {
-        self.queue.is_empty() && self.stack.is_empty() && self.paused.is_empty()
+        self.by_promise.is_empty() && self.stack.is_empty() && self.paused.is_empty()
     }
 
     pub fn bound(&self) -> i128 {
-        let queued = self.queue.iter().map(|queued| &queued.1).chain(&self.stack);
+        let queued = self.by_promise.values().chain(&self.stack);
         queued.chain(self.paused.iter().map(|task| &task.1)).map(|node| node.bound).max().unwrap_or(-Range::ENDLESS)
     }
 
@@ -37,12 +44,27 @@ impl Frontier {
         self.serial += 1;
         node.serial = self.serial;
         self.bytes += node.bytes();
-        if self.bytes > memory { self.stack.push(node) } else { self.queue.push(Queued(node.promise(), node)) }
+        if self.bytes > memory {
+            self.stack.push(node);
+        } else {
+            self.by_level.insert((node.level, node.serial), node.promise());
+            self.by_promise.insert((node.promise(), node.serial), node);
+        }
+    }
+
+    fn pop(&mut self) -> Option<Node> {
+        if self.dives.is_multiple_of(HIGHEST_EVERY) {
+            let ((_, serial), promise) = self.by_level.pop_last()?;
+            return self.by_promise.remove(&(promise, serial));
+        }
+        let (_, node) = self.by_promise.pop_last()?;
+        self.by_level.remove(&(node.level, node.serial));
+        Some(node)
     }
 
     pub fn take(&mut self, wanted: i128) -> Option<Task> {
         while self.paused.is_empty() {
-            let node = self.stack.pop().or_else(|| Some(self.queue.pop()?.1))?;
+            let node = self.stack.pop().or_else(|| self.pop())?;
             self.bytes -= node.bytes();
             if node.bound >= wanted {
                 return Some((self.floor(&node, wanted), node));

@@ -1,6 +1,5 @@
 //! Branches that wait to be searched.
 
-use std::cmp::Ordering;
 use std::sync::Arc;
 
 use crate::program::{Domain, Range};
@@ -95,6 +94,7 @@ pub struct Node {
 }
 
 impl Node {
+    /// What its best plan is expected to be worth.
     pub fn promise(&self) -> Level {
         self.level.plus(-self.decision.map_or(0.0, |decision| decision.loss) - self.rounding)
     }
@@ -103,29 +103,6 @@ impl Node {
     pub fn bytes(&self) -> usize {
         let path = self.path.as_ref().map_or(0, |path| size_of_val(&*path.narrowed));
         let origin = self.origin.as_ref().map_or(0, |origin| size_of_val(&**origin));
-        2 * size_of::<Self>() + 3 * path + origin + self.basis.bytes()
+        3 * size_of::<Self>() + 3 * path + origin + self.basis.bytes()
     }
 }
-
-/// A node in the queue, most promising first.
-pub struct Queued(pub Level, pub Node);
-
-impl Ord for Queued {
-    fn cmp(&self, other: &Self) -> Ordering {
-        (self.0, self.1.serial).cmp(&(other.0, other.1.serial))
-    }
-}
-
-impl PartialOrd for Queued {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Queued {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Queued {}
