@@ -1,18 +1,8 @@
 //! A checked game.
 
-use std::ops::Index;
-
 use crate::spelling::closest;
 use crate::time::parse_time;
-use crate::{Clock, Growth, Number, Rules, RulesErrors, Tick, TimeError};
-
-/// The place of an item in [`Game::items`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ItemId(pub usize);
-
-/// The place of an order in [`Game::orders`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct OrderId(pub usize);
+use crate::{Clock, Growth, ItemId, Number, OrderId, Rules, RulesErrors, Tick, TimeError};
 
 /// Amounts of items, each in its item's units (see [`Item::scale`]). No item comes twice, and no amount is zero.
 pub type Amounts = Vec<(ItemId, i128)>;
@@ -289,21 +279,5 @@ impl Game {
             }
         }
         Some(total)
-    }
-}
-
-impl Index<ItemId> for Game {
-    type Output = Item;
-
-    fn index(&self, item: ItemId) -> &Item {
-        &self.items[item.0]
-    }
-}
-
-impl Index<OrderId> for Game {
-    type Output = Order;
-
-    fn index(&self, order: OrderId) -> &Order {
-        &self.orders[order.0]
     }
 }

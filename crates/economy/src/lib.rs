@@ -27,8 +27,10 @@
 pub mod builtin;
 mod derive;
 mod export;
+mod features;
 mod game;
 mod growth;
+mod ids;
 pub mod limits;
 mod number;
 mod plan;
@@ -41,8 +43,10 @@ mod summary;
 mod time;
 
 pub use export::ExportError;
-pub use game::{Amounts, Deadline, Event, Game, Goal, Item, ItemId, Labels, Order, OrderId, UnderWay};
+pub use features::{Feature, Features};
+pub use game::{Amounts, Deadline, Event, Game, Goal, Item, Labels, Order, UnderWay};
 pub use growth::Growth;
+pub use ids::{ItemId, OrderId};
 pub use number::{Number, NumberError};
 pub use plan::{Placement, Plan};
 pub use read::{PlanError, PlanMistake, WrittenPlan};
