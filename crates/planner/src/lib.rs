@@ -39,28 +39,19 @@
 
 pub mod analysis;
 mod budget;
-mod distinct;
-mod earliest;
-mod influence;
-mod layers;
-mod lineup;
-mod machine;
+mod heuristics;
+mod model;
 mod options;
-mod prices;
-mod problem;
-mod program;
+mod portfolio;
+mod provers;
+mod questions;
 mod search;
-mod sequence;
-mod simplex;
 mod solution;
-mod solve;
-mod tidy;
-mod tree;
 
-pub use distinct::distinct;
 pub use options::{Method, Options, Progress, ProgressListener, Pruning};
+pub use questions::distinct::distinct;
+pub use questions::solve::{solve, solve_after};
 pub use solution::{Distinct, Found, Limit, Outcome, Solution, SolveError, Statistics};
-pub use solve::{solve, solve_after};
 pub use warcouncil_economy as economy;
 
 #[cfg(test)]

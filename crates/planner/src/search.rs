@@ -2,16 +2,17 @@
 
 use crate::SolveError;
 use crate::budget::{Budget, Work};
-use crate::layers::Layers;
-use crate::lineup::{Kind, Share};
-use crate::problem::{Incumbent, Problem};
-use crate::program::{NoProgram, Program, Range};
-use crate::sequence::{self, Aim, Annealing, Proof};
-use crate::tree::Tree;
+use crate::heuristics::Annealing;
+use crate::model::{Incumbent, Problem};
+use crate::portfolio::schedule::{Kind, Share};
+use crate::provers::beam::BeamSearch as Layers;
+use crate::provers::lists::{self as sequence, Aim, ListSearch as Proof};
+use crate::provers::mip::program::{NoProgram, Program, Range};
+use crate::provers::mip::tree::Tree;
 
 /// How a search's turn ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Turn {
+pub enum Status {
     /// No plan that is still wanted exists.
     Finished,
     Paused,
@@ -26,7 +27,7 @@ pub enum Turn {
 /// A search that can be paused and taken up again.
 pub trait Search {
     /// Searches for about `work`, offers `incumbent` each plan that it finds, and adds what it did to `budget`.
-    fn advance(&mut self, problem: &Problem, incumbent: &mut Incumbent, work: Work, budget: &Budget) -> Turn;
+    fn advance(&mut self, problem: &Problem, incumbent: &mut Incumbent, work: Work, budget: &Budget) -> Status;
 
     /// Proved: no plan that is still wanted is worth more.
     fn bound(&self) -> i128;
@@ -61,7 +62,7 @@ impl<'game> Portfolio<'game> {
     }
 
     /// Gives the next search a turn of about `work`.
-    pub fn advance(&mut self, work: Work, budget: &Budget) -> Result<Turn, SolveError> {
+    pub fn advance(&mut self, work: Work, budget: &Budget) -> Result<Status, SolveError> {
         let next = (0..self.members.len()).min_by_key(|&index| self.members[index].share.along);
         if let Some(index) = next.filter(|_| !self.is_finished()) {
             let wanted = self.incumbent.wanted;
@@ -69,21 +70,21 @@ impl<'game> Portfolio<'game> {
             // A turn that finds a better plan is cheap, so the search that does best gets the most.
             self.members[index].share.charge(if self.incumbent.wanted > wanted { work / 4 } else { work });
             match turn {
-                Turn::Paused => {}
-                Turn::Finished => self.bound = -Range::ENDLESS,
-                Turn::Endless => return Err(self.problem.refusal()),
-                Turn::GaveUp | Turn::OutOfRange => {
+                Status::Paused => {}
+                Status::Finished => self.bound = -Range::ENDLESS,
+                Status::Endless => return Err(self.problem.refusal()),
+                Status::GaveUp | Status::OutOfRange => {
                     let search = self.members.remove(index).search;
                     self.bound = search.map_or(self.bound, |search| self.bound.min(search.bound()));
-                    self.is_out_of_range |= turn == Turn::OutOfRange;
+                    self.is_out_of_range |= turn == Status::OutOfRange;
                 }
             }
         }
         match self.members[..] {
-            _ if self.is_finished() => Ok(Turn::Finished),
+            _ if self.is_finished() => Ok(Status::Finished),
             [] if self.is_out_of_range => Err(self.problem.refusal()),
-            [] => Ok(Turn::GaveUp),
-            _ => Ok(Turn::Paused),
+            [] => Ok(Status::GaveUp),
+            _ => Ok(Status::Paused),
         }
     }
 
@@ -91,7 +92,7 @@ impl<'game> Portfolio<'game> {
         self.bound < self.incumbent.wanted || self.incumbent.is_satisfied()
     }
 
-    fn take_turn(&mut self, index: usize, work: Work, budget: &Budget) -> Turn {
+    fn take_turn(&mut self, index: usize, work: Work, budget: &Budget) -> Status {
         let Self { problem, incumbent, members, .. } = self;
         let search = match &mut members[index] {
             Member { search: Some(search), .. } => search,
@@ -112,22 +113,22 @@ impl<'game> Portfolio<'game> {
 }
 
 /// A new search, or how it ends before it begins.
-fn set_up(kind: Kind, problem: &Problem, wanted: i128, budget: &Budget) -> Result<Box<dyn Search>, Turn> {
-    fn boxed(search: Option<impl Search + 'static>, otherwise: Turn) -> Result<Box<dyn Search>, Turn> {
+fn set_up(kind: Kind, problem: &Problem, wanted: i128, budget: &Budget) -> Result<Box<dyn Search>, Status> {
+    fn boxed(search: Option<impl Search + 'static>, otherwise: Status) -> Result<Box<dyn Search>, Status> {
         search.map(|search| Box::new(search) as _).ok_or(otherwise)
     }
     budget.work.add(20 + Work::from(problem.ticks()) / 10);
     match kind {
-        Kind::Exhaustive | Kind::Layers => boxed(Layers::new(problem, kind == Kind::Exhaustive), Turn::OutOfRange),
+        Kind::Exhaustive | Kind::Layers => boxed(Layers::new(problem, kind == Kind::Exhaustive), Status::OutOfRange),
         Kind::Annealing => {
-            boxed(sequence::machine_for(problem).map(|machine| Annealing::new(machine, Aim::Most)), Turn::GaveUp)
+            boxed(sequence::machine_for(problem).map(|machine| Annealing::new(machine, Aim::Most)), Status::GaveUp)
         }
-        Kind::Proof => boxed(Proof::new(problem, wanted), Turn::GaveUp),
+        Kind::Proof => boxed(Proof::new(problem, wanted), Status::GaveUp),
         Kind::Tree => {
             budget.work.add(2 * problem.columns().min(10_000) as Work);
             match Program::build(problem, wanted) {
-                Err(NoProgram::Infeasible) => Err(Turn::Finished),
-                program => boxed(program.ok().map(Tree::new), Turn::GaveUp),
+                Err(NoProgram::Infeasible) => Err(Status::Finished),
+                program => boxed(program.ok().map(Tree::new), Status::GaveUp),
             }
         }
     }

@@ -1,0 +1,5 @@
+//! The searches that establish bounds. Most find plans too.
+
+pub mod beam;
+pub mod lists;
+pub mod mip;

@@ -1,0 +1,5 @@
+//! What callers ask, each put as one or more problems.
+
+pub mod distinct;
+pub mod solve;
+mod tidy;
