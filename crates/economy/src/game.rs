@@ -258,7 +258,10 @@ impl Game {
     /// With `growth`, each price but the first is `cost × growth^earlier`, rounded up to a whole number of its item.
     pub fn price(&self, order: OrderId, earlier: i128) -> Option<Amounts> {
         let Order { cost, growth, .. } = &self[order];
-        let Some(growth) = growth.filter(|_| earlier > 0) else { return Some(cost.clone()) };
+        let growth = match growth {
+            Some(growth) if earlier > 0 => growth,
+            _ => return Some(cost.clone()),
+        };
         let grown = |&(item, units): &(ItemId, i128)| {
             Some((item, growth.apply(self.amount(item, units), earlier)?.checked_mul(self[item].scale)?))
         };

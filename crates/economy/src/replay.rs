@@ -94,7 +94,7 @@ impl<'game> State<'game> {
         for batch in &game.under_way {
             // Checking the rules showed that the starting stock covers these, so they cannot overflow.
             for &(item, units) in &game[batch.order].uses {
-                state.in_use[item.0] += units * batch.count;
+                state.in_use[item] += units * batch.count;
             }
             state.arriving.entry(batch.at).or_default().push((batch.order, batch.count));
         }
@@ -130,9 +130,7 @@ impl<'game> State<'game> {
     /// What the present stock adds to each item at a payout, or `None` past the range of `i128`.
     pub fn income(&self) -> Option<Vec<i128>> {
         let mut income = vec![0; self.stock.len()];
-        for (item, &held) in self.game.items.iter().zip(&self.stock) {
-            add(&mut income, &item.yields, held).ok()?;
-        }
+        add_yields(&mut income, self.game, &self.stock).ok()?;
         Some(income)
     }
 
@@ -149,7 +147,10 @@ impl<'game> State<'game> {
     /// # Errors
     /// The first rule broken. The state is then of no further use.
     pub fn play(&mut self, plan: &Plan, end: Tick) -> Result<(), Violation> {
-        (self.tick.0..end.0).try_for_each(|tick| self.step(plan.at(Tick(tick))))
+        while self.tick < end {
+            self.step(plan.at(self.tick))?;
+        }
+        Ok(())
     }
 
     /// The objective (see [`Goal`]) of a plan that ends here.
@@ -177,17 +178,22 @@ impl<'game> State<'game> {
                 self.place(placement.order, placement.count, &mut bill)?;
             }
             self.covers(&bill).map_err(BrokenRule::Cost)?;
-            self.stock.iter_mut().zip(bill).for_each(|(held, cost)| *held -= cost);
+            for (held, cost) in self.stock.iter_mut().zip(bill) {
+                *held -= cost;
+            }
         }
         self.covers(&self.in_use).map_err(BrokenRule::InUse)
     }
 
     fn place(&mut self, id: OrderId, count: i128, bill: &mut [i128]) -> Result<(), BrokenRule> {
-        let order = self.game.orders.get(id.0).filter(|_| count > 0).ok_or(BrokenRule::Malformed)?;
-        let earlier = self.ordered[id.0];
-        self.ordered[id.0] = earlier.checked_add(count).ok_or(BrokenRule::Overflow)?;
-        if order.limit.is_some_and(|limit| self.ordered[id.0] > limit) {
-            return Err(BrokenRule::Limit(id, self.ordered[id.0]));
+        let order = self.game.orders.get(id.0).ok_or(BrokenRule::Malformed)?;
+        if count <= 0 {
+            return Err(BrokenRule::Malformed);
+        }
+        let earlier = self.ordered[id];
+        self.ordered[id] = earlier.checked_add(count).ok_or(BrokenRule::Overflow)?;
+        if order.limit.is_some_and(|limit| self.ordered[id] > limit) {
+            return Err(BrokenRule::Limit(id, self.ordered[id]));
         }
         self.holds(&order.requires).map_err(|short| BrokenRule::Requires(id, short))?;
         add(bill, &self.game.total_price(id, earlier, count).ok_or(BrokenRule::Overflow)?, 1)?;
@@ -200,11 +206,9 @@ impl<'game> State<'game> {
     pub(crate) fn advance(&mut self) -> Result<(), BrokenRule> {
         let game = self.game;
         self.tick.0 += 1;
-        if self.tick.0.is_multiple_of(game.payout) {
+        if game.pays_on_arriving_at(self.tick) {
             let held = self.stock.clone();
-            for (item, held) in game.items.iter().zip(held) {
-                add(&mut self.stock, &item.yields, held)?;
-            }
+            add_yields(&mut self.stock, game, &held)?;
         }
         for (order, count) in self.arriving.remove(&self.tick).unwrap_or_default() {
             add(&mut self.stock, &game[order].gives, count)?;
@@ -217,20 +221,26 @@ impl<'game> State<'game> {
         if let Some(index) = self.stock.iter().position(|&held| held < 0) {
             return Err(BrokenRule::Negative(Shortfall { item: ItemId(index), needed: 0, held: self.stock[index] }));
         }
-        for (index, item) in game.items.iter().enumerate() {
+        for (id, item) in game.item_ids().zip(&game.items) {
             // Room past the range of `i128` caps nothing.
-            if let Some(Ok(room)) = item.cap.as_ref().map(|stores| self.weighted(stores)) {
-                self.stock[index] = self.stock[index].min(room);
+            if let Some(stores) = &item.cap
+                && let Ok(room) = self.weighted(stores)
+            {
+                self.stock[id] = self.stock[id].min(room);
             }
         }
-        let mut deadlines = due(&game.deadlines, self.tick, |deadline| deadline.at);
-        deadlines.try_for_each(|deadline| self.holds(&deadline.have)).map_err(BrokenRule::Deadline)
+        for deadline in due(&game.deadlines, self.tick, |deadline| deadline.at) {
+            self.holds(&deadline.have).map_err(BrokenRule::Deadline)?;
+        }
+        Ok(())
     }
 
     fn weighted(&self, weights: &Amounts) -> Result<i128, BrokenRule> {
-        let term =
-            |sum: i128, &(item, weight): &(ItemId, i128)| sum.checked_add(weight.checked_mul(self.stock[item.0])?);
-        weights.iter().try_fold(0, term).ok_or(BrokenRule::Overflow)
+        let mut sum = 0;
+        for &(item, weight) in weights {
+            sum = plus_product(sum, weight, self.stock[item])?;
+        }
+        Ok(sum)
     }
 
     fn holds(&self, amounts: &Amounts) -> Result<(), Shortfall> {
@@ -238,11 +248,11 @@ impl<'game> State<'game> {
     }
 
     fn covers(&self, each_item: &[i128]) -> Result<(), Shortfall> {
-        each_item.iter().enumerate().try_for_each(|(index, &needed)| self.has(ItemId(index), needed))
+        self.game.item_ids().zip(each_item).try_for_each(|(item, &needed)| self.has(item, needed))
     }
 
     fn has(&self, item: ItemId, needed: i128) -> Result<(), Shortfall> {
-        let held = self.stock[item.0];
+        let held = self.stock[item];
         if held >= needed { Ok(()) } else { Err(Shortfall { item, needed, held }) }
     }
 }
@@ -252,15 +262,31 @@ fn due<T>(entries: &[T], tick: Tick, at: fn(&T) -> Tick) -> impl Iterator<Item =
     entries[entries.partition_point(|entry| at(entry) < tick)..].iter().take_while(move |entry| at(entry) == tick)
 }
 
-fn add(totals: &mut [i128], amounts: &Amounts, times: i128) -> Result<(), BrokenRule> {
-    for &(item, units) in amounts {
-        let sum = units.checked_mul(times).and_then(|product| product.checked_add(totals[item.0]));
-        totals[item.0] = sum.ok_or(BrokenRule::Overflow)?;
+/// The rule of yields: adds to `totals` what the stock `held` brings at one payout.
+fn add_yields(totals: &mut [i128], game: &Game, held: &[i128]) -> Result<(), BrokenRule> {
+    for (item, &count) in game.items.iter().zip(held) {
+        add(totals, &item.yields, count)?;
     }
     Ok(())
 }
 
+fn add(totals: &mut [i128], amounts: &Amounts, times: i128) -> Result<(), BrokenRule> {
+    for &(item, units) in amounts {
+        totals[item] = plus_product(totals[item], units, times)?;
+    }
+    Ok(())
+}
+
+fn plus_product(sum: i128, units: i128, times: i128) -> Result<i128, BrokenRule> {
+    units.checked_mul(times).and_then(|product| product.checked_add(sum)).ok_or(BrokenRule::Overflow)
+}
+
 impl Game {
+    /// Whether yields are paid in the step from the tick before to `tick`.
+    pub(crate) fn pays_on_arriving_at(&self, tick: Tick) -> bool {
+        tick.0.is_multiple_of(self.payout)
+    }
+
     /// The tick at which `plan` is judged: the horizon for a `maximize` goal, else the plan's own end.
     pub fn end_of(&self, plan: &Plan) -> Tick {
         match self.goal {

@@ -107,7 +107,10 @@ impl Clock {
     pub(crate) fn parse(text: &str) -> Result<Self, TimeError> {
         let (length, unit) = duration(text)?;
         let sane = (1..=10i128.pow(15)).contains(&length.numerator());
-        unit.filter(|_| sane).map(|unit| Self { length, unit }).ok_or(TimeError::BadLength)
+        match unit {
+            Some(unit) if sane => Ok(Self { length, unit }),
+            _ => Err(TimeError::BadLength),
+        }
     }
 
     /// The unit in which the length of a tick was written.
@@ -132,6 +135,14 @@ pub(crate) fn is_unit(word: &str) -> bool {
 /// Reads `15`, `15 ticks`, `120h`, `30 Days` or `1d 8h`.
 pub(crate) fn parse_time(text: &str, clock: Option<Clock>) -> Result<Tick, TimeError> {
     let (amount, unit) = duration(text)?;
+    in_ticks(amount, unit, clock)
+}
+
+/// The tick that `amount` of `unit` comes to. No unit means ticks.
+pub(crate) fn in_ticks(amount: Number, unit: Option<TimeUnit>, clock: Option<Clock>) -> Result<Tick, TimeError> {
+    if amount.numerator() < 0 {
+        return Err(TimeError::Malformed);
+    }
     let (mut above, mut below) = (Some(amount.numerator()), Some(amount.denominator()));
     if let Some(unit) = unit {
         let clock = clock.ok_or(TimeError::NoClock)?;
@@ -174,11 +185,16 @@ fn term(text: &str) -> Result<(Number, Option<TimeUnit>, &str), TimeError> {
     if digits.is_empty() {
         return Err(TimeError::Malformed);
     }
-    let unit = match word {
-        _ if word.is_empty() || TICK_WORDS.contains(&word) => None,
-        _ => Some(TimeUnit::named(word).ok_or_else(|| TimeError::UnknownUnit(word.to_owned()))?),
-    };
+    let unit = parse_unit(word)?;
     Ok((digits.parse()?, unit, rest.trim_start()))
+}
+
+/// The unit that a word in lower case names. `None` is ticks, as is no word.
+pub(crate) fn parse_unit(word: &str) -> Result<Option<TimeUnit>, TimeError> {
+    if word.is_empty() || TICK_WORDS.contains(&word) {
+        return Ok(None);
+    }
+    TimeUnit::named(word).map(Some).ok_or_else(|| TimeError::UnknownUnit(word.to_owned()))
 }
 
 fn split_run(text: &str, belongs: impl Fn(char) -> bool) -> (&str, &str) {

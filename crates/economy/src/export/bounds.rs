@@ -1,7 +1,8 @@
-//! Amounts that no plan can pass, which the integer programme needs wherever a binary variable switches a row.
+//! Amounts that no plan can pass, which the integer programme needs for its big-M rows.
 //!
-//! Each order is given a purse of its own and upkeep is ignored, so the bounds are loose but true. Arithmetic
-//! saturates at [`UNBOUNDED`].
+//! They come from the separate-budget relaxation: each order may spend everything that is ever received, as if no
+//! other order existed, and upkeep and losses are ignored. By induction over the ticks, no real plan holds or places
+//! more. Arithmetic saturates at [`UNBOUNDED`].
 
 use crate::{Amounts, Game, ItemId, OrderId, Tick};
 
@@ -38,17 +39,17 @@ pub(super) fn by_tick(game: &Game) -> Vec<Bounds> {
         add(&mut uncapped, game.item_ids().zip(inflow), 1);
         for id in game.order_ids() {
             if let Some(then) = tick.checked_sub(game[id].time).map(|then| &history[then as usize]) {
-                add(&mut received, game[id].gives.iter().copied(), then.total[id.0]);
-                add(&mut uncapped, game[id].gives.iter().copied(), then.placed[id.0]);
+                add(&mut received, game[id].gives.iter().copied(), then.total[id]);
+                add(&mut uncapped, game[id].gives.iter().copied(), then.placed[id]);
             }
         }
-        uncapped.iter_mut().zip(&received).for_each(|(held, &received)| *held = received.min(*held));
-        let mut stock = uncapped.clone();
-        for (index, item) in game.items.iter().enumerate().filter(|_| tick > 0) {
-            stock[index] = item.cap.as_ref().map_or(UNBOUNDED, |stores| room(stores, &stock)).min(stock[index]);
+        for (held, &received) in uncapped.iter_mut().zip(&received) {
+            *held = received.min(*held);
         }
-        let before = |id: OrderId| previous.map_or(0, |then| then.total[id.0]);
-        let count = |id: OrderId| counts(game, id, &stock, &received, before(id), &mut spent[id.0]);
+        // The starting stock is not capped.
+        let stock = if tick == 0 { uncapped.clone() } else { capped(game, uncapped.clone()) };
+        let before = |id: OrderId| previous.map_or(0, |then| then.total[id]);
+        let count = |id: OrderId| counts(game, id, &stock, &received, before(id), &mut spent[id]);
         let (placed, total) = game.order_ids().map(count).unzip();
         let peak = previous.map_or(&start, |then| &then.peak).iter().zip(&stock).map(|(&a, &b)| a.max(b)).collect();
         history.push(Bounds { stock, peak, uncapped, placed, total });
@@ -56,16 +57,27 @@ pub(super) fn by_tick(game: &Game) -> Vec<Bounds> {
     history
 }
 
+fn capped(game: &Game, mut stock: Vec<i128>) -> Vec<i128> {
+    for id in game.item_ids() {
+        if let Some(stores) = &game[id].cap {
+            stock[id] = stock[id].min(room(stores, &stock));
+        }
+    }
+    stock
+}
+
 /// The most that `stores` can hold.
 pub(super) fn room(stores: &Amounts, stock: &[i128]) -> i128 {
-    stores.iter().fold(0, |sum, &(store, room)| sum.saturating_add(room.saturating_mul(stock[store.0])))
+    stores.iter().fold(0, |sum, &(store, room)| sum.saturating_add(room.saturating_mul(stock[store])))
 }
 
 /// The most that yields, events and orders under way bring on arriving at `tick`.
 fn inflow(game: &Game, tick: Tick, stock: &[i128]) -> Vec<i128> {
     let mut inflow = vec![0; stock.len()];
-    for (item, &held) in game.items.iter().zip(stock).filter(|_| tick.0.is_multiple_of(game.payout)) {
-        add(&mut inflow, item.yields.iter().copied(), held);
+    if game.pays_on_arriving_at(tick) {
+        for (item, &held) in game.items.iter().zip(stock) {
+            add(&mut inflow, item.yields.iter().copied(), held);
+        }
     }
     for event in game.events.iter().filter(|event| event.at == tick) {
         add(&mut inflow, event.change.iter().copied(), 1);
@@ -88,32 +100,36 @@ fn counts(
     spent: &mut [i128],
 ) -> (i128, i128) {
     let order = &game[id];
-    if order.requires.iter().any(|&(item, units)| stock[item.0] < units) {
+    if order.requires.iter().any(|&(item, units)| stock[item] < units) {
         return (0, before);
     }
     let limit = order.limit.unwrap_or(UNBOUNDED);
     let placed = times(&order.cost, stock).min(times(&order.uses, stock)).min(limit);
     let mut total = times(&order.cost, received).min(limit).min(before.saturating_add(placed));
     if order.growth.is_some() {
-        let mut buy = |earlier| {
-            let fits = |&(item, units): &(ItemId, i128)| units <= received[item.0] - spent[item.0];
-            let price = game.price(id, earlier).filter(|price| price.iter().all(fits));
-            price.map(|price| add(spent, price.into_iter(), 1)).is_some()
-        };
-        total = (before..total).find(|&earlier| !buy(earlier)).unwrap_or(total);
+        for earlier in before..total {
+            let fits = |&(item, units): &(ItemId, i128)| units <= received[item] - spent[item];
+            match game.price(id, earlier) {
+                Some(price) if price.iter().all(fits) => add(spent, price.into_iter(), 1),
+                _ => {
+                    total = earlier;
+                    break;
+                }
+            }
+        }
     }
     (placed.min(total), total)
 }
 
 /// How many times `available` covers `amounts`.
 fn times(amounts: &Amounts, available: &[i128]) -> i128 {
-    let finite = amounts.iter().filter(|&&(item, _)| available[item.0] < UNBOUNDED);
-    finite.map(|&(item, units)| available[item.0] / units).min().unwrap_or(UNBOUNDED)
+    let finite = amounts.iter().filter(|&&(item, _)| available[item] < UNBOUNDED);
+    finite.map(|&(item, units)| available[item] / units).min().unwrap_or(UNBOUNDED)
 }
 
 /// Adds the positive amounts.
 fn add(totals: &mut [i128], amounts: impl Iterator<Item = (ItemId, i128)>, times: i128) {
     for (item, units) in amounts.filter(|&(_, units)| units > 0) {
-        totals[item.0] = totals[item.0].saturating_add(units.saturating_mul(times));
+        totals[item] = totals[item].saturating_add(units.saturating_mul(times));
     }
 }

@@ -7,7 +7,11 @@ use bounds::{Bounds, UNBOUNDED};
 use writer::{Programme, Sum};
 
 use crate::limits::MAX_EXPORT_TERMS;
-use crate::{Amounts, Game, Goal, ItemId, OrderId};
+use crate::rules::key_that_brings;
+use crate::{Amounts, Feature, Features, Game, Goal, ItemId, OrderId, Tick};
+
+/// The features that the rows and their bounds model. A game with any other is refused.
+const SUPPORTED: Features = Features::FORMAT_1;
 
 const LEGEND: &str = "An integer programme written by warcouncil. Its optimum is that of the game.
 order_NAME_T   how many of NAME are ordered at tick T: this is the plan
@@ -25,19 +29,29 @@ pub enum ExportError {
     /// A row needs a bound on this order or item, and the rules give none within the range of numbers.
     #[error("the rules put no usable bound on `{0}`: give orders a `limit`, or shorten the horizon")]
     NoBound(String),
+    /// The game has a feature that the programme does not model.
+    #[error("the export cannot model how these rules use `{key}`")]
+    #[non_exhaustive]
+    Unsupported {
+        /// The feature.
+        feature: Feature,
+        /// The key of the rules that brings it.
+        key: &'static str,
+    },
 }
 
 impl Game {
     /// The game in the LP file format. The programme's optimum is the game's, as the rules would write it.
     ///
     /// # Errors
-    /// If it would be huge, or needs a bound that the rules do not give.
+    /// If it would be huge, needs a bound that the rules do not give, or cannot model one of the rules.
     pub fn to_lp(&self) -> Result<String, ExportError> {
+        check_features(self, SUPPORTED)?;
         if (self.by.0 as usize).saturating_mul(4 * self.items.len() + self.orders.len()) > MAX_EXPORT_TERMS {
             return Err(ExportError::TooLarge);
         }
         let mut export = Export { game: self, bounds: bounds::by_tick(self), lp: Programme::default() };
-        let harmful = harmful_items(self);
+        let harmful = self.harmful_items(penalised_items(self));
         for item in self.item_ids() {
             export.lp.row(Sum::of([(1, export.item("stock", item, 0))]), "=", self[item].start);
         }
@@ -47,7 +61,7 @@ impl Game {
                 export.pay(item, tick, bill);
                 export.occupy(item, tick)?;
                 export.arrive(item, tick + 1)?;
-                export.cap(item, tick + 1, harmful[item.0])?;
+                export.cap(item, tick + 1, harmful[item])?;
             }
             export.lp.check_size()?;
         }
@@ -76,7 +90,7 @@ impl Export<'_> {
         for id in self.game.order_ids() {
             let (order, placed) = (&self.game[id], self.order("order", id, tick));
             self.lp.integer(&placed);
-            let most = self.bounds[tick as usize].placed[id.0];
+            let most = self.bounds[tick as usize].placed[id];
             if most == 0 {
                 self.lp.row(Sum::of([(1, placed.clone())]), "=", 0);
             } else if !order.requires.is_empty() {
@@ -90,7 +104,9 @@ impl Export<'_> {
             if order.growth.is_some() {
                 self.charge_rising_prices(id, tick, &mut bills)?;
             } else {
-                order.cost.iter().for_each(|&(item, units)| bills[item.0].add(units, placed.clone()));
+                for &(item, units) in &order.cost {
+                    bills[item].add(units, placed.clone());
+                }
             }
         }
         Ok(bills)
@@ -98,9 +114,9 @@ impl Export<'_> {
 
     /// One binary for each price says that it has been paid by this tick.
     fn charge_rising_prices(&mut self, id: OrderId, tick: u32, bills: &mut [Sum]) -> Result<(), ExportError> {
-        let before = tick.checked_sub(1).map_or(0, |before| self.bounds[before as usize].total[id.0]);
+        let before = tick.checked_sub(1).map_or(0, |before| self.bounds[before as usize].total[id]);
         let mut placed = Sum::of([(-1, self.order("order", id, tick))]);
-        for count in 1..=self.bounds[tick as usize].total[id.0] {
+        for count in 1..=self.bounds[tick as usize].total[id] {
             let at_least = |count: i128, tick| self.order(&format!("atleast{count}"), id, tick);
             let (paid, cheaper) = (at_least(count, tick), at_least(count - 1, tick));
             let already = (count <= before).then(|| at_least(count, tick - 1));
@@ -114,7 +130,9 @@ impl Export<'_> {
             let price =
                 self.game.price(id, count - 1).ok_or_else(|| ExportError::NoBound(self.game[id].name.clone()))?;
             for (sign, variable) in [(1, paid)].into_iter().chain(already.map(|already| (-1, already))) {
-                price.iter().for_each(|&(item, units)| bills[item.0].add(sign * units, variable.clone()));
+                for &(item, units) in &price {
+                    bills[item].add(sign * units, variable.clone());
+                }
                 placed.add(sign, variable);
             }
         }
@@ -140,7 +158,9 @@ impl Export<'_> {
         }
         for (id, units) in users {
             busy.add(-units, self.order("order", id, tick));
-            tick.checked_sub(game[id].time).into_iter().for_each(|then| busy.add(units, self.order("order", id, then)));
+            if let Some(then) = tick.checked_sub(game[id].time) {
+                busy.add(units, self.order("order", id, then));
+            }
         }
         let changing = game.under_way.iter().filter(|batch| tick == 0 || batch.at.0 == tick);
         let under_way: i128 =
@@ -149,7 +169,7 @@ impl Export<'_> {
         let mut free = Sum::of([(1, self.item("left", item, tick)), (-1, self.item("busy", item, tick))]);
         if self.may_end_early() {
             // A plan may end with less than is in use, after an event, upkeep or a cap.
-            let most = self.bounds[tick as usize].peak[item.0];
+            let most = self.bounds[tick as usize].peak[item];
             free.add(finite(most, &game[item].name)?, format!("over_{tick}"));
         }
         self.lp.row(free, ">=", 0);
@@ -160,13 +180,17 @@ impl Export<'_> {
     fn arrive(&mut self, item: ItemId, tick: u32) -> Result<(), ExportError> {
         let game = self.game;
         let mut row = Sum::of([(1, self.item("stock", item, tick)), (-1, self.item("left", item, tick - 1))]);
-        for source in game.item_ids().filter(|_| tick.is_multiple_of(game.payout)) {
-            if let Some(units) = units_of(&game[source].yields, item) {
-                row.add(-units, self.item("left", source, tick - 1));
+        if game.pays_on_arriving_at(Tick(tick)) {
+            for source in game.item_ids() {
+                if let Some(units) = units_of(&game[source].yields, item) {
+                    row.add(-units, self.item("left", source, tick - 1));
+                }
             }
         }
         for id in game.order_ids() {
-            if let Some((then, units)) = tick.checked_sub(game[id].time).zip(units_of(&game[id].gives, item)) {
+            if let Some(then) = tick.checked_sub(game[id].time)
+                && let Some(units) = units_of(&game[id].gives, item)
+            {
                 row.add(-units, self.order("order", id, then));
             }
         }
@@ -193,15 +217,18 @@ impl Export<'_> {
         let Some(stores) = &self.game[item].cap else { return Ok(()) };
         let unused = |export: &Self| {
             let mut room = Sum::of([(-1, export.item("stock", item, tick))]);
-            stores.iter().for_each(|&(store, units)| room.add(units, export.item("stock", store, tick)));
+            for &(store, units) in stores {
+                room.add(units, export.item("stock", store, tick));
+            }
             room
         };
         self.lp.row(unused(self), ">=", 0);
         if harmful {
-            let (bounds, name, full) =
-                (&self.bounds[tick as usize], &self.game[item].name, self.item("full", item, tick));
-            let (spill, room) =
-                (finite(bounds.uncapped[item.0], name)?, finite(bounds::room(stores, &bounds.stock), name)?);
+            let bounds = &self.bounds[tick as usize];
+            let name = &self.game[item].name;
+            let full = self.item("full", item, tick);
+            let spill = finite(bounds.uncapped[item], name)?;
+            let room = finite(bounds::room(stores, &bounds.stock), name)?;
             let mut when_full = unused(self);
             when_full.add(room, full.clone());
             self.lp.binary(&full);
@@ -218,21 +245,32 @@ impl Export<'_> {
     /// The most that upkeep and events take on arriving at `tick`.
     fn most_lost(&self, item: ItemId, tick: u32) -> i128 {
         let game = self.game;
-        let held = game.items.iter().zip(&self.bounds[tick as usize - 1].stock);
-        let upkeep = held.filter(|_| tick.is_multiple_of(game.payout)).map(|(source, &held)| (&source.yields, held));
-        let events = game.events.iter().filter(|event| event.at.0 == tick).map(|event| (&event.change, 1));
-        let loss =
-            |(amounts, times): (&Amounts, i128)| (-units_of(amounts, item).unwrap_or(0)).max(0).saturating_mul(times);
-        upkeep.chain(events).map(loss).fold(0, i128::saturating_add)
+        let loss = |amounts: &Amounts| (-units_of(amounts, item).unwrap_or(0)).max(0);
+        let mut lost: i128 = 0;
+        if game.pays_on_arriving_at(Tick(tick)) {
+            for (source, &held) in game.items.iter().zip(&self.bounds[tick as usize - 1].stock) {
+                lost = lost.saturating_add(loss(&source.yields).saturating_mul(held));
+            }
+        }
+        for event in game.events.iter().filter(|event| event.at.0 == tick) {
+            lost = lost.saturating_add(loss(&event.change));
+        }
+        lost
     }
 
     /// Writes the limits, the deadlines and the goal.
     fn finish(mut self) -> String {
         let (game, by) = (self.game, self.game.by.0);
-        for (id, limit) in game.order_ids().filter_map(|id| Some((id, game[id].limit.filter(|_| by > 0)?))) {
-            let mut total = Sum::default();
-            (0..by).for_each(|tick| total.add(1, self.order("order", id, tick)));
-            self.lp.row(total, "<=", limit);
+        for id in game.order_ids() {
+            if let Some(limit) = game[id].limit
+                && by > 0
+            {
+                let mut total = Sum::default();
+                for tick in 0..by {
+                    total.add(1, self.order("order", id, tick));
+                }
+                self.lp.row(total, "<=", limit);
+            }
         }
         for deadline in &game.deadlines {
             for &(item, units) in &deadline.have {
@@ -254,7 +292,9 @@ impl Export<'_> {
         let (first, by) = (self.game.deadlines.last().map_or(0, |last| last.at.0), self.game.by.0);
         for tick in 0..=by {
             let (end, mut over) = (format!("end_{tick}"), Sum::of([(1, format!("over_{tick}"))]));
-            tick.checked_sub(1).into_iter().for_each(|before| over.add(-1, format!("over_{before}")));
+            if tick > 0 {
+                over.add(-1, format!("over_{}", tick - 1));
+            }
             if tick >= first {
                 self.lp.binary(&end);
                 over.add(-1, end.clone());
@@ -294,21 +334,32 @@ fn legend(game: &Game) -> String {
         .fold(LEGEND.to_owned(), |all, line| all + &line)
 }
 
-/// The items of which more can be worse: those with upkeep or a negative weight, and those that yield or store them.
-fn harmful_items(game: &Game) -> Vec<bool> {
-    let mut harmful: Vec<bool> =
-        game.items.iter().map(|item| item.yields.iter().any(|&(_, units)| units < 0)).collect();
-    if let Goal::Maximize { weights, .. } = &game.goal {
-        weights.iter().for_each(|&(item, weight)| harmful[item.0] |= weight < 0);
+fn check_features(game: &Game, supported: Features) -> Result<(), ExportError> {
+    match game.features().iter().find(|&feature| !supported.contains(feature)) {
+        Some(feature) => Err(ExportError::Unsupported { feature, key: key_that_brings(feature).unwrap_or("item") }),
+        None => Ok(()),
     }
-    loop {
-        let before = harmful.clone();
-        for (index, item) in game.items.iter().enumerate() {
-            harmful[index] |= item.yields.iter().any(|&(output, _)| before[output.0]);
-            item.cap.iter().flatten().for_each(|&(store, _)| harmful[store.0] |= before[index]);
+}
+
+/// The items with a negative weight in the goal.
+fn penalised_items(game: &Game) -> Vec<ItemId> {
+    match &game.goal {
+        Goal::Maximize { weights, .. } => {
+            weights.iter().filter(|&&(_, weight)| weight < 0).map(|&(item, _)| item).collect()
         }
-        if harmful == before {
-            return harmful;
-        }
+        Goal::Reach { .. } => Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_feature_that_is_not_supported_is_refused_by_its_key() {
+        let game = Game::from_toml("item.a = { time = 1, limit = 2 }\ngoal = { reach.a = 1, by = 3 }").unwrap();
+        assert_eq!(check_features(&game, SUPPORTED.without(Feature::Cap)), Ok(()));
+        let refusal = ExportError::Unsupported { feature: Feature::Limit, key: "limit" };
+        assert_eq!(check_features(&game, SUPPORTED.without(Feature::Limit)), Err(refusal));
     }
 }

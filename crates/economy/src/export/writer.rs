@@ -16,7 +16,9 @@ pub(super) struct Sum(BTreeMap<String, i128>);
 impl Sum {
     pub fn of<const N: usize>(terms: [(i128, String); N]) -> Self {
         let mut sum = Self::default();
-        terms.into_iter().for_each(|(coefficient, variable)| sum.add(coefficient, variable));
+        for (coefficient, variable) in terms {
+            sum.add(coefficient, variable);
+        }
         sum
     }
 

@@ -9,6 +9,7 @@ mod names;
 use std::ops::Range;
 
 use crate::schedule::{place, with_earliest_end};
+use crate::time::{in_ticks, parse_unit};
 use crate::{BrokenRule, Game, Number, NumberError, OrderId, Placement, Plan, Tick, TimeError};
 
 /// Why a text is no plan, and where.
@@ -184,6 +185,9 @@ fn count(text: &str) -> Result<i128, Slip<'_>> {
 fn time<'text>(game: &Game, text: &'text str, unit: &str) -> Result<Tick, Slip<'text>> {
     let unit = if text.ends_with(|c: char| c.is_ascii_digit()) { unit } else { "" };
     // A spreadsheet may write 56 as 5.60E+01.
-    let amount = text.parse::<Number>().map_or_else(|_| text.to_owned(), |number| number.to_string());
-    game.parse_time(&(amount + unit)).map_err(|error| PlanMistake::Time(error).at(text))
+    let tick = match text.parse::<Number>() {
+        Ok(amount) => parse_unit(&unit.to_lowercase()).and_then(|unit| in_ticks(amount, unit, game.clock)),
+        Err(_) => game.parse_time(&format!("{text}{unit}")),
+    };
+    tick.map_err(|error| PlanMistake::Time(error).at(text))
 }

@@ -4,26 +4,25 @@ use std::cell::RefCell;
 
 use super::field::Field;
 use super::items::{Items, in_range, nonzero};
+use super::keys::{Section, needs_time};
 use super::tree::Node;
 use super::{Expected, Mistake, RulesErrors};
 use crate::limits::{MAX_ACTIONS, MAX_ENTRIES, MAX_ITEMS, MAX_NAME_CHARS};
 use crate::number::lcm;
 use crate::{Amounts, Clock, Deadline, Event, Game, Goal, Growth, ItemId, Number, NumberError, Order, Tick, UnderWay};
 
-const FORMAT: i128 = 1;
-pub(super) const TOP_KEYS: &[&str] =
-    &["format", "name", "label", "about", "tick", "payout", "item", "action", "deadline", "event", "under_way", "goal"];
-const ITEM_KEYS: &[&str] =
-    &["start", "yields", "cap", "label", "time", "cost", "gives", "uses", "requires", "limit", "growth"];
-const ACTION_KEYS: &[&str] = ITEM_KEYS.split_at(3).1;
-const ORDER_KEYS: &[&str] = ITEM_KEYS.split_at(4).1;
+/// The newest version of the format.
+pub(super) const FORMAT: i128 = 1;
 
 pub(super) fn check(root: &Node) -> Result<Game, RulesErrors> {
     let errors = RefCell::default();
     let game = game(Field::root(root, &errors));
     let mut errors = errors.into_inner();
     errors.sort_by_key(|error| error.span.as_ref().map(|span| span.start));
-    game.filter(|_| errors.is_empty()).ok_or(RulesErrors(errors))
+    match game {
+        Some(game) if errors.is_empty() => Ok(game),
+        _ => Err(RulesErrors(errors)),
+    }
 }
 
 fn game(root: Field<'_>) -> Option<Game> {
@@ -33,16 +32,16 @@ fn game(root: Field<'_>) -> Option<Game> {
     {
         return field.reject(Mistake::NewerFormat(format));
     }
-    root.record(TOP_KEYS)?;
+    root.record(Section::Top)?;
     let clock = match root.get("tick") {
         Some(field) => Some(Clock::parse(field.text()?).map_or_else(|error| field.reject(Mistake::Time(error)), Some)?),
         None => None,
     };
-    let item_fields = named_records(root.required("item"), ITEM_KEYS, MAX_ITEMS)?;
-    let actions = named_records(root.get("action"), ACTION_KEYS, MAX_ACTIONS)?;
-    let deadlines = listed_records(root.get("deadline"), &["at", "have"]);
-    let events = listed_records(root.get("event"), &["at", "lose", "gain"]);
-    let goal = root.required("goal").and_then(|goal| goal.record(&["maximize", "reach", "by"]));
+    let item_fields = named_records(root.required("item"), Section::Item, MAX_ITEMS)?;
+    let actions = named_records(root.get("action"), Section::Action, MAX_ACTIONS)?;
+    let deadlines = listed_records(root.get("deadline"), Section::Deadline);
+    let events = listed_records(root.get("event"), Section::Event);
+    let goal = root.required("goal").and_then(|goal| goal.record(Section::Goal));
     let records = [&item_fields, &actions, &deadlines, &events, goal.as_slice()].concat();
     let reader = Reader { items: Items::new(item_fields, &records), clock };
 
@@ -64,13 +63,13 @@ fn game(root: Field<'_>) -> Option<Game> {
     game.deadlines.sort_by_key(|deadline| deadline.at);
     game.events.sort_by_key(|event| event.at);
     let mut free: Vec<i128> = game.items.iter().map(|item| item.start).collect();
-    let batches = listed_records(root.get("under_way"), &["name", "count", "at"]);
+    let batches = listed_records(root.get("under_way"), Section::UnderWay);
     game.under_way = batches.into_iter().filter_map(|field| under_way(field, &game, &mut free)).collect();
     Some(game)
 }
 
 /// The tables of a section such as `[item.NAME]`.
-fn named_records<'a>(section: Option<Field<'a>>, keys: &'static [&'static str], most: usize) -> Option<Vec<Field<'a>>> {
+fn named_records<'a>(section: Option<Field<'a>>, kind: Section, most: usize) -> Option<Vec<Field<'a>>> {
     let Some(section) = section else { return Some(Vec::new()) };
     let records: Vec<_> = section.table(Expected::Table)?.at_most(most)?.children().collect();
     for record in &records {
@@ -81,15 +80,15 @@ fn named_records<'a>(section: Option<Field<'a>>, keys: &'static [&'static str], 
         {
             record.reject_key::<()>(Mistake::BadName { most: MAX_NAME_CHARS });
         }
-        record.record(keys);
+        record.record(kind);
     }
     Some(records)
 }
 
 /// The tables of a section such as `[[deadline]]`.
-fn listed_records<'a>(section: Option<Field<'a>>, keys: &'static [&'static str]) -> Vec<Field<'a>> {
+fn listed_records<'a>(section: Option<Field<'a>>, kind: Section) -> Vec<Field<'a>> {
     let list = section.and_then(|section| section.list()?.at_most(MAX_ENTRIES));
-    list.into_iter().flat_map(Field::children).filter_map(|record| record.record(keys)).collect()
+    list.into_iter().flat_map(Field::children).filter_map(|record| record.record(kind)).collect()
 }
 
 struct Reader<'a> {
@@ -103,7 +102,7 @@ impl<'a> Reader<'a> {
         for (id, item) in self.items.fields() {
             if item.get("time").is_some() {
                 orders.push(self.order(item, Some(id)));
-            } else if let Some(stray) = item.children().find(|field| ORDER_KEYS.contains(&field.key())) {
+            } else if let Some(stray) = item.children().find(|field| needs_time(field.key())) {
                 stray.reject_key::<()>(Mistake::NeedsTime(stray.key().to_owned()));
             }
         }
@@ -131,7 +130,7 @@ impl<'a> Reader<'a> {
             labels: field.labels("label"),
             item,
             time: field.required("time").and_then(|time| time.time(self.clock, 1)).map_or(u32::MAX, |ticks| ticks.0),
-            growth: growth.filter(|_| !cost.is_empty()),
+            growth: if cost.is_empty() { None } else { growth },
             cost,
             gives,
             uses: self.items.amounts(field.get("uses")),
@@ -153,7 +152,9 @@ impl<'a> Reader<'a> {
     fn event(&self, field: Field<'a>) -> Option<Event> {
         let mut change = self.items.amounts(field.get("gain"));
         let lose = if field.get("gain").is_some() { field.get("lose") } else { field.required("lose") };
-        self.items.amounts(lose).into_iter().for_each(|(item, units)| add_to(&mut change, item, -units));
+        for (item, units) in self.items.amounts(lose) {
+            add_to(&mut change, item, -units);
+        }
         change.retain(|&(_, units)| units != 0);
         Some(Event { at: field.required("at")?.time(self.clock, 1)?, change })
     }
@@ -206,8 +207,8 @@ fn under_way(field: Field<'_>, game: &Game, free: &mut [i128]) -> Option<UnderWa
         return time.reject(Mistake::ArrivesTooLate { time: game[order].time });
     }
     for &(item, units) in &game[order].uses {
-        let used = units.checked_mul(count).filter(|&used| used <= free[item.0]);
-        free[item.0] -= used.or_else(|| named.reject(Mistake::StartInUse(game[item].name.clone())))?;
+        let used = units.checked_mul(count).filter(|&used| used <= free[item]);
+        free[item] -= used.or_else(|| named.reject(Mistake::StartInUse(game[item].name.clone())))?;
     }
     Some(UnderWay { order, count, at })
 }

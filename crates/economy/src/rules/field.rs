@@ -2,10 +2,11 @@
 
 use std::cell::RefCell;
 
+use super::keys::Section;
 use super::tree::{Node, Span, Value};
 use super::{Expected, Mistake, RulesError};
 use crate::spelling::closest;
-use crate::time::parse_time;
+use crate::time::{in_ticks, parse_time};
 use crate::{Clock, Labels, Number, Tick};
 
 /// Past this many mistakes, more would not help.
@@ -78,8 +79,9 @@ impl<'a> Field<'a> {
         if matches!(self.node.value, Value::Table(_)) { Some(self) } else { self.reject(Mistake::Expected(expected)) }
     }
 
-    /// A table that has no keys but those `allowed`.
-    pub fn record(self, allowed: &'static [&'static str]) -> Option<Self> {
+    /// A table that has no keys but those of its kind.
+    pub fn record(self, kind: Section) -> Option<Self> {
+        let allowed = kind.names();
         for field in self.table(Expected::Table)?.children().filter(|field| !allowed.contains(&field.key())) {
             let closest = field.suggest(field.key(), allowed.iter().copied());
             field.reject_key::<()>(Mistake::UnknownKey { name: field.key().to_owned(), closest, allowed });
@@ -124,7 +126,7 @@ impl<'a> Field<'a> {
     pub fn time(self, clock: Option<Clock>, least: u32) -> Option<Tick> {
         let tick = match &self.node.value {
             Value::Text(text) => parse_time(text, clock),
-            Value::Number(_) => parse_time(&self.whole(least.into())?.to_string(), None),
+            Value::Number(_) => in_ticks(self.whole(least.into())?.into(), None, clock),
             _ => return self.reject(Mistake::Expected(Expected::Time)),
         };
         let tick = tick.map_or_else(|error| self.reject(Mistake::Time(error)), Some)?;

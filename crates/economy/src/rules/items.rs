@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::field::Field;
+use super::keys::{Kind, kind_of};
 use super::{Expected, Mistake};
 use crate::limits::MAX_AMOUNT;
 use crate::number::lcm;
 use crate::{Amounts, Item, ItemId, Number, NumberError};
-
-/// The keys whose values are amounts of the items that they name.
-const AMOUNT_KEYS: [&str; 8] = ["yields", "cost", "gives", "requires", "have", "lose", "gain", "reach"];
 
 pub(super) struct Items<'a> {
     ids: BTreeMap<&'a str, ItemId>,
@@ -22,19 +20,36 @@ impl<'a> Items<'a> {
     pub fn new(fields: Vec<Field<'a>>, records: &[Field<'a>]) -> Self {
         let ids = fields.iter().enumerate().map(|(index, field)| (field.key(), ItemId(index))).collect();
         let mut items = Self { ids, scales: vec![1; fields.len()], fields };
-        let entries = |record: &Field<'a>, key: &str| record.get(key).into_iter().flat_map(Field::children);
-        let mut whole = Vec::new();
+        let mut indivisible = Vec::new();
         for field in items.fields.clone() {
-            field.get("start").into_iter().chain(entries(&field, "cap")).for_each(|n| items.refine(field.key(), n));
-            whole.extend(entries(&field, "yields").map(|entry| (field.key(), entry)));
+            if let Some(start) = field.get("start") {
+                items.refine(field.key(), start);
+            }
+            for table in field.children().filter(|table| kind_of(table.key()) == Some(Kind::Capacities)) {
+                for room in table.children() {
+                    items.refine(field.key(), room);
+                }
+            }
+            if field.get("yields").into_iter().flat_map(Field::children).any(is_nonzero) {
+                indivisible.push(field.key());
+            }
         }
-        for record in records {
-            AMOUNT_KEYS.iter().flat_map(|key| entries(record, key)).for_each(|n| items.refine(n.key(), n));
-            whole.extend(entries(record, "cap").chain(entries(record, "uses")).map(|entry| (entry.key(), entry)));
+        for table in records.iter().copied().flat_map(Field::children) {
+            match kind_of(table.key()) {
+                Some(Kind::Amounts | Kind::SignedAmounts) => {
+                    for amount in table.children() {
+                        items.refine(amount.key(), amount);
+                    }
+                }
+                Some(Kind::Counts | Kind::Capacities) => {
+                    indivisible.extend(table.children().filter(|&entry| is_nonzero(entry)).map(Field::key));
+                }
+                _ => {}
+            }
         }
-        for (name, because) in whole {
-            if let Some(id) = items.ids.get(name).filter(|_| because.peek_number() != Some(0.into())) {
-                items.scales[id.0] = 1;
+        for name in indivisible {
+            if let Some(id) = items.id(name) {
+                items.scales[id] = 1;
             }
         }
         items
@@ -42,9 +57,9 @@ impl<'a> Items<'a> {
 
     fn refine(&mut self, name: &str, amount: Field<'_>) {
         if let Some(amount) = amount.peek_number().filter(|amount| amount.denominator() > 1)
-            && let Some(id) = self.ids.get(name)
+            && let Some(id) = self.id(name)
         {
-            self.scales[id.0] = lcm(self.scales[id.0], amount.denominator());
+            self.scales[id] = lcm(self.scales[id], amount.denominator());
         }
     }
 
@@ -53,7 +68,7 @@ impl<'a> Items<'a> {
     }
 
     pub fn scale(&self, item: ItemId) -> i128 {
-        self.scales[item.0]
+        self.scales[item]
     }
 
     pub fn fields(&self) -> impl Iterator<Item = (ItemId, Field<'a>)> {
@@ -84,7 +99,7 @@ impl<'a> Items<'a> {
     fn signed_units(&self, item: ItemId, field: Field<'_>) -> Option<i128> {
         let amount = field.number()?;
         if self.scale(item) % amount.denominator() != 0 {
-            return field.reject(Mistake::NotWhole(self.fields[item.0].key().to_owned()));
+            return field.reject(Mistake::NotWhole(self.fields[item].key().to_owned()));
         }
         in_range(amount, self.scale(item), field)
     }
@@ -92,7 +107,7 @@ impl<'a> Items<'a> {
     pub fn item(&self, id: ItemId, field: Field<'a>) -> Item {
         let room = |(store, entry): (ItemId, Field<'_>)| {
             // Caps are applied in the order of the items, so a later one would be read before it is capped.
-            if store >= id && self.fields[store.0].get("cap").is_some() {
+            if store >= id && self.fields[store].get("cap").is_some() {
                 return (store, entry.reject_key(Mistake::CappedStore(entry.key().to_owned())));
             }
             (store, self.units(id, entry))
@@ -106,6 +121,10 @@ impl<'a> Items<'a> {
             cap: field.get("cap").map(|cap| nonzero(self.entries(Some(cap)).map(room))),
         }
     }
+}
+
+fn is_nonzero(entry: Field<'_>) -> bool {
+    entry.peek_number() != Some(0.into())
 }
 
 /// `amount` in units of `1 / scale`, within the limit on amounts.

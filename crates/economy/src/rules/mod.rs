@@ -5,10 +5,13 @@ mod check;
 mod error;
 mod field;
 mod items;
+mod keys;
 mod tree;
 
 pub use build::{EventRules, ItemRules};
 pub use error::{Expected, Mistake, RulesError, RulesErrors};
+pub(crate) use keys::key_that_brings;
+use keys::{Kind, Section};
 use tree::{Node, Value};
 
 use crate::Game;
@@ -78,6 +81,11 @@ impl Rules {
         }
         keys.iter().fold(&mut self.root, |node, key| node.child(key)).set(Value::parse(value));
         Ok(())
+    }
+
+    /// Whether the value at a path (see [`Self::set`]) is a time, and so may be written as `30d`.
+    pub fn is_time(path: &str) -> bool {
+        split_path(path).is_some_and(|path| keys::is_time(&path))
     }
 
     /// Replaces the goal by a sum to maximize, written as `archer` or `archer=1, knight=4`. The horizon stays.
@@ -159,16 +167,17 @@ impl Rules {
             return Ok(());
         }
         let (closest, name) = (closest(name, entries.iter().map(|entry| entry.key.as_str())), name.to_owned());
+        let kind = Section::Top.key(section).map(|key| key.kind);
         match section {
             "item" => Err(Mistake::UnknownItem { name, closest }),
             "action" => Err(Mistake::UnknownOrder { name, closest }),
-            "deadline" | "event" | "under_way" => Err(Mistake::NoSuchEntry { index: name, count: entries.len() }),
-            _ if check::TOP_KEYS.contains(&section) => Ok(()),
+            _ if matches!(kind, Some(Kind::List(_))) => Err(Mistake::NoSuchEntry { index: name, count: entries.len() }),
+            _ if kind.is_some() => Ok(()),
             // `tent.cost.gold`, with its first key left out.
             _ => {
                 ["item", "action"].into_iter().find(|kind| self.meant(kind, section).is_some()).map_or(Ok(()), |kind| {
                     let closest = Some(format!("{kind}.{section}"));
-                    Err(Mistake::UnknownKey { name: section.to_owned(), closest, allowed: check::TOP_KEYS })
+                    Err(Mistake::UnknownKey { name: section.to_owned(), closest, allowed: Section::Top.names() })
                 })
             }
         }

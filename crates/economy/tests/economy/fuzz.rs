@@ -1,11 +1,12 @@
 //! A seeded mutation fuzzer for the two readers. `FUZZ_ROUNDS=5000000 FUZZ_SEED=7 cargo test fuzz` runs it for longer.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
-use warcouncil_economy::{Game, Plan, Rules, Tick, WrittenPlan, builtin};
+use warcouncil_economy::{Game, Goal, Plan, Rules, Tick, WrittenPlan, builtin};
 
 const EVERY_KEY: &str = r#"tick = "1.5h"
 payout = 2
@@ -68,21 +69,41 @@ fn fuzz(samples: &[&str], try_it: impl Fn(&str, &mut Mutator)) {
     }
 }
 
-/// Reads a plan and does with it all that `check` does.
-fn check(game: &Game, text: &str) {
-    match WrittenPlan::read(game, text) {
-        Err(error) => assert!(text.get(error.span).is_some()),
-        Ok(written) => match game.replay(written.plan()) {
-            Ok(objective) => assert!(!game.value(objective).to_string().is_empty()),
-            Err(broken) => assert!(game.earliest_for(written.plan(), broken.tick).is_none_or(|at| at >= broken.tick)),
-        },
+/// Reads a plan and does with it all that `check` does. Returns whether it is valid.
+fn check(game: &Game, text: &str) -> bool {
+    let written = match WrittenPlan::read(game, text) {
+        Ok(written) => written,
+        Err(error) => {
+            assert!(text.get(error.span).is_some());
+            return false;
+        }
+    };
+    let result = game.replay(written.plan());
+    match &result {
+        Ok(objective) => assert_eq!(objective_from_timeline(game, written.plan()), *objective),
+        Err(broken) => assert!(game.earliest_for(written.plan(), broken.tick).is_none_or(|at| at >= broken.tick)),
+    }
+    result.is_ok()
+}
+
+/// The objective of a valid plan, worked out from the stock that is shown for its last tick.
+fn objective_from_timeline(game: &Game, plan: &Plan) -> i128 {
+    let last = game.timeline(plan, &game.key_ticks(plan)).unwrap().pop().unwrap();
+    match game.goal() {
+        Goal::Maximize { weights, .. } => weights.iter().map(|&(item, weight)| weight * last.stock[item]).sum(),
+        Goal::Reach { amounts } => {
+            assert!(amounts.iter().all(|&(item, units)| last.stock[item] >= units));
+            last.tick.0.into()
+        }
     }
 }
 
 #[test]
 fn mutated_plans_are_read_or_refused_at_a_real_place() {
     let games = [crate::builtin("archers"), Game::from_toml(EVERY_KEY).unwrap()];
-    fuzz(crate::plans::FORMS, |text, _| games.iter().for_each(|game| check(game, text)));
+    let valid = Cell::new(0);
+    fuzz(crate::plans::FORMS, |text, _| valid.set(valid.get() + games.iter().filter(|game| check(game, text)).count()));
+    assert!(valid.get() > 0, "some mutated plans must stay valid, or their objective is never checked");
 }
 
 #[test]

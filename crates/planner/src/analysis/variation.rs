@@ -1,11 +1,11 @@
 //! One number of the rules and the values that it is to take.
 
-use warcouncil_economy::{Game, Number, NumberError, TimeError};
+use warcouncil_economy::{Game, Number, NumberError, Rules, TimeError};
 
 /// The most variants in a sweep.
 pub const MAX_VARIANTS: usize = 10_000;
 
-/// The values for one path of the rules (see [`Rules::set`](warcouncil_economy::Rules::set)).
+/// The values for one path of the rules (see [`Rules::set`]).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Variation {
@@ -55,7 +55,7 @@ impl Variation {
         let (from, to) =
             ends.split_once("..").filter(|(_, to)| !to.starts_with('.')).ok_or(VariationError::Malformed)?;
         let path = path.trim();
-        let is_time = [".by", ".at", ".time", "payout"].iter().any(|key| path.ends_with(key));
+        let is_time = Rules::is_time(path);
         let read = |text: &str| match text.parse::<Number>() {
             Err(NumberError::Malformed) if is_time => game
                 .parse_time(text)

@@ -116,20 +116,9 @@ impl Monotonicity {
 }
 
 fn harmful_items(game: &Game, weights: &Amounts, constraints: &[StockConstraint]) -> Vec<bool> {
-    let has_upkeep = |yields: &Amounts| yields.iter().any(|(_, amount)| *amount < 0);
-    let mut harmful: Vec<bool> = game.items().iter().map(|item| has_upkeep(&item.yields)).collect();
-    weights.iter().filter(|(_, weight)| *weight < 0).for_each(|(item, _)| harmful[item.0] = true);
-    constraints.iter().filter(|demand| demand.most.is_some()).for_each(|demand| harmful[demand.item.0] = true);
-    loop {
-        let before = harmful.clone();
-        for (index, item) in game.items().iter().enumerate() {
-            harmful[index] |= item.yields.iter().any(|(target, _)| before[target.0]);
-            item.cap.iter().flatten().for_each(|(store, _)| harmful[store.0] |= before[index]);
-        }
-        if harmful == before {
-            return harmful;
-        }
-    }
+    let penalised = weights.iter().filter(|(_, weight)| *weight < 0).map(|&(item, _)| item);
+    let bounded_above = constraints.iter().filter(|it| it.most.is_some()).map(|it| it.item);
+    game.harmful_items(penalised.chain(bounded_above))
 }
 
 fn perishable_items(game: &Game) -> Vec<bool> {

@@ -137,6 +137,7 @@ pub fn export_error(error: &ExportError, lang: Lang) -> Diagnostic {
         (Lang::Zh, ExportError::NoBound(name)) => {
             format!("规则没有给 `{name}` 一个可用的上界：请给指令加上 `limit`，或缩短时限")
         }
+        (Lang::Zh, ExportError::Unsupported { key, .. }) => format!("导出的模型无法表示这些规则对 `{key}` 的用法"),
         _ => error.to_string(),
     })
 }
