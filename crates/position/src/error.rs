@@ -59,6 +59,9 @@ pub enum ErrorKind {
     Setup(SetupError),
     #[error("a position that does not come from a file cannot name a map file")]
     NoFolder,
+    #[error("this program was built without Wesnoth's maps and unit types")]
+    NoWesnoth,
+    #[cfg(feature = "wesnoth")]
     #[error(transparent)]
     Wesnoth(Box<warcouncil_wesnoth::Error>),
 }

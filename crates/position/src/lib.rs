@@ -1,7 +1,7 @@
 //! The TOML format for hex positions: a map, terrain, unit types, units, sides and the time of day.
 //!
 //! It can express everything that [`warcouncil_tactics`] models, and needs no Wesnoth unless a file asks for the game's
-//! maps or unit types. `docs/positions.md` lists every key.
+//! maps or unit types. Those are the default feature `wesnoth`. `docs/positions.md` lists every key.
 //!
 //! ```
 //! use warcouncil_position::{Options, read};
@@ -18,6 +18,7 @@
 
 mod condition;
 mod error;
+#[cfg_attr(not(feature = "wesnoth"), path = "no_game.rs")]
 mod game;
 mod map;
 mod node;
@@ -28,10 +29,8 @@ mod units;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use warcouncil_tactics::{Hex, Position};
-use warcouncil_wesnoth::GameData;
 
 pub use error::{Error, ErrorKind, Expected, Name};
 
@@ -50,7 +49,8 @@ pub const EXAMPLE: &str = include_str!("example.toml");
 pub struct Options {
     /// The folder that `map_file` starts from. With none, a position that names a file is refused.
     pub folder: Option<PathBuf>,
-    /// Where Wesnoth's files are, for a position that uses them.
+    /// Where Wesnoth's files are, for a position that uses them. `map_file` is read from its `files` too.
+    #[cfg(feature = "wesnoth")]
     pub wesnoth: warcouncil_wesnoth::Options,
 }
 
@@ -67,7 +67,8 @@ pub struct PositionFile {
     /// The file's own translations, by language and then by the English name, which is what the position holds.
     pub translations: HashMap<String, HashMap<String, String>>,
     /// The game's data, if the file asked for it.
-    pub game: Option<Arc<GameData>>,
+    #[cfg(feature = "wesnoth")]
+    pub game: Option<std::sync::Arc<warcouncil_wesnoth::GameData>>,
 }
 
 /// Reads a position.

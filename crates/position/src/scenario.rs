@@ -1,19 +1,18 @@
 //! The top level of a position file: sides, time, and putting the parts together.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use warcouncil_tactics::{
     Board, Cover, MAX_SIDES, MAX_UNITS, Position, Schedule, Setup, SetupError, Sharing, Side, SideId, TimeArea,
     TimeOfDay,
 };
-use warcouncil_wesnoth::GameData;
 
+use crate::game::Game;
 use crate::map::Map;
 use crate::node::{Fields, Node, PERCENT};
 use crate::rules::{Rules, definitions, note};
 use crate::units::Types;
-use crate::{ErrorKind, FORMAT, Name, Options, PositionFile, game};
+use crate::{ErrorKind, FORMAT, Name, Options, PositionFile};
 
 /// The usual day, for a `[time]` that lists no times of its own.
 const USUAL_DAY: [(&str, i32); 6] =
@@ -52,13 +51,20 @@ pub fn read(source: &str, mut root: Fields<'_>, options: &Options) -> Option<Pos
         reader.report(span.unwrap_or_default(), ErrorKind::Setup(error));
     });
     let translations = [("zh".to_owned(), reader.chinese.take())].into();
-    Some(PositionFile { position: position.ok()?, focus, map_file, translations, game: types.game.map(Arc::new) })
+    Some(PositionFile {
+        position: position.ok()?,
+        focus,
+        map_file,
+        translations,
+        #[cfg(feature = "wesnoth")]
+        game: types.game.map(|game| game.data),
+    })
 }
 
 /// What the rest of the file stands on.
 struct Ground {
     map: Map,
-    game: Option<GameData>,
+    game: Option<Game>,
     map_file: Option<PathBuf>,
 }
 
@@ -71,13 +77,13 @@ fn ground(source: &str, root: &mut Fields<'_>, options: &Options) -> Option<Grou
             .fail(ErrorKind::Conflict { key: if drawing.is_some() { "map" } else { "terrain" }, other: "map_file" });
     }
     let game = match series.or(file) {
-        Some(asker) => Some(game::data(series, asker, options)?),
+        Some(asker) => Some(Game::load(series, asker, options)?),
         None => None,
     };
     let (map, map_file) = match (file, terrain) {
-        (Some(file), _) => game::map_file(file, game.as_ref()?, options).map(|(map, path)| (map, Some(path)))?,
+        (Some(file), _) => game.as_ref()?.map_file(file, options).map(|(map, path)| (map, Some(path)))?,
         (None, Some(terrain)) => (Map::drawn(source, drawing?, terrain)?, None),
-        (None, None) => (game::drawn(source, drawing?, game.as_ref()?)?, None),
+        (None, None) => (game.as_ref()?.drawn(source, drawing?)?, None),
     };
     Some(Ground { map, game, map_file })
 }

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use warcouncil_tactics::{Alignment, Footing, Hex, SideId, Unit, Weapon};
-use warcouncil_wesnoth::{GameData, Recruit};
 
 use crate::condition::status;
+use crate::game::Game;
 use crate::map::{cost, defence};
 use crate::node::{COUNT, Fields, Node, SIGNED};
 use crate::rules::{Definitions, Rules, note};
-use crate::{ErrorKind, Name, game};
+use crate::{ErrorKind, Name};
 
 const HIT_POINTS: std::ops::RangeInclusive<i32> = 1..=30_000;
 const MAX_EXPERIENCE: i32 = 1_000_000_000;
@@ -20,7 +20,7 @@ pub struct Types<'a> {
     pub rules: Rules<'a>,
     pub definitions: Definitions<'a>,
     /// Wesnoth's types stand behind the file's own, if it asks for them.
-    pub game: Option<GameData>,
+    pub game: Option<Game>,
 }
 
 /// A unit as far as it has been read. Its advancements are built last, and once: a later `advances_to` replaces them.
@@ -31,17 +31,14 @@ struct Draft<'a> {
 
 /// A unit's traits and variation, which only the game's types make use of.
 #[derive(Default)]
-struct Choices<'a> {
-    traits: Vec<Node<'a>>,
-    variation: Option<Node<'a>>,
+#[cfg_attr(not(feature = "wesnoth"), allow(dead_code))]
+pub struct Choices<'a> {
+    pub traits: Vec<Node<'a>>,
+    pub variation: Option<Node<'a>>,
 }
 
-impl<'a> Choices<'a> {
-    fn to_blame(&self, error: &warcouncil_wesnoth::Error) -> Option<Node<'a>> {
-        let warcouncil_wesnoth::Error::UnknownOption { name, .. } = error else { return None };
-        self.traits.iter().copied().chain(self.variation).find(|node| node.raw().as_str() == Some(name))
-    }
-}
+/// The game has no unit type of that name.
+pub struct UnknownType;
 
 impl<'a> Types<'a> {
     /// Reads every definition, so that mistakes show even in those that nothing uses.
@@ -99,18 +96,14 @@ impl<'a> Types<'a> {
     }
 
     fn of_game(&self, name: Node<'a>, choices: &Choices<'a>) -> Option<Draft<'a>> {
-        let mut recruit = Recruit::new(name.text()?);
-        recruit.traits = choices.traits.iter().filter_map(|node| node.string()).collect();
-        recruit.variation = choices.variation.and_then(Node::string).unwrap_or_default();
         name.reader.spend(100);
-        match self.game.as_ref().map(|data| data.unit(&recruit, SideId(1), Hex::new(1, 1), &self.rules.map.board)) {
-            None | Some(Err(warcouncil_wesnoth::Error::UnknownUnitType { .. })) => {
-                let known = self.definitions.keys().copied().chain(self.game.iter().flat_map(GameData::unit_types));
+        let found =
+            self.game.as_ref().ok_or(UnknownType).and_then(|game| game.unit(name, choices, &self.rules.map.board));
+        match found {
+            Ok(unit) => Some(Draft { unit: unit?, advances_to: None }),
+            Err(UnknownType) => {
+                let known = self.definitions.keys().copied().chain(self.game.iter().flat_map(Game::unit_types));
                 name.unknown(Name::UnitType, known)
-            }
-            Some(unit) => {
-                let place = unit.as_ref().err().and_then(|error| choices.to_blame(error)).unwrap_or(name);
-                Some(Draft { unit: game::checked(place, unit)?, advances_to: None })
             }
         }
     }

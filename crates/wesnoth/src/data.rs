@@ -1,16 +1,16 @@
 //! The game's data: unit types, terrain and colours, from core, a campaign and add-ons.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use warcouncil_wml::{ErrorKind, Node, Preprocessor};
+use warcouncil_wml::{ErrorKind, Files, Node, Preprocessor};
 
-use crate::install::add_on_folder;
+use crate::files::{entries, text_or_empty};
+use crate::install::{add_on_folder, installs_in};
 use crate::terrain::TerrainTypes;
 use crate::unit::UnitTypes;
 use crate::values::list;
-use crate::{Error, Install, Series, installs};
+use crate::{Error, Install, Series};
 
 /// Where to find the game's files. The default looks in the usual places.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,6 +22,8 @@ pub struct Options {
     pub any_version: bool,
     /// The folder that holds the user's add-ons.
     pub add_ons: Option<PathBuf>,
+    /// What every path refers to, those of saves and maps too. The default is the disk.
+    pub files: Files,
 }
 
 /// Which data a game uses. The default is the core of the newest install.
@@ -72,9 +74,11 @@ impl GameData {
     /// Finds and reads the data.
     pub fn load(content: &Content, options: &Options) -> Result<Self, Error> {
         let install = choose_install(content.series, options)?;
-        let add_ons =
-            options.add_ons.clone().or_else(|| add_on_folder(content.series.or(install.series), &content.add_ons));
-        let mut preprocessor = Preprocessor::new(&install.data);
+        let add_ons = options
+            .add_ons
+            .clone()
+            .or_else(|| add_on_folder(&options.files, content.series.or(install.series), &content.add_ons));
+        let mut preprocessor = Preprocessor::new_in(options.files.clone(), &install.data);
         if let Some(folder) = &add_ons {
             preprocessor = preprocessor.with_add_ons(folder);
         }
@@ -85,6 +89,7 @@ impl GameData {
         let mut reader = Reader {
             preprocessor,
             knows_all_macros: false,
+            files: &options.files,
             data: &install.data,
             tags: Vec::new(),
             sources: Vec::new(),
@@ -141,10 +146,12 @@ impl GameData {
     /// It is always a PNG, WebP or JPEG file inside an `images` folder of the game or of an add-on.
     #[must_use]
     pub fn image_file(&self, image: &str) -> Option<PathBuf> {
+        let files = &self.install.files;
         self.image_folders.iter().rev().find_map(|folder| {
-            let file = below(folder, image)?.canonicalize().ok()?;
-            let is_image = matches!(file.extension()?.to_str()?, "png" | "webp" | "jpg" | "jpeg") && file.is_file();
-            (is_image && file.starts_with(folder.canonicalize().ok()?)).then_some(file)
+            let file = files.canonicalize(&below(folder, image)?).ok()?;
+            let is_image =
+                matches!(file.extension()?.to_str()?, "png" | "webp" | "jpg" | "jpeg") && files.is_file(&file);
+            (is_image && file.starts_with(files.canonicalize(folder).ok()?)).then_some(file)
         })
     }
 
@@ -164,9 +171,13 @@ fn below(folder: &Path, relative: &str) -> Option<PathBuf> {
 
 fn choose_install(wanted: Option<Series>, options: &Options) -> Result<Install, Error> {
     let install = match &options.data {
-        Some(folder) => Install::at(folder).ok_or_else(|| Error::NotData { folder: folder.clone() })?,
+        Some(folder) => {
+            Install::at_in(&options.files, folder).ok_or_else(|| Error::NotData { folder: folder.clone() })?
+        }
         None => {
-            let best = installs().into_iter().min_by_key(|install| wanted.is_some() && install.series != wanted);
+            let best = installs_in(&options.files)
+                .into_iter()
+                .min_by_key(|install| wanted.is_some() && install.series != wanted);
             best.ok_or(Error::NoData { wanted })?
         }
     };
@@ -179,10 +190,9 @@ fn choose_install(wanted: Option<Series>, options: &Options) -> Result<Install, 
 }
 
 /// The folders in `parent` that have a `_main.cfg`, by name.
-fn packages(parent: &Path) -> Vec<String> {
-    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
-    let folders = entries.filter(|entry| entry.path().join("_main.cfg").is_file());
-    let mut names: Vec<_> = folders.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+fn packages(files: &Files, parent: &Path) -> Vec<String> {
+    let folders = entries(files, parent).into_iter().filter(|folder| files.is_file(&folder.join("_main.cfg")));
+    let mut names: Vec<_> = folders.filter_map(|folder| Some(folder.file_name()?.to_str()?.to_owned())).collect();
     names.sort();
     names
 }
@@ -190,6 +200,7 @@ fn packages(parent: &Path) -> Vec<String> {
 struct Reader<'a> {
     preprocessor: Preprocessor,
     knows_all_macros: bool,
+    files: &'a Files,
     data: &'a Path,
     tags: Vec<Node>,
     sources: Vec<String>,
@@ -197,16 +208,16 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn read_all(&mut self, content: &Content, add_ons: Option<&Path>) -> Result<(), Error> {
-        for include in CORE.iter().filter(|include| self.data.join(include).exists()) {
+        for include in CORE.iter().filter(|include| self.files.kind(&self.data.join(include)).is_some()) {
             self.tags.extend(read(&mut self.preprocessor, include)?);
         }
         let campaigns = self.campaigns(&content.defines);
-        let mut add_ons = add_ons.map(packages).unwrap_or_default();
+        let mut add_ons = add_ons.map(|folder| packages(self.files, folder)).unwrap_or_default();
         add_ons.retain(|id| content.all_add_ons || content.add_ons.contains(id));
         if campaigns.is_empty() && add_ons.is_empty() {
             return Ok(());
         }
-        for include in MORE_MACROS.iter().filter(|include| self.data.join(include).exists()) {
+        for include in MORE_MACROS.iter().filter(|include| self.files.kind(&self.data.join(include)).is_some()) {
             self.preprocessor.expand(include)?;
         }
         for campaign in campaigns {
@@ -246,9 +257,9 @@ impl Reader<'_> {
         let defines: FxHashSet<_> =
             defines.iter().map(String::as_str).filter(|define| !general.contains(define)).collect();
         let folder = self.data.join("campaigns");
-        let mut campaigns = if defines.is_empty() { Vec::new() } else { packages(&folder) };
+        let mut campaigns = if defines.is_empty() { Vec::new() } else { packages(self.files, &folder) };
         campaigns.retain(|campaign| {
-            let main = fs::read_to_string(folder.join(campaign).join("_main.cfg")).unwrap_or_default();
+            let main = text_or_empty(self.files, &folder.join(campaign).join("_main.cfg"));
             main.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| defines.contains(word))
         });
         campaigns

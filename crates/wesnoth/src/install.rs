@@ -1,8 +1,11 @@
 //! Where the game keeps its data, add-ons and saves.
 
 use std::fmt;
-use std::fs;
 use std::path::{Path, PathBuf};
+
+use warcouncil_wml::Files;
+
+use crate::files::{entries, text_or_empty};
 
 /// A stable release series, such as 1.18. Unit data is the same throughout one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,28 +46,33 @@ pub struct Install {
     pub data: PathBuf,
     /// Its series, if that can be told.
     pub series: Option<Series>,
+    pub(crate) files: Files,
 }
 
 impl Install {
     /// The install in `folder`, which is the `data` folder, the game's folder or a macOS application.
     #[must_use]
     pub fn at(folder: &Path) -> Option<Self> {
+        Self::at_in(&Files::default(), folder)
+    }
+
+    pub(crate) fn at_in(files: &Files, folder: &Path) -> Option<Self> {
         let candidates = [folder.to_owned(), folder.join("data"), folder.join("Contents/Resources/data")];
-        let data = candidates.into_iter().find(|data| data.join("core/units.cfg").is_file())?;
-        Some(Self { series: series_of_data(&data), data })
+        let data = candidates.into_iter().find(|data| files.is_file(&data.join("core/units.cfg")))?;
+        Some(Self { series: series_of_data(files, &data), data, files: files.clone() })
     }
 }
 
 /// The data does not state its version. Files that each series added tell most; a change log or the path tells the rest.
-fn series_of_data(data: &Path) -> Option<Series> {
+fn series_of_data(files: &Files, data: &Path) -> Option<Series> {
     let named = || {
-        let log = fs::read_to_string(data.join("../changelog.md")).unwrap_or_default();
+        let log = text_or_empty(files, &data.join("../changelog.md"));
         let logged = log.lines().find_map(|line| Series::of(line.strip_prefix("## Version ")?));
         logged.or_else(|| data.iter().rev().take(4).find_map(|part| Series::in_name(part.to_str()?)))
     };
-    if data.join("core/macros/weapon_specials.cfg").is_file() || data.join("achievements.cfg").is_file() {
+    if ["core/macros/weapon_specials.cfg", "achievements.cfg"].iter().any(|name| files.is_file(&data.join(name))) {
         named().max(Some(Series::V1_18))
-    } else if data.join("lua/core").is_dir() {
+    } else if files.is_folder(&data.join("lua/core")) {
         Some(Series::V1_16)
     } else {
         named()
@@ -117,64 +125,68 @@ fn variable(name: &str) -> Option<PathBuf> {
     value.or_else(|| if name == "XDG_DATA_HOME" { Some(variable("HOME")?.join(".local/share")) } else { None })
 }
 
-fn folders(pattern: &str, environment: Environment<'_>) -> Vec<PathBuf> {
+fn folders(files: &Files, pattern: &str, environment: Environment<'_>) -> Vec<PathBuf> {
     let (first, rest) = pattern.split_once('/').unwrap_or((pattern, ""));
     let root = first.strip_prefix('$').map_or_else(|| Some("/".into()), environment);
-    root.map_or_else(Vec::new, |root| folders_below(root, rest))
+    root.map_or_else(Vec::new, |root| folders_below(files, root, rest))
 }
 
-fn folders_below(root: PathBuf, pattern: &str) -> Vec<PathBuf> {
+fn folders_below(files: &Files, root: PathBuf, pattern: &str) -> Vec<PathBuf> {
     let mut found = vec![root];
     for part in pattern.split('/') {
         found = match part.strip_suffix('*') {
             None => found.into_iter().map(|folder| folder.join(part)).collect(),
-            Some(prefix) => (found.iter().flat_map(fs::read_dir).flatten().flatten())
-                .filter(|entry| entry.file_name().to_string_lossy().starts_with(prefix))
-                .map(|entry| entry.path())
+            Some(prefix) => (found.iter().flat_map(|folder| entries(files, folder)))
+                .filter(|path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(prefix)))
                 .collect(),
         };
     }
-    found.retain(|folder| folder.is_dir());
+    found.retain(|folder| files.is_folder(folder));
     found.sort();
     found
 }
 
 /// Steam's own folder and the libraries on other disks that it lists.
-fn steam_libraries(steam: PathBuf) -> Vec<PathBuf> {
-    let listing = fs::read_to_string(steam.join("steamapps/libraryfolders.vdf")).unwrap_or_default();
+fn steam_libraries(files: &Files, steam: PathBuf) -> Vec<PathBuf> {
+    let listing = text_or_empty(files, &steam.join("steamapps/libraryfolders.vdf"));
     let paths = listing.lines().filter_map(|line| line.trim().strip_prefix("\"path\""));
     paths.map(|path| path.trim().trim_matches('"').replace("\\\\", "\\").into()).chain([steam]).collect()
 }
 
-fn installs_in(environment: Environment<'_>) -> Vec<Install> {
-    let steam = STEAM_FOLDERS.iter().flat_map(|pattern| folders(pattern, environment)).flat_map(steam_libraries);
-    let steam = steam.flat_map(|library| {
+fn find_installs(files: &Files, environment: Environment<'_>) -> Vec<Install> {
+    let steam = STEAM_FOLDERS.iter().flat_map(|pattern| folders(files, pattern, environment));
+    let steam = steam.flat_map(|steam| steam_libraries(files, steam)).flat_map(|library| {
         ["steamapps/common/wesnoth", "steamapps/common/wesnoth/The Battle for Wesnoth.app"]
             .map(|game| library.join(game))
     });
-    let places = GAME_FOLDERS.iter().flat_map(|pattern| folders(pattern, environment)).chain(steam);
-    let mut found = distinct(places.filter_map(|folder| Install::at(&folder)), |install| &install.data);
+    let places = GAME_FOLDERS.iter().flat_map(|pattern| folders(files, pattern, environment)).chain(steam);
+    let mut found =
+        distinct(files, places.filter_map(|folder| Install::at_in(files, &folder)), |install| &install.data);
     found.sort_by_key(|install| std::cmp::Reverse(install.series));
     found
 }
 
 /// Drops entries that are the same folder under another name.
-fn distinct<T>(items: impl Iterator<Item = T>, path: impl Fn(&T) -> &PathBuf) -> Vec<T> {
+fn distinct<T>(files: &Files, items: impl Iterator<Item = T>, path: impl Fn(&T) -> &PathBuf) -> Vec<T> {
     let mut seen = std::collections::BTreeSet::new();
-    items.filter(|item| path(item).canonicalize().is_ok_and(|real| seen.insert(real))).collect()
+    items.filter(|item| files.canonicalize(path(item)).is_ok_and(|real| seen.insert(real))).collect()
 }
 
 /// The copies of the game on this computer (Linux packages, Flatpak, Steam, macOS, Windows), newest first.
 #[must_use]
 pub fn installs() -> Vec<Install> {
-    installs_in(&variable)
+    installs_in(&Files::default())
 }
 
-fn user_folders(inside: &str, environment: Environment<'_>) -> Vec<(Option<Series>, PathBuf)> {
-    let places = USER_FOLDERS.iter().flat_map(|pattern| folders(pattern, environment));
+pub(crate) fn installs_in(files: &Files) -> Vec<Install> {
+    find_installs(files, &variable)
+}
+
+fn user_folders(files: &Files, inside: &str, environment: Environment<'_>) -> Vec<(Option<Series>, PathBuf)> {
+    let places = USER_FOLDERS.iter().flat_map(|pattern| folders(files, pattern, environment));
     let named =
         places.map(|folder| (folder.file_name().and_then(|name| Series::in_name(name.to_str()?)), folder.join(inside)));
-    let mut found = distinct(named, |(_, folder)| folder);
+    let mut found = distinct(files, named, |(_, folder)| folder);
     found.sort_by_key(|(series, _)| std::cmp::Reverse(*series));
     found
 }
@@ -182,17 +194,20 @@ fn user_folders(inside: &str, environment: Environment<'_>) -> Vec<(Option<Serie
 /// The folders in which the game keeps this user's saves, newest series first.
 #[must_use]
 pub fn save_folders() -> Vec<PathBuf> {
-    user_folders("saves", &variable).into_iter().map(|(_, folder)| folder).collect()
+    user_folders(&Files::default(), "saves", &variable).into_iter().map(|(_, folder)| folder).collect()
 }
 
 /// The user's add-on folder for a series. With several, the first that has one of the `wanted` add-ons.
-pub(crate) fn add_on_folder(series: Option<Series>, wanted: &[String]) -> Option<PathBuf> {
-    let found = user_folders("data/add-ons", &variable).into_iter().filter(|(of, _)| series.is_none() || *of == series);
-    found.map(|(_, folder)| folder).min_by_key(|folder| !wanted.iter().any(|id| folder.join(id).is_dir()))
+pub(crate) fn add_on_folder(files: &Files, series: Option<Series>, wanted: &[String]) -> Option<PathBuf> {
+    let found =
+        user_folders(files, "data/add-ons", &variable).into_iter().filter(|(of, _)| series.is_none() || *of == series);
+    found.map(|(_, folder)| folder).min_by_key(|folder| !wanted.iter().any(|id| files.is_folder(&folder.join(id))))
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     fn touch(path: &Path, text: &str) {
@@ -222,10 +237,14 @@ mod tests {
         let library = format!("\t\t\"path\"\t\t\"{}\"\n", root.join("disk two").display());
         touch(&root.join("HOME/.steam/steam/steamapps/libraryfolders.vdf"), &library);
 
-        let found = installs_in(&|name| Some(root.join(name)));
+        let found = find_installs(&Files::default(), &|name| Some(root.join(name)));
         for (game, _, series) in games {
             assert!(
-                found.contains(&Install { data: root.join(game).join("data"), series: Series::of(series) }),
+                found.contains(&Install {
+                    data: root.join(game).join("data"),
+                    series: Series::of(series),
+                    files: Files::default()
+                }),
                 "{game}"
             );
         }
@@ -243,7 +262,7 @@ mod tests {
         ]
         .map(|folder| home.path().join(folder).join("saves"));
         folders.iter().for_each(|folder| touch(&folder.join("save.gz"), ""));
-        let found = user_folders("saves", &|name| Some(home.path().join(name)));
+        let found = user_folders(&Files::default(), "saves", &|name| Some(home.path().join(name)));
         assert_eq!(found.into_iter().map(|(_, folder)| folder).collect::<Vec<_>>(), folders);
     }
 }

@@ -14,11 +14,13 @@
 //! ```
 //!
 //! To read many saves with one copy of the data, use [`Save`] and [`GameData`]. For a position that was never played,
-//! use [`Map`], [`GameData::board`] and [`GameData::unit`].
+//! use [`Map`], [`GameData::board`] and [`GameData::unit`]. To read from somewhere other than the disk, set
+//! [`Options::files`].
 
 mod data;
 mod effort;
 mod error;
+mod files;
 mod install;
 mod map;
 mod rule;

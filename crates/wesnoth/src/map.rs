@@ -22,7 +22,26 @@ pub struct Map {
 }
 
 impl Map {
-    /// Reads a `.map` file, or a scenario from the game's editor.
+    /// A map of these rows of terrain codes, from the top, with no border.
+    pub fn new(rows: &[Vec<&str>]) -> Result<Self, MapFault> {
+        let columns = rows.first().map_or(0, Vec::len);
+        if rows.len().max(columns) > MAX_BOARD_SIDE as usize {
+            return Err(MapFault::TooLarge);
+        }
+        let mut map = Self { width: columns as u32, height: rows.len() as u32, ..Self::default() };
+        let mut ids = FxHashMap::default();
+        for (y, row) in (1..).zip(rows) {
+            if row.len() != columns {
+                return Err(MapFault::Ragged { y, found: row.len(), expected: columns });
+            }
+            for (x, cell) in (1..).zip(row) {
+                map.add_cell(x, y, cell, &mut ids)?;
+            }
+        }
+        if map.cells.is_empty() { Err(MapFault::Empty) } else { Ok(map) }
+    }
+
+    /// Reads a `.map` file from the disk, or a scenario from the game's editor.
     pub fn read(path: &Path) -> Result<Self, Error> {
         Self::parse(path, &read(path)?)
     }

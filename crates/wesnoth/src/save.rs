@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use warcouncil_tactics::{Hex, Setup};
-use warcouncil_wml::{Node, is_compressed, parse_only, read_bytes, unpack};
+use warcouncil_wml::{Node, is_compressed, parse_only, unpack};
 
 use crate::effort::{MAX_POSITION, weight};
 use crate::values::{Values, list};
@@ -51,7 +51,7 @@ pub fn is_save(bytes: &[u8]) -> bool {
 
 /// Reads a save, and the data that it needs.
 pub fn load(path: &Path, options: &Options) -> Result<Game, Error> {
-    load_bytes(path, &read_bytes(path)?, options)
+    load_bytes(path, &options.files.read_bytes(path)?, options)
 }
 
 /// Like [`load`], for a save that is in memory. Errors call it `name`.
@@ -68,7 +68,7 @@ pub fn load_bytes(name: &Path, bytes: &[u8], options: &Options) -> Result<Game, 
                 .with_file_name("data/add-ons"),
         )
     };
-    options.add_ons = options.add_ons.or_else(|| beside().filter(|folder| folder.is_dir()));
+    options.add_ons = options.add_ons.or_else(|| beside().filter(|folder| options.files.is_folder(folder)));
 
     let mut content = save.content();
     let game = save.game(Arc::new(GameData::load(&content, &options)?));

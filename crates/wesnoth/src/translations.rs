@@ -1,10 +1,10 @@
 //! The game's own words for its unit types, weapons and terrain, from its gettext catalogues.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::PathBuf;
 
 use crate::Install;
+use crate::files::entries;
 use crate::values::shown;
 
 /// Where catalogues give one name different words, the earlier of these wins, and all of them win over the rest.
@@ -19,11 +19,11 @@ impl Install {
     pub fn translations(&self, locale: &str) -> HashMap<String, String> {
         let folders =
             ["../translations", "../locale"].map(|name| self.data.join(name).join(locale).join("LC_MESSAGES"));
-        let entries = folders.iter().flat_map(fs::read_dir).flatten().flatten();
-        let mut files: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
+        let paths = folders.iter().flat_map(|folder| entries(&self.files, folder));
+        let mut files: Vec<PathBuf> = paths.filter(|path| self.files.is_file(path)).collect();
         let rank = |path: &PathBuf| FIRST_DOMAINS.iter().position(|domain| path.ends_with(format!("{domain}.mo")));
         files.sort_by_cached_key(|path| (rank(path).unwrap_or(FIRST_DOMAINS.len()), path.clone()));
-        let catalogues: Vec<Vec<u8>> = files.iter().flat_map(fs::read).collect();
+        let catalogues: Vec<Vec<u8>> = files.iter().flat_map(|path| self.files.read_bytes(path)).collect();
         let mut pairs: Vec<(&str, &str)> = catalogues.iter().flat_map(|bytes| messages(bytes)).collect();
         // A name with a context, as in `female^Thief`, counts only where the plain name has no translation.
         pairs.sort_by_key(|(english, _)| english.contains('^'));
@@ -47,6 +47,8 @@ fn messages(file: &[u8]) -> impl Iterator<Item = (&str, &str)> {
 
 #[cfg(test)]
 mod tests {
+    use warcouncil_wml::{Files, MemoryFiles};
+
     use super::*;
 
     fn catalogue(pairs: &[(&str, &str)]) -> Vec<u8> {
@@ -62,14 +64,12 @@ mod tests {
 
     #[test]
     fn names_come_from_the_most_fitting_catalogue() {
-        let game = tempfile::tempdir().unwrap();
-        let folder = game.path().join("translations/zh_CN/LC_MESSAGES");
-        fs::create_dir_all(&folder).unwrap();
-        fs::create_dir(game.path().join("data")).unwrap();
+        let mut game = MemoryFiles::default();
+        let folder = PathBuf::from("/game/translations/zh_CN/LC_MESSAGES");
         let units = catalogue(&[("female^Scout", "女斥候"), ("bow", "弓"), ("race^Moth", "race^蛾")]);
-        fs::write(folder.join("wesnoth-units.mo"), units).unwrap();
-        fs::write(folder.join("wesnoth-march.mo"), catalogue(&[("Scout", "斥候"), ("bow", "鞠躬")])).unwrap();
-        let names = Install { data: game.path().join("data"), series: None }.translations("zh_CN");
+        game.insert(folder.join("wesnoth-units.mo"), units);
+        game.insert(folder.join("wesnoth-march.mo"), catalogue(&[("Scout", "斥候"), ("bow", "鞠躬")]));
+        let names = Install { data: "/game/data".into(), series: None, files: Files::new(game) }.translations("zh_CN");
         assert_eq!(["Scout", "bow", "Moth"].map(|name| &*names[name]), ["斥候", "弓", "蛾"]);
     }
 

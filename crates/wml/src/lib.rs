@@ -2,6 +2,7 @@
 //!
 //! A save is [`read`] (unpacked and decoded) and then [`parse`]d into a tree of [`Node`]s. Game data has macros and
 //! includes, so it goes through a [`Preprocessor`] first. Every step stops at the bounds in [`limits`].
+//! Files are read through [`Files`]: the disk, or any other [`FileSystem`].
 //!
 //! ```
 //! use warcouncil_wml::Preprocessor;
@@ -21,6 +22,7 @@
 //! ```
 
 mod error;
+mod files;
 pub mod limits;
 mod parse;
 mod preprocess;
@@ -28,6 +30,7 @@ mod text;
 mod tree;
 
 pub use error::{Error, ErrorKind};
+pub use files::{FileKind, FileSystem, Files, MemoryFiles};
 pub use limits::Limit;
 pub use parse::{Keep, parse, parse_only};
 pub use preprocess::{Expansion, Preprocessor};

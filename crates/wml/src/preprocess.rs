@@ -2,7 +2,7 @@
 
 mod directive;
 mod expand;
-mod files;
+mod folders;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,10 +10,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use self::expand::Expander;
-use self::files::Folders;
+use self::folders::Folders;
 use crate::error::line_at;
 use crate::parse::parse_located;
-use crate::{Error, ErrorKind, Keep, Node};
+use crate::{Error, ErrorKind, Files, Keep, Node};
 
 /// Expands game data. It remembers the macros of everything that it has expanded; a clone goes on independently.
 #[derive(Clone, Debug)]
@@ -55,7 +55,13 @@ impl Preprocessor {
     /// A preprocessor whose includes are relative to `data`, the game's `data` folder.
     #[must_use]
     pub fn new(data: impl AsRef<Path>) -> Self {
-        Self { folders: Folders::new(data.as_ref()), macros: FxHashMap::default() }
+        Self::new_in(Files::default(), data)
+    }
+
+    /// Like [`Preprocessor::new`], but reads from `files` and not from the disk.
+    #[must_use]
+    pub fn new_in(files: Files, data: impl AsRef<Path>) -> Self {
+        Self { folders: Folders::new(files, data.as_ref()), macros: FxHashMap::default() }
     }
 
     /// Sets the folder that `{~add-ons/...}` refers to.

@@ -1,11 +1,10 @@
 //! From bytes to text: decompression and encodings.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use crate::error::line_at;
-use crate::{Error, ErrorKind, Limit};
+use crate::{Error, ErrorKind, Files, Limit};
 
 const GZIP: &[u8] = b"\x1f\x8b";
 const BZIP2: &[u8] = b"BZh";
@@ -16,23 +15,14 @@ pub fn is_compressed(bytes: &[u8]) -> bool {
     bytes.starts_with(GZIP) || bytes.starts_with(BZIP2) && bytes.get(3).is_some_and(u8::is_ascii_digit)
 }
 
-/// Reads a file and [`unpack`]s it.
+/// Reads a file from the disk and [`unpack`]s it.
 pub fn read(path: &Path) -> Result<String, Error> {
-    unpack(&read_bytes(path)?).map_err(|error| error.in_file(path))
+    Files::default().read_text(path)
 }
 
-/// Reads a file as it is, up to [`Limit::FileSize`].
+/// Reads a file from the disk as it is, up to [`Limit::FileSize`].
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
-    let read = || -> Result<_, Error> {
-        let file = File::open(path)?;
-        let size = usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX);
-        let too_large = ErrorKind::TooLarge(Limit::FileSize);
-        if size > Limit::FileSize.most() {
-            return Err(too_large.into());
-        }
-        read_at_most(file, size, Limit::FileSize)?.ok_or(too_large.into())
-    };
-    read().map_err(|error| error.in_file(path))
+    Files::default().read_bytes(path)
 }
 
 /// Turns gzip, bzip2 or plain bytes, in UTF-8 or UTF-16, into text with `\n` line ends and no byte order mark.
@@ -83,8 +73,8 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Error>
 }
 
 /// Reads a file of game data. The game runs add-ons that have Latin-1 in comments and names, so stray bytes pass.
-pub(crate) fn read_data_file(path: &Path) -> Result<String, Error> {
-    let text = String::from_utf8(read_bytes(path)?);
+pub(crate) fn read_data_file(files: &Files, path: &Path) -> Result<String, Error> {
+    let text = String::from_utf8(files.read_bytes(path)?);
     Ok(tidy(text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())))
 }
 

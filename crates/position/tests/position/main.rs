@@ -2,6 +2,7 @@
 
 mod keys;
 mod mistakes;
+#[cfg(feature = "wesnoth")]
 mod wesnoth;
 
 use warcouncil_position::{Options, read};

@@ -79,3 +79,10 @@ fn no_line_of_the_example_can_be_lost_or_spoilt_into_a_panic() {
     }
     assert!(refused > lines.len());
 }
+
+#[test]
+#[cfg(not(feature = "wesnoth"))]
+fn a_build_without_wesnoth_says_so() {
+    let errors = read("wesnoth = '1.18'\nmap = 'Gg'", &Options::default()).unwrap_err();
+    assert_eq!(errors[0].kind, warcouncil_position::ErrorKind::NoWesnoth);
+}

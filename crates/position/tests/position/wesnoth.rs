@@ -2,6 +2,7 @@
 
 use warcouncil_position::{Options, read};
 use warcouncil_tactics::Hex;
+use warcouncil_wesnoth::wml::{Files, MemoryFiles};
 
 use crate::{FIELD, setup};
 
@@ -45,4 +46,19 @@ fn slips_in_the_games_names_are_errors() {
         errors.iter().map(|error| &text[error.span.clone()]).collect::<Vec<_>>(),
         ["Zz", "'Orcish Grant'", "'quik'"]
     );
+}
+
+#[test]
+fn the_map_file_and_the_data_can_be_in_memory() {
+    let mut memory = MemoryFiles::default();
+    memory.insert("/game/data/core/units.cfg", "[units]\n[unit_type]\nid=Guard\nhitpoints=31\n[/unit_type]\n[/units]");
+    memory.insert("/game/data/core/terrain.cfg", "[terrain_type]\nid=flat\nstring=Gg\n[/terrain_type]");
+    memory.insert("/mine/pass.map", "Gg, Gg, Gg, Gg\nGg, Gg, 2 Gg, Gg\nGg, Gg, Gg, Gg\n");
+    let mut options = Options::default();
+    options.folder = Some("/mine".into());
+    options.wesnoth.data = Some("/game".into());
+    options.wesnoth.files = Files::new(memory);
+    let file = read("map_file = 'pass.map'\nunit = { type = 'Guard', side = 2, at = 'start' }", &options).unwrap();
+    let guard = &file.position.setup().units[0];
+    assert_eq!((guard.at, guard.hp), (Hex::new(2, 1), 31));
 }

@@ -65,6 +65,7 @@ fn in_chinese(kind: &ErrorKind) -> Option<String> {
         E::TooLarge { limit } => format!("局面过大：展开每个单位的兵种后，数值超过 {limit} 个"),
         E::NoStart { side } => format!("地图没有标出第 {side} 方的起点"),
         E::NoFolder => "不是从文件读入的局面不能引用地图文件".into(),
+        E::NoWesnoth => "这个程序编译时没有包含韦诺之战的地图和兵种".into(),
         E::Wesnoth(cause) => super::game_errors::in_chinese(cause)?,
         E::Setup(cause) => setup_in_chinese(cause)?,
         _ => return None,

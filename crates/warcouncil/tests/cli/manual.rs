@@ -73,7 +73,8 @@ fn crates_depend_on_each_other_as_the_architecture_says() {
         let stated: Vec<&str> = row.split('|').nth(3).unwrap().split('`').skip(1).step_by(2).collect();
         let manifest = page(&format!("crates/{name}/Cargo.toml"));
         let section = manifest.lines().skip_while(|line| *line != "[dependencies]").take_while(|line| !line.is_empty());
-        let found: Vec<&str> = section.filter_map(|line| line.strip_prefix("warcouncil-")?.split('.').next()).collect();
+        let found: Vec<&str> =
+            section.filter_map(|line| line.strip_prefix("warcouncil-")?.split(['.', ' ']).next()).collect();
         assert_eq!(found, stated, "{name}");
     }
 }

@@ -3,6 +3,7 @@
 mod corpus;
 mod fuzz;
 mod maps;
+mod memory;
 mod rules;
 mod saves;
 mod units;

@@ -75,3 +75,12 @@ fn unknown_terrain_is_noted() {
     let facts = board.terrains.iter().map(|terrain| (&*terrain.class, terrain.heals, terrain.notes.len()));
     assert_eq!(facts.collect::<Vec<_>>(), [("village", 8, 0), ("hills", 0, 1), ("impassable", 0, 1)]);
 }
+
+#[test]
+fn rows_of_codes_make_the_same_map_as_its_text() {
+    let text = "Gg,Gg,Gg,Gg\nGg,Hh,1 Kh,Gg\nGg,Hh^Fp,Hh,Gg\nGg,Gg,Gg,Gg";
+    let map = Map::new(&[vec!["Hh", "1 Kh"], vec!["Hh^Fp", "Hh"]]).unwrap();
+    assert_eq!(map, Map::parse("map".as_ref(), text).unwrap());
+    assert_eq!(Map::new(&[vec!["Hh"], vec![]]), Err(MapFault::Ragged { y: 2, found: 0, expected: 1 }));
+    assert_eq!(Map::new(&[]), Err(MapFault::Empty));
+}

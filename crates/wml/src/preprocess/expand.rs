@@ -341,9 +341,9 @@ impl<'a> Expander<'a> {
         self.spend(FILE_COST, 0).map_err(fault)?;
         let path = self.state.folders.resolve(name, from).map_err(fault)?;
         let path = path.ok_or_else(|| fault(ErrorKind::UnknownMacro(excerpt(name))))?;
-        for path in self.state.folders.files(&path).map_err(fault)? {
+        for path in self.state.folders.included(&path).map_err(fault)? {
             self.spend(FILE_COST, 0).and_then(|()| self.enter(path.to_string_lossy().into())).map_err(fault)?;
-            let text = read_data_file(&path)?;
+            let text = read_data_file(&self.state.folders.files, &path)?;
             self.file(&Arc::new(Source { path, text }), quoted)?;
             self.active.pop();
         }

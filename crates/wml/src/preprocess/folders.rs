@@ -1,17 +1,17 @@
 //! Which files an include names.
 
-use std::fs;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use crate::ErrorKind;
 use crate::error::excerpt;
+use crate::{ErrorKind, FileKind, Files};
 
 const MAIN: &str = "_main.cfg";
 
 /// The folders that includes may read.
 #[derive(Clone, Debug)]
 pub(super) struct Folders {
+    pub(super) files: Files,
     data: PathBuf,
     add_ons: Option<PathBuf>,
     /// Where the folders really are, links followed.
@@ -19,17 +19,20 @@ pub(super) struct Folders {
 }
 
 impl Folders {
-    pub(super) fn new(data: &Path) -> Self {
-        Self { data: data.to_owned(), add_ons: None, allowed: data.canonicalize().into_iter().collect() }
+    pub(super) fn new(files: Files, data: &Path) -> Self {
+        let allowed = files.canonicalize(data).into_iter().collect();
+        Self { files, data: data.to_owned(), add_ons: None, allowed }
     }
 
     pub(super) fn set_add_ons(&mut self, add_ons: &Path) {
         self.add_ons = Some(add_ons.to_owned());
-        self.allowed.extend(add_ons.canonicalize());
+        self.allowed.extend(self.files.canonicalize(add_ons));
         // Authors link their working copy into the folder. Links inside an add-on get no such trust.
-        let entries = fs::read_dir(add_ons).into_iter().flatten().flatten();
-        let links = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()));
-        self.allowed.extend(links.filter_map(|link| link.path().canonicalize().ok()));
+        for (name, kind) in self.files.list(add_ons).unwrap_or_default() {
+            if kind == FileKind::Link {
+                self.allowed.extend(self.files.canonicalize(&add_ons.join(name)));
+            }
+        }
     }
 
     /// The file or folder that `name` means in the file `current`, if there is one.
@@ -62,7 +65,7 @@ impl Folders {
 
     /// Whether `path` exists. It is an error if it leads out of the folders.
     fn check(&self, path: &Path) -> Result<bool, ErrorKind> {
-        match path.canonicalize() {
+        match self.files.canonicalize(path) {
             Ok(real) if self.allowed.iter().any(|folder| real.starts_with(folder)) => Ok(true),
             Ok(_) => Err(ErrorKind::OutsideData(path.display().to_string())),
             Err(_) => Ok(false),
@@ -70,24 +73,23 @@ impl Folders {
     }
 
     /// The files to read for a resolved include, in the game's order.
-    pub(super) fn files(&self, path: &Path) -> Result<Vec<PathBuf>, ErrorKind> {
+    pub(super) fn included(&self, path: &Path) -> Result<Vec<PathBuf>, ErrorKind> {
         let unreadable = |error: io::Error| ErrorKind::Unreadable(format!("{}: {error}", path.display()));
         let main = path.join(MAIN);
-        if path.is_file() {
+        if self.files.is_file(path) {
             return Ok(vec![path.to_owned()]);
-        } else if main.is_file() && self.check(&main)? {
+        } else if self.files.is_file(&main) && self.check(&main)? {
             return Ok(vec![main]);
         }
         let mut names = Vec::new();
-        for entry in fs::read_dir(path).map_err(unreadable)? {
-            let entry = entry.map_err(unreadable)?;
-            let name = entry.file_name().to_string_lossy().into_owned();
-            let plain = entry.file_type().map_err(unreadable)?.is_file();
-            let name = if !plain && entry.path().is_dir() { format!("{name}/{MAIN}") } else { name };
+        for (entry, kind) in self.files.list(path).map_err(unreadable)? {
+            let name = entry.to_string_lossy().into_owned();
+            let plain = kind == FileKind::File;
+            let name = if !plain && self.files.is_folder(&path.join(entry)) { format!("{name}/{MAIN}") } else { name };
             if name.starts_with('.') || !name.ends_with(".cfg") {
                 continue;
             }
-            if plain || path.join(&name).is_file() && self.check(&path.join(&name))? {
+            if plain || self.files.is_file(&path.join(&name)) && self.check(&path.join(&name))? {
                 names.push(name);
             }
         }
