@@ -1,6 +1,6 @@
 //! The games that come with warcouncil. Each says in its `about` key where its figures come from.
 
-use crate::spelling::closest;
+use warcouncil_text::closest;
 
 /// A rules file that is part of this crate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! A checked game.
 
-use crate::spelling::closest;
+use warcouncil_text::closest;
+
 use crate::time::parse_time;
 use crate::{Clock, Growth, ItemId, Number, OrderId, Rules, RulesErrors, Tick, TimeError};
 

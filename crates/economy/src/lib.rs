@@ -39,7 +39,6 @@ mod read;
 mod replay;
 mod rules;
 mod schedule;
-mod spelling;
 mod summary;
 mod time;
 

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use warcouncil_text::first_full_width;
+
 use crate::limits::MAX_TICKS;
-use crate::spelling::first_full_width;
 use crate::{Number, NumberError};
 
 /// Time since the game began, in steps of the simulation.

@@ -5,8 +5,9 @@ use std::ops::{Range, RangeInclusive};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use warcouncil_tactics::{Board, Hex};
+use warcouncil_text::closest;
 
-use crate::reader::{Reader, closest};
+use crate::reader::Reader;
 use crate::{ErrorKind, Expected, Name};
 
 pub const COUNT: RangeInclusive<i32> = 0..=1000;
@@ -221,7 +222,7 @@ impl Drop for Fields<'_> {
     fn drop(&mut self) {
         let unknown = self.table.keys().filter(|key| !self.abandoned && !self.asked.contains(&key.get_ref().as_ref()));
         for key in unknown.take_while(|_| self.reader.spend(self.asked.len())) {
-            let closest = closest(key.get_ref(), &self.asked);
+            let closest = closest(key.get_ref(), self.asked.iter().copied());
             // One slip is one error, not an unknown key and a missing one.
             self.missing.retain(|missing| closest.as_deref() != Some(missing));
             let kind = ErrorKind::UnknownKey { key: key.get_ref().to_string(), closest, valid: self.asked.clone() };

@@ -4,13 +4,14 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
+use warcouncil_text::closest;
+
 use crate::{Error, ErrorKind, Name};
 
 /// Types and rules are read afresh for each use, so a small file could otherwise fill the memory.
 const MAX_VALUES: usize = 5_000_000;
 /// Past this many, more mistakes tell the author nothing, and finding the nearest names would take long.
 const MAX_ERRORS: usize = 100;
-const MAX_NAME_BYTES: usize = 100;
 
 #[derive(Default)]
 pub struct Reader {
@@ -31,7 +32,7 @@ impl Reader {
     pub fn unknown_name<'a>(&self, span: Range<usize>, what: Name, name: &str, valid: impl Iterator<Item = &'a str>) {
         let valid: Vec<&str> = valid.collect();
         if self.spend(valid.len() * 20) {
-            let closest = closest(name, &valid);
+            let closest = closest(name, valid.iter().copied());
             let valid = if valid.len() <= 24 { valid.into_iter().map(String::from).collect() } else { Vec::new() };
             self.report(span, ErrorKind::UnknownName { what, name: name.to_owned(), closest, valid });
         }
@@ -58,16 +59,4 @@ impl Reader {
         }
         errors
     }
-}
-
-/// The valid name that `name` is most likely a slip for.
-pub fn closest(name: &str, valid: &[&str]) -> Option<String> {
-    let name = (name.len() <= MAX_NAME_BYTES).then(|| name.to_lowercase())?;
-    let likeness = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
-        let shares_word = candidate.split(['_', ' ']).any(|word| word == name);
-        strsim::normalized_damerau_levenshtein(&name, &candidate).max(if shares_word { 0.7 } else { 0.0 })
-    };
-    let scored = valid.iter().rev().filter(|valid| valid.len() <= MAX_NAME_BYTES).map(|valid| (likeness(valid), valid));
-    scored.filter(|(score, _)| *score >= 0.5).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, valid)| (*valid).to_owned())
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value};
 use warcouncil_tactics::{Assignment, Attack, FightRequest, Hex, Move, Moves, Rating, SideId, Sight, ThreatOptions};
+use warcouncil_text::ascii_twin;
 
 use crate::{Error, Expected, Question, Request};
 
@@ -24,9 +25,7 @@ pub(crate) fn json(line: &str) -> Result<Value> {
     serde_json::from_str(line).map_err(|error| {
         let culprit = line[line.floor_char_boundary(error.column().saturating_sub(1))..].chars().next();
         match culprit {
-            Some(wide @ ('\u{ff01}'..='\u{ff5e}' | '\u{3000}'..='\u{3011}' | '“' | '”')) => {
-                Error::WideCharacter(wide)
-            }
+            Some(wide) if ascii_twin(wide).is_some() => Error::WideCharacter(wide),
             _ => Error::Syntax(error.to_string()),
         }
     })

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use warcouncil_text::ascii_twin;
+
 use crate::{Diagnostic, Lang, Source, tr};
 
 /// The TOML parser's phrases, longest first where one holds another.
@@ -47,7 +49,7 @@ impl Diagnostic {
     /// Adds a hint if the line at `span` has full-width punctuation or a decimal comma outside its strings.
     pub fn typing_hints(self, lang: Lang, source: Source<'_>, span: Range<usize>) -> Self {
         let code = outside_strings(&source.text[source.line_around(source.clamp(span).start)]);
-        if let Some((wide, plain)) = code.chars().find_map(|c| Some((c, plain_form(c)?))) {
+        if let Some((wide, plain)) = code.chars().find_map(|c| Some((c, ascii_twin(c)?))) {
             return self.hint(match plain {
                 ' ' => tr!(
                     lang,
@@ -82,7 +84,7 @@ fn outside_strings(line: &str) -> String {
                 let inside: String = chars.by_ref().take_while(|&next| next != c).collect();
                 // A string closed by a typographic quote runs to the end of the line: that quote is the slip.
                 if !line.contains(&format!("{c}{inside}{c}")) {
-                    code.extend(inside.chars().filter(|next| "“”‘’＂＇".contains(*next)));
+                    code.extend(inside.chars().filter(|next| matches!(ascii_twin(*next), Some('"' | '\''))));
                 }
                 code.push(c);
             }
@@ -90,21 +92,6 @@ fn outside_strings(line: &str) -> String {
         }
     }
     code
-}
-
-fn plain_form(c: char) -> Option<char> {
-    match c {
-        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(c) - 0xfee0),
-        '\u{3000}' | '\u{a0}' | '\u{202f}' => Some(' '),
-        '“' | '”' | '「' | '」' => Some('"'),
-        '‘' | '’' => Some('\''),
-        '。' => Some('.'),
-        '、' => Some(','),
-        '【' => Some('['),
-        '】' => Some(']'),
-        '−' | '–' | '—' => Some('-'),
-        _ => None,
-    }
 }
 
 /// Whether a comma stands between two digits anywhere but in an array, where it would be a separator.

@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use warcouncil_report::{Diagnostic, Lang, tr};
+use warcouncil_text::{Decoded, decode, line_at, unix_line_breaks};
 
 /// The largest rules file, plan or TOML position.
 pub const MAX_TEXT_BYTES: u64 = 16 << 20;
@@ -66,16 +67,11 @@ pub fn check_size(path: &Path, bytes: &[u8], limit: u64, lang: Lang) -> Result<(
 
 /// Decodes UTF-8 or UTF-16, with or without a byte order mark, and turns every kind of line break into `\n`.
 pub fn decode_text(bytes: &[u8], name: &str, lang: Lang) -> Result<String, Diagnostic> {
-    let (text, complete) = match utf16_order(bytes) {
-        Some(unit) => decode_utf16(bytes, unit),
-        None => {
-            let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-            (valid.to_owned(), valid.len() == bytes.len())
-        }
+    let Decoded { text, malformed_at } = decode(bytes);
+    let Some(fault) = text.find('\0').into_iter().chain(malformed_at).min() else {
+        return Ok(unix_line_breaks(text.trim_start_matches('\u{feff}')));
     };
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    let Some(fault) = text.find('\0').or((!complete).then_some(text.len())) else { return Ok(text) };
-    let line = text[..fault].matches('\n').count() + 1;
+    let line = line_at(&text, fault);
     let message = tr!(
         lang,
         "{name}:{line}: line {line} is not valid UTF-8 or UTF-16 text",
@@ -85,28 +81,6 @@ pub fn decode_text(bytes: &[u8], name: &str, lang: Lang) -> Result<String, Diagn
         "if the file is in another encoding, such as GBK or Windows-1252 (\"ANSI\"), save it again as UTF-8",
         "如果文件使用 GBK（“ANSI”）等其他编码，请另存为 UTF-8",
     )))
-}
-
-/// Whether a text that starts with these bytes is UTF-16.
-pub fn is_utf16(start: &[u8]) -> bool {
-    utf16_order(start).is_some()
-}
-
-fn utf16_order(start: &[u8]) -> Option<fn([u8; 2]) -> u16> {
-    // Text has no zero bytes, so one beside an ASCII character can only be the other half of it.
-    match start {
-        [0xff, 0xfe, ..] | [1..0x80, 0, ..] => Some(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..0x80, ..] => Some(u16::from_be_bytes),
-        _ => None,
-    }
-}
-
-/// The text up to the first fault, and whether that is all of it.
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, bool) {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let text: String = char::decode_utf16(pairs.iter().copied().map(unit)).map_while(Result::ok).collect();
-    let complete = odd_byte.is_empty() && text.encode_utf16().count() == pairs.len();
-    (text, complete)
 }
 
 /// Refuses an output path that has no folder, or is one of `inputs` under any name. Call it before long work;

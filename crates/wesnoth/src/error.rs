@@ -90,9 +90,7 @@ fn suggestion(closest: &Option<String>) -> String {
     closest.as_ref().map(|name| format!("; did you mean {name:?}?")).unwrap_or_default()
 }
 
-/// The known name that `name` is most likely a slip for.
-pub(crate) fn closest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
-    let name = name[..name.floor_char_boundary(100)].to_lowercase();
-    let scored = known.map(|other| (strsim::damerau_levenshtein(&name, &other.to_lowercase()), other));
-    scored.min().filter(|&(distance, _)| distance <= name.len().div_ceil(3)).map(|(_, other)| other.to_owned())
+/// Sorts the names first, so that the order of a hash map never decides between equally near ones.
+pub(crate) fn closest_of_unordered<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+    warcouncil_text::closest(name, known.collect::<std::collections::BTreeSet<_>>())
 }

@@ -34,19 +34,12 @@ pub struct Game {
 pub fn is_save(bytes: &[u8]) -> bool {
     const MARKS: &[&str] =
         &["campaign_type=", "[/multiplayer]", "[snapshot]", "[replay_start]", "[replay]", "[carryover_sides_start]"];
-    // Without its zeros, UTF-16 reads as ASCII.
-    let head = || {
-        bytes
-            .iter()
-            .take(1 << 20)
-            .copied()
-            .filter(|byte| !matches!(byte, 0 | b' ' | b'\t' | 0x80..))
-            .collect::<Vec<_>>()
-    };
-    is_compressed(bytes)
-        || head()
-            .split(|byte| matches!(byte, b'\n' | b'\r'))
-            .any(|line| MARKS.iter().any(|mark| line.starts_with(mark.as_bytes())))
+    if is_compressed(bytes) {
+        return true;
+    }
+    let head = warcouncil_text::decode(&bytes[..bytes.len().min(1 << 20)]).text;
+    let head = head.replace(|c: char| matches!(c, '\0' | ' ' | '\t') || !c.is_ascii(), "");
+    head.split(['\n', '\r']).any(|line| MARKS.iter().any(|mark| line.starts_with(mark)))
 }
 
 /// Reads a save, and the data that it needs.

@@ -16,7 +16,7 @@ use warcouncil_wml::Node;
 use self::draft::Draft;
 pub(crate) use self::types::UnitTypes;
 use crate::effort::{Effort, weight};
-use crate::error::closest;
+use crate::error::closest_of_unordered;
 use crate::rule::{Translator, is_idle};
 use crate::terrain::Footings;
 use crate::values::{Values, list, owned_list};
@@ -54,12 +54,12 @@ impl GameData {
         let unknown_type = || Error::UnknownUnitType {
             type_id: type_id.clone(),
             add_ons: Vec::new(),
-            closest: closest(type_id, self.unit_types()),
+            closest: closest_of_unordered(type_id, self.unit_types()),
         };
         let unknown_option = |name: &str, known: &mut dyn Iterator<Item = &str>| Error::UnknownOption {
             type_id: type_id.clone(),
             name: name.to_owned(),
-            closest: closest(name, known),
+            closest: closest_of_unordered(name, known),
         };
         let kind = self.units.resolve(type_id, "", "").ok_or_else(unknown_type)?;
         let mut variations = kind.all("variation").map(|tag| tag.text("variation_id"));

@@ -3,7 +3,8 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::error::line_at;
+use warcouncil_text::{Decoded, line_at};
+
 use crate::{Error, ErrorKind, Files, Limit};
 
 const GZIP: &[u8] = b"\x1f\x8b";
@@ -35,10 +36,10 @@ pub fn unpack(bytes: &[u8]) -> Result<String, Error> {
     } else if bytes.len() > Limit::FileSize.most() {
         return Err(ErrorKind::TooLarge(Limit::FileSize).into());
     } else {
-        return decode(bytes.to_vec());
+        return decode(bytes);
     };
     match unpacked {
-        Ok(Some(bytes)) => decode(bytes),
+        Ok(Some(bytes)) => decode(&bytes),
         Ok(None) => Err(ErrorKind::TooLarge(limit).into()),
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(ErrorKind::Truncated.into()),
         Err(_) => Err(ErrorKind::Damaged.into()),
@@ -51,40 +52,20 @@ fn read_at_most(reader: impl Read, expected: usize, limit: Limit) -> io::Result<
     Ok((bytes.len() <= limit.most()).then_some(bytes))
 }
 
-fn decode(bytes: Vec<u8>) -> Result<String, Error> {
-    let text = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => decode_utf16(&bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => decode_utf16(&bytes, u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes).map_err(|error| {
-            Error::at_line(line_at(error.as_bytes(), error.utf8_error().valid_up_to()), ErrorKind::Encoding)
-        })?,
-    };
-    Ok(tidy(text))
-}
-
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Error> {
-    let (pairs, odd) = bytes.as_chunks::<2>();
-    let mut text = String::with_capacity(pairs.len());
-    let fault = |text: &str| Error::at_line(line_at(text.as_bytes(), text.len()), ErrorKind::Encoding);
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(decoded.map_err(|_| fault(&text))?);
+fn decode(bytes: &[u8]) -> Result<String, Error> {
+    let Decoded { text, malformed_at } = warcouncil_text::decode(bytes);
+    match malformed_at {
+        Some(offset) => Err(Error::at_line(line_at(&text, offset) as u32, ErrorKind::Encoding)),
+        None => Ok(without_carriage_returns(&text)),
     }
-    if odd.is_empty() { Ok(text) } else { Err(fault(&text)) }
 }
 
 /// Reads a file of game data. The game runs add-ons that have Latin-1 in comments and names, so stray bytes pass.
 pub(crate) fn read_data_file(files: &Files, path: &Path) -> Result<String, Error> {
-    let text = String::from_utf8(files.read_bytes(path)?);
-    Ok(tidy(text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())))
+    Ok(without_carriage_returns(&warcouncil_text::decode(&files.read_bytes(path)?).text))
 }
 
-fn tidy(mut text: String) -> String {
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
-    }
-    match (text.contains('\r'), text.contains('\n')) {
-        (false, _) => text,
-        (true, true) => text.replace('\r', ""),
-        (true, false) => text.replace('\r', "\n"),
-    }
+/// In WML a stray `\r` ends no line, unless the file has no other line breaks.
+fn without_carriage_returns(text: &str) -> String {
+    text.replace('\r', if text.contains('\n') { "" } else { "\n" })
 }

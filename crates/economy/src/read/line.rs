@@ -1,8 +1,9 @@
 //! One line of a list, or one cell of a table: `8h 3 tent`, `1, tent, 3`, `tent x3 @8h`, `56h: 2 barracks, 1 tent`.
 
+use warcouncil_text::first_full_width;
+
 use super::names::Names;
 use super::{Found, PlanMistake, Slip, count, time};
-use crate::spelling::first_full_width;
 use crate::time::is_unit;
 use crate::{Game, NumberError, OrderId, Tick};
 

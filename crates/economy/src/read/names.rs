@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use warcouncil_text::closest;
+
 use super::PlanMistake;
-use crate::spelling::closest;
 use crate::{Game, OrderId};
 
 /// The names, labels and plurals of a game's orders.

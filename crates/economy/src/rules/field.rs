@@ -2,10 +2,11 @@
 
 use std::cell::RefCell;
 
+use warcouncil_text::closest;
+
 use super::keys::Section;
 use super::tree::{Node, Span, Value};
 use super::{Expected, Mistake, RulesError};
-use crate::spelling::closest;
 use crate::time::{in_ticks, parse_time};
 use crate::{Clock, Labels, Number, Tick};
 

@@ -13,9 +13,9 @@ pub use error::{Expected, Mistake, RulesError, RulesErrors};
 pub(crate) use keys::key_that_brings;
 use keys::{Kind, Section};
 use tree::{Node, Value};
+use warcouncil_text::{closest, first_full_width};
 
 use crate::Game;
-use crate::spelling::{closest, first_full_width};
 
 /// A game's rules before they are checked.
 ///

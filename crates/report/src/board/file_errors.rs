@@ -1,6 +1,7 @@
 //! Mistakes in a TOML position.
 
 use warcouncil_position::{Error, ErrorKind, Expected, Name};
+use warcouncil_text::{ascii_twin, first_full_width};
 
 use super::errors::{setup_in_chinese, worded};
 use crate::{Diagnostic, Lang, Source, tr};
@@ -21,10 +22,10 @@ fn position_error(lang: Lang, source: Source<'_>, Error { span, kind, .. }: &Err
     let diagnostic = Diagnostic::error(message).at(source, span.clone());
     let (closest, valid) = match kind {
         ErrorKind::UnknownKey { closest, valid, .. } => (closest, lang.list(valid)),
-        ErrorKind::UnknownName { what: Name::Symbol, name, .. } if name.contains(['，', '、']) => {
+        ErrorKind::UnknownName { what: Name::Symbol, name, .. } if name.contains(|c| ascii_twin(c) == Some(',')) => {
             return diagnostic.typing_hints(lang, source, span.clone());
         }
-        ErrorKind::UnknownName { name, .. } if name.contains(|c| matches!(c, '\u{ff01}'..='\u{ff5e}')) => {
+        ErrorKind::UnknownName { name, .. } if first_full_width(name).is_some() => {
             return diagnostic.hint(lang.pick("it has full-width characters", "其中含有全角字符"));
         }
         ErrorKind::WrongType {

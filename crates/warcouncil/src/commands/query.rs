@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use warcouncil_query::Session;
+use warcouncil_text::{Decoded, decode, is_utf16};
 
 use super::asking::GameFiles;
 use crate::console::Console;
@@ -32,7 +33,7 @@ pub struct Args {
 pub fn run(args: &Args, console: Console) -> Result {
     let session = args.files.load(args.position.as_deref(), console.lang)?.session;
     let mut input = io::stdin().lock();
-    if !files::is_utf16(input.fill_buf().map_err(|error| unreadable(console, &error))?) {
+    if !is_utf16(input.fill_buf().map_err(|error| unreadable(console, &error))?) {
         return answer_lines(&session, input, console);
     }
     // Only a saved file comes as UTF-16, so nobody is waiting for an answer before the end of it.
@@ -46,10 +47,11 @@ fn answer_lines(session: &Session, mut input: impl BufRead, console: Console) ->
             console.print_json(&json!({ "error": "the request is longer than 1 MiB" }))?;
             input.skip_until(b'\n').map_err(unreadable)?;
         } else {
-            match str::from_utf8(&line).map(|text| text.trim_start_matches('\u{feff}').trim()) {
-                Ok("") => {}
-                Ok(request) => console.print_json(&reply(session, request))?,
-                Err(_) => console.print_json(&json!({ "error": "the request is not UTF-8" }))?,
+            let Decoded { text, malformed_at } = decode(&line);
+            if malformed_at.is_some() {
+                console.print_json(&json!({ "error": "the request is not UTF-8" }))?;
+            } else if !text.trim().is_empty() {
+                console.print_json(&reply(session, text.trim()))?;
             }
         }
         line.clear();

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use warcouncil_tactics::{Hex, Move, SideId};
+use warcouncil_text::first_full_width;
 
 use crate::language;
 
@@ -18,7 +19,7 @@ fn complaint(english: &'static str, chinese: &'static str) -> &'static str {
 /// Reads `12,7`, also with spaces, with a space for the comma, or in brackets.
 pub fn hex(text: &str) -> Result<Hex> {
     let text = text.trim();
-    if text.contains(|c| matches!(c, '\u{ff01}'..='\u{ff5e}' | '、')) {
+    if first_full_width(text).is_some() {
         return Err(complaint(
             "it has full-width characters; type it plainly, as in 12,7",
             "含有全角字符；请用半角输入，如 12,7",
