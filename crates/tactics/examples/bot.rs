@@ -3,6 +3,8 @@
 use std::error::Error;
 use std::time::Duration;
 
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 use warcouncil_tactics::{Attack, Board, Distribution, FightRequest, Footing, Hex, Kill, Limits, Position, Setup};
 use warcouncil_tactics::{Side, SideId, Sight, Terrain, TerrainId, Unit, View, Weapon};
 
@@ -14,8 +16,7 @@ const TOLERATED_DANGER: f64 = 0.1;
 
 struct Game {
     setup: Setup,
-    /// The state of a generator of random numbers.
-    luck: u64,
+    dice: Xoshiro256PlusPlus,
 }
 
 fn limits() -> Limits {
@@ -40,7 +41,7 @@ impl Game {
                 setup.units.push(unit);
             }
         }
-        Self { setup, luck: 1 }
+        Self { setup, dice: Xoshiro256PlusPlus::seed_from_u64(1) }
     }
 
     fn view(&self) -> Result<View, Box<dyn Error>> {
@@ -58,8 +59,7 @@ impl Game {
 
     /// A real game would roll each strike. This one draws each fighter's hit points from its odds.
     fn draw(&mut self, hp: &Distribution) -> i32 {
-        self.luck = self.luck.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        let roll = (self.luck >> 11) as f64 / (1u64 << 53) as f64;
+        let roll: f64 = self.dice.random();
         hp.outcomes().iter().map(|outcome| outcome.0).rfind(|&least| hp.at_least(least) > roll).unwrap_or(0)
     }
 

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashSet;
 
 use crate::facts::thresholds;
+use crate::ranges::{COUNT, DAMAGE, HIT_POINTS, MAX_EXPERIENCE, PERCENT, ROUNDS, SIGNED};
 use crate::{Ability, AbilityKind, Amount, Board, Condition, Hex, Modifier, Schedule, Setup, SideId, Special};
 use crate::{SpecialKind, Unit, Weapon};
 
@@ -18,9 +19,6 @@ pub const MAX_SIDES: usize = 64;
 /// The most hexes that all the units together may have within their moves.
 const MAX_RANGE: i32 = 20_000_000;
 
-const HIT_POINTS: RangeInclusive<i32> = 1..=30_000;
-const SMALL: RangeInclusive<i32> = 0..=1000;
-const SIGNED: RangeInclusive<i32> = -30_000..=30_000;
 const DEPTH: RangeInclusive<i32> = 0..=32;
 
 /// Why a setup is not a legal position.
@@ -67,7 +65,7 @@ pub(crate) fn check(setup: &Setup) -> Checked {
     if setup.units.len() > MAX_UNITS {
         return Err(SetupError::TooManyUnits { count: setup.units.len() });
     }
-    Ranges(None).number("liminal_bonus", setup.liminal_bonus, -1000..=1000)?;
+    Ranges(None).number("liminal_bonus", setup.liminal_bonus, PERCENT)?;
     std::iter::once(&setup.schedule)
         .chain(setup.time_areas.iter().map(|area| &area.schedule))
         .try_for_each(check_schedule)?;
@@ -117,15 +115,15 @@ fn check_board(board: &Board) -> Checked {
     Ranges(None).count("the number of terrains", board.terrains.len(), 1..=65_000)?;
     board.terrains.iter().try_for_each(|terrain| {
         Ranges(None).number("heals", terrain.heals, SIGNED)?;
-        Ranges(None).number("light", terrain.light, -1000..=1000)?;
-        Ranges(None).number("light_limit", terrain.light_limit.unwrap_or(0), -1000..=1000)
+        Ranges(None).number("light", terrain.light, PERCENT)?;
+        Ranges(None).number("light_limit", terrain.light_limit.unwrap_or(0), PERCENT)
     })
 }
 
 fn check_schedule(schedule: &Schedule) -> Checked {
     let last = schedule.times.len().clamp(1, 1 << 30) as i32 - 1;
     Ranges(None).count("the current time of day", schedule.current, 0..=last)?;
-    schedule.times.iter().try_for_each(|time| Ranges(None).number("lawful_bonus", time.lawful_bonus, -1000..=1000))
+    schedule.times.iter().try_for_each(|time| Ranges(None).number("lawful_bonus", time.lawful_bonus, PERCENT))
 }
 
 /// Checks what a unit shares with its advancements.
@@ -136,14 +134,14 @@ fn check_form(unit: &Unit, at: Hex, terrains: usize, depth: i32) -> Checked {
     }
     ranges.number("the depth of advancements", depth, DEPTH)?;
     ranges.number("max_hp", unit.max_hp, HIT_POINTS)?;
-    ranges.number("moves", unit.moves, SMALL)?;
-    ranges.number("max_moves", unit.max_moves, SMALL)?;
-    ranges.number("vision", unit.vision.unwrap_or(0), SMALL)?;
-    ranges.number("attacks_left", unit.attacks_left, SMALL)?;
-    ranges.number("max_attacks", unit.max_attacks, SMALL)?;
-    ranges.number("level", unit.level, SMALL)?;
-    ranges.number("experience", unit.experience, 0..=1_000_000_000)?;
-    ranges.number("max_experience", unit.max_experience, 1..=1_000_000_000)?;
+    ranges.number("moves", unit.moves, COUNT)?;
+    ranges.number("max_moves", unit.max_moves, COUNT)?;
+    ranges.number("vision", unit.vision.unwrap_or(0), COUNT)?;
+    ranges.number("attacks_left", unit.attacks_left, COUNT)?;
+    ranges.number("max_attacks", unit.max_attacks, COUNT)?;
+    ranges.number("level", unit.level, COUNT)?;
+    ranges.number("experience", unit.experience, 0..=MAX_EXPERIENCE)?;
+    ranges.number("max_experience", unit.max_experience, 1..=MAX_EXPERIENCE)?;
     ranges.count("the number of weapons", unit.weapons.len(), 0..=64)?;
     ranges.count("the number of advancements", unit.advancements.len(), 0..=64)?;
     for footing in unit.footing.iter() {
@@ -180,8 +178,8 @@ impl Ranges {
     }
 
     fn weapon(&self, weapon: &Weapon) -> Checked {
-        self.number("damage", weapon.damage, 0..=30_000)?;
-        self.number("strikes", weapon.strikes, SMALL)?;
+        self.number("damage", weapon.damage, DAMAGE)?;
+        self.number("strikes", weapon.strikes, COUNT)?;
         self.number("accuracy", weapon.accuracy, SIGNED)?;
         self.number("parry", weapon.parry, SIGNED)?;
         self.count("the number of specials", weapon.specials.len(), 0..=256)?;
@@ -196,11 +194,18 @@ impl Ranges {
             | SpecialKind::Strikes(modifier)
             | SpecialKind::Drain(modifier)
             | SpecialKind::HealOnHit(modifier) => self.modifier(modifier),
-            SpecialKind::Berserk(rounds) => self.number("berserk rounds", (*rounds).max(1), 1..=1000),
+            SpecialKind::Berserk(rounds) => self.number("berserk rounds", (*rounds).max(1), ROUNDS),
             SpecialKind::Swarm { min, max } => [*min, max.unwrap_or(0)]
                 .into_iter()
-                .try_for_each(|strikes| self.number("swarm strikes", strikes, SMALL)),
-            _ => Ok(()),
+                .try_for_each(|strikes| self.number("swarm strikes", strikes, COUNT)),
+            SpecialKind::DamageType { .. }
+            | SpecialKind::FirstStrike
+            | SpecialKind::Slow
+            | SpecialKind::Poison
+            | SpecialKind::Petrify
+            | SpecialKind::Plague
+            | SpecialKind::Disable
+            | SpecialKind::Label => Ok(()),
         }
     }
 
@@ -209,10 +214,14 @@ impl Ranges {
         ability.auras.iter().try_for_each(|aura| self.condition(&aura.condition, 0))?;
         match &ability.kind {
             AbilityKind::Leadership(modifier) | AbilityKind::Resistance { modifier, .. } => self.modifier(modifier),
-            AbilityKind::Illuminates { light, .. } => self.number("light", *light, -1000..=1000),
+            AbilityKind::Illuminates { light, .. } => self.number("light", *light, PERCENT),
             AbilityKind::Heals { amount, .. } => self.number("healing", *amount, SIGNED),
             AbilityKind::Special(special) => self.special(special),
-            _ => Ok(()),
+            AbilityKind::Skirmisher
+            | AbilityKind::Teleport
+            | AbilityKind::Hides
+            | AbilityKind::Feeding
+            | AbilityKind::Label => Ok(()),
         }
     }
 

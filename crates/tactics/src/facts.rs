@@ -42,31 +42,31 @@ pub(crate) struct Audience {
 }
 
 #[derive(Debug)]
-pub(crate) struct Facts {
+pub(crate) struct UnitFacts {
     pub weapons: Vec<WeaponFacts>,
     damage_taken: Vec<(u32, i32)>,
     pub skirmisher: Has,
     pub teleport: Has,
     pub shares_skirmish: bool,
     pub shares_teleport: bool,
-    /// Whether one of those four abilities asks who stands near a unit.
-    pub way_gazes: bool,
+    /// Whether the condition of one of its skirmisher or teleport abilities, own or shared, tests a unit's neighbours.
+    pub movement_tests_neighbours: bool,
     pub illuminates: bool,
     pub feeds: bool,
     pub plagues: bool,
     pub audience: Audience,
-    /// How many steps from neighbour to neighbour a rule that it brings to a fight may look, in any of its forms.
-    pub gaze: u32,
+    /// How many hexes away from its subject a condition of its combat rules can look, in any of its forms.
+    pub condition_radius: u32,
     /// Whether such a rule asks who stands behind a unit.
     pub flanks: bool,
     /// The hit points at which one of its rules may switch on or off, sorted.
     pub thresholds: Vec<i32>,
     /// Its notes, each with the range of the weapon that has it, if one does.
     pub notes: Vec<(Option<u32>, Note)>,
-    pub advancements: Vec<Facts>,
+    pub advancements: Vec<UnitFacts>,
 }
 
-impl Facts {
+impl UnitFacts {
     pub fn new(unit: &Unit, names: &mut Names) -> Self {
         let weapons: Vec<WeaponFacts> = (unit.weapons.iter())
             .map(|weapon| WeaponFacts {
@@ -77,20 +77,23 @@ impl Facts {
         let shares = |kind| unit.abilities.iter().any(|ability| ability.kind == kind && !ability.auras.is_empty());
         let any = |test: fn(&AbilityKind) -> bool| unit.abilities.iter().any(|ability| test(&ability.kind));
         let advancements: Vec<Self> = unit.advancements.iter().map(|form| Self::new(form, names)).collect();
-        let flanks = combat_conditions(unit).any(|rule| rule.1.mentions(&|part| *part == Condition::Flanked));
-        let gazes = combat_conditions(unit).map(|rule| gaze(rule.1)).chain(advancements.iter().map(|form| form.gaze));
+        let flanks =
+            combat_conditions(unit).any(|(_, condition)| condition.mentions(&|part| *part == Condition::Flanked));
+        let radii = combat_conditions(unit)
+            .map(|(_, condition)| condition_radius(condition))
+            .chain(advancements.iter().map(|form| form.condition_radius));
         Self {
             damage_taken: unit.damage_taken.iter().map(|(name, percent)| (names.intern(name), *percent)).collect(),
             skirmisher: has(unit, &AbilityKind::Skirmisher),
             teleport: has(unit, &AbilityKind::Teleport),
             shares_skirmish: shares(AbilityKind::Skirmisher),
             shares_teleport: shares(AbilityKind::Teleport),
-            way_gazes: unit.abilities.iter().any(is_way_that_gazes),
+            movement_tests_neighbours: unit.abilities.iter().any(is_movement_that_tests_neighbours),
             illuminates: any(|kind| matches!(kind, AbilityKind::Illuminates { .. })),
             feeds: any(|kind| matches!(kind, AbilityKind::Feeding)),
             plagues: unit.weapons.iter().flat_map(|weapon| &weapon.specials).any(|it| it.kind == SpecialKind::Plague),
             audience: audience(unit),
-            gaze: gazes.max().unwrap_or(0),
+            condition_radius: radii.max().unwrap_or(0),
             flanks: flanks || advancements.iter().any(|form| form.flanks),
             thresholds: thresholds(unit),
             notes: notes(unit, &weapons),
@@ -100,7 +103,7 @@ impl Facts {
     }
 
     pub fn damage_taken(&self, damage_type: u32) -> i32 {
-        self.damage_taken.iter().find(|entry| entry.0 == damage_type).map_or(100, |entry| entry.1)
+        self.damage_taken.iter().find(|&&(known, _)| known == damage_type).map_or(100, |&(_, percent)| percent)
     }
 
     pub fn has_thresholds(&self) -> bool {
@@ -108,7 +111,7 @@ impl Facts {
     }
 
     /// Whether it can change how its neighbours move.
-    pub fn shares_way(&self) -> bool {
+    pub fn shares_movement(&self) -> bool {
         self.shares_skirmish || self.shares_teleport
     }
 
@@ -119,7 +122,17 @@ impl Facts {
 }
 
 pub(crate) fn acts_in_fights(kind: &AbilityKind) -> bool {
-    matches!(kind, AbilityKind::Leadership(_) | AbilityKind::Resistance { .. } | AbilityKind::Special(_))
+    match kind {
+        AbilityKind::Leadership(_) | AbilityKind::Resistance { .. } | AbilityKind::Special(_) => true,
+        // Light and feeding bear on fights too, but they are not looked up among the fighters' abilities.
+        AbilityKind::Illuminates { .. }
+        | AbilityKind::Feeding
+        | AbilityKind::Skirmisher
+        | AbilityKind::Teleport
+        | AbilityKind::Hides
+        | AbilityKind::Heals { .. }
+        | AbilityKind::Label => false,
+    }
 }
 
 fn has(unit: &Unit, kind: &AbilityKind) -> Has {
@@ -151,15 +164,41 @@ fn combat_conditions(unit: &Unit) -> impl Iterator<Item = (&str, &Condition)> {
     of_weapons.map(|special| (special.name.as_str(), &special.condition)).chain(of_abilities)
 }
 
-fn is_way_that_gazes(ability: &Ability) -> bool {
+fn is_movement_that_tests_neighbours(ability: &Ability) -> bool {
     let mut conditions = ability.auras.iter().map(|aura| &aura.condition).chain([&ability.condition]);
     matches!(ability.kind, AbilityKind::Skirmisher | AbilityKind::Teleport)
-        && conditions.any(|it| gaze(it) > 0 || it.mentions(&|part| *part == Condition::Flanked))
+        && conditions.any(|it| condition_radius(it) > 0 || it.mentions(&|part| *part == Condition::Flanked))
 }
 
-fn gaze(condition: &Condition) -> u32 {
-    let own = matches!(condition, Condition::Adjacent { .. } | Condition::LawfulBonus(_));
-    u32::from(own) + condition.parts().iter().map(gaze).max().unwrap_or(0)
+/// How many hexes away from its subject a condition can look. The search takes units beyond that to be irrelevant, so
+/// too small a figure gives wrong answers.
+fn condition_radius(condition: &Condition) -> u32 {
+    let own = match condition {
+        // A neighbour can light the hex.
+        Condition::Adjacent { .. } | Condition::LawfulBonus(_) => true,
+        // It looks only behind a fighter. `UnitFacts::flanks` records that.
+        Condition::Flanked => false,
+        Condition::Always
+        | Condition::Not(_)
+        | Condition::All(_)
+        | Condition::Any(_)
+        | Condition::OnTerrain(_)
+        | Condition::OnHex(_)
+        | Condition::Level(_)
+        | Condition::HitPoints(_)
+        | Condition::Is(_)
+        | Condition::OfSide(_)
+        | Condition::Tagged(_)
+        | Condition::Unmoved
+        | Condition::LowerLevel
+        | Condition::Opponent(_)
+        | Condition::Attacking
+        | Condition::WeaponNamed(_)
+        | Condition::WeaponRange(_)
+        | Condition::WeaponType(_)
+        | Condition::WeaponSpecial(_) => false,
+    };
+    u32::from(own) + condition.parts().iter().map(condition_radius).max().unwrap_or(0)
 }
 
 pub(crate) fn thresholds(unit: &Unit) -> Vec<i32> {
@@ -167,10 +206,14 @@ pub(crate) fn thresholds(unit: &Unit) -> Vec<i32> {
         if let Condition::HitPoints(range) = condition {
             found.extend([*range.start(), range.end().saturating_add(1)]);
         }
-        condition.parts().iter().for_each(|part| collect(part, found));
+        for part in condition.parts().iter() {
+            collect(part, found);
+        }
     }
     let mut found = Vec::new();
-    combat_conditions(unit).for_each(|(_, condition)| collect(condition, &mut found));
+    for (_, condition) in combat_conditions(unit) {
+        collect(condition, &mut found);
+    }
     found.retain(|&hp| hp > 1 && hp < i32::MAX);
     found.sort_unstable();
     found.dedup();
@@ -190,7 +233,8 @@ fn notes(unit: &Unit, weapons: &[WeaponFacts]) -> Vec<(Option<u32>, Note)> {
     }
     // Conditions see the statuses that units have when the question is asked, and a fight can change these two.
     for status in [Status::Slowed, Status::Poisoned] {
-        let testing = combat_conditions(unit).filter(|rule| rule.1.mentions(&|part| *part == Condition::Is(status)));
+        let testing =
+            combat_conditions(unit).filter(|(_, condition)| condition.mentions(&|part| *part == Condition::Is(status)));
         notes.extend(testing.map(|(name, _)| (None, Note::new(Topic::Combat, name, status.name()))));
     }
     // Whether a weapon may attack is decided once for a whole sequence, by the hit points before it.

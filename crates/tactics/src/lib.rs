@@ -43,8 +43,9 @@
 //! ```
 //!
 //! Odds are calculated, never sampled. A search either proves that no sequence of attacks is better, or, when its
-//! [`Limits`] cut it short, gives the best that it found with a true [bound](Kill::bound). Searches for several hexes or
-//! targets run on the current [rayon](https://docs.rs/rayon) pool, and the number of threads changes no finished result.
+//! [`Limits`] cut it short, gives the best that it found with a true [bound](Kill::bound). Searches for several hexes
+//! or targets run on the current [rayon](https://docs.rs/rayon) pool, and the number of threads changes no finished
+//! result.
 //!
 //! A unit that a side cannot see is not in its view. A rule that the model cannot express goes into the setup as a
 //! [`Note`], and comes back as a [`Warning`] on each answer that it may change.
@@ -52,6 +53,7 @@
 //! The example `odds` builds a position in code, and `bot` plays a game by [`View::targets`] and [`View::danger`].
 
 mod check;
+mod conditions;
 mod error;
 mod facts;
 mod fight;
@@ -62,21 +64,24 @@ mod limits;
 mod model;
 mod paths;
 mod position;
+#[doc(hidden)]
+pub mod ranges;
 mod reach;
-mod scene;
 mod sight;
-mod stage;
+mod state;
+mod tables;
 mod threat;
 mod turn;
 mod view;
 mod warning;
-mod world;
 
 pub use check::{MAX_BOARD_SIDE, MAX_SIDES, MAX_UNITS, SetupError};
 pub use error::Error;
 pub use fight::answer::{DamageSteps, Distribution, Fight, FightRequest, Fighter};
 pub use hex::{Direction, Hex};
 pub use kill::answer::{Attack, AttackOdds, Attacker, Attackers, Danger, Kill, Proof};
+#[doc(hidden)]
+pub use kill::settings::{PruningRule, SearchSettings};
 pub use limits::Limits;
 pub use model::{
     Ability, AbilityKind, ActiveOn, Alignment, Amount, AppliesTo, Aura, Board, Condition, Cover, Footing, Modifier,

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// When a search must stop and give what it has. The default is never.
 #[derive(Clone, Debug, Default)]
@@ -23,7 +25,7 @@ impl Limits {
 }
 
 /// How far past the limit the first search for each answer may run, so that a tight limit still gives sequences.
-const GRACE: Duration = Duration::from_millis(500);
+pub(crate) const GRACE: Duration = Duration::from_millis(500);
 
 /// Limits that have begun to run.
 #[derive(Clone, Copy, Debug)]
@@ -47,8 +49,8 @@ impl<'a> Clock<'a> {
         }
     }
 
-    pub fn with_grace(self) -> Self {
-        Self { deadline: self.deadline.and_then(|deadline| deadline.checked_add(GRACE)), ..self }
+    pub fn extended(self, extra: Duration) -> Self {
+        Self { deadline: self.deadline.and_then(|deadline| deadline.checked_add(extra)), ..self }
     }
 
     pub fn check(self) -> Result<(), Stopped> {

@@ -1,11 +1,12 @@
-//! The search for the cells that one unit can get to.
+//! The cells that one unit can get to, by Dijkstra's algorithm with a bucket queue: one bucket for each number of moves
+//! left.
 
 use std::cell::RefCell;
 
+use crate::conditions::{RuleContext, UnitRef};
 use crate::facts::Has;
 use crate::grid::Cell;
-use crate::scene::{PieceId, Scene};
-use crate::stage::{Actor, Stage};
+use crate::state::{BoardState, PieceId};
 use crate::{AbilityKind, Footing, Status};
 
 const END: u32 = u32::MAX;
@@ -26,7 +27,7 @@ struct Frontier {
     seen: Vec<u32>,
     search: u32,
     steps: Vec<Step>,
-    /// For each number of moves left, the first step that is still to be left.
+    /// For each number of moves left, the first step that is still to be expanded.
     waiting: Vec<u32>,
 }
 
@@ -44,8 +45,8 @@ impl Frontier {
         self.offer(cell, |_| Some(moves));
     }
 
-    /// Entering a cell costs the same from every side, and cells are left in order of falling moves. So the first look
-    /// at a cell is the best, and the only one needed.
+    /// The cost of entering a cell does not depend on where the unit comes from, and cells are expanded in order of
+    /// falling moves. So the first offer of a cell leaves the most moves, and later ones can be ignored.
     #[inline]
     fn offer(&mut self, cell: Cell, enter: impl Fn(Cell) -> Option<i32>) {
         if std::mem::replace(&mut self.seen[cell as usize], self.search) != self.search
@@ -84,8 +85,8 @@ impl std::ops::Deref for Steps<'_> {
 /// One unit's search.
 #[derive(Clone, Copy)]
 pub(crate) struct Walk<'a> {
-    stage: Stage<'a>,
-    actor: Actor<'a>,
+    context: RuleContext<'a>,
+    unit_ref: UnitRef<'a>,
     terrain: &'a [u16],
     footing: &'a [Footing],
     moves: i32,
@@ -98,19 +99,19 @@ pub(crate) struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     /// The search of a piece with so many moves, so many turns from now.
-    pub fn new(scene: &'a Scene, id: PieceId, moves: i32, turns: usize) -> Self {
-        let (world, actor) = (&scene.world, Actor::new(scene, id));
-        let piece = actor.piece;
+    pub fn new(state: &'a BoardState, id: PieceId, moves: i32, turns: usize) -> Self {
+        let (tables, unit_ref) = (&state.tables, UnitRef::new(state, id));
+        let piece = unit_ref.piece;
         Self {
-            stage: Stage::new(scene, turns),
-            actor,
-            terrain: if scene.explorer == Some(piece.side) { &world.terrain } else { &scene.known_terrain },
-            footing: &actor.unit.footing,
+            context: RuleContext::new(state, turns),
+            unit_ref,
+            terrain: if state.explorer == Some(piece.side) { &tables.terrain } else { &state.known_terrain },
+            footing: &unit_ref.unit.footing,
             moves: if piece.is(Status::Petrified) { 0 } else { moves },
             slowness: piece.is(Status::Slowed).into(),
-            enemies: world.enemies_of(piece.side),
-            skirmisher: actor.facts.skirmisher.max(if world.shared_skirmish { Has::Sometimes } else { Has::Never }),
-            teleport: actor.facts.teleport.max(if world.shared_teleport { Has::Sometimes } else { Has::Never }),
+            enemies: tables.enemies_of(piece.side),
+            skirmisher: unit_ref.facts.skirmisher.max(if tables.shared_skirmish { Has::Sometimes } else { Has::Never }),
+            teleport: unit_ref.facts.teleport.max(if tables.shared_teleport { Has::Sometimes } else { Has::Never }),
         }
     }
 
@@ -133,13 +134,13 @@ impl<'a> Walk<'a> {
 
     fn teleports(&self) -> bool {
         self.teleport == Has::Always
-            || self.teleport == Has::Sometimes && self.stage.has_ability(&self.actor, &AbilityKind::Teleport)
+            || self.teleport == Has::Sometimes && self.context.has_ability(&self.unit_ref, &AbilityKind::Teleport)
     }
 
     /// Calls `read` with every cell that it can enter, its own first. `read` must not start another search.
     pub fn run<T>(&self, read: impl FnOnce(Steps) -> T) -> T {
-        let (scene, piece) = (self.stage.scene, self.actor.piece);
-        let grid = &scene.world.grid;
+        let (state, piece) = (self.context.state, self.unit_ref.piece);
+        let grid = &state.tables.grid;
         let mut may_teleport = self.teleports();
         FRONTIER.with_borrow_mut(|frontier| {
             frontier.start(grid.len(), piece.cell, self.moves);
@@ -148,10 +149,10 @@ impl<'a> Walk<'a> {
                     for near in grid.around(cell) {
                         frontier.offer(near, |near| self.enter(near, moves));
                     }
-                    if may_teleport && scene.villages.owner(cell) == Some(piece.side) && self.is_free(cell) {
-                        // No later village has more moves left, so one jump serves for all.
+                    if may_teleport && state.villages.owner(cell) == Some(piece.side) && self.is_free(cell) {
+                        // A jump from a village that is expanded later would arrive with no more moves left.
                         may_teleport = false;
-                        for &village in scene.villages.of(piece.side).iter().filter(|&&cell| self.is_free(cell)) {
+                        for &village in state.villages.of(piece.side).iter().filter(|&&cell| self.is_free(cell)) {
                             frontier.offer(village, |village| self.enter(village, moves));
                         }
                     }
@@ -174,42 +175,42 @@ impl<'a> Walk<'a> {
     }
 
     fn is_free(&self, cell: Cell) -> bool {
-        self.stage.scene.occupant(cell).is_none_or(|id| id == self.actor.id)
+        self.context.state.occupant(cell).is_none_or(|id| id == self.unit_ref.id)
     }
 
     #[inline]
     fn enter(&self, cell: Cell, moves: i32) -> Option<i32> {
-        let scene = self.stage.scene;
+        let state = self.context.state;
         let left = moves - self.cost(cell)?;
-        if left < 0 || scene.occupant(cell).is_some_and(|id| self.enemies >> scene.piece(id).side.index() & 1 == 1) {
+        if left < 0 || state.occupant(cell).is_some_and(|id| self.enemies >> state.piece(id).side.index() & 1 == 1) {
             return None;
         }
-        Some(if scene.controllers(cell) & self.enemies != 0 && !self.skirmishes(cell) { 0 } else { left })
+        Some(if state.controllers(cell) & self.enemies != 0 && !self.skirmishes(cell) { 0 } else { left })
     }
 
     fn skirmishes(&self, cell: Cell) -> bool {
         if self.skirmisher != Has::Sometimes {
             return self.skirmisher == Has::Always;
         }
-        let cast = [self.actor.at(cell)];
-        self.stage.with(&cast).has_ability(&cast[0], &AbilityKind::Skirmisher)
+        let fighters = [self.unit_ref.at(cell)];
+        self.context.with_fighters(&fighters).has_ability(&fighters[0], &AbilityKind::Skirmisher)
     }
 }
 
 /// Calls `see` with each cell that a piece can see: those its vision reaches, whoever is in the way, and one further.
-pub(crate) fn look(scene: &Scene, id: PieceId, mut see: impl FnMut(Cell)) {
-    let (world, piece, unit) = (&scene.world, scene.piece(id), scene.unit(id));
+pub(crate) fn look(state: &BoardState, id: PieceId, mut see: impl FnMut(Cell)) {
+    let (tables, piece, unit) = (&state.tables, state.piece(id), state.unit(id));
     let points = unit.vision.unwrap_or(unit.max_moves);
     let cost = |cell: Cell| {
-        let cost = unit.footing.get(usize::from(world.terrain[cell as usize]))?.vision_cost;
+        let cost = unit.footing.get(usize::from(tables.terrain[cell as usize]))?.vision_cost;
         (cost < Footing::IMPASSABLE.cost).then(|| i32::from(cost) << u32::from(piece.is(Status::Slowed)))
     };
     FRONTIER.with_borrow_mut(|frontier| {
-        frontier.start(world.grid.len(), piece.cell, points);
+        frontier.start(tables.grid.len(), piece.cell, points);
         for left in (0..=points).rev() {
             while let Some(cell) = frontier.take(left) {
                 see(cell);
-                for near in world.grid.around(cell) {
+                for near in tables.grid.around(cell) {
                     see(near);
                     frontier.offer(near, |near| Some(left - cost(near)?).filter(|&left| left >= 0));
                 }

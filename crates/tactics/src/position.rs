@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use crate::check::check;
-use crate::scene::Scene;
-use crate::world::World;
+use crate::state::BoardState;
+use crate::tables::Tables;
 use crate::{Error, Setup, SetupError, SideId, Sight, View};
 
 /// A legal position, with its rules resolved into tables. Questions are put to a [`View`] of it.
 #[derive(Clone, Debug)]
 pub struct Position {
-    whole: Scene,
+    whole: BoardState,
 }
 
 impl Position {
@@ -20,13 +20,13 @@ impl Position {
     /// The first thing that is wrong with it.
     pub fn new(setup: Setup) -> Result<Self, SetupError> {
         check(&setup)?;
-        Ok(Self { whole: Scene::complete(Arc::new(World::new(setup))) })
+        Ok(Self { whole: BoardState::complete(Arc::new(Tables::new(setup))) })
     }
 
     /// Everything, including what no side can see.
     #[must_use]
     pub fn setup(&self) -> &Setup {
-        &self.whole.world.setup
+        &self.whole.tables.setup
     }
 
     /// The side whose turn it is.
@@ -40,7 +40,7 @@ impl Position {
     /// # Errors
     /// If there is no such side.
     pub fn view(&self, side: SideId, sight: Sight) -> Result<View, Error> {
-        if !self.whole.world.sides().any(|known| known == side) {
+        if !self.whole.tables.sides().any(|known| known == side) {
             return Err(Error::NoSuchSide { side });
         }
         Ok(View::new(&self.whole, side, sight))

@@ -2,8 +2,8 @@
 
 use crate::grid::Cell;
 use crate::paths::{Step, Walk};
-use crate::scene::{PieceId, Scene};
-use crate::warning::Doubts;
+use crate::state::{BoardState, PieceId};
+use crate::warning::WarningCollector;
 use crate::{Error, Hex, Topic, View, Warning};
 
 /// Which moves a unit has.
@@ -56,15 +56,15 @@ impl View {
     /// # Errors
     /// If the view shows no unit there.
     pub fn reach(&self, unit: Hex, moves: Moves) -> Result<Reach, Error> {
-        let scene = &self.scene;
-        let id = scene.find(unit)?;
-        let moves = if moves == Moves::Full { scene.unit(id).max_moves } else { scene.piece(id).moves };
+        let state = &self.state;
+        let id = state.find(unit)?;
+        let moves = if moves == Moves::Full { state.unit(id).max_moves } else { state.piece(id).moves };
         let destination = |step: &Step| Destination {
-            at: scene.world.grid.hex(step.cell),
+            at: state.tables.grid.hex(step.cell),
             moves_left: step.moves_left,
-            free: scene.occupant(step.cell).is_none_or(|occupant| occupant == id),
+            free: state.occupant(step.cell).is_none_or(|occupant| occupant == id),
         };
-        Ok(Walk::new(scene, id, moves, 0).run(|steps| Reach {
+        Ok(Walk::new(state, id, moves, 0).run(|steps| Reach {
             hexes: steps.iter().map(destination).collect(),
             warnings: self.route_warnings(id, &steps),
         }))
@@ -77,45 +77,51 @@ impl View {
     /// # Errors
     /// The reason why the move is impossible.
     pub fn after_move(&self, step: Move) -> Result<Self, Error> {
-        let id = self.scene.find_active(step.from)?;
-        let (cell, moves_left) = check_move(&self.scene, id, step.to, self.moves_to_plan_with(id), 0)?;
+        let id = self.state.find_active(step.from)?;
+        let (cell, moves_left) = check_move(&self.state, id, step.to, self.moves_to_plan_with(id), 0)?;
         if step.from == step.to {
             return Ok(self.clone());
         }
-        let mut scene = self.scene.clone();
-        scene.play(id, cell, moves_left);
-        Ok(self.with_moved(scene, id))
+        let mut state = self.state.clone();
+        state.play(id, cell, moves_left);
+        Ok(self.with_moved(state, id))
     }
 
     pub(crate) fn moves_to_plan_with(&self, id: PieceId) -> i32 {
-        let piece = self.scene.piece(id);
-        if piece.side == self.to_move() || self.has_moved(id) { piece.moves } else { self.scene.unit(id).max_moves }
+        let piece = self.state.piece(id);
+        if piece.side == self.to_move() || self.has_moved(id) { piece.moves } else { self.state.unit(id).max_moves }
     }
 
     /// The notes of a unit, and of the units and terrain on and beside its way.
     pub(crate) fn route_warnings(&self, id: PieceId, steps: &[Step]) -> Vec<Warning> {
-        let (scene, grid) = (&self.scene, &self.scene.world.grid);
-        let mut doubts = Doubts::new(scene, MOVING);
+        let (state, grid) = (&self.state, &self.state.tables.grid);
+        let mut collector = WarningCollector::new(state, MOVING);
         for &other in &self.noted {
-            if other == id || steps.iter().any(|step| grid.distance(step.cell, scene.piece(other).cell) <= 1) {
-                doubts.unit(other, MOVING);
+            if other == id || steps.iter().any(|step| grid.distance(step.cell, state.piece(other).cell) <= 1) {
+                collector.unit(other, MOVING);
             }
         }
-        doubts.terrain(steps.iter().flat_map(|step| grid.around(step.cell).into_iter().chain([step.cell])), MOVING);
-        doubts.finish()
+        collector.terrain(steps.iter().flat_map(|step| grid.around(step.cell).into_iter().chain([step.cell])), MOVING);
+        collector.finish()
     }
 }
 
 /// The cell on which a move ends and the moves left there, or why the piece cannot end a move on that hex.
-pub(crate) fn check_move(scene: &Scene, id: PieceId, at: Hex, moves: i32, turns: usize) -> Result<(Cell, i32), Error> {
-    let (cell, unit) = (scene.cell(at)?, scene.hex_of(id));
-    if scene.occupant(cell).is_some_and(|occupant| occupant != id) {
+pub(crate) fn check_move(
+    state: &BoardState,
+    id: PieceId,
+    at: Hex,
+    moves: i32,
+    turns: usize,
+) -> Result<(Cell, i32), Error> {
+    let (cell, unit) = (state.cell(at)?, state.hex_of(id));
+    if state.occupant(cell).is_some_and(|occupant| occupant != id) {
         return Err(Error::Occupied { at });
     }
-    let walk = Walk::new(scene, id, moves, turns);
+    let walk = Walk::new(state, id, moves, turns);
     match walk.moves_left_on(cell) {
         Some(moves_left) => Ok((cell, moves_left)),
-        None if scene.is_shrouded(cell) => Err(Error::Shrouded { at }),
+        None if state.is_shrouded(cell) => Err(Error::Shrouded { at }),
         None if walk.cost(cell).is_none() => Err(Error::Impassable { unit, at }),
         None if walk.unopposed().moves_left_on(cell).is_some() => Err(Error::Blocked { unit, at }),
         None => Err(Error::TooFar { unit, at, moves }),

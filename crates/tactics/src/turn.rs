@@ -1,7 +1,7 @@
 //! The order of turns, and what happens to units between them.
 
-use crate::scene::{PieceId, Scene};
-use crate::stage::{Actor, Need, Stage};
+use crate::conditions::{Need, RuleContext, UnitRef};
+use crate::state::{BoardState, PieceId};
 use crate::{AbilityKind, PoisonCare, SideId, Status};
 
 const POISON_DAMAGE: i32 = 8;
@@ -16,12 +16,12 @@ pub(crate) struct Turn {
 }
 
 impl Turn {
-    pub fn present(scene: &Scene) -> Self {
-        Self { side: scene.world.setup.to_move, turns: 0 }
+    pub fn present(state: &BoardState) -> Self {
+        Self { side: state.tables.setup.to_move, turns: 0 }
     }
 
-    fn next(self, scene: &Scene) -> Self {
-        if usize::from(self.side.0) < scene.world.setup.sides.len() {
+    fn next(self, state: &BoardState) -> Self {
+        if usize::from(self.side.0) < state.tables.setup.sides.len() {
             Self { side: SideId(self.side.0 + 1), ..self }
         } else {
             Self { side: SideId(1), turns: self.turns + 1 }
@@ -29,11 +29,13 @@ impl Turn {
     }
 
     /// Lets turns pass, with nobody moving, until that of `side` has begun.
-    pub fn skip_to(mut self, side: SideId, scene: &mut Scene) -> Self {
+    pub fn skip_to(mut self, side: SideId, state: &mut BoardState) -> Self {
         while self.side != side {
             let ended = self.side;
-            self = self.next(scene);
-            scene.ids().for_each(|id| pass(scene, id, ended, self));
+            self = self.next(state);
+            for id in state.ids() {
+                pass(state, id, ended, self);
+            }
         }
         self
     }
@@ -41,34 +43,34 @@ impl Turn {
 
 /// The turns in which one side is attacked.
 #[derive(Clone, Debug)]
-pub(crate) struct Timeline {
+pub(crate) struct TurnOrder {
     /// The present turn and those that follow, up to the last attack.
     pub turns: Vec<Turn>,
     /// The indices of the turns of the attackers.
     pub attacks: Vec<usize>,
 }
 
-impl Timeline {
+impl TurnOrder {
     /// The rest of this turn if an enemy of `victim` is to move. Otherwise the next turns of its enemies, as many as
     /// come in a row before its own.
-    pub fn against(scene: &Scene, victim: SideId, now: Turn) -> Self {
-        let world = &scene.world;
-        if world.are_enemies(victim, now.side) {
+    pub fn against(state: &BoardState, victim: SideId, now: Turn) -> Self {
+        let tables = &state.tables;
+        if tables.are_enemies(victim, now.side) {
             return Self { turns: vec![now], attacks: vec![0] };
         }
-        let active = scene.on_board().map(|id| scene.piece(id)).filter(|piece| !piece.is(Status::Petrified));
-        let threats = world.enemies_of(victim) & active.fold(0, |sides, piece| sides | 1 << piece.side.index());
-        let mut timeline = Self { turns: vec![now], attacks: Vec::new() };
-        let mut turn = now.next(scene);
-        while turn.side != now.side && (turn.side != victim || timeline.attacks.is_empty()) {
+        let active = state.on_board().map(|id| state.piece(id)).filter(|piece| !piece.is(Status::Petrified));
+        let threats = tables.enemies_of(victim) & active.fold(0, |sides, piece| sides | 1 << piece.side.index());
+        let mut turn_order = Self { turns: vec![now], attacks: Vec::new() };
+        let mut turn = now.next(state);
+        while turn.side != now.side && (turn.side != victim || turn_order.attacks.is_empty()) {
             if threats >> turn.side.index() & 1 == 1 {
-                timeline.attacks.push(timeline.turns.len());
+                turn_order.attacks.push(turn_order.turns.len());
             }
-            timeline.turns.push(turn);
-            turn = turn.next(scene);
+            turn_order.turns.push(turn);
+            turn = turn.next(state);
         }
-        timeline.turns.truncate(timeline.attacks.last().map_or(1, |last| last + 1));
-        timeline
+        turn_order.turns.truncate(turn_order.attacks.last().map_or(1, |last| last + 1));
+        turn_order
     }
 
     pub fn is_this_turn(&self) -> bool {
@@ -81,17 +83,19 @@ impl Timeline {
     }
 
     /// Brings one piece to the beginning of a turn.
-    pub fn age(&self, scene: &mut Scene, id: PieceId, until: usize) {
-        self.turns[..=until].windows(2).for_each(|pair| pass(scene, id, pair[0].side, pair[1]));
+    pub fn age(&self, state: &mut BoardState, id: PieceId, until: usize) {
+        for pair in self.turns[..=until].windows(2) {
+            pass(state, id, pair[0].side, pair[1]);
+        }
     }
 }
 
 /// What one piece undergoes when the turn of `ended` gives way to `begun`.
-fn pass(scene: &mut Scene, id: PieceId, ended: SideId, begun: Turn) {
-    let (care, unit) = (Care::new(scene, id, begun), scene.unit(id));
+fn pass(state: &mut BoardState, id: PieceId, ended: SideId, begun: Turn) {
+    let (healing, unit) = (Healing::new(state, id, begun), state.unit(id));
     let (max_hp, max_moves, max_attacks) = (unit.max_hp, unit.max_moves, unit.max_attacks);
-    let piece = scene.piece_mut(id);
-    let (hp, poisoned) = care.apply(piece.hp, max_hp, piece.is(Status::Poisoned));
+    let piece = state.piece_mut(id);
+    let (hp, poisoned) = healing.apply(piece.hp, max_hp, piece.is(Status::Poisoned));
     piece.hp = hp;
     piece.statuses.set(Status::Poisoned, poisoned);
     if piece.side == ended {
@@ -104,36 +108,36 @@ fn pass(scene: &mut Scene, id: PieceId, ended: SideId, begun: Turn) {
 
 /// The healing that a unit gets when some side's turn begins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Care {
+pub(crate) struct Healing {
     rest: i32,
-    healing: i32,
+    amount: i32,
     pub cures: bool,
     poison_damage: i32,
 }
 
-impl Care {
+impl Healing {
     /// Terrain, rest, poison and a unit's own abilities act on its own turn, and a healer on the healer's.
-    pub fn new(scene: &Scene, id: PieceId, turn: Turn) -> Self {
-        let patient = Actor::new(scene, id);
+    pub fn new(state: &BoardState, id: PieceId, turn: Turn) -> Self {
+        let patient = UnitRef::new(state, id);
         let piece = patient.piece;
         if piece.is(Status::Unhealable) || piece.is(Status::Petrified) {
             return Self::default();
         }
         let own_turn = piece.side == turn.side;
-        let ground = scene.world.terrain_at(piece.cell).filter(|_| own_turn).map_or(0, |terrain| terrain.heals);
+        let ground = if own_turn { state.tables.terrain_at(piece.cell).map_or(0, |terrain| terrain.heals) } else { 0 };
         let (mut healing, mut care) = (ground, if ground > 0 { PoisonCare::Cures } else { PoisonCare::Nothing });
         let heals = |kind: &AbilityKind| matches!(kind, AbilityKind::Heals { .. });
-        Stage::new(scene, turn.turns).abilities(&patient, Need::Identity, heals, |ability, healer| {
+        RuleContext::new(state, turn.turns).abilities(&patient, Need::Identity, heals, |ability, healer| {
             let AbilityKind::Heals { amount, poison } = ability.kind else { return };
             if healer.piece.side == turn.side {
                 (healing, care) = (healing.max(amount), care.max(poison));
-            } else if !scene.world.are_enemies(healer.piece.side, turn.side) {
+            } else if !state.tables.are_enemies(healer.piece.side, turn.side) {
                 care = care.max(poison.min(PoisonCare::Slows));
             }
         });
         Self {
             rest: if own_turn && (piece.is(Status::Resting) || piece.is(Status::Healthy)) { REST_HEALING } else { 0 },
-            healing,
+            amount: healing,
             cures: care == PoisonCare::Cures,
             poison_damage: if own_turn && care == PoisonCare::Nothing { POISON_DAMAGE } else { 0 },
         }
@@ -141,7 +145,7 @@ impl Care {
 
     /// The hit points afterwards, and whether the unit is still poisoned.
     pub fn apply(self, hp: i32, max_hp: i32, poisoned: bool) -> (i32, bool) {
-        let change = self.rest + if poisoned { -self.poison_damage } else { self.healing };
+        let change = self.rest + if poisoned { -self.poison_damage } else { self.amount };
         ((hp + change).clamp(1, max_hp.max(hp)), poisoned && !self.cures)
     }
 }

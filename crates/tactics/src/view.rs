@@ -1,20 +1,21 @@
 //! One side's knowledge of a position. The questions are methods of it, each in the module of its subject.
 
+use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use crate::scene::{PieceId, Scene};
+use crate::conditions::RuleContext;
 use crate::sight::seen_by;
-use crate::stage::Stage;
+use crate::state::{BoardState, PieceId};
 use crate::threat::MoveMap;
 use crate::{Board, Hex, SideId, Sight, Unit};
 
 /// What one side knows of a position, and the questions that it can ask.
 ///
-/// A unit that the side cannot see is not in the view at all, so it changes no answer, warning or error. A view
+/// A unit that the side cannot see is not on the view's board, so it changes no answer, warning or error. A view
 /// remembers where its units can move, so keep it while you have questions.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct View {
-    pub(crate) scene: Scene,
+    pub(crate) state: BoardState,
     pub(crate) side: SideId,
     sight: Sight,
     /// For each cell; empty without fog.
@@ -26,24 +27,36 @@ pub struct View {
     pub(crate) move_maps: Arc<OnceLock<[MoveMap; 2]>>,
 }
 
+/// Prints only what the side sees. The tables that a view shares with its position hold the hidden units too.
+impl fmt::Debug for View {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("View")
+            .field("side", &self.side)
+            .field("sight", &self.sight)
+            .field("to_move", &self.to_move())
+            .field("units", &self.units().collect::<Vec<_>>())
+            .finish_non_exhaustive()
+    }
+}
+
 impl View {
-    pub(crate) fn new(whole: &Scene, side: SideId, sight: Sight) -> Self {
-        let (scene, fog) = seen_by(whole, side, sight);
-        let noted = scene.ids().filter(|&id| !scene.facts(id).notes.is_empty()).collect();
-        Self { scene, side, sight, fog: fog.into(), moved: Vec::new(), noted, move_maps: Arc::default() }
+    pub(crate) fn new(whole: &BoardState, side: SideId, sight: Sight) -> Self {
+        let (state, fog) = seen_by(whole, side, sight);
+        let noted = state.ids().filter(|&id| !state.facts(id).notes.is_empty()).collect();
+        Self { state, side, sight, fog: fog.into(), moved: Vec::new(), noted, move_maps: Arc::default() }
     }
 
-    /// The view with another scene, in which one piece has moved.
-    pub(crate) fn with_moved(&self, scene: Scene, id: PieceId) -> Self {
-        let (piece, mut unit) = (scene.piece(id), scene.unit(id).clone());
-        (unit.at, unit.moves, unit.statuses) = (scene.hex_of(id), piece.moves, piece.statuses);
-        let others = self.moved.iter().filter(|entry| entry.0 != id).cloned();
+    /// The view with another board state, in which one piece has moved.
+    pub(crate) fn with_moved(&self, state: BoardState, id: PieceId) -> Self {
+        let (piece, mut unit) = (state.piece(id), state.unit(id).clone());
+        (unit.at, unit.moves, unit.statuses) = (state.hex_of(id), piece.moves, piece.statuses);
+        let others = self.moved.iter().filter(|(moved, _)| *moved != id).cloned();
         let (moved, noted) = (others.chain([(id, unit)]).collect(), self.noted.clone());
-        Self { scene, moved, noted, fog: self.fog.clone(), move_maps: Arc::default(), ..*self }
+        Self { state, moved, noted, fog: self.fog.clone(), move_maps: Arc::default(), ..*self }
     }
 
     pub(crate) fn has_moved(&self, id: PieceId) -> bool {
-        self.moved.iter().any(|entry| entry.0 == id)
+        self.moved.iter().any(|(moved, _)| *moved == id)
     }
 
     /// The side that asks.
@@ -61,64 +74,64 @@ impl View {
     /// The side whose turn it is.
     #[must_use]
     pub fn to_move(&self) -> SideId {
-        self.scene.world.setup.to_move
+        self.state.tables.setup.to_move
     }
 
     /// The whole map. Before you show a hex to the player, ask whether it [`is_shrouded`](Self::is_shrouded).
     #[must_use]
     pub fn board(&self) -> &Board {
-        &self.scene.world.setup.board
+        &self.state.tables.setup.board
     }
 
     /// The units that the view shows, in the order of their hexes before any planned move.
     pub fn units(&self) -> impl Iterator<Item = &Unit> {
         // A script can put a side's own unit under its fog. The game does not show that one either.
-        let in_fog = |&id: &PieceId| self.sight == Sight::Player && self.is_fogged(self.scene.unit(id).at);
-        self.scene.ids().filter(move |id| !in_fog(id)).map(|id| self.shown(id))
+        let in_fog = |&id: &PieceId| self.sight == Sight::Player && self.is_fogged(self.state.unit(id).at);
+        self.state.ids().filter(move |id| !in_fog(id)).map(|id| self.shown(id))
     }
 
     /// The unit that the view shows on a hex.
     #[must_use]
     pub fn unit_at(&self, hex: Hex) -> Option<&Unit> {
-        let cell = self.scene.cell(hex).ok()?;
-        let in_fog = || self.scene.ids().find(|&id| self.scene.piece(id).cell == cell);
-        let id = self.scene.occupant(cell).or_else(|| (self.sight == Sight::Ai).then(in_fog)?)?;
+        let cell = self.state.cell(hex).ok()?;
+        let in_fog = || self.state.ids().find(|&id| self.state.piece(id).cell == cell);
+        let id = self.state.occupant(cell).or_else(|| (self.sight == Sight::Ai).then(in_fog)?)?;
         Some(self.shown(id))
     }
 
     /// Whether both sides exist and are enemies.
     #[must_use]
     pub fn are_enemies(&self, a: SideId, b: SideId) -> bool {
-        let world = &self.scene.world;
-        [a, b].iter().all(|side| (1..=world.setup.sides.len()).contains(&side.0.into())) && world.are_enemies(a, b)
+        let tables = &self.state.tables;
+        [a, b].iter().all(|side| (1..=tables.setup.sides.len()).contains(&side.0.into())) && tables.are_enemies(a, b)
     }
 
     /// Whether fog or shroud hides the units on a hex.
     #[must_use]
     pub fn is_fogged(&self, hex: Hex) -> bool {
-        self.scene.cell(hex).is_ok_and(|cell| self.fog.get(cell as usize) == Some(&true))
+        self.state.cell(hex).is_ok_and(|cell| self.fog.get(cell as usize) == Some(&true))
     }
 
     /// Whether shroud hides the terrain of a hex.
     #[must_use]
     pub fn is_shrouded(&self, hex: Hex) -> bool {
-        self.scene.cell(hex).is_ok_and(|cell| self.scene.is_shrouded(cell))
+        self.state.cell(hex).is_ok_and(|cell| self.state.is_shrouded(cell))
     }
 
     /// The owner of a village. Fog hides the flags of enemies.
     #[must_use]
     pub fn village_owner(&self, hex: Hex) -> Option<SideId> {
-        self.scene.villages.owner(self.scene.cell(hex).ok()?)
+        self.state.villages.owner(self.state.cell(hex).ok()?)
     }
 
     /// This turn's lawful bonus on a hex, with the light of terrain and units; none under shroud or off the board.
     #[must_use]
     pub fn lawful_bonus(&self, hex: Hex) -> Option<i32> {
-        let cell = self.scene.cell(hex).ok().filter(|&cell| !self.scene.is_shrouded(cell))?;
-        Some(Stage::new(&self.scene, 0).lawful_bonus(cell))
+        let cell = self.state.cell(hex).ok().filter(|&cell| !self.state.is_shrouded(cell))?;
+        Some(RuleContext::new(&self.state, 0).lawful_bonus(cell))
     }
 
     fn shown(&self, id: PieceId) -> &Unit {
-        self.moved.iter().find(|entry| entry.0 == id).map_or_else(|| self.scene.unit(id), |entry| &entry.1)
+        self.moved.iter().find(|(moved, _)| *moved == id).map_or_else(|| self.state.unit(id), |(_, unit)| unit)
     }
 }

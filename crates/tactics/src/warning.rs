@@ -1,7 +1,7 @@
 //! Doubts about an answer.
 
 use crate::grid::Cell;
-use crate::scene::{PieceId, Scene};
+use crate::state::{BoardState, PieceId};
 use crate::{Hex, Note, Topic, View};
 
 /// What carries a rule that is not modelled.
@@ -30,17 +30,17 @@ pub(crate) const EVERY_TOPIC: &[Topic] =
     &[Topic::Movement, Topic::Sight, Topic::Combat, Topic::Healing, Topic::Sequence, Topic::LaterTurns];
 
 /// Gathers the notes that bear on one answer.
-pub(crate) struct Doubts<'a> {
-    scene: &'a Scene,
+pub(crate) struct WarningCollector<'a> {
+    state: &'a BoardState,
     found: Vec<Warning>,
 }
 
-impl<'a> Doubts<'a> {
+impl<'a> WarningCollector<'a> {
     /// Starts with the scenario's notes on these topics.
-    pub fn new(scene: &'a Scene, topics: &[Topic]) -> Self {
-        let mut doubts = Self { scene, found: Vec::new() };
-        doubts.add(|| Source::Scenario, &scene.world.setup.notes, topics);
-        doubts
+    pub fn new(state: &'a BoardState, topics: &[Topic]) -> Self {
+        let mut collector = Self { state, found: Vec::new() };
+        collector.add(|| Source::Scenario, &state.tables.setup.notes, topics);
+        collector
     }
 
     pub fn add<'n>(
@@ -55,9 +55,9 @@ impl<'a> Doubts<'a> {
 
     /// The notes of a unit, and of those of its weapons whose range `in_use` accepts.
     pub fn armed_unit(&mut self, id: PieceId, topics: &[Topic], in_use: impl Fn(u32) -> bool) {
-        let scene = self.scene;
-        let notes = scene.facts(id).notes.iter().filter(|(range, _)| range.is_none_or(&in_use)).map(|(_, note)| note);
-        self.add(|| Source::Unit(scene.hex_of(id)), notes, topics);
+        let state = self.state;
+        let notes = state.facts(id).notes.iter().filter(|(range, _)| range.is_none_or(&in_use)).map(|(_, note)| note);
+        self.add(|| Source::Unit(state.hex_of(id)), notes, topics);
     }
 
     pub fn unit(&mut self, id: PieceId, topics: &[Topic]) {
@@ -65,14 +65,14 @@ impl<'a> Doubts<'a> {
     }
 
     pub fn terrain(&mut self, cells: impl IntoIterator<Item = Cell>, topics: &[Topic]) {
-        let scene = self.scene;
-        if !scene.world.noted_terrain {
+        let state = self.state;
+        if !state.tables.noted_terrain {
             return;
         }
-        let mut known: Vec<u16> = cells.into_iter().map(|cell| scene.known_terrain[cell as usize]).collect();
+        let mut known: Vec<u16> = cells.into_iter().map(|cell| state.known_terrain[cell as usize]).collect();
         known.sort_unstable();
         known.dedup();
-        for terrain in known.into_iter().filter_map(|id| scene.world.setup.board.terrains.get(usize::from(id))) {
+        for terrain in known.into_iter().filter_map(|id| state.tables.setup.board.terrains.get(usize::from(id))) {
             self.add(|| Source::Terrain(terrain.code.clone()), &terrain.notes, topics);
         }
     }
@@ -92,8 +92,10 @@ impl View {
     /// The notes of the scenario and of every unit that the view shows.
     #[must_use]
     pub fn warnings(&self) -> Vec<Warning> {
-        let mut doubts = Doubts::new(&self.scene, EVERY_TOPIC);
-        self.noted.iter().for_each(|&id| doubts.armed_unit(id, EVERY_TOPIC, |_| true));
-        doubts.finish()
+        let mut collector = WarningCollector::new(&self.state, EVERY_TOPIC);
+        for &id in self.noted.iter() {
+            collector.armed_unit(id, EVERY_TOPIC, |_| true);
+        }
+        collector.finish()
     }
 }

@@ -62,7 +62,7 @@ pub struct Kill {
     pub expected_damage: f64,
     /// The attacks, in order.
     pub attacks: Vec<AttackOdds>,
-    /// The target's hit points after the last blow.
+    /// The target's hit points after the last strike.
     pub hp: Distribution,
     /// Whether `chance` is proved to be the highest.
     pub proof: Proof,

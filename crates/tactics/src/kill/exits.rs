@@ -2,81 +2,92 @@
 
 use rustc_hash::FxHashMap;
 
-use super::siege::{Mover, MoverId, Siege};
+use super::approaches::{Approaches, Mover, MoverId};
+use super::settings::PruningRule;
 use crate::grid::Cell;
 
-/// Why a leaver may want an exit.
+/// What it does to the rest of a sequence that a leaver stands on an exit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Purpose {
-    /// It can change a fight from there, or help somebody along.
-    Post,
-    /// It changes nothing from there, so one haven is as good as another.
-    Haven,
-    /// It may be in somebody's way there, or the cell is held by another mover. That is never better than a haven.
-    LastResort,
+pub(super) enum ExitKind {
+    /// It may change a fight or another unit's movement abilities. Each of these must be tried.
+    Influential,
+    /// Nothing but that the cell is taken. So these are interchangeable, as long as enough are left for the others.
+    Neutral,
+    /// It changes no fight, but may block a later move, or can be used only after another mover has left the cell. A
+    /// sequence that uses one stays legal, with the same result, if a free neutral exit takes its place.
+    Obstructing,
 }
 
 /// A cell away from the target that the holder of a slot can leave it for.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Exit {
     pub cell: Cell,
-    pub purpose: Purpose,
+    pub kind: ExitKind,
     /// Whether it is also an exit of another leaver.
     pub is_shared: bool,
 }
 
-impl Siege {
+impl Approaches {
     pub fn leavers(&self) -> impl Iterator<Item = &Mover> + Clone {
         self.movers.iter().filter(|mover| !mover.exits.is_empty())
     }
 
-    /// Gives each exit its purpose, and drops those that cannot be needed.
+    /// Gives each exit its kind, and drops those that no best sequence needs.
     pub fn sort_out_exits(&mut self) {
         let leavers: Vec<usize> = (0..self.movers.len()).filter(|&id| !self.movers[id].exits.is_empty()).collect();
-        let gaze = if leavers.is_empty() { 0 } else { self.gaze() };
+        let condition_radius = if leavers.is_empty() { 0 } else { self.condition_radius() };
         for &id in &leavers {
-            let exits = std::mem::take(&mut self.movers[id].exits).into_iter();
-            let exits = exits.filter_map(|exit| Some(Exit { purpose: self.purpose(id, exit.cell, gaze)?, ..exit }));
-            self.movers[id].exits = exits.collect();
+            for exit in std::mem::take(&mut self.movers[id].exits) {
+                if let Some(kind) = self.kind(id, exit.cell, condition_radius) {
+                    self.movers[id].exits.push(Exit { kind, ..exit });
+                }
+            }
         }
-        if let Some(private) = self.private_havens(leavers.clone()) {
-            let is_needed = |id, exit: &Exit| exit.purpose == Purpose::Post || private.contains(&(id, exit.cell));
-            return leavers.into_iter().for_each(|id| self.movers[id].exits.retain(|exit| is_needed(id, exit)));
+        if let Some(private) = self.private_exits(leavers.clone()) {
+            // Each leaver's own neutral exit is always free, so it can replace any other that is not influential.
+            for id in leavers {
+                self.movers[id]
+                    .exits
+                    .retain(|exit| exit.kind == ExitKind::Influential || private.contains(&(id, exit.cell)));
+            }
+            return;
         }
+        // Of twice as many neutral exits as there are leavers, the others stand on fewer than half. That leaves the
+        // one for each leaver that move generation tries. Without obstacles, all of them are always in reach.
+        let enough = 2 * leavers.len();
         for &id in &leavers {
-            // So many are left whatever the others take, and whichever they need later.
-            let enough = 2 * leavers.len();
             let Mover { exits, obstacles, .. } = &mut self.movers[id];
-            let havens: Vec<Exit> =
-                exits.iter().copied().filter(|it| it.purpose == Purpose::Haven).take(enough).collect();
-            if obstacles.is_empty() && havens.len() == enough {
-                exits.retain(|exit| exit.purpose == Purpose::Post);
-                exits.extend(havens);
+            let neutral: Vec<Exit> =
+                exits.iter().copied().filter(|it| it.kind == ExitKind::Neutral).take(enough).collect();
+            if obstacles.is_empty() && neutral.len() == enough {
+                exits.retain(|exit| exit.kind == ExitKind::Influential);
+                exits.extend(neutral);
             }
         }
         let mut users: FxHashMap<Cell, usize> = FxHashMap::default();
-        self.leavers().flat_map(|leaver| &leaver.exits).for_each(|exit| *users.entry(exit.cell).or_default() += 1);
-        self.movers
-            .iter_mut()
-            .flat_map(|mover| &mut mover.exits)
-            .for_each(|exit| exit.is_shared = users[&exit.cell] > 1);
+        for exit in self.leavers().flat_map(|leaver| &leaver.exits) {
+            *users.entry(exit.cell).or_default() += 1;
+        }
+        for exit in self.movers.iter_mut().flat_map(|mover| &mut mover.exits) {
+            exit.is_shared = users[&exit.cell] > 1;
+        }
     }
 
     /// How many steps beyond the fighters' neighbours some rule in the fights may look.
-    pub fn gaze(&self) -> u32 {
-        let scene = &self.scene;
+    pub fn condition_radius(&self) -> u32 {
+        let state = &self.state;
         let takes_part = |id| {
-            scene.world.grid.distance(scene.piece(id).cell, self.centre) <= 2
+            state.tables.grid.distance(state.piece(id).cell, self.centre) <= 2
                 || self.movers.iter().any(|mover| mover.id == id)
         };
-        let gazers = scene.on_board().filter(|&id| scene.facts(id).gaze > 0 && takes_part(id));
-        gazers.map(|id| scene.facts(id).gaze).max().unwrap_or(0)
+        let testing = state.on_board().filter(|&id| state.facts(id).condition_radius > 0 && takes_part(id));
+        testing.map(|id| state.facts(id).condition_radius).max().unwrap_or(0)
     }
 
     /// None if the cell cannot be free in time.
-    fn purpose(&self, id: usize, cell: Cell, gaze: u32) -> Option<Purpose> {
-        let (scene, grid, leaver) = (&self.scene, &self.scene.world.grid, &self.movers[id]);
-        let is_held = scene.occupant(cell).is_some();
+    fn kind(&self, id: usize, cell: Cell, condition_radius: u32) -> Option<ExitKind> {
+        let (state, grid, leaver) = (&self.state, &self.state.tables.grid, &self.movers[id]);
+        let is_held = state.occupant(cell).is_some();
         if is_held && !self.movers.iter().any(|it| it.origin == cell && it.can_attack && it.turn <= leaver.turn) {
             return None;
         }
@@ -84,30 +95,39 @@ impl Siege {
         let mut followers = self.movers.iter().filter(|other| other.obstacles.contains(&(id as MoverId)));
         let may_pass = |other: &Mover| match self.is_hostile(other.id, leaver.id) {
             true => grid.around(cell).iter().chain([&cell]).any(|near| other.way.binary_search(near).is_ok()),
-            false => scene.world.is_village(cell),
+            false => state.tables.is_village(cell),
         };
-        let is_seen = (gaze > 0 || scene.facts(leaver.id).is_influential()) && distance <= 2 + gaze;
-        Some(if is_seen || followers.clone().any(|other| other.swayed) {
-            Purpose::Post
+        // Attackers stand 1 from the centre, auras and light reach 1 further, and conditions look further still.
+        let is_seen =
+            (condition_radius > 0 || state.facts(leaver.id).is_influential()) && distance <= 2 + condition_radius;
+        let tries_all = !self.settings.uses(PruningRule::EquivalentExits);
+        Some(if tries_all || is_seen || followers.clone().any(|other| other.movement_depends_on_others) {
+            ExitKind::Influential
         } else if is_held || followers.any(may_pass) {
-            Purpose::LastResort
+            ExitKind::Obstructing
         } else {
-            Purpose::Haven
+            ExitKind::Neutral
         })
     }
 
-    /// For each leaver that has more than posts, a haven that it can always get to and that nobody else needs.
-    fn private_havens(&self, mut leavers: Vec<usize>) -> Option<Vec<(usize, Cell)>> {
-        leavers.retain(|&id| self.movers[id].exits.iter().any(|exit| exit.purpose != Purpose::Post));
+    /// For each leaver that has an exit that is not influential, a neutral one that it can always get to and that
+    /// nobody else needs. None if some leaver has no such exit.
+    fn private_exits(&self, mut leavers: Vec<usize>) -> Option<Vec<(usize, Cell)>> {
+        leavers.retain(|&id| self.movers[id].exits.iter().any(|exit| exit.kind != ExitKind::Influential));
         leavers.sort_by_key(|&id| self.movers[id].exits.len());
-        let posts = self.leavers().flat_map(|leaver| &leaver.exits).filter(|exit| exit.purpose == Purpose::Post);
-        let mut taken: Vec<Cell> = posts.map(|exit| exit.cell).collect();
-        let find = |id: usize| {
-            let leaver = Some(&self.movers[id]).filter(|leaver| leaver.obstacles.is_empty())?;
-            let haven = leaver.exits.iter().find(|it| it.purpose == Purpose::Haven && !taken.contains(&it.cell))?;
-            taken.push(haven.cell);
-            Some((id, haven.cell))
-        };
-        leavers.into_iter().map(find).collect()
+        let influential =
+            self.leavers().flat_map(|leaver| &leaver.exits).filter(|exit| exit.kind == ExitKind::Influential);
+        let mut taken: Vec<Cell> = influential.map(|exit| exit.cell).collect();
+        let mut private = Vec::new();
+        for id in leavers {
+            let leaver = &self.movers[id];
+            if !leaver.obstacles.is_empty() {
+                return None;
+            }
+            let exit = leaver.exits.iter().find(|it| it.kind == ExitKind::Neutral && !taken.contains(&it.cell))?;
+            taken.push(exit.cell);
+            private.push((id, exit.cell));
+        }
+        Some(private)
     }
 }

@@ -1,16 +1,16 @@
 //! Where the movers stand part of the way through a sequence.
 
+use super::approaches::{Approaches, MoverId, slots_in, somebody};
+use super::distribution::Lost;
 use super::problem::Problem;
-use super::roles::Trace;
-use super::siege::{MoverId, Siege, slots_in, somebody};
-use super::spread::Lost;
+use super::symmetry::Remembered;
 use crate::grid::Cell;
 
 pub(super) const NOBODY: MoverId = MoverId::MAX;
 /// A cell of the border, which is nobody's exit.
 const STAYS: Cell = 0;
 
-/// It keeps no more of an attacker than its [`Trace`], so that many sequences lead to the same layout.
+/// It keeps only what must be [`Remembered`] of each attacker, so that many sequences lead to the same layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Layout {
     pub holders: [MoverId; 6],
@@ -30,19 +30,25 @@ pub(super) struct Key {
 }
 
 impl Layout {
-    pub fn start(siege: &Siege) -> Self {
+    pub fn start(approaches: &Approaches) -> Self {
         let mut holders = [NOBODY; 6];
-        (0..).zip(&siege.movers).for_each(|(id, mover)| mover.home.into_iter().for_each(|slot| holders[slot] = id));
+        for (id, mover) in (0..).zip(&approaches.movers) {
+            if let Some(slot) = mover.home {
+                holders[slot] = id;
+            }
+        }
         Self { holders, exits: [STAYS; 6], done: 0, parked: 0 }
     }
 
+    /// Of an attacker that is remembered by its departure, the key keeps that it has left, but not which slot it took.
+    /// The slot gets an id that no mover has, which tells only the turn and whether there is a zone of control.
     pub fn key(&self, problem: &Problem) -> Key {
         let mut key = Key { layout: *self, departed: [NOBODY; 6] };
         for slot in slots_in(self.done) {
             let id = self.holders[slot];
-            if problem.roles.traces.get(usize::from(id)) == Some(&Trace::Departure) {
-                let mover = &problem.siege.movers[usize::from(id)];
-                let controls = problem.siege.scene.unit(mover.id).zone_of_control;
+            if problem.symmetry.remembered.get(usize::from(id)) == Some(&Remembered::Departure) {
+                let mover = &problem.approaches.movers[usize::from(id)];
+                let controls = problem.approaches.state.unit(mover.id).zone_of_control;
                 key.layout.holders[slot] = somebody(mover.turn) - 0x100 * (1 + MoverId::from(controls));
                 key.departed[slot] = id;
             }
@@ -54,9 +60,9 @@ impl Layout {
     }
 
     /// The layout after the holder of a slot has stepped aside to a cell.
-    pub fn cleared(mut self, siege: &Siege, slot: usize, to: Cell) -> Self {
+    pub fn cleared(mut self, approaches: &Approaches, slot: usize, to: Cell) -> Self {
         let holder = std::mem::replace(&mut self.holders[slot], NOBODY);
-        match siege.slot_of(to) {
+        match approaches.slot_of(to) {
             Some(other) => (self.holders[other], self.parked) = (holder, self.parked | 1 << other),
             None => self.exits[slot] = to,
         }
@@ -65,11 +71,15 @@ impl Layout {
 
     /// The layout after a mover has attacked from a slot that was empty or its own.
     pub fn after(mut self, problem: &Problem, id: MoverId, slot: usize) -> Self {
-        let (mover, roles) = (&problem.siege.movers[usize::from(id)], &problem.roles);
-        self.holders.iter_mut().filter(|holder| **holder == id).for_each(|holder| *holder = NOBODY);
-        self.holders[slot] = match roles.traces[usize::from(id)] {
-            Trace::Slot => somebody(if roles.watched_slots >> slot & 1 == 1 { mover.turn } else { 0 }),
-            _ => id,
+        let (mover, symmetry) = (&problem.approaches.movers[usize::from(id)], &problem.symmetry);
+        for holder in &mut self.holders {
+            if *holder == id {
+                *holder = NOBODY;
+            }
+        }
+        self.holders[slot] = match symmetry.remembered[usize::from(id)] {
+            Remembered::Slot => somebody(if symmetry.watched_slots >> slot & 1 == 1 { mover.turn } else { 0 }),
+            Remembered::Departure | Remembered::Identity => id,
         };
         self.done |= 1 << slot;
         self.parked &= !self.done;
@@ -80,19 +90,19 @@ impl Layout {
         self.holders.iter().position(|&holder| holder == id)
     }
 
-    /// Where a mover is, if it leaves more than a [`Trace::Slot`].
-    pub fn cell_of(&self, siege: &Siege, id: MoverId) -> Cell {
-        let mover = &siege.movers[usize::from(id)];
-        self.slot_of(id).map_or(mover.home.map_or(mover.origin, |home| self.exits[home]), |slot| siege.ring[slot])
+    /// Where a mover is, if more is remembered of it than its [`Remembered::Slot`].
+    pub fn cell_of(&self, approaches: &Approaches, id: MoverId) -> Cell {
+        let mover = &approaches.movers[usize::from(id)];
+        self.slot_of(id).map_or(mover.home.map_or(mover.origin, |home| self.exits[home]), |slot| approaches.ring[slot])
     }
 
     /// The mover on a cell that an attack asks about or that is an exit, unless it is lost.
     pub fn who(&self, problem: &Problem, cell: Cell, lost: Lost) -> Option<MoverId> {
-        let siege = problem.siege;
-        if let Some(slot) = siege.slot_of(cell) {
-            return Some(self.holders[slot]).filter(|&id| id != NOBODY && lost & problem.roles.loss(id, slot) == 0);
+        let approaches = problem.approaches;
+        if let Some(slot) = approaches.slot_of(cell) {
+            return Some(self.holders[slot]).filter(|&id| id != NOBODY && lost & problem.symmetry.loss(id, slot) == 0);
         }
-        let mut movers = (0..).zip(&siege.movers);
+        let mut movers = (0..).zip(&approaches.movers);
         let found = match self.exits.iter().position(|&exit| exit == cell) {
             Some(home) => movers.find(|(_, mover)| mover.home == Some(home)),
             None => movers.find(|(_, mover)| mover.origin == cell).filter(|(id, _)| self.slot_of(*id).is_none()),
@@ -105,9 +115,9 @@ impl Layout {
         self.holders[slot] != NOBODY && (self.done | self.parked) >> slot & 1 == 0
     }
 
-    /// Whether a slot is empty, and not one that an identical empty slot stands in for.
+    /// Whether a slot is empty, and the first empty one of those that are interchangeable with it.
     pub fn is_open(&self, problem: &Problem, slot: usize) -> bool {
         let is_held = |slot: usize| self.holders[slot] != NOBODY;
-        !is_held(slot) && problem.roles.earlier_slot[slot].is_none_or(is_held)
+        !is_held(slot) && problem.symmetry.earlier_slot[slot].is_none_or(is_held)
     }
 }

@@ -1,48 +1,85 @@
 //! The best sequence of attacks on a unit, and the questions that are built on it.
 //!
+//! The search is branch and bound over fixed sequences, run as a beam search that widens until nothing that it dropped
+//! could win. `docs/algorithms.md` has the whole argument.
+//!
 //! | Modules | Job |
 //! |---|---|
-//! | `siege`, `exits` | who can get to which hex around the target, and who can make room |
-//! | `assault`, `options`, `roles`, `problem` | their attacks as numbers, and what each depends on |
-//! | `layout`, `marshal` | where the units stand during a sequence, and the steps that are open |
-//! | `target`, `archive`, `kernel`, `spread`, `chain` | the target's distribution from fight to fight |
+//! | `approaches`, `exits` | who can get to which hex around the target, and who can make room |
+//! | `profile`, `options`, `symmetry`, `problem` | their attacks as numbers, and what each depends on |
+//! | `layout`, `movegen` | where the units stand during a sequence, and move generation |
+//! | `target`, `fight_cache`, `transition`, `distribution`, `markov` | the target's distribution from fight to fight |
 //! | `bound`, `score`, `beam`, `search`, `progress`, `batch` | the search and its proof |
+//! | `settings` | a switch for each pruning rule, for tests |
 //! | `replay` | plays a sequence on the board, which gives the answer |
+//!
+//! # Glossary
+//!
+//! A *strike* is one swing, which hits or misses. A *fight* is all the strikes between two units. An *attack* is a
+//! unit's decision to start a fight, from a hex and with a weapon.
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | slot | one of the six hexes around the target |
+//! | mover | a unit that can stand on a slot in its turn; its *home* is the slot that it starts on, if any |
+//! | leaver, exit | a mover that can leave its home to make room, and a hex away from the target that it can go to |
+//! | layout | who holds which slot and exit, part of the way through a sequence |
+//! | form | the target as it is, or after some level-ups |
+//! | class | all that fights change about the target but its hit points: form, experience, statuses |
+//! | lost | of an attacker: dead or petrified, so that it helps no later one |
+//! | layer | the chances of the target's hit points for one class and one set of lost attackers |
+//! | value, cost | the chance to kill and the damage; the attackers' deaths and wounds, which only break ties |
+//!
+//! Several types describe a fight. They differ in what they fix:
+//!
+//! | Type | Fixes | Leaves open |
+//! |---|---|---|
+//! | `WeaponPair` | the numbers of both weapons | the fighters' state |
+//! | `PairsByHp` | which two weapons fight | hit points, at which rules may switch |
+//! | `WeaponTable` | the attacker's weapon, hex and helpers | the defender's choice of weapon too |
+//! | `AttackProfile` | a table for each form of the target, and the attacker's state | the target's class and hit points |
+//! | effect | a profile without what only the attacker feels | the same |
+//! | `FightKey` | one table and both fighters' state; the key of cached results | the target's hit points |
+//! | `TransitionKey` | a fight key, with the healing before and the feeding after; the key of a `Transition` | the same |
+//! | `ChainStep` | the effect for each set of lost attackers | the distribution that it is applied to |
+//! | `Edge` | the profile for each set of lost attackers, and the distribution | the layout |
 
 pub(crate) mod answer;
-mod archive;
-mod assault;
+mod approaches;
 mod batch;
 mod beam;
 mod bound;
-mod chain;
+mod distribution;
 mod exits;
-mod kernel;
+mod fight_cache;
 mod layout;
-mod marshal;
+mod markov;
+mod movegen;
 mod options;
 mod problem;
+mod profile;
 mod progress;
 mod replay;
-mod roles;
 mod score;
 mod search;
-mod siege;
-mod spread;
+pub(crate) mod settings;
+mod symmetry;
 mod target;
+mod transition;
 
 use std::cmp::Reverse;
 
 use answer::{Attack, Attacker, Attackers, Danger, Kill, Proof};
-use archive::Archive;
-use batch::search_all;
+use approaches::{Approaches, slots_in};
+use batch::{Searched, search_all};
+use fight_cache::FightCache;
 use replay::replay;
-use siege::{Siege, slots_in};
+use settings::SearchSettings;
 
 use crate::grid::Cell;
 use crate::paths::{Step, Walk};
-use crate::scene::{PieceId, Scene};
-use crate::turn::{Timeline, Turn};
+use crate::state::{BoardState, PieceId};
+use crate::turn::{Turn, TurnOrder};
 use crate::warning::distinct;
 use crate::{Distribution, Error, Hex, Limits, Status, View};
 
@@ -59,8 +96,15 @@ impl View {
     /// # Errors
     /// If the view shows no unit there that can be attacked.
     pub fn kill(&self, target: Hex, limits: &Limits) -> Result<Kill, Error> {
-        let id = self.scene.find_active(target)?;
+        let id = self.state.find_active(target)?;
         Ok(self.kill_each(&[id], limits).remove(0))
+    }
+
+    /// For tests, and not stable: [`kill`](Self::kill) with other settings, and a count of the search's work.
+    #[doc(hidden)]
+    pub fn kill_with(&self, target: Hex, limits: &Limits, settings: SearchSettings) -> Result<(Kill, u64), Error> {
+        let Searched { kill, work } = self.search_each(&[self.state.find_active(target)?], limits, settings).remove(0);
+        Ok((kill, work))
     }
 
     /// The odds of a given sequence of attacks, at the same time as for [`kill`](Self::kill).
@@ -68,17 +112,17 @@ impl View {
     /// # Errors
     /// The reason why the sequence cannot be played.
     pub fn evaluate(&self, target: Hex, attacks: &[Attack]) -> Result<Kill, Error> {
-        let siege = self.siege_of(self.scene.find_active(target)?);
-        replay(&siege, &Archive::default(), &self.noted, attacks)
+        let approaches = self.approaches_to(self.state.find_active(target)?, SearchSettings::default());
+        replay(&approaches, &FightCache::default(), &self.noted, attacks)
     }
 
     /// [`kill`](Self::kill) for each enemy of the asking side that can be attacked, likeliest first.
     #[must_use]
     pub fn targets(&self, limits: &Limits) -> Vec<Kill> {
-        let enemies = self.active(|id| self.are_enemies(self.side, self.scene.piece(id).side));
+        let enemies = self.active(|id| self.are_enemies(self.side, self.state.piece(id).side));
         let mut kills = self.kill_each(&enemies, limits);
         kills.retain(|kill| !kill.attacks.is_empty() || kill.proof != Proof::Optimal);
-        kills.sort_by_key(|kill| Reverse(harm(kill.chance, kill)));
+        kills.sort_by_key(|kill| Reverse(severity(kill.chance, kill)));
         kills
     }
 
@@ -90,22 +134,25 @@ impl View {
     /// # Errors
     /// If the view shows no unit there that can move.
     pub fn danger(&self, unit: Hex, limits: &Limits) -> Result<Danger, Error> {
-        let id = self.scene.find_active(unit)?;
-        let (mut scene, side) = (self.scene.clone(), self.scene.piece(id).side);
-        let now = Turn::present(&scene).skip_to(side, &mut scene);
-        let timeline = Timeline::against(&scene, side, now);
-        let (stops, mut warnings) = Walk::new(&scene, id, self.moves_to_plan_with(id), now.turns).run(|steps| {
-            let free = steps.iter().filter(|step| scene.occupant(step.cell).is_none_or(|occupant| occupant == id));
+        let id = self.state.find_active(unit)?;
+        let (mut state, side) = (self.state.clone(), self.state.piece(id).side);
+        let now = Turn::present(&state).skip_to(side, &mut state);
+        let turn_order = TurnOrder::against(&state, side, now);
+        let (stops, mut warnings) = Walk::new(&state, id, self.moves_to_plan_with(id), now.turns).run(|steps| {
+            let free = steps.iter().filter(|step| state.occupant(step.cell).is_none_or(|occupant| occupant == id));
             (free.copied().collect::<Vec<_>>(), self.route_warnings(id, &steps))
         });
-        let siege = |stop: &Step| {
-            let mut scene = scene.clone();
-            scene.play(id, stop.cell, stop.moves_left);
-            Siege::new(scene, stop.cell, timeline.clone())
+        let settings = SearchSettings::default();
+        let approaches = |stop: &Step| {
+            let mut state = state.clone();
+            state.play(id, stop.cell, stop.moves_left);
+            Approaches::new(state, stop.cell, turn_order.clone(), settings)
         };
-        let mut hexes = search_all(&stops, siege, |stop| unsearched(&scene, id, stop.cell, false), &self.noted, limits);
+        let unsearched = |stop: &Step| unsearched(&state, id, stop.cell, false);
+        let searched = search_all(&stops, approaches, unsearched, &self.noted, limits, settings);
+        let mut hexes: Vec<Kill> = searched.into_iter().map(|searched| searched.kill).collect();
         // A hex that is not proved may be as bad as its bound.
-        hexes.sort_by_key(|hex| (harm(hex.bound, hex), hex.target));
+        hexes.sort_by_key(|hex| (severity(hex.bound, hex), hex.target));
         warnings.extend(hexes.iter().flat_map(|hex| hex.warnings.iter().cloned()));
         Ok(Danger { unit, hexes, warnings: distinct(warnings) })
     }
@@ -113,10 +160,10 @@ impl View {
     /// [`kill`](Self::kill) for each unit of the asking side where it stands: leaders first, then the worst off.
     #[must_use]
     pub fn standing_danger(&self, limits: &Limits) -> Vec<Kill> {
-        let own = self.active(|id| self.scene.piece(id).side == self.side);
+        let own = self.active(|id| self.state.piece(id).side == self.side);
         let mut kills = self.kill_each(&own, limits);
         let leads = |kill: &Kill| self.unit_at(kill.target).is_some_and(|unit| unit.leader);
-        kills.sort_by_cached_key(|kill| Reverse((leads(kill), harm(kill.chance, kill))));
+        kills.sort_by_cached_key(|kill| Reverse((leads(kill), severity(kill.chance, kill))));
         kills
     }
 
@@ -126,45 +173,60 @@ impl View {
     /// # Errors
     /// If the hex is off the board.
     pub fn attackers(&self, hex: Hex) -> Result<Attackers, Error> {
-        let (scene, cell) = (&self.scene, self.scene.cell(hex)?);
-        let victim = scene.occupant(cell).map_or(self.side, |id| scene.piece(id).side);
-        let siege = Siege::new(scene.clone(), cell, Timeline::against(scene, victim, Turn::present(scene)));
-        let attacker = |mover: &siege::Mover| Attacker {
-            unit: scene.hex_of(mover.id),
-            from: slots_in(mover.slots).map(|slot| scene.world.grid.hex(siege.ring[slot])).collect(),
+        let (state, cell) = (&self.state, self.state.cell(hex)?);
+        let victim = state.occupant(cell).map_or(self.side, |id| state.piece(id).side);
+        let approaches = Approaches::new(
+            state.clone(),
+            cell,
+            TurnOrder::against(state, victim, Turn::present(state)),
+            SearchSettings::default(),
+        );
+        let attacker = |mover: &approaches::Mover| Attacker {
+            unit: state.hex_of(mover.id),
+            from: slots_in(mover.slots).map(|slot| state.tables.grid.hex(approaches.ring[slot])).collect(),
         };
-        let mut units: Vec<Attacker> = siege.movers.iter().filter(|mover| mover.can_attack).map(attacker).collect();
+        let mut units: Vec<Attacker> =
+            approaches.movers.iter().filter(|mover| mover.can_attack).map(attacker).collect();
         units.sort_by_key(|attacker| attacker.unit);
-        Ok(Attackers { units, warnings: siege.warnings(&self.noted) })
+        Ok(Attackers { units, warnings: approaches.warnings(&self.noted) })
     }
 
     fn active(&self, wanted: impl Fn(PieceId) -> bool) -> Vec<PieceId> {
-        self.scene.on_board().filter(|&id| wanted(id) && !self.scene.piece(id).is(Status::Petrified)).collect()
+        self.state.on_board().filter(|&id| wanted(id) && !self.state.piece(id).is(Status::Petrified)).collect()
     }
 
     fn kill_each(&self, targets: &[PieceId], limits: &Limits) -> Vec<Kill> {
-        let unsearched = |&id: &PieceId| {
-            let piece = self.scene.piece(id);
-            unsearched(&self.scene, id, piece.cell, self.are_enemies(piece.side, self.to_move()))
-        };
-        search_all(targets, |&id| self.siege_of(id), unsearched, &self.noted, limits)
+        self.search_each(targets, limits, SearchSettings::default()).into_iter().map(|searched| searched.kill).collect()
     }
 
-    fn siege_of(&self, target: PieceId) -> Siege {
-        let (scene, piece) = (&self.scene, self.scene.piece(target));
-        Siege::new(scene.clone(), piece.cell, Timeline::against(scene, piece.side, Turn::present(scene)))
+    fn search_each(&self, targets: &[PieceId], limits: &Limits, settings: SearchSettings) -> Vec<Searched> {
+        let unsearched = |&id: &PieceId| {
+            let piece = self.state.piece(id);
+            unsearched(&self.state, id, piece.cell, self.are_enemies(piece.side, self.to_move()))
+        };
+        search_all(targets, |&id| self.approaches_to(id, settings), unsearched, &self.noted, limits, settings)
+    }
+
+    fn approaches_to(&self, target: PieceId, settings: SearchSettings) -> Approaches {
+        let (state, piece) = (&self.state, self.state.piece(target));
+        Approaches::new(
+            state.clone(),
+            piece.cell,
+            TurnOrder::against(state, piece.side, Turn::present(state)),
+            settings,
+        )
     }
 }
 
 /// The answer that claims nothing.
-fn unsearched(scene: &Scene, target: PieceId, cell: Cell, this_turn: bool) -> Kill {
+fn unsearched(state: &BoardState, target: PieceId, cell: Cell, this_turn: bool) -> Kill {
     Kill {
-        target: scene.world.grid.hex(cell),
+        target: state.tables.grid.hex(cell),
         this_turn,
         chance: 0.0,
         expected_damage: 0.0,
         attacks: Vec::new(),
-        hp: Distribution(vec![(scene.piece(target).hp, 1.0)]),
+        hp: Distribution(vec![(state.piece(target).hp, 1.0)]),
         proof: Proof::Feasible,
         bound: 1.0,
         warnings: Vec::new(),
@@ -172,6 +234,6 @@ fn unsearched(scene: &Scene, target: PieceId, cell: Cell, this_turn: bool) -> Ki
 }
 
 /// By chance and then by damage, without regard to rounding.
-fn harm(chance: f64, kill: &Kill) -> [i64; 2] {
+fn severity(chance: f64, kill: &Kill) -> [i64; 2] {
     [chance * 1e12, kill.expected_damage * 1e9].map(|figure| figure.round() as i64)
 }

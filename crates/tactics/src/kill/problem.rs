@@ -1,4 +1,4 @@
-//! A siege reduced to numbers.
+//! The attacks on one target, reduced to numbers.
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
@@ -6,11 +6,12 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::archive::Archive;
-use super::assault::Assault;
-use super::options::{Detail, Options};
-use super::roles::Roles;
-use super::siege::{Siege, slots_in};
+use super::approaches::{Approaches, slots_in};
+use super::fight_cache::FightCache;
+use super::options::{AttackOptions, Detail};
+use super::profile::AttackProfile;
+use super::settings::PruningRule;
+use super::symmetry::Symmetry;
 use super::target::Target;
 use crate::fight::experience_from;
 use crate::limits::{Clock, Stopped};
@@ -18,18 +19,19 @@ use crate::limits::{Clock, Stopped};
 /// An index into [`Problem::effects`].
 pub(super) type EffectId = u32;
 
-/// The lowest hit points of a kernel are rounded down to a step of this size, so that more hexes share it.
+/// The lowest hit points of a transition are rounded down to a step of this size, so that more hexes share it.
 const HP_STEP: i64 = 32;
 
-/// The sets of slots that some movers can fill, one each: a bit for each of the 64 sets.
+/// The matchings of some movers to distinct slots, as the sets of slots that they fill: a bit for each of the 64 sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Seatings(u64);
+pub(super) struct Matchings(u64);
 
-impl Seatings {
+impl Matchings {
     pub const NOBODY: Self = Self(1);
 
-    /// The seatings with one more mover, who can take these slots; none if there is no room for it.
+    /// The matchings with one more mover, who can take these slots; none if there is no room for it.
     pub fn with(self, slots: u8) -> Option<Self> {
+        /// For each slot, the sets that lack it.
         const WITHOUT: [u64; 6] = [
             0x5555_5555_5555_5555,
             0x3333_3333_3333_3333,
@@ -44,15 +46,15 @@ impl Seatings {
 }
 
 pub(super) struct Problem<'a> {
-    pub siege: &'a Siege,
+    pub approaches: &'a Approaches,
     pub target: Target<'a>,
-    pub options: Options,
-    pub roles: Roles,
+    pub options: AttackOptions,
+    pub symmetry: Symmetry,
     /// The most attacks that a sequence can have.
     pub depth: usize,
-    /// The assaults as the target feels them.
-    pub effects: Vec<Assault>,
-    /// By assault: its effect, whether its attacker can fall, and whether it can cost or bring the attacker anything.
+    /// The distinct profiles, without what only the attacker feels.
+    pub effects: Vec<AttackProfile>,
+    /// By profile: its effect, whether its attacker can fall, and whether it can cost or bring the attacker anything.
     pub effect_of: Vec<EffectId>,
     pub can_fall: Vec<bool>,
     pub is_answered: Vec<bool>,
@@ -74,34 +76,45 @@ pub(super) struct Problem<'a> {
 }
 
 impl<'a> Problem<'a> {
-    pub fn new(siege: &'a Siege, detail: Detail, archive: &Archive, clock: Clock) -> Result<Self, Stopped> {
-        let depth = depth(siege);
-        let (mut target, options) = target_and_options(siege, depth, detail, archive, clock)?;
-        let (assaults, roles) = (&options.assaults, Roles::new(siege, &options));
-        let target_chooses = assaults.iter().any(Assault::leaves_a_choice);
-        (target.counts_poison, target.counts_losses) = (target_chooses, roles.losses_matter());
-        let (effects, effect_of) = effects(&target, assaults);
-        let effects_of = options.of_mover.iter().map(|assaults| {
-            let mut effects: Vec<EffectId> = assaults.iter().map(|&assault| effect_of[assault as usize]).collect();
+    pub fn new(
+        approaches: &'a Approaches,
+        detail: Detail,
+        fight_cache: &FightCache,
+        clock: Clock,
+    ) -> Result<Self, Stopped> {
+        let depth = depth(approaches);
+        let (mut target, options) = target_and_options(approaches, depth, detail, fight_cache, clock)?;
+        let (profiles, symmetry) = (&options.profiles, Symmetry::new(approaches, &options));
+        let target_chooses = profiles.iter().any(AttackProfile::leaves_a_choice);
+        if approaches.settings.uses(PruningRule::StateAggregation) {
+            (target.counts_poison, target.counts_losses) = (target_chooses, symmetry.losses_matter());
+        }
+        let (effects, effect_of) = if approaches.settings.uses(PruningRule::EquivalentAttacks) {
+            effects(&target, profiles)
+        } else {
+            (profiles.clone(), (0..profiles.len() as EffectId).collect())
+        };
+        let effects_of = options.of_mover.iter().map(|profiles| {
+            let mut effects: Vec<EffectId> = profiles.iter().map(|&profile| effect_of[profile as usize]).collect();
             effects.sort_unstable();
             effects.dedup();
             effects
         });
-        let gains = target.feeds || target.is_nursed() || assaults.iter().any(|assault| assault.heals(1));
+        let gains = target.feeds || target.is_healed_between_turns() || profiles.iter().any(|profile| profile.heals(1));
         let top = |form| if gains { target.ceiling(form) } else { target.first_hp(form) };
         let (floor, lowest_attacked) = lowest_hps(&target, &options, depth);
         Ok(Self {
             effects_of: effects_of.collect(),
-            can_fall: assaults.iter().map(Assault::can_fall).collect(),
-            is_answered: assaults.iter().map(Assault::is_answered).collect(),
+            can_fall: profiles.iter().map(AttackProfile::can_fall).collect(),
+            is_answered: profiles.iter().map(AttackProfile::is_answered).collect(),
             tops: (0..target.forms().count()).map(top).collect(),
-            wounds_last: !target.is_nursed() && assaults.iter().all(Assault::can_all_miss),
-            experience_for_surviving: sum_of_highest(options.most(|assault| assault.level), depth),
-            attackers_heal: assaults.iter().any(|assault| assault.heals(0)),
-            siege,
+            wounds_last: !target.is_healed_between_turns() && profiles.iter().all(AttackProfile::can_all_miss),
+            experience_for_surviving: sum_of_highest(options.most(|profile| profile.level), depth),
+            attackers_heal: profiles.iter().any(|profile| profile.heals(0)),
+            approaches,
             target,
             options,
-            roles,
+            symmetry,
             depth,
             effects,
             effect_of,
@@ -118,12 +131,17 @@ impl<'a> Problem<'a> {
     }
 }
 
-/// The most movers that can attack from different slots.
-fn depth(siege: &Siege) -> usize {
-    let seat = |(seatings, count): (Seatings, usize), slots| {
-        seatings.with(slots).map_or((seatings, count), |more| (more, count + 1))
-    };
-    siege.movers.iter().filter(|mover| mover.can_attack).map(|mover| mover.slots).fold((Seatings::NOBODY, 0), seat).1
+/// The most movers that can attack from different slots. The sets of movers that can be matched to slots form a
+/// matroid, so taking each mover that still fits gives a largest one.
+fn depth(approaches: &Approaches) -> usize {
+    let (mut matchings, mut count) = (Matchings::NOBODY, 0);
+    for mover in approaches.movers.iter().filter(|mover| mover.can_attack) {
+        if let Some(more) = matchings.with(mover.slots) {
+            matchings = more;
+            count += 1;
+        }
+    }
+    count
 }
 
 pub(super) fn sum_of_highest<T: Copy + Ord + std::iter::Sum>(figures: impl Iterator<Item = T>, count: usize) -> T {
@@ -135,42 +153,45 @@ pub(super) fn sum_of_highest<T: Copy + Ord + std::iter::Sum>(figures: impl Itera
 /// The target's experience multiplies its states, so it is followed only if it can reach the next level and that
 /// changes something.
 fn target_and_options<'a>(
-    siege: &'a Siege,
+    approaches: &'a Approaches,
     depth: usize,
     detail: Detail,
-    archive: &Archive,
+    fight_cache: &FightCache,
     clock: Clock,
-) -> Result<(Target<'a>, Options), Stopped> {
-    let target = Target::new(siege, None);
-    let options = Options::new(siege, &target, detail, archive, clock)?;
+) -> Result<(Target<'a>, AttackOptions), Stopped> {
+    let target = Target::new(approaches, None);
+    let options = AttackOptions::new(approaches, &target, detail, fight_cache, clock)?;
     let unit = target.forms().next().expect("a target has a form").unit;
-    // What the last fight would earn can only sway the target's choice of weapon in it.
-    let chooses = options.assaults.iter().any(Assault::leaves_a_choice);
-    let as_it_is = sum_of_highest(options.most(|assault| assault.most_experience(0)), depth - usize::from(!chooses));
-    if unit.advancements.is_empty() && !chooses || unit.experience + as_it_is < unit.max_experience {
+    // A level-up after the last fight changes nothing. That fight counts only if the target has a choice of weapons,
+    // because the game makes the choice with the level-up in view.
+    let chooses = options.profiles.iter().any(AttackProfile::leaves_a_choice);
+    let most_gain = sum_of_highest(options.most(|profile| profile.most_experience(0)), depth - usize::from(!chooses));
+    let is_irrelevant = unit.advancements.is_empty() && !chooses || unit.experience + most_gain < unit.max_experience;
+    if is_irrelevant && approaches.settings.uses(PruningRule::StateAggregation) {
         return Ok((target, options));
     }
-    let most = sum_of_highest(options.most(|assault| experience_from(assault.level)[1]), depth);
-    let target = Target::new(siege, Some(most));
-    let options = Options::new(siege, &target, detail, archive, clock)?;
+    let most = sum_of_highest(options.most(|profile| experience_from(profile.level)[1]), depth);
+    let target = Target::new(approaches, Some(most));
+    let options = AttackOptions::new(approaches, &target, detail, fight_cache, clock)?;
     Ok((target, options))
 }
 
-/// The distinct effects, and that of each assault.
-fn effects(target: &Target, assaults: &[Assault]) -> (Vec<Assault>, Vec<EffectId>) {
+/// The distinct effects, and that of each profile.
+fn effects(target: &Target, profiles: &[AttackProfile]) -> (Vec<AttackProfile>, Vec<EffectId>) {
     let deaths_matter = target.counts_experience || target.counts_losses || target.feeds;
-    let mut ids: FxHashMap<Assault, EffectId> = FxHashMap::with_capacity_and_hasher(assaults.len(), Default::default());
-    let effect_of = assaults.iter().map(|assault| {
+    let mut ids: FxHashMap<AttackProfile, EffectId> =
+        FxHashMap::with_capacity_and_hasher(profiles.len(), Default::default());
+    let effect_of = profiles.iter().map(|profile| {
         let next = ids.len() as EffectId;
-        *ids.entry(assault.effect(deaths_matter, target.counts_experience)).or_insert(next)
+        *ids.entry(profile.effect(deaths_matter, target.counts_experience)).or_insert(next)
     });
     let effect_of = effect_of.collect();
     (super::options::in_order(ids), effect_of)
 }
 
 /// The fewest hit points that the target can survive with, and the fewest that it can be attacked at.
-fn lowest_hps(target: &Target, options: &Options, depth: usize) -> (i32, i32) {
-    let most_damage = |attacks| sum_of_highest(options.most(Assault::most_damage), attacks);
+fn lowest_hps(target: &Target, options: &AttackOptions, depth: usize) -> (i32, i32) {
+    let most_damage = |attacks| sum_of_highest(options.most(AttackProfile::most_damage), attacks);
     let first = target.forms().map(|form| form.piece.hp).fold(i32::MAX, i32::min);
     let attacked = match i64::from(first) - most_damage(depth - 1) {
         exact if depth == 1 => exact,

@@ -1,23 +1,31 @@
 //! The rounds of the search for one target, and what they have established.
 
-use super::archive::Archive;
+use super::approaches::Approaches;
+use super::fight_cache::FightCache;
 use super::options::Detail;
 use super::problem::Problem;
 use super::score::{CHANCE_TOLERANCE, Score, compare};
 use super::search::Search;
-use super::siege::Siege;
 use crate::Attack;
 use crate::limits::{Clock, Stopped};
 
-/// For each round: the nodes kept of each length, and the multiplications that its bound may cost. The last round is as
-/// wide as memory comfortably allows.
-const ROUNDS: [(usize, usize); 6] = [
-    (3, 400_000),
-    (1000, 400_000),
-    (3000, 3_000_000),
-    (10_000, 15_000_000),
-    (30_000, 60_000_000),
-    (120_000, 240_000_000),
+/// How much one round may do.
+#[derive(Clone, Copy)]
+struct Round {
+    /// The nodes kept of each length.
+    width: usize,
+    /// The multiplications that its bound may cost.
+    budget: usize,
+}
+
+/// The last round is as wide as memory comfortably allows.
+const ROUNDS: [Round; 6] = [
+    Round { width: 3, budget: 400_000 },
+    Round { width: 1000, budget: 400_000 },
+    Round { width: 3000, budget: 3_000_000 },
+    Round { width: 10_000, budget: 15_000_000 },
+    Round { width: 30_000, budget: 60_000_000 },
+    Round { width: 120_000, budget: 240_000_000 },
 ];
 /// Once the chance and the damage are proved, only so many rounds in all are spent on lowering the attackers' risk.
 const TIE_ROUNDS: usize = 3;
@@ -30,7 +38,8 @@ const QUICK: Detail = Detail::Within(2000);
 enum Settled {
     #[default]
     Nothing,
-    Harm,
+    /// The chance and the damage.
+    Value,
     Everything,
 }
 
@@ -41,20 +50,34 @@ pub(super) struct Progress {
     /// A chance that no sequence exceeds.
     pub bound: f64,
     pub rounds: usize,
+    /// The extensions tried and the layers worked out so far. Tests see by it that a pruning rule has acted.
+    pub work: u64,
     settled: Settled,
     is_sketched: bool,
 }
 
 impl Default for Progress {
     fn default() -> Self {
-        Self { attacks: Vec::new(), score: None, bound: 1.0, rounds: 0, settled: Settled::Nothing, is_sketched: false }
+        Self {
+            attacks: Vec::new(),
+            score: None,
+            bound: 1.0,
+            rounds: 0,
+            work: 0,
+            settled: Settled::Nothing,
+            is_sketched: false,
+        }
     }
 }
 
 impl Progress {
     /// None while the attacks are only a sketch.
     pub fn chance(&self) -> Option<f64> {
-        self.score.map(|score| score.value[0]).or(self.attacks.is_empty().then_some(0.0))
+        match self.score {
+            Some(score) => Some(score.value[0]),
+            None if self.attacks.is_empty() => Some(0.0),
+            None => None,
+        }
     }
 
     pub fn is_proved(&self) -> bool {
@@ -62,19 +85,19 @@ impl Progress {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.rounds
-            >= match self.settled {
-                Settled::Nothing => ROUNDS.len(),
-                Settled::Harm => TIE_ROUNDS,
-                Settled::Everything => 0,
-            }
+        let needed = match self.settled {
+            Settled::Nothing => ROUNDS.len(),
+            Settled::Value => TIE_ROUNDS,
+            Settled::Everything => 0,
+        };
+        self.rounds >= needed
     }
 
     /// Runs rounds until it is finished, stopped, or has run `rounds` in all. The progress so far always stands.
-    pub fn improve(&mut self, siege: &Siege, archive: &Archive, rounds: usize, clock: Clock) {
-        if !siege.movers.iter().any(|mover| mover.can_attack) {
+    pub fn improve(&mut self, approaches: &Approaches, fight_cache: &FightCache, rounds: usize, clock: Clock) {
+        if !approaches.movers.iter().any(|mover| mover.can_attack) {
             (self.bound, self.settled) = (0.0, Settled::Everything);
-        } else if self.run(siege, archive, rounds, clock).is_err() {
+        } else if self.run(approaches, fight_cache, rounds, clock).is_err() {
             // Whether the time is up or the fights are too large, another try would fare no better.
             self.give_up();
         }
@@ -84,41 +107,62 @@ impl Progress {
         self.rounds = ROUNDS.len();
     }
 
-    fn sketch(&mut self, siege: &Siege, archive: &Archive, clock: Clock) -> Result<(), Stopped> {
-        let ((width, budget), problem) = (ROUNDS[0], Problem::new(siege, Detail::Sketch, archive, clock)?);
-        let mut search = Search::new(&problem, archive, None, budget, clock)?;
+    /// Finds a playable sequence without regard to the help that attackers give each other. It proves nothing.
+    fn sketch(&mut self, approaches: &Approaches, fight_cache: &FightCache, clock: Clock) -> Result<(), Stopped> {
+        let Round { width, budget } = ROUNDS[0];
+        let problem = Problem::new(approaches, Detail::Sketch, fight_cache, clock)?;
+        let mut search = Search::new(&problem, fight_cache, None, budget, clock)?;
         search.round(width, budget, clock)?;
         (self.attacks, self.is_sketched) = (search.found.unwrap_or_default(), true);
         Ok(())
     }
 
-    fn run(&mut self, siege: &Siege, archive: &Archive, rounds: usize, clock: Clock) -> Result<(), Stopped> {
+    fn run(
+        &mut self,
+        approaches: &Approaches,
+        fight_cache: &FightCache,
+        rounds: usize,
+        clock: Clock,
+    ) -> Result<(), Stopped> {
         let is_first = self.rounds == 0 && !self.is_sketched;
-        let clock_of = |round: usize| if round == 0 && is_first { clock.with_grace() } else { clock };
+        let with_grace = clock.extended(approaches.settings.grace);
+        let clock_of = |round: usize| if round == 0 && is_first { with_grace } else { clock };
         clock_of(self.rounds).check()?;
         let detail = if is_first { QUICK } else { Detail::Within(usize::MAX) };
-        let problem = match Problem::new(siege, detail, archive, clock_of(self.rounds)) {
-            Err(Stopped) if is_first => return self.sketch(siege, archive, clock.with_grace()),
+        let problem = match Problem::new(approaches, detail, fight_cache, clock_of(self.rounds)) {
+            Err(Stopped) if is_first => return self.sketch(approaches, fight_cache, with_grace),
             problem => problem?,
         };
-        let mut search = Search::new(&problem, archive, self.score, ROUNDS[self.rounds].1, clock_of(self.rounds))?;
+        let mut search =
+            Search::new(&problem, fight_cache, self.score, ROUNDS[self.rounds].budget, clock_of(self.rounds))?;
         while !self.is_finished() && self.rounds < rounds {
-            let (width, budget) = ROUNDS[self.rounds];
+            let Round { width, budget } = ROUNDS[self.rounds];
             let dropped = search.round(width, budget, clock_of(self.rounds));
-            let (best, is_sketch) = (search.best, self.score.is_none());
-            if let Some(attacks) = search.found.take().or(is_sketch.then(Vec::new)) {
-                (self.attacks, self.score) = (attacks, Some(best));
+            self.work += std::mem::take(&mut search.work);
+            let found = search.found.take();
+            // The first exact round replaces a sketch, even if it has found nothing.
+            if found.is_some() || self.score.is_none() {
+                (self.attacks, self.score) = (found.unwrap_or_default(), Some(search.best));
             }
-            let mut hopes = dropped?;
-            hopes.retain(|hope| hope.may_beat(&best, problem.attackers_heal));
-            self.bound = self.bound.min(hopes.iter().map(|hope| hope.value[0]).fold(best.value[0], f64::max));
-            self.settled = self.settled.max(match hopes.iter().any(|hope| compare(hope.value, best.value).is_gt()) {
-                true => Settled::Nothing,
-                false if hopes.is_empty() => Settled::Everything,
-                false => Settled::Harm,
-            });
+            self.conclude(search.best, dropped?, problem.attackers_heal);
             self.rounds += 1;
         }
         Ok(())
+    }
+
+    /// Takes in a finished round. Each sequence was either tried, or shown to be no better than one that was, or
+    /// dropped for lack of room. So none exceeds both `best` and every upper bound in `dropped`.
+    fn conclude(&mut self, best: Score, mut dropped: Vec<Score>, attackers_heal: bool) {
+        dropped.retain(|upper_bound| upper_bound.may_beat(&best, attackers_heal));
+        let highest = dropped.iter().map(|upper_bound| upper_bound.value[0]).fold(best.value[0], f64::max);
+        self.bound = self.bound.min(highest);
+        let settled = if dropped.is_empty() {
+            Settled::Everything
+        } else if dropped.iter().any(|upper_bound| compare(upper_bound.value, best.value).is_gt()) {
+            Settled::Nothing
+        } else {
+            Settled::Value
+        };
+        self.settled = self.settled.max(settled);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use super::assault::Cost;
+use super::profile::Cost;
 
 /// Chances that differ by no more are equal.
 pub(super) const CHANCE_TOLERANCE: f64 = 1e-11;
@@ -55,7 +55,8 @@ impl Score {
         verdict.is_gt() || verdict.is_eq() && self.cost.is_below(&other.cost)
     }
 
-    /// For a bound. The risk of a sequence only grows, but drain can lower its loss.
+    /// Whether a sequence with this upper bound and this cost so far can still beat `other`. Later attacks only add to
+    /// the risk. They only add to the loss too, unless an attacker can heal, and then the loss has no lower bound.
     #[inline]
     pub fn may_beat(&self, other: &Self, attackers_heal: bool) -> bool {
         let loss = if attackers_heal { f64::MIN } else { self.cost.loss };

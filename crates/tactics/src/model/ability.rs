@@ -5,6 +5,7 @@ use crate::Direction;
 
 /// What healing does about poison.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[doc(alias("poison healing"))]
 pub enum PoisonCare {
     /// Nothing: a poisoned unit is hurt, and not healed.
     #[default]

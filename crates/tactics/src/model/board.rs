@@ -25,7 +25,8 @@ pub struct Terrain {
     pub heals: i32,
     /// What it adds to the lawful bonus.
     pub light: i32,
-    /// The bonus beyond which its light has no effect: a ceiling if `light` is positive, else a floor. Default: `light`.
+    /// The bonus beyond which its light has no effect: a ceiling if `light` is positive, else a floor. Default:
+    /// `light`.
     pub light_limit: Option<i32>,
     /// Rules of this terrain that are not modelled.
     pub notes: Vec<Note>,

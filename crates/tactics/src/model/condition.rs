@@ -89,7 +89,23 @@ impl Condition {
             Self::Not(part) | Self::Opponent(part) | Self::Adjacent { condition: part, .. } => {
                 std::slice::from_ref(part)
             }
-            _ => &[],
+            Self::Always
+            | Self::OnTerrain(_)
+            | Self::OnHex(_)
+            | Self::LawfulBonus(_)
+            | Self::Level(_)
+            | Self::HitPoints(_)
+            | Self::Is(_)
+            | Self::OfSide(_)
+            | Self::Tagged(_)
+            | Self::Unmoved
+            | Self::LowerLevel
+            | Self::Flanked
+            | Self::Attacking
+            | Self::WeaponNamed(_)
+            | Self::WeaponRange(_)
+            | Self::WeaponType(_)
+            | Self::WeaponSpecial(_) => &[],
         }
     }
 }

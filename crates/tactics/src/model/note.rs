@@ -3,6 +3,7 @@
 /// The part of the rules that something bears on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
+#[doc(alias("unmodelled rule"))]
 pub enum Topic {
     /// Where units can go.
     Movement,
@@ -23,6 +24,7 @@ pub enum Topic {
 /// A rule that is not modelled. It comes back as a [`Warning`](crate::Warning) on each answer that it may change.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
+#[doc(alias("unmodelled rule"))]
 pub struct Note {
     /// What it may change.
     pub topic: Topic,

@@ -23,6 +23,7 @@ impl fmt::Display for SideId {
 /// Where a side has fog, or shroud.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(alias("fog", "shroud"))]
 pub enum Cover {
     /// Nowhere.
     #[default]

@@ -154,8 +154,14 @@ impl Special {
     /// A special that always acts on its owner's strikes, with `id` as its name.
     #[must_use]
     pub fn new(id: &str, kind: SpecialKind) -> Self {
-        let (applies_to, active_on, condition) = Default::default();
-        Self { id: id.into(), name: id.into(), kind, applies_to, active_on, condition }
+        Self {
+            id: id.into(),
+            name: id.into(),
+            kind,
+            applies_to: AppliesTo::Owner,
+            active_on: ActiveOn::Both,
+            condition: Condition::Always,
+        }
     }
 
     /// The usual special of that name: `backstab`, `berserk`, `charge`, `deflect`, `drain`, `firststrike`, `magical`,

@@ -132,6 +132,7 @@ impl FromIterator<Status> for Statuses {
 /// How a unit fares on one terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[doc(alias("movement cost", "terrain defence"))]
 pub struct Footing {
     /// The moves that it costs to enter, from 1.
     pub cost: u8,

@@ -1,7 +1,7 @@
 //! Giving units to the six hexes around one.
 
 use super::answer::Verdict;
-use crate::scene::PieceId;
+use crate::state::PieceId;
 
 /// A unit that can stand on a hex, and its rating there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,7 +54,7 @@ pub(super) fn greedy(bids: [&[Bid]; 6], mut watch: impl FnMut(u32, usize, Bid, V
 
 /// Puts a hex's bids in the order that [`best`] needs, and says how many of them it needs.
 ///
-/// The other five hexes can take at most five units, so a seventh-best is never the best that is left.
+/// The other five hexes take at most five units, so one of the best six is always free, and no worse than a seventh.
 pub(super) fn shortlist(bids: &mut [Bid]) -> usize {
     bids.sort_by_key(|bid| std::cmp::Reverse(bid.rating));
     bids.iter().take(6).take_while(|bid| bid.rating > 0).count()
@@ -62,15 +62,17 @@ pub(super) fn shortlist(bids: &mut [Bid]) -> usize {
 
 /// The highest total with one unit a hex and one hex a unit, from [`shortlist`]s.
 ///
-/// This is the Hungarian method: hexes are served one by one, each along the chain of exchanges that loses least.
+/// This is the Hungarian method: hexes are added one by one, each along the augmenting path that loses least.
 pub(super) fn best(bids: [&[Bid]; 6]) -> Taken {
     let mut market = Market { bids, taken: Taken::default(), prices: [0; 6] };
-    (0..6).filter(|&hex| !bids[hex].is_empty()).for_each(|hex| market.serve(hex));
+    for hex in (0..6).filter(|&hex| !bids[hex].is_empty()) {
+        market.serve(hex);
+    }
     market.taken
 }
 
-/// Each hex holds the unit whose rating most exceeds its price, and units that nobody holds are free of charge.
-/// That makes the assignment the best one for the hexes served so far.
+/// The invariant is complementary slackness, with prices as the dual values: each hex holds the unit whose rating most
+/// exceeds its price, and a unit that nobody holds has the price 0. So the assignment is the best for the hexes so far.
 struct Market<'a> {
     bids: [&'a [Bid]; 6],
     taken: Taken,
@@ -78,7 +80,7 @@ struct Market<'a> {
     prices: [i64; 6],
 }
 
-/// A hex's wish for a unit, or for none, and what the chain of exchanges loses up to there.
+/// A hex's wish for a unit, or for none, and what the augmenting path loses up to there.
 #[derive(Clone, Copy)]
 struct Claim {
     loss: i64,

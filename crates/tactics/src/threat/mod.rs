@@ -13,8 +13,8 @@ use rating::{Ground, Strength};
 
 use crate::grid::Cell;
 use crate::reach::MOVING;
-use crate::scene::PieceId;
-use crate::warning::Doubts;
+use crate::state::PieceId;
+use crate::warning::WarningCollector;
 use crate::{Direction, Error, Hex, View, Warning};
 
 impl View {
@@ -23,7 +23,7 @@ impl View {
     /// # Errors
     /// If the hex is off the board.
     pub fn threat(&self, hex: Hex, options: ThreatOptions) -> Result<Threat, Error> {
-        let cell = self.scene.cell(hex)?;
+        let cell = self.state.cell(hex)?;
         let [threat, support] = self.camps(options).map(|camp| camp.project(cell));
         Ok(Threat { threat, support, warnings: self.threat_warnings() })
     }
@@ -33,7 +33,7 @@ impl View {
     /// # Errors
     /// If the hex is off the board.
     pub fn threat_trace(&self, hex: Hex, options: ThreatOptions) -> Result<ThreatTrace, Error> {
-        let cell = self.scene.cell(hex)?;
+        let cell = self.state.cell(hex)?;
         let [threat, support] = self.camps(options).map(|camp| camp.trace(cell));
         Ok(ThreatTrace { threat, support })
     }
@@ -49,16 +49,18 @@ impl View {
 
     fn camps(&self, options: ThreatOptions) -> [Camp<'_>; 2] {
         let maps =
-            self.move_maps.get_or_init(|| [true, false].map(|enemies| MoveMap::new(&self.scene, self.side, enemies)));
+            self.move_maps.get_or_init(|| [true, false].map(|enemies| MoveMap::new(&self.state, self.side, enemies)));
         [(&maps[0], true), (&maps[1], false)].map(|(map, enemies)| Camp { view: self, map, enemies, options })
     }
 
     /// An unknown way of moving could bring any unit to any hex.
     fn threat_warnings(&self) -> Vec<Warning> {
-        let mut doubts = Doubts::new(&self.scene, MOVING);
-        self.noted.iter().for_each(|&id| doubts.unit(id, MOVING));
-        doubts.terrain(self.scene.world.grid.cells(), MOVING);
-        doubts.finish()
+        let mut collector = WarningCollector::new(&self.state, MOVING);
+        for &id in self.noted.iter() {
+            collector.unit(id, MOVING);
+        }
+        collector.terrain(self.state.tables.grid.cells(), MOVING);
+        collector.finish()
     }
 }
 
@@ -72,25 +74,25 @@ struct Camp<'a> {
 
 impl Camp<'_> {
     fn strength(&self, id: PieceId) -> Strength {
-        Strength::new(&self.view.scene, id, self.view.side, self.options.rating)
+        Strength::new(&self.view.state, id, self.view.side, self.options.rating)
     }
 
     fn ground(&self, id: PieceId, cell: Cell) -> Ground {
         let averaged = self.options.rating == Rating::Classic && !self.enemies;
-        if averaged { Ground::AVERAGE } else { Ground::new(&self.view.scene, id, cell) }
+        if averaged { Ground::AVERAGE } else { Ground::new(&self.view.state, id, cell) }
     }
 
     fn bids(&self, cell: Cell, strength: impl Fn(PieceId) -> Strength) -> impl Iterator<Item = Bid> {
-        let (scene, as_ai) = (&self.view.scene, self.view.sight() == crate::Sight::Ai);
-        let is_spent = move |id| self.enemies && self.options.as_saved && scene.piece(id).moves == 0;
+        let (state, as_ai) = (&self.view.state, self.view.sight() == crate::Sight::Ai);
+        let is_spent = move |id| self.enemies && self.options.as_saved && state.piece(id).moves == 0;
         // The game's AI also overlooks a unit that can never move, friend or foe.
-        let overlooked = move |id| is_spent(id) || as_ai && scene.unit(id).max_moves == 0;
+        let overlooked = move |id| is_spent(id) || as_ai && state.unit(id).max_moves == 0;
         let present = self.map.on(cell).iter().filter(move |&&id| !overlooked(id));
         present.map(move |&id| Bid { id, rating: strength(id).rating(self.ground(id, cell)) })
     }
 
     fn bids_around(&self, cell: Cell) -> [Vec<Bid>; 6] {
-        self.view.scene.world.grid.around(cell).map(|near| self.bids(near, |id| self.strength(id)).collect())
+        self.view.state.tables.grid.around(cell).map(|near| self.bids(near, |id| self.strength(id)).collect())
     }
 
     /// The units counted, with their directions.
@@ -106,12 +108,12 @@ impl Camp<'_> {
     }
 
     fn project(&self, cell: Cell) -> Projection {
-        let scene = &self.view.scene;
-        let ring = scene.world.grid.hex(cell).neighbours();
+        let state = &self.view.state;
+        let ring = state.tables.grid.hex(cell).neighbours();
         let mut taken = self.assign(self.bids_around(cell));
         taken.sort_by_key(|&(direction, _)| direction);
         let count = |&(direction, bid): &(usize, Bid)| Counted {
-            unit: scene.hex_of(bid.id),
+            unit: state.hex_of(bid.id),
             at: ring[direction],
             rating: Power(bid.rating),
         };
@@ -122,13 +124,13 @@ impl Camp<'_> {
     }
 
     fn trace(&self, cell: Cell) -> Vec<Candidate> {
-        let scene = &self.view.scene;
-        let (ring, bids) = (scene.world.grid.around(cell), self.bids_around(cell));
+        let state = &self.view.state;
+        let (ring, bids) = (state.tables.grid.around(cell), self.bids_around(cell));
         let mut trace = Vec::new();
         let mut watch = |pass, direction: usize, bid: Bid, verdict| {
             let Strength { health, attack } = self.strength(bid.id);
             let Ground { defence, village } = self.ground(bid.id, ring[direction]);
-            let (at, unit, rating) = (scene.world.grid.hex(ring[direction]), scene.hex_of(bid.id), Power(bid.rating));
+            let (at, unit, rating) = (state.tables.grid.hex(ring[direction]), state.hex_of(bid.id), Power(bid.rating));
             let direction = Direction::ALL[direction];
             trace.push(Candidate { pass, direction, at, unit, health, defence, attack, village, rating, verdict });
         };
@@ -152,9 +154,9 @@ impl Camp<'_> {
 
     /// The total of every hex, row by row. Each cell's bids are rated once, and serve its six neighbours.
     fn totals(&self) -> Vec<Power> {
-        let (scene, grid) = (&self.view.scene, &self.view.scene.world.grid);
+        let (state, grid) = (&self.view.state, &self.view.state.tables.grid);
         let greedy = self.options.assignment == Assignment::Greedy;
-        let strengths: Vec<Strength> = scene.ids().map(|id| self.strength(id)).collect();
+        let strengths: Vec<Strength> = state.ids().map(|id| self.strength(id)).collect();
         let (mut bids, mut starts) = (Vec::new(), Vec::with_capacity(grid.len() + 1));
         for cell in 0..grid.len() as Cell {
             let start = bids.len();

@@ -2,7 +2,7 @@
 
 use crate::grid::Cell;
 use crate::paths::Walk;
-use crate::scene::{PieceId, Scene};
+use crate::state::{BoardState, PieceId};
 use crate::{SideId, Status};
 
 /// For each cell, the units of one camp that can be on it: its occupant, then the others in the order of their hexes.
@@ -15,29 +15,31 @@ pub(crate) struct MoveMap {
 
 impl MoveMap {
     /// The map of a side's enemies, or of its own and allied units, with full moves.
-    pub fn new(scene: &Scene, side: SideId, enemies: bool) -> Self {
-        let world = &scene.world;
-        let mut camp: Vec<PieceId> = (scene.ids())
-            .filter(|&id| world.are_enemies(side, scene.piece(id).side) == enemies)
-            .filter(|&id| !scene.piece(id).is(Status::Petrified))
+    pub fn new(state: &BoardState, side: SideId, enemies: bool) -> Self {
+        let tables = &state.tables;
+        let mut camp: Vec<PieceId> = (state.ids())
+            .filter(|&id| tables.are_enemies(side, state.piece(id).side) == enemies)
+            .filter(|&id| !state.piece(id).is(Status::Petrified))
             .collect();
-        camp.sort_by_key(|&id| scene.hex_of(id));
+        camp.sort_by_key(|&id| state.hex_of(id));
         let is_allys =
-            |cell| scene.villages.owner(cell).is_some_and(|owner| owner != side && !world.are_enemies(side, owner));
-        let mut places: Vec<(Cell, PieceId)> = camp.iter().map(|&id| (scene.piece(id).cell, id)).collect();
+            |cell| state.villages.owner(cell).is_some_and(|owner| owner != side && !tables.are_enemies(side, owner));
+        let mut places: Vec<(Cell, PieceId)> = camp.iter().map(|&id| (state.piece(id).cell, id)).collect();
         for &id in &camp {
-            Walk::new(scene, id, scene.unit(id).max_moves, 0).run(|steps| {
-                let free = steps[1..].iter().filter(|step| scene.occupant(step.cell).is_none());
+            Walk::new(state, id, state.unit(id).max_moves, 0).run(|steps| {
+                let free = steps[1..].iter().filter(|step| state.occupant(step.cell).is_none());
                 places.extend(free.filter(|step| enemies || !is_allys(step.cell)).map(|step| (step.cell, id)));
             });
         }
-        Self::grouped(&places, world.grid.len())
+        Self::grouped(&places, tables.grid.len())
     }
 
     /// A counting sort by cell, which keeps the order within each.
     fn grouped(places: &[(Cell, PieceId)], cells: usize) -> Self {
         let mut starts = vec![0; cells + 1];
-        places.iter().for_each(|&(cell, _)| starts[cell as usize] += 1);
+        for &(cell, _) in places.iter() {
+            starts[cell as usize] += 1;
+        }
         let mut total = 0;
         for start in &mut starts {
             total += *start;

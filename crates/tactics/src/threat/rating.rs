@@ -1,7 +1,7 @@
 //! What one unit is worth on one hex.
 
 use crate::grid::Cell;
-use crate::scene::{PieceId, Scene};
+use crate::state::{BoardState, PieceId};
 use crate::{Alignment, Rating, SideId};
 
 /// Keeps a sum of six ratings within 64 bits, whatever a unit's figures are. No unit of any game comes near it.
@@ -15,15 +15,15 @@ pub(super) struct Strength {
 }
 
 impl Strength {
-    pub fn new(scene: &Scene, id: PieceId, asker: SideId, rating: Rating) -> Self {
-        let (piece, unit) = (scene.piece(id), scene.unit(id));
+    pub fn new(state: &BoardState, id: PieceId, asker: SideId, rating: Rating) -> Self {
+        let (piece, unit) = (state.piece(id), state.unit(id));
         let classic = rating == Rating::Classic;
-        let bonus = scene.world.setup.schedule.bonus_after((!classic && piece.side < asker).into());
+        let bonus = state.tables.setup.schedule.bonus_after((!classic && piece.side < asker).into());
         let time = match unit.alignment {
             Alignment::Lawful => bonus,
             Alignment::Chaotic => -bonus,
             Alignment::Liminal if !classic => -bonus.abs(),
-            _ => 0,
+            Alignment::Liminal | Alignment::Neutral => 0,
         };
         let health = if classic {
             i64::from(1000 * piece.hp / unit.max_hp)
@@ -51,8 +51,8 @@ impl Ground {
     /// What the classic rating assumes for support.
     pub const AVERAGE: Self = Self { defence: 50, village: 2 };
 
-    pub fn new(scene: &Scene, id: PieceId, cell: Cell) -> Self {
-        let defence = scene.unit(id).footing[usize::from(scene.world.terrain[cell as usize])].defence.into();
-        Self { defence, village: 2 + i64::from(scene.world.is_village(cell)) }
+    pub fn new(state: &BoardState, id: PieceId, cell: Cell) -> Self {
+        let defence = state.unit(id).footing[usize::from(state.tables.terrain[cell as usize])].defence.into();
+        Self { defence, village: 2 + i64::from(state.tables.is_village(cell)) }
     }
 }

@@ -4,10 +4,11 @@ use warcouncil_tactics::*;
 
 use crate::random::{Dice, Theme, free_hex, land, seeds};
 
-/// Every question about every hex, in words.
+/// The view itself and every question about every hex, in words.
 fn answers(view: &View) -> Vec<String> {
     let (limits, hexes) = (&Limits::default(), || view.board().hexes());
     let mut answers = vec![
+        format!("{view:?}"),
         format!("{:?}", (view.units().collect::<Vec<_>>(), view.warnings(), view.threat_map(ThreatOptions::default()))),
         format!("{:?}", (view.targets(limits), view.standing_danger(limits))),
     ];

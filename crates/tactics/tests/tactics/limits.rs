@@ -8,12 +8,20 @@ use warcouncil_tactics::*;
 use crate::fixture::*;
 use crate::random::{CENTRE, Dice, seeds, siege};
 
+/// The answer when the time is up from the start. The first round gets all the grace that it needs, so the speed of the
+/// machine changes nothing.
+fn first_round_only(view: &View, target: Hex) -> Kill {
+    let mut settings = SearchSettings::default();
+    settings.grace = Duration::from_secs(86_400);
+    view.kill_with(target, &Limits::time(Duration::ZERO), settings).unwrap().0
+}
+
 #[test]
 fn a_search_that_is_cut_short_gives_a_playable_sequence_and_a_true_bound() {
     let mut unproved = 0;
     for seed in seeds(60) {
         let view = view(&siege(seed, 8));
-        let [hasty, best] = [Limits::time(Duration::ZERO), Limits::default()].map(|it| view.kill(CENTRE, &it).unwrap());
+        let (hasty, best) = (first_round_only(&view, CENTRE), view.kill(CENTRE, &Limits::default()).unwrap());
         assert!(hasty.chance <= best.chance + 1e-10 && best.chance <= hasty.bound + 1e-10, "seed {seed}");
         let attacks: Vec<Attack> = hasty.attacks.iter().map(|odds| odds.attack.clone()).collect();
         assert_close(view.evaluate(CENTRE, &attacks).unwrap().chance, hasty.chance);
@@ -33,7 +41,7 @@ fn a_crowd_of_different_auras_gets_a_sequence_at_once() {
             vec![ability("skirmisher"), Ability::new("lamp", AbilityKind::Illuminates { light, limit: 25 })];
         lamp.alignment = Alignment::Lawful;
     }
-    let kill = view(&setup).kill(hex(5, 5), &Limits::time(Duration::ZERO)).unwrap();
+    let kill = first_round_only(&view(&setup), hex(5, 5));
     assert_eq!((kill.attacks.len(), kill.proof, kill.bound), (6, Proof::Feasible, 1.0));
 }
 

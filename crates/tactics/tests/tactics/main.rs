@@ -8,6 +8,7 @@ mod against_twins;
 mod coming_turn;
 mod fog;
 mod limits;
+mod pruning;
 mod reports;
 mod sequences;
 mod unusual_rules;

@@ -4,6 +4,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use rand::{RngCore, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 use warcouncil_tactics::Position;
 use warcouncil_wesnoth::wml::{Preprocessor, parse, unpack};
 use warcouncil_wesnoth::{Map, Save};
@@ -99,13 +101,11 @@ const ODD_UNIT: &str = "level=1;max_moves=5;vision=4;[modifications][object][eff
     [variables]a=1;[/variables][abilities][leadership]value=\"(other.level * 2)\";[affect_adjacent][filter]level=0-2;\
     type_adv_tree=Page;[/filter][/affect_adjacent][/leadership][illuminates]value=5;[/illuminates][/abilities][defense]hills=-50;[/defense][movement_costs]hills=1;[/movement_costs]";
 
-struct Random(u64);
+struct Random(Xoshiro256PlusPlus);
 
 impl Random {
     fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        (mixed >> 32) as usize % bound
+        self.0.next_u32() as usize % bound
     }
 
     /// Cuts, copies or inserts a few bytes.
@@ -137,7 +137,7 @@ fn fuzz(seed: &str, mutate: fn(&mut Random, &mut Vec<u8>), read: impl Fn(&[u8]) 
     let (first, rounds) = (setting("WARCOUNCIL_FUZZ_FROM", 0), setting("WARCOUNCIL_FUZZ_ROUNDS", 1000));
     let mut accepted = 0;
     for round in first..first + rounds {
-        let (mut random, mut bytes) = (Random(round << 20), seed.as_bytes().to_vec());
+        let (mut random, mut bytes) = (Random(Xoshiro256PlusPlus::seed_from_u64(round)), seed.as_bytes().to_vec());
         for _ in 0..=random.below(8) {
             mutate(&mut random, &mut bytes);
         }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::kernel::ROUNDING;
+use super::transition::ROUNDING;
 
-/// An index into the classes of a [`Chain`](super::chain::Chain).
+/// An index into the classes of a [`MarkovChain`](super::chain::Chain).
 pub(super) type ClassId = u32;
 
 /// A bit for each earlier attacker that is dead or petrified, and that a later attack may miss.
@@ -21,13 +21,13 @@ pub(super) struct Layer {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Spread {
+pub(super) struct TargetDistribution {
     pub dead: f64,
     pub layers: SmallVec<[Layer; 2]>,
     chances: Vec<f64>,
 }
 
-impl Spread {
+impl TargetDistribution {
     pub fn clear(&mut self) {
         self.dead = 0.0;
         self.layers.clear();
@@ -59,6 +59,7 @@ impl Spread {
         self.layers.sort_unstable_by_key(|layer| (layer.class, layer.lost));
     }
 
+    /// Whether the two are equal but for rounding.
     pub fn is_like(&self, other: &Self) -> bool {
         let alike = |(a, b): (&Layer, &Layer)| {
             let pairs = self.chances(a).iter().zip(other.chances(b));
@@ -67,8 +68,9 @@ impl Spread {
         self.layers.len() == other.layers.len() && self.layers.iter().zip(&other.layers).all(alike)
     }
 
-    /// Whether, in each layer and for each number of hit points, it is no likelier than `other` to have at least so many.
-    pub fn is_no_healthier(&self, other: &Self) -> bool {
+    /// First-order stochastic dominance, from the attackers' side: in each layer and for each number of hit points,
+    /// the target is no likelier here than in `other` to have at least so many.
+    pub fn dominates(&self, other: &Self) -> bool {
         let mut others = other.layers.iter();
         let is_covered = |layer: &Layer| {
             let Some(rival) = others.find(|it| (it.class, it.lost) == (layer.class, layer.lost)) else { return false };
@@ -82,14 +84,16 @@ impl Spread {
     }
 }
 
-/// The sum of products, in four strands so that the additions need not wait for each other.
+/// The sum of products, in four lanes so that the additions need not wait for each other.
 #[inline]
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     let len = a.len().min(b.len());
     let ((a_fours, a_rest), (b_fours, b_rest)) = (a[..len].as_chunks::<4>(), b[..len].as_chunks::<4>());
     let mut sums = [0.0; 4];
     for (a, b) in a_fours.iter().zip(b_fours) {
-        (0..4).for_each(|strand| sums[strand] += a[strand] * b[strand]);
+        for lane in 0..4 {
+            sums[lane] += a[lane] * b[lane];
+        }
     }
     a_rest.iter().zip(b_rest).fold((sums[0] + sums[2]) + (sums[1] + sums[3]), |sum, (a, b)| sum + a * b)
 }

@@ -1,9 +1,9 @@
-//! The strikes of one fight, and the chance of each way that it can end.
+//! The chance of each way that a fight can end, by dynamic programming over its strikes.
 
 use rustc_hash::FxHashMap;
 
-use super::arm::Arm;
-use super::duel::{Body, Matchup, rounds};
+use super::weapon_stats::{HitEffects, WeaponStats};
+use super::weapon_table::{FighterStart, PairsByHp, rounds};
 
 /// Berserk rounds stop when the chance that the fight goes on is too small to change any other figure.
 const NEGLIGIBLE: f64 = 1e-17;
@@ -18,72 +18,76 @@ const WORK_PER_NEW_STATE: u64 = 800;
 
 /// One way for a fight to end, for one of the fighters. Several ends may be alike.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct End {
+pub(crate) struct FightEnd {
     pub chance: f64,
     pub hp: i32,
-    pub own: Marks,
+    pub status: FightStatus,
     pub opponent_dead: bool,
     pub opponent_petrified: bool,
 }
 
 /// What a fight has done to a fighter, apart from its hit points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Marks(u8);
+pub(crate) struct FightStatus(u8);
 
-impl Marks {
+impl FightStatus {
     pub const HIT: u8 = 1;
     pub const SLOWED: u8 = 2;
     pub const POISONED: u8 = 4;
     pub const PETRIFIED: u8 = 8;
 
-    fn of(body: &Body) -> Self {
-        Self((u8::from(body.slowed) * Self::SLOWED) | (u8::from(body.poisoned) * Self::POISONED))
+    fn of(start: &FighterStart) -> Self {
+        Self((u8::from(start.slowed) * Self::SLOWED) | (u8::from(start.poisoned) * Self::POISONED))
     }
 
-    fn after_hit(self, arm: &Arm, survives: bool) -> Self {
-        let gained = (u8::from(arm.slows) * Self::SLOWED) | (u8::from(arm.poisons) * Self::POISONED);
-        Self(self.0 | Self::HIT | gained | (u8::from(arm.petrifies && survives) * Self::PETRIFIED))
+    fn after_hit(self, stats: &WeaponStats, survives: bool) -> Self {
+        let HitEffects { slows, poisons, petrifies, heals: _ } = stats.hit_effects();
+        let gained = (u8::from(slows) * Self::SLOWED) | (u8::from(poisons) * Self::POISONED);
+        Self(self.0 | Self::HIT | gained | (u8::from(petrifies && survives) * Self::PETRIFIED))
     }
 
-    pub fn has(self, mark: u8) -> bool {
-        self.0 & mark != 0
+    pub fn has(self, flag: u8) -> bool {
+        self.0 & flag != 0
     }
 }
 
-/// Whose account of a fight is wanted.
+/// Which odds are wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Account {
-    True,
-    /// The game's prediction. It stops berserk early. It lets a petrifying hit drain all of the victim's hit points, and
-    /// takes its damage off those with which the victim began.
-    Predicted,
+pub(super) enum OddsModel {
+    Exact,
+    /// The game's prediction. It stops berserk early. It lets a petrifying hit drain all of the victim's hit points,
+    /// and takes its damage off those with which the victim began.
+    GamePrediction,
 }
 
-impl Account {
+impl OddsModel {
     /// Rounds stop once the chance that the fight goes on is at most this.
     fn cut_off(self) -> f64 {
-        if self == Self::True { NEGLIGIBLE } else { GAME_CUT_OFF }
+        match self {
+            Self::Exact => NEGLIGIBLE,
+            Self::GamePrediction => GAME_CUT_OFF,
+        }
     }
 }
 
 /// Who strikes when.
-struct Order {
+struct StrikeOrder {
     /// The role that strikes first.
     first: usize,
     strikes: [i32; 2],
     rounds: i32,
 }
 
-impl Order {
-    fn new(arms: &[Arm; 2], bodies: &[Body; 2]) -> Self {
+impl StrikeOrder {
+    fn new(pair: &[WeaponStats; 2], starts: &[FighterStart; 2]) -> Self {
         Self {
-            first: usize::from(arms[1].first && !arms[0].first),
-            strikes: [0, 1].map(|role| arms[role].strikes_at(bodies[role].hp, bodies[role].max_hp)),
-            rounds: rounds(arms),
+            first: usize::from(pair[1].first && !pair[0].first),
+            strikes: [0, 1].map(|role| pair[role].strikes_at(starts[role].hp, starts[role].max_hp)),
+            rounds: rounds(pair),
         }
     }
 
-    /// Calls `strike` with the striker of each blow of one round.
+    /// Calls `strike` with the striker of each strike of one round.
     #[inline]
     fn round(&self, mut strike: impl FnMut(usize)) {
         for number in 0..self.strikes[0].max(self.strikes[1]) {
@@ -98,40 +102,44 @@ impl Order {
 
 /// Works out fights. It keeps its memory from one to the next.
 #[derive(Default)]
-pub(crate) struct Exchange {
+pub(crate) struct FightSolver {
     /// The ends of the last fight, for the attacker and for the defender.
-    pub ends: [Vec<End>; 2],
+    pub ends: [Vec<FightEnd>; 2],
     /// Whether the last fight had rounds left when it was stopped.
     pub cut_short: bool,
-    tallies: [Tally; 2],
-    graph: Graph,
+    hit_counts: [HitCounts; 2],
+    graph: StateGraph,
     /// The steps of arithmetic since they were last taken.
     work: u64,
 }
 
-impl Exchange {
+impl FightSolver {
     /// The steps of arithmetic since the last call; none if they were too many, so that the ends are worthless.
     pub fn take_work(&mut self) -> Option<u64> {
         let work = std::mem::take(&mut self.work);
         if self.graph.nodes.capacity() > 1 << 16 {
-            (self.graph, self.ends) = Default::default();
+            self.graph = StateGraph::default();
+            self.ends = [Vec::new(), Vec::new()];
         }
-        Some(work).filter(|&work| work <= MAX_WORK)
+        (work <= MAX_WORK).then_some(work)
     }
 
-    pub(super) fn run(&mut self, matchup: Matchup, bodies: &[Body; 2], account: Account) {
-        let arms = matchup.at(bodies.map(|body| body.hp));
-        let order = Order::new(arms, bodies);
-        self.ends.iter_mut().for_each(Vec::clear);
-        let entangles = |role: usize| {
-            let victim = &arms[1 - role];
-            let weakens = arms[role].slows && !bodies[1 - role].slowed && victim.damage[0] != victim.damage[1];
-            arms[role].heals() || weakens
+    pub(super) fn run(&mut self, by_hp: PairsByHp, starts: &[FighterStart; 2], model: OddsModel) {
+        let pair = by_hp.at(starts.map(|start| start.hp));
+        let order = StrikeOrder::new(pair, starts);
+        for ends in &mut self.ends {
+            ends.clear();
+        }
+        let changes_later_strikes = |role: usize| {
+            // Poison does nothing within a fight, and petrifying ends it.
+            let HitEffects { heals, slows, poisons: _, petrifies: _ } = pair[role].hit_effects();
+            let victim = &pair[1 - role];
+            heals || slows && !starts[1 - role].slowed && victim.damage[0] != victim.damage[1]
         };
-        let rounds = if matchup.is_constant() && !entangles(0) && !entangles(1) {
-            self.count_hits(arms, bodies, &order, account.cut_off())
+        let rounds = if by_hp.is_constant() && !changes_later_strikes(0) && !changes_later_strikes(1) {
+            self.count_hits(pair, starts, &order, model.cut_off())
         } else {
-            let rounds = self.graph.run(matchup, bodies, &order, account, &mut self.work);
+            let rounds = self.graph.run(by_hp, starts, &order, model, &mut self.work);
             self.graph.report(&mut self.ends);
             rounds
         };
@@ -140,14 +148,20 @@ impl Exchange {
 
     /// The quick way, for fights in which a hit changes nothing about later strikes unless it ends the fight.
     ///
-    /// Then the hits that the two take are independent for as long as the fight lasts, so two short lists of chances
-    /// stand for the whole table.
-    fn count_hits(&mut self, arms: &[Arm; 2], bodies: &[Body; 2], order: &Order, cut_off: f64) -> i32 {
-        for (role, tally) in self.tallies.iter_mut().enumerate() {
-            let damage = arms[1 - role].damage[usize::from(bodies[1 - role].slowed)];
-            tally.start(&arms[1 - role], damage, bodies[role].hp, order.strikes[1 - role] * order.rounds);
+    /// Then each fighter's count of hits is a Markov chain of its own, and the chance that the fight is still going
+    /// with `a` and `b` hits taken is the product of the two. So two short lists stand for the table of joint states.
+    fn count_hits(
+        &mut self,
+        pair: &[WeaponStats; 2],
+        starts: &[FighterStart; 2],
+        order: &StrikeOrder,
+        cut_off: f64,
+    ) -> i32 {
+        for (role, counts) in self.hit_counts.iter_mut().enumerate() {
+            let damage = pair[1 - role].damage[usize::from(starts[1 - role].slowed)];
+            counts.start(&pair[1 - role], damage, starts[role].hp, order.strikes[1 - role] * order.rounds);
         }
-        let [attacker, defender] = &mut self.tallies;
+        let [attacker, defender] = &mut self.hit_counts;
         let mut rounds = 0;
         while rounds < order.rounds && attacker.standing() * defender.standing() > cut_off && self.work <= MAX_WORK {
             order.round(|role| if role == 0 { defender.strike(attacker) } else { attacker.strike(defender) });
@@ -156,7 +170,12 @@ impl Exchange {
             rounds += 1;
         }
         for (role, ends) in self.ends.iter_mut().enumerate() {
-            self.tallies[role].report(&self.tallies[1 - role], &arms[1 - role], Marks::of(&bodies[role]), ends);
+            self.hit_counts[role].report(
+                &self.hit_counts[1 - role],
+                &pair[1 - role],
+                FightStatus::of(&starts[role]),
+                ends,
+            );
         }
         rounds
     }
@@ -164,7 +183,7 @@ impl Exchange {
 
 /// The hits that one fighter takes.
 #[derive(Default)]
-struct Tally {
+struct HitCounts {
     hp: i32,
     damage: i32,
     chance_to_be_hit: f64,
@@ -177,9 +196,9 @@ struct Tally {
     fallen: f64,
 }
 
-impl Tally {
-    fn start(&mut self, arm: &Arm, damage: i32, hp: i32, strikes: i32) {
-        let fatal = if arm.petrifies {
+impl HitCounts {
+    fn start(&mut self, stats: &WeaponStats, damage: i32, hp: i32, strikes: i32) {
+        let fatal = if stats.petrifies {
             1
         } else if damage == 0 {
             strikes + 1
@@ -187,7 +206,7 @@ impl Tally {
             (hp - 1) / damage + 1
         };
         (self.hp, self.damage, self.fatal, self.fallen) = (hp, damage, fatal as usize, 0.0);
-        self.chance_to_be_hit = f64::from(arm.chance_to_hit) / 100.0;
+        self.chance_to_be_hit = f64::from(stats.chance_to_hit) / 100.0;
         self.hits.clear();
         self.hits.push([1.0, 0.0]);
     }
@@ -203,7 +222,8 @@ impl Tally {
             (*chance, carried) = (*chance * (1.0 - hit) + carried, *chance * hit);
         }
         if self.hits.len() < self.fatal {
-            return self.hits.push([carried, 0.0]);
+            self.hits.push([carried, 0.0]);
+            return;
         }
         let mut standing = 0.0;
         for [chance, won] in &mut striker.hits {
@@ -217,13 +237,19 @@ impl Tally {
         (i64::from(self.hp) - i64::from(self.damage) * hits as i64).max(0) as i32
     }
 
-    fn report(&self, opponent: &Self, arm: &Arm, marks: Marks, ends: &mut Vec<End>) {
+    fn report(&self, opponent: &Self, stats: &WeaponStats, status: FightStatus, ends: &mut Vec<FightEnd>) {
         let (opponent_standing, kills) = (opponent.standing(), opponent.hp_after(opponent.fatal) == 0);
         let mut add = |chance: f64, hits: usize, won: bool| {
             if chance > 0.0 {
                 let hp = self.hp_after(hits);
-                let own = if hits == 0 { marks } else { marks.after_hit(arm, hp > 0) };
-                ends.push(End { chance, hp, own, opponent_dead: won && kills, opponent_petrified: won && !kills });
+                let after = if hits == 0 { status } else { status.after_hit(stats, hp > 0) };
+                ends.push(FightEnd {
+                    chance,
+                    hp,
+                    status: after,
+                    opponent_dead: won && kills,
+                    opponent_petrified: won && !kills,
+                });
             }
         };
         add(self.fallen, self.fatal, false);
@@ -236,69 +262,77 @@ impl Tally {
 
 /// Both fighters at some moment of a fight.
 #[derive(Clone, Copy)]
-struct State {
+struct JointState {
     hp: [i32; 2],
-    marks: [Marks; 2],
+    status: [FightStatus; 2],
 }
 
-impl State {
+impl JointState {
     fn key(&self) -> u64 {
-        let half = |role: usize| (self.hp[role] as u64) << 4 | u64::from(self.marks[role].0);
+        let half = |role: usize| (self.hp[role] as u64) << 4 | u64::from(self.status[role].0);
         half(0) << 32 | half(1)
     }
 
     fn is_over(&self) -> bool {
-        self.hp.contains(&0) || self.marks.iter().any(|marks| marks.has(Marks::PETRIFIED))
+        self.hp.contains(&0) || self.status.iter().any(|status| status.has(FightStatus::PETRIFIED))
     }
 
-    fn after_hit(mut self, role: usize, arm: &Arm, bodies: &[Body; 2], account: Account) -> Self {
-        let (damage, hp) = (arm.damage[usize::from(self.marks[role].has(Marks::SLOWED))], self.hp[1 - role]);
-        let (removed, left) = match arm.petrifies && account == Account::Predicted {
-            true => (hp, bodies[1 - role].hp - damage),
-            false => (damage.min(hp), hp - damage),
+    fn after_hit(mut self, role: usize, stats: &WeaponStats, starts: &[FighterStart; 2], model: OddsModel) -> Self {
+        let (damage, hp) = (stats.damage[usize::from(self.status[role].has(FightStatus::SLOWED))], self.hp[1 - role]);
+        let (removed, left) = if stats.petrifies && model == OddsModel::GamePrediction {
+            (hp, starts[1 - role].hp - damage)
+        } else {
+            (damage.min(hp), hp - damage)
         };
         self.hp[1 - role] = left.max(0);
-        self.marks[1 - role] = self.marks[1 - role].after_hit(arm, self.hp[1 - role] > 0);
-        if arm.heals() && removed > 0 {
-            let healed = i64::from(removed) * i64::from(arm.drain_percent) / 100 + i64::from(arm.heal_on_hit);
-            let most = bodies[role].max_hp.max(self.hp[role]);
+        self.status[1 - role] = self.status[1 - role].after_hit(stats, self.hp[1 - role] > 0);
+        if stats.heals() && removed > 0 {
+            let healed = i64::from(removed) * i64::from(stats.drain_percent) / 100 + i64::from(stats.heal_on_hit);
+            let most = starts[role].max_hp.max(self.hp[role]);
             self.hp[role] = (i64::from(self.hp[role]) + healed).clamp(1, most.into()) as i32;
         }
         self
     }
 }
 
-struct Node {
-    state: State,
+struct GraphNode {
+    state: JointState,
     chance: f64,
     /// For each striker, once it is known: the node that a hit leads to, and the chance of a hit.
     hits: [Option<(u32, f64)>; 2],
 }
 
-/// The general way: every state that can occur, found as the fight goes.
+/// The general way: a Markov chain on every joint state that can occur, found as the fight goes.
 #[derive(Default)]
-struct Graph {
-    nodes: Vec<Node>,
+struct StateGraph {
+    nodes: Vec<GraphNode>,
     /// The nodes in which the fight goes on.
     live: Vec<u32>,
     index: FxHashMap<u64, u32>,
     arriving: Vec<(u32, f64)>,
 }
 
-impl Graph {
-    fn run(&mut self, matchup: Matchup, bodies: &[Body; 2], order: &Order, account: Account, work: &mut u64) -> i32 {
+impl StateGraph {
+    fn run(
+        &mut self,
+        by_hp: PairsByHp,
+        starts: &[FighterStart; 2],
+        order: &StrikeOrder,
+        model: OddsModel,
+        work: &mut u64,
+    ) -> i32 {
         self.nodes.clear();
         self.live.clear();
         self.index.clear();
         self.index.shrink_to(256);
-        self.node(State { hp: bodies.map(|body| body.hp), marks: bodies.each_ref().map(Marks::of) });
+        self.node(JointState { hp: starts.map(|start| start.hp), status: starts.each_ref().map(FightStatus::of) });
         self.nodes[0].chance = 1.0;
         let mut rounds = 0;
-        while rounds < order.rounds && *work <= MAX_WORK && self.going_on() > account.cut_off() {
+        while rounds < order.rounds && *work <= MAX_WORK && self.going_on() > model.cut_off() {
             order.round(|role| {
                 if *work <= MAX_WORK {
                     let known = self.nodes.len();
-                    self.strike(matchup, role, bodies, account);
+                    self.strike(by_hp, role, starts, model);
                     *work += self.live.len() as u64 * WORK_PER_STATE
                         + (self.nodes.len() - known) as u64 * WORK_PER_NEW_STATE;
                 }
@@ -312,36 +346,40 @@ impl Graph {
         self.live.iter().map(|&id| self.nodes[id as usize].chance).sum()
     }
 
-    fn report(&self, ends: &mut [Vec<End>; 2]) {
+    fn report(&self, ends: &mut [Vec<FightEnd>; 2]) {
         for (role, ends) in ends.iter_mut().enumerate() {
-            ends.extend(self.nodes.iter().filter(|node| node.chance > 0.0).map(|Node { state, chance, .. }| End {
-                chance: *chance,
-                hp: state.hp[role],
-                own: state.marks[role],
-                opponent_dead: state.hp[1 - role] == 0,
-                opponent_petrified: state.marks[1 - role].has(Marks::PETRIFIED),
-            }));
+            ends.extend(self.nodes.iter().filter(|node| node.chance > 0.0).map(
+                |GraphNode { state, chance, .. }| FightEnd {
+                    chance: *chance,
+                    hp: state.hp[role],
+                    status: state.status[role],
+                    opponent_dead: state.hp[1 - role] == 0,
+                    opponent_petrified: state.status[1 - role].has(FightStatus::PETRIFIED),
+                },
+            ));
         }
     }
 
-    fn node(&mut self, state: State) -> u32 {
+    fn node(&mut self, state: JointState) -> u32 {
         *self.index.entry(state.key()).or_insert_with(|| {
             let id = self.nodes.len() as u32;
-            self.nodes.push(Node { state, chance: 0.0, hits: [None; 2] });
-            self.live.extend((!state.is_over()).then_some(id));
+            self.nodes.push(GraphNode { state, chance: 0.0, hits: [None; 2] });
+            if !state.is_over() {
+                self.live.push(id);
+            }
             id
         })
     }
 
-    fn strike(&mut self, matchup: Matchup, role: usize, bodies: &[Body; 2], account: Account) {
+    fn strike(&mut self, by_hp: PairsByHp, role: usize, starts: &[FighterStart; 2], model: OddsModel) {
         self.arriving.clear();
         for place in 0..self.live.len() {
             let id = self.live[place] as usize;
             let (next, hit) = self.nodes[id].hits[role].unwrap_or_else(|| {
                 let state = self.nodes[id].state;
-                let arm = &matchup.at(state.hp)[role];
+                let stats = &by_hp.at(state.hp)[role];
                 let found =
-                    (self.node(state.after_hit(role, arm, bodies, account)), f64::from(arm.chance_to_hit) / 100.0);
+                    (self.node(state.after_hit(role, stats, starts, model)), f64::from(stats.chance_to_hit) / 100.0);
                 *self.nodes[id].hits[role].insert(found)
             });
             self.arriving.push((next, self.nodes[id].chance * hit));

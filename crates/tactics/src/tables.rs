@@ -2,25 +2,25 @@
 
 use std::sync::Arc;
 
-use crate::facts::{Facts, Names};
+use crate::facts::{Names, UnitFacts};
 use crate::grid::{Cell, Grid, NO_TERRAIN};
 use crate::{Setup, SideId, Terrain};
 
 #[derive(Debug)]
-pub(crate) struct World {
+pub(crate) struct Tables {
     pub setup: Setup,
     pub grid: Grid,
     /// The terrain of each cell.
     pub terrain: Arc<[u16]>,
     /// By the index of the unit in the setup.
-    pub facts: Vec<Facts>,
+    pub facts: Vec<UnitFacts>,
     pub names: Names,
     /// Whether any unit makes its neighbours skirmishers.
     pub shared_skirmish: bool,
     /// Whether any unit lets its neighbours teleport.
     pub shared_teleport: bool,
-    /// Whether one of those abilities asks who stands near a unit.
-    pub shared_way_gazes: bool,
+    /// Whether the condition of one of those abilities tests a unit's neighbours.
+    pub shared_movement_tests_neighbours: bool,
     /// Whether any rule of combat depends on hit points.
     pub has_thresholds: bool,
     /// Whether any terrain has a note.
@@ -31,7 +31,7 @@ pub(crate) struct World {
     areas: Vec<u32>,
 }
 
-impl World {
+impl Tables {
     /// The setup must have been checked.
     pub fn new(setup: Setup) -> Self {
         let grid = Grid::new(&setup.board);
@@ -41,17 +41,21 @@ impl World {
         }
         let mut areas = vec![0; if setup.time_areas.is_empty() { 0 } else { grid.len() }];
         for (number, area) in (1..).zip(&setup.time_areas) {
-            area.hexes.iter().filter_map(|&hex| grid.cell(hex)).for_each(|cell| areas[cell as usize] = number);
+            for cell in area.hexes.iter().filter_map(|&hex| grid.cell(hex)) {
+                areas[cell as usize] = number;
+            }
         }
         let mut names = Names::default();
-        let facts: Vec<Facts> = setup.units.iter().map(|unit| Facts::new(unit, &mut names)).collect();
+        let facts: Vec<UnitFacts> = setup.units.iter().map(|unit| UnitFacts::new(unit, &mut names)).collect();
         Self {
             grid,
             terrain: terrain.into(),
             shared_skirmish: facts.iter().any(|facts| facts.shares_skirmish),
             shared_teleport: facts.iter().any(|facts| facts.shares_teleport),
-            shared_way_gazes: facts.iter().any(|facts| facts.shares_way() && facts.way_gazes),
-            has_thresholds: facts.iter().any(Facts::has_thresholds),
+            shared_movement_tests_neighbours: facts
+                .iter()
+                .any(|facts| facts.shares_movement() && facts.movement_tests_neighbours),
+            has_thresholds: facts.iter().any(UnitFacts::has_thresholds),
             noted_terrain: setup.board.terrains.iter().any(|terrain| !terrain.notes.is_empty()),
             facts,
             names,

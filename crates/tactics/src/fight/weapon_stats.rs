@@ -2,8 +2,8 @@
 
 use super::answer::DamageSteps;
 use super::modifier::{InForce, accepts, apply};
+use crate::conditions::{Need, RuleContext, UnitRef};
 use crate::facts::acts_in_fights;
-use crate::stage::{Actor, Need, Stage};
 use crate::{Ability, AbilityKind, ActiveOn, Alignment, AppliesTo, Modifier, Special, SpecialKind, Status, Weapon};
 
 const MAX_STRIKES: i32 = 10_000;
@@ -11,7 +11,7 @@ const MAX_DAMAGE: i64 = 1_000_000;
 
 /// What a fighter's strikes do. The default is no weapon.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Arm {
+pub(crate) struct WeaponStats {
     pub weapon: Option<u8>,
     /// The strikes at no and at full hit points, which differ only with swarm.
     pub strikes: [i32; 2],
@@ -28,7 +28,7 @@ pub(crate) struct Arm {
     pub disabled: bool,
 }
 
-impl Arm {
+impl WeaponStats {
     pub fn strikes_at(&self, hp: i32, max_hp: i32) -> i32 {
         let [min, max] = self.strikes;
         if min == max || hp >= max_hp { max } else { min + (max - min) * hp / max_hp }
@@ -37,11 +37,42 @@ impl Arm {
     pub fn heals(&self) -> bool {
         self.drain_percent != 0 || self.heal_on_hit != 0
     }
+
+    /// What its hits do beyond damage. Every shortcut decides by destructuring this, and this destructures the weapon,
+    /// so a new effect does not compile until each shortcut has said whether it still holds.
+    #[inline]
+    pub fn hit_effects(&self) -> HitEffects {
+        let Self {
+            weapon: _,
+            strikes: _,
+            rounds: _,
+            chance_to_hit: _,
+            damage: _,
+            first: _,
+            disabled: _,
+            drain_percent: _,
+            heal_on_hit: _,
+            slows,
+            poisons,
+            petrifies,
+        } = *self;
+        HitEffects { heals: self.heals(), slows, poisons, petrifies }
+    }
+}
+
+/// What a hit does beyond damage. Never match it with `..`.
+#[derive(Clone, Copy)]
+pub(crate) struct HitEffects {
+    /// It changes the striker's own hit points, up or down.
+    pub heals: bool,
+    pub slows: bool,
+    pub poisons: bool,
+    pub petrifies: bool,
 }
 
 /// The rules in force between an attacker (role 0) and a defender (role 1) who have chosen their weapons.
-pub(super) struct Rules<'a> {
-    stage: Stage<'a>,
+pub(super) struct ActiveRules<'a> {
+    context: RuleContext<'a>,
     /// The abilities that act on each, with the levels by which their owners exceed it.
     abilities: [Vec<(&'a Ability, i32)>; 2],
     /// The specials that act on the strikes of each, likewise.
@@ -52,16 +83,17 @@ fn is_active(active_on: ActiveOn, role: usize) -> bool {
     active_on != [ActiveOn::Defence, ActiveOn::Offence][role]
 }
 
-impl<'a> Rules<'a> {
-    /// The stage's cast must be the two fighters.
-    pub fn new(stage: Stage<'a>) -> Self {
-        let mut rules = Self { stage, abilities: Default::default(), specials: Default::default() };
-        for (role, fighter) in stage.cast.iter().enumerate() {
-            stage.abilities(fighter, Need::Aura(fighter.piece.side), acts_in_fights, |ability, owner| {
+impl<'a> ActiveRules<'a> {
+    /// The context must have both fighters.
+    pub fn new(context: RuleContext<'a>) -> Self {
+        let mut rules = Self { context, abilities: Default::default(), specials: Default::default() };
+        for (role, fighter) in context.fighters.iter().enumerate() {
+            context.abilities(fighter, Need::Aura(fighter.piece.side), acts_in_fights, |ability, owner| {
                 let levels_above = owner.unit.level - fighter.unit.level;
-                match &ability.kind {
-                    AbilityKind::Special(special) => rules.admit(special, role, levels_above),
-                    _ => rules.abilities[role].push((ability, levels_above)),
+                if let AbilityKind::Special(special) = &ability.kind {
+                    rules.admit(special, role, levels_above);
+                } else {
+                    rules.abilities[role].push((ability, levels_above));
                 }
             });
             for special in fighter.weapon().map_or(&[][..], |weapon| &weapon.specials) {
@@ -72,9 +104,9 @@ impl<'a> Rules<'a> {
     }
 
     fn admit(&mut self, special: &'a Special, role: usize, levels_above: i32) {
-        let cast = self.stage.cast;
+        let fighters = self.context.fighters;
         if !is_active(special.active_on, role)
-            || !self.stage.holds(&special.condition, &cast[role], Some(&cast[1 - role]))
+            || !self.context.holds(&special.condition, &fighters[role], Some(&fighters[1 - role]))
         {
             return;
         }
@@ -85,7 +117,9 @@ impl<'a> Rules<'a> {
             AppliesTo::Attacker => 0..=0,
             AppliesTo::Defender => 1..=1,
         };
-        self.specials[roles].iter_mut().for_each(|specials| specials.push((special, levels_above)));
+        for specials in self.specials[roles].iter_mut() {
+            specials.push((special, levels_above));
+        }
     }
 
     #[inline]
@@ -99,15 +133,15 @@ impl<'a> Rules<'a> {
         apply(base, self.specials[role].iter().filter_map(in_force))
     }
 
-    pub fn arm(&self, role: usize) -> (Arm, DamageSteps) {
-        let (striker, victim) = (&self.stage.cast[role], &self.stage.cast[1 - role]);
+    pub fn stats(&self, role: usize) -> (WeaponStats, DamageSteps) {
+        let (striker, victim) = (&self.context.fighters[role], &self.context.fighters[1 - role]);
         let Some(weapon) = striker.weapon() else { return Default::default() };
         let strikes = self.modified(role, weapon.strikes, |kind| match kind {
             SpecialKind::Strikes(modifier) => Some(modifier),
             _ => None,
         });
         let steps = self.steps(role, weapon);
-        let mut arm = Arm {
+        let mut stats = WeaponStats {
             weapon: striker.weapon.map(|index| index as u8),
             strikes: [strikes.clamp(0, MAX_STRIKES); 2],
             chance_to_hit: self.chance_to_hit(role, weapon),
@@ -116,39 +150,47 @@ impl<'a> Rules<'a> {
                 SpecialKind::HealOnHit(modifier) => Some(modifier),
                 _ => None,
             }),
-            ..Arm::default()
+            ..WeaponStats::default()
         };
-        let (whole, mut swarm) = (arm.strikes[1], [0; 2]);
+        let (whole, mut swarm) = (stats.strikes[1], [0; 2]);
         for (special, _) in &self.specials[role] {
             match special.kind {
-                SpecialKind::Berserk(rounds) => arm.rounds = arm.rounds.max(rounds),
+                SpecialKind::Berserk(rounds) => stats.rounds = stats.rounds.max(rounds),
                 SpecialKind::Swarm { min, max } => {
                     swarm = [swarm[0].max(min), swarm[1].max(max.unwrap_or(whole))];
-                    arm.strikes = swarm;
+                    stats.strikes = swarm;
                 }
-                SpecialKind::FirstStrike => arm.first = true,
-                SpecialKind::Slow => arm.slows = !victim.piece.is(Status::Unslowable),
-                SpecialKind::Poison => arm.poisons = !victim.piece.is(Status::Unpoisonable),
-                SpecialKind::Petrify => arm.petrifies = !victim.piece.is(Status::Unpetrifiable),
-                SpecialKind::Disable => arm.disabled = true,
+                SpecialKind::FirstStrike => stats.first = true,
+                SpecialKind::Slow => stats.slows = !victim.piece.is(Status::Unslowable),
+                SpecialKind::Poison => stats.poisons = !victim.piece.is(Status::Unpoisonable),
+                SpecialKind::Petrify => stats.petrifies = !victim.piece.is(Status::Unpetrifiable),
+                SpecialKind::Disable => stats.disabled = true,
                 SpecialKind::Drain(_) if !victim.piece.is(Status::Undrainable) => {
-                    arm.drain_percent = self.modified(role, 50, |kind| match kind {
+                    stats.drain_percent = self.modified(role, 50, |kind| match kind {
                         SpecialKind::Drain(modifier) => Some(modifier),
                         _ => None,
                     });
                 }
-                _ => {}
+                SpecialKind::Drain(_) => {}
+                // These change a number, and are applied where that is worked out.
+                SpecialKind::ChanceToHit(_)
+                | SpecialKind::Damage(_)
+                | SpecialKind::Strikes(_)
+                | SpecialKind::HealOnHit(_)
+                | SpecialKind::DamageType { .. } => {}
+                // These change nothing within a fight.
+                SpecialKind::Plague | SpecialKind::Label => {}
             }
         }
-        (arm, steps)
+        (stats, steps)
     }
 
     fn chance_to_hit(&self, role: usize, weapon: &Weapon) -> i32 {
-        let victim = &self.stage.cast[1 - role];
+        let victim = &self.context.fighters[1 - role];
         if victim.piece.is(Status::Invulnerable) {
             return 0;
         }
-        let terrain = self.stage.scene.world.terrain[victim.piece.cell as usize];
+        let terrain = self.context.state.tables.terrain[victim.piece.cell as usize];
         let defence = i32::from(victim.unit.footing[usize::from(terrain)].defence);
         let base = 100 - defence + weapon.accuracy - victim.weapon().map_or(0, |weapon| weapon.parry);
         let chance = self.modified(role, base.clamp(0, 100), |kind| match kind {
@@ -159,7 +201,7 @@ impl<'a> Rules<'a> {
     }
 
     fn steps(&self, role: usize, weapon: &Weapon) -> DamageSteps {
-        let striker = &self.stage.cast[role];
+        let striker = &self.context.fighters[role];
         let after_specials = self.modified(role, weapon.damage, |kind| match kind {
             SpecialKind::Damage(modifier) => Some(modifier),
             _ => None,
@@ -175,14 +217,14 @@ impl<'a> Rules<'a> {
         DamageSteps { base: weapon.damage, after_specials, time_of_day, leadership, damage_taken, slowed, exact }
     }
 
-    fn time_bonus(&self, striker: &Actor<'a>) -> i32 {
-        let light = || self.stage.lawful_bonus(striker.piece.cell);
+    fn time_bonus(&self, striker: &UnitRef<'a>) -> i32 {
+        let light = || self.context.lawful_bonus(striker.piece.cell);
         let bonus = match striker.unit.alignment {
             Alignment::Neutral => 0,
             Alignment::Lawful => light(),
             Alignment::Chaotic => -light(),
             Alignment::Liminal => {
-                let setup = &self.stage.scene.world.setup;
+                let setup = &self.context.state.tables.setup;
                 (setup.liminal_bonus - light().abs()).max(if setup.liminal_penalty { i32::MIN } else { 0 })
             }
         };
@@ -191,7 +233,7 @@ impl<'a> Rules<'a> {
 
     /// The percentage of the damage of `role` that its opponent takes.
     fn damage_taken(&self, role: usize, weapon: &Weapon) -> i32 {
-        let (striker, names) = (&self.stage.cast[role], &self.stage.scene.world.names);
+        let (striker, names) = (&self.context.fighters[role], &self.context.state.tables.names);
         let own = striker.weapon.map(|index| striker.facts.weapons[index].damage_type);
         let mut taken = self.resisted(1 - role, own, &weapon.damage_type);
         let mut by_alternative = i32::MIN;
@@ -207,8 +249,8 @@ impl<'a> Rules<'a> {
 
     /// The percentage of one type of damage that `role` takes.
     fn resisted(&self, role: usize, damage_type: Option<u32>, name: &String) -> i32 {
-        let base = 100 - damage_type.map_or(100, |id| self.stage.cast[role].facts.damage_taken(id));
-        let wards = self.abilities[role].iter().filter_map(|&(ability, levels_above)| match &ability.kind {
+        let base = 100 - damage_type.map_or(100, |id| self.context.fighters[role].facts.damage_taken(id));
+        let resistances = self.abilities[role].iter().filter_map(|&(ability, levels_above)| match &ability.kind {
             AbilityKind::Resistance { modifier, max, damage_types, active_on }
                 if is_active(*active_on, role)
                     && accepts(modifier, base)
@@ -218,8 +260,8 @@ impl<'a> Rules<'a> {
             }
             _ => None,
         });
-        let ceiling = wards.clone().filter_map(|(_, max)| max).max().unwrap_or(i32::MAX);
-        100_i32.saturating_sub(apply(base, wards.map(|(ward, _)| ward)).min(ceiling))
+        let ceiling = resistances.clone().filter_map(|(_, max)| max).max().unwrap_or(i32::MAX);
+        100_i32.saturating_sub(apply(base, resistances.map(|(in_force, _)| in_force)).min(ceiling))
     }
 }
 

@@ -1,25 +1,25 @@
-//! Conditions, abilities and light, for units that may stand elsewhere than the scene says.
+//! Evaluates conditions, abilities and light, also for units that are only supposed to stand somewhere.
 
-use crate::facts::Facts;
+use crate::facts::UnitFacts;
 use crate::grid::Cell;
-use crate::scene::{Piece, PieceId, Scene};
-use crate::world::lit;
+use crate::state::{BoardState, Piece, PieceId};
+use crate::tables::lit;
 use crate::{Ability, AbilityKind, Aura, Condition, Direction, Relation, SideId, Status, TerrainId, Unit, Weapon};
 
 /// A unit as a condition sees it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Actor<'a> {
+pub(crate) struct UnitRef<'a> {
     pub id: PieceId,
     pub piece: Piece,
     pub unit: &'a Unit,
-    pub facts: &'a Facts,
+    pub facts: &'a UnitFacts,
     /// The weapon that it fights with.
     pub weapon: Option<usize>,
 }
 
-impl<'a> Actor<'a> {
-    pub fn new(scene: &'a Scene, id: PieceId) -> Self {
-        Self { id, piece: *scene.piece(id), unit: scene.unit(id), facts: scene.facts(id), weapon: None }
+impl<'a> UnitRef<'a> {
+    pub fn new(state: &'a BoardState, id: PieceId) -> Self {
+        Self { id, piece: *state.piece(id), unit: state.unit(id), facts: state.facts(id), weapon: None }
     }
 
     /// The same unit after a move, if `cell` is not its own.
@@ -35,7 +35,7 @@ impl<'a> Actor<'a> {
     }
 }
 
-/// Why a cell is looked at. A search uses this to tell which differences between crowds matter.
+/// Why a cell is looked at. A search uses this to tell which differences between occupants matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Need {
     /// Only a unit that illuminates matters.
@@ -49,12 +49,12 @@ pub(crate) enum Need {
 }
 
 impl Need {
-    pub fn is_met_by(self, scene: &Scene, id: PieceId) -> bool {
+    pub fn is_met_by(self, state: &BoardState, id: PieceId) -> bool {
         match self {
-            Self::Light => scene.facts(id).illuminates,
+            Self::Light => state.facts(id).illuminates,
             Self::Aura(side) => {
-                let (owner, audience) = (scene.piece(id).side, scene.facts(id).audience);
-                match (owner == side, scene.world.are_enemies(owner, side)) {
+                let (owner, audience) = (state.piece(id).side, state.facts(id).audience);
+                match (owner == side, state.tables.are_enemies(owner, side)) {
                     (true, _) => audience.own_side,
                     (_, true) => audience.enemies,
                     _ => audience.allies,
@@ -65,57 +65,58 @@ impl Need {
     }
 }
 
-/// Says who is on a cell, in place of the scene.
-pub(crate) type Crowd<'a> = &'a dyn Fn(Cell, Need) -> Option<PieceId>;
+/// Says who is on a cell, in place of the board state.
+pub(crate) type OccupantOracle<'a> = &'a dyn Fn(Cell, Need) -> Option<PieceId>;
 
+/// What rules are evaluated against.
 #[derive(Clone, Copy)]
-pub(crate) struct Stage<'a> {
-    pub scene: &'a Scene,
+pub(crate) struct RuleContext<'a> {
+    pub state: &'a BoardState,
     /// The time of day, in turns from now.
     pub turns: usize,
-    /// Units that are where they say, whatever the scene says. Two are an attacker and a defender.
-    pub cast: &'a [Actor<'a>],
-    crowd: Option<Crowd<'a>>,
+    /// Units whose own cells override the board state: one that is on its way, or an attacker and a defender.
+    pub fighters: &'a [UnitRef<'a>],
+    oracle: Option<OccupantOracle<'a>>,
     /// Set while the condition of a light is tested, which must not depend on that light.
     unlit: bool,
 }
 
-impl<'a> Stage<'a> {
-    pub fn new(scene: &'a Scene, turns: usize) -> Self {
-        Self { scene, turns, cast: &[], crowd: None, unlit: false }
+impl<'a> RuleContext<'a> {
+    pub fn new(state: &'a BoardState, turns: usize) -> Self {
+        Self { state, turns, fighters: &[], oracle: None, unlit: false }
     }
 
-    pub fn with<'b>(self, cast: &'b [Actor<'b>]) -> Stage<'b>
+    pub fn with_fighters<'b>(self, fighters: &'b [UnitRef<'b>]) -> RuleContext<'b>
     where
         'a: 'b,
     {
-        Stage { cast, ..self }
+        RuleContext { fighters, ..self }
     }
 
-    pub fn among(self, crowd: Crowd<'a>) -> Self {
-        Self { crowd: Some(crowd), ..self }
+    pub fn with_oracle(self, oracle: OccupantOracle<'a>) -> Self {
+        Self { oracle: Some(oracle), ..self }
     }
 
     /// The unit on a cell, if it meets the need.
     #[inline]
-    pub fn actor(&self, cell: Cell, need: Need) -> Option<Actor<'a>> {
-        if let Some(actor) = self.cast.iter().find(|actor| actor.piece.cell == cell) {
-            return Some(*actor);
+    pub fn unit_on(&self, cell: Cell, need: Need) -> Option<UnitRef<'a>> {
+        if let Some(unit_ref) = self.fighters.iter().find(|unit_ref| unit_ref.piece.cell == cell) {
+            return Some(*unit_ref);
         }
-        let id = self.crowd.map_or_else(|| self.scene.occupant(cell), |crowd| crowd(cell, need))?;
-        let there = need.is_met_by(self.scene, id) && self.cast.iter().all(|actor| actor.id != id);
-        there.then(|| Actor::new(self.scene, id).at(cell))
+        let id = self.oracle.map_or_else(|| self.state.occupant(cell), |oracle| oracle(cell, need))?;
+        let there = need.is_met_by(self.state, id) && self.fighters.iter().all(|unit_ref| unit_ref.id != id);
+        there.then(|| UnitRef::new(self.state, id).at(cell))
     }
 
     /// The lawful bonus of a cell, with all light.
     pub fn lawful_bonus(&self, cell: Cell) -> i32 {
-        let base = self.scene.world.daylight(cell, self.turns);
+        let base = self.state.tables.daylight(cell, self.turns);
         if self.unlit {
             return base;
         }
         let mut lights = Vec::new();
-        for near in self.scene.world.grid.around(cell).into_iter().chain([cell]) {
-            let Some(owner) = self.actor(near, Need::Light) else { continue };
+        for near in self.state.tables.grid.around(cell).into_iter().chain([cell]) {
+            let Some(owner) = self.unit_on(near, Need::Light) else { continue };
             if !owner.facts.illuminates || owner.piece.is(Status::Petrified) {
                 continue;
             }
@@ -128,7 +129,8 @@ impl<'a> Stage<'a> {
             }
         }
         // The weaker of light and darkness counts in full; only the stronger is held to its limit.
-        let (darkest, brightest) = lights.iter().fold((0, 0), |(low, high), it| (it.0.min(low), it.0.max(high)));
+        let (darkest, brightest) =
+            lights.iter().fold((0, 0), |(low, high), &(light, _)| (light.min(low), light.max(high)));
         let darker = brightest < -darkest;
         let start = base + if darker { brightest } else { darkest };
         let results = lights.iter().map(|&(light, limit)| lit(start, light, limit));
@@ -138,18 +140,18 @@ impl<'a> Stage<'a> {
     /// Visits each `wanted` ability that acts on `subject`, with its owner. Neighbours must meet the need.
     pub fn abilities(
         &self,
-        subject: &Actor<'a>,
+        subject: &UnitRef<'a>,
         need: Need,
         wanted: impl Fn(&AbilityKind) -> bool,
-        mut visit: impl FnMut(&'a Ability, &Actor<'a>),
+        mut visit: impl FnMut(&'a Ability, &UnitRef<'a>),
     ) {
         for ability in &subject.unit.abilities {
             if ability.affects_owner && wanted(&ability.kind) && self.holds(&ability.condition, subject, None) {
                 visit(ability, subject);
             }
         }
-        for (direction, cell) in Direction::ALL.into_iter().zip(self.scene.world.grid.around(subject.piece.cell)) {
-            let Some(owner) = self.actor(cell, need).filter(|owner| !owner.piece.is(Status::Petrified)) else {
+        for (direction, cell) in Direction::ALL.into_iter().zip(self.state.tables.grid.around(subject.piece.cell)) {
+            let Some(owner) = self.unit_on(cell, need).filter(|owner| !owner.piece.is(Status::Petrified)) else {
                 continue;
             };
             for ability in owner.unit.abilities.iter().filter(|ability| wanted(&ability.kind)) {
@@ -162,15 +164,15 @@ impl<'a> Stage<'a> {
         }
     }
 
-    pub fn has_ability(&self, subject: &Actor<'a>, kind: &AbilityKind) -> bool {
+    pub fn has_ability(&self, subject: &UnitRef<'a>, kind: &AbilityKind) -> bool {
         let mut found = false;
         self.abilities(subject, Need::Identity, |other| other == kind, |_, _| found = true);
         found
     }
 
-    fn covers(&self, aura: &Aura, owner: &Actor<'a>, direction: Direction, subject: &Actor<'a>) -> bool {
+    fn covers(&self, aura: &Aura, owner: &UnitRef<'a>, direction: Direction, subject: &UnitRef<'a>) -> bool {
         let (theirs, ours) = (owner.piece.side, subject.piece.side);
-        let related = match (theirs == ours, self.scene.world.are_enemies(theirs, ours)) {
+        let related = match (theirs == ours, self.state.tables.are_enemies(theirs, ours)) {
             (true, _) => aura.own_side,
             (_, true) => aura.enemies,
             _ => aura.allies,
@@ -178,16 +180,16 @@ impl<'a> Stage<'a> {
         related && aura.directions.contains(&direction) && self.holds(&aura.condition, subject, Some(owner))
     }
 
-    pub fn holds(&self, condition: &Condition, subject: &Actor<'a>, other: Option<&Actor<'a>>) -> bool {
-        let (world, piece) = (&self.scene.world, &subject.piece);
+    pub fn holds(&self, condition: &Condition, subject: &UnitRef<'a>, other: Option<&UnitRef<'a>>) -> bool {
+        let (tables, piece) = (&self.state.tables, &subject.piece);
         let weapon_is = |test: &dyn Fn(&Weapon) -> bool| subject.weapon().is_some_and(test);
         match condition {
             Condition::Always => true,
             Condition::Not(part) => !self.holds(part, subject, other),
             Condition::All(parts) => parts.iter().all(|part| self.holds(part, subject, other)),
             Condition::Any(parts) => parts.iter().any(|part| self.holds(part, subject, other)),
-            Condition::OnTerrain(terrains) => terrains.contains(&TerrainId(world.terrain[piece.cell as usize])),
-            Condition::OnHex(hexes) => hexes.contains(&world.grid.hex(piece.cell)),
+            Condition::OnTerrain(terrains) => terrains.contains(&TerrainId(tables.terrain[piece.cell as usize])),
+            Condition::OnHex(hexes) => hexes.contains(&tables.grid.hex(piece.cell)),
             Condition::LawfulBonus(range) => range.contains(&self.lawful_bonus(piece.cell)),
             Condition::Level(range) => range.contains(&subject.unit.level),
             Condition::HitPoints(range) => range.contains(&piece.hp),
@@ -201,7 +203,7 @@ impl<'a> Stage<'a> {
                 count.contains(&self.count_neighbours(subject, directions, *relation, condition))
             }
             Condition::Opponent(part) => {
-                self.role(subject).is_some_and(|role| self.holds(part, &self.cast[1 - role], Some(subject)))
+                self.role(subject).is_some_and(|role| self.holds(part, &self.fighters[1 - role], Some(subject)))
             }
             Condition::Attacking => self.role(subject) == Some(0),
             Condition::WeaponNamed(names) => weapon_is(&|weapon| names.contains(&weapon.name)),
@@ -212,35 +214,38 @@ impl<'a> Stage<'a> {
     }
 
     /// 0 for the attacker and 1 for the defender.
-    fn role(&self, actor: &Actor<'a>) -> Option<usize> {
-        self.cast.iter().position(|fighter| fighter.id == actor.id).filter(|_| self.cast.len() == 2)
+    fn role(&self, unit_ref: &UnitRef<'a>) -> Option<usize> {
+        if self.fighters.len() != 2 {
+            return None;
+        }
+        self.fighters.iter().position(|fighter| fighter.id == unit_ref.id)
     }
 
-    fn is_flanked(&self, subject: &Actor<'a>, other: &Actor<'a>) -> bool {
-        let world = &self.scene.world;
-        let ring = world.grid.around(subject.piece.cell);
+    fn is_flanked(&self, subject: &UnitRef<'a>, other: &UnitRef<'a>) -> bool {
+        let tables = &self.state.tables;
+        let ring = tables.grid.around(subject.piece.cell);
         let front = ring.iter().position(|&cell| cell == other.piece.cell);
-        front.and_then(|front| self.actor(ring[(front + 3) % 6], Need::Presence)).is_some_and(|behind| {
-            world.are_enemies(behind.piece.side, subject.piece.side) && !behind.piece.is(Status::Petrified)
+        front.and_then(|front| self.unit_on(ring[(front + 3) % 6], Need::Presence)).is_some_and(|behind| {
+            tables.are_enemies(behind.piece.side, subject.piece.side) && !behind.piece.is(Status::Petrified)
         })
     }
 
     fn count_neighbours(
         &self,
-        subject: &Actor<'a>,
+        subject: &UnitRef<'a>,
         directions: &[Direction],
         relation: Relation,
         test: &Condition,
     ) -> i32 {
-        let ring = self.scene.world.grid.around(subject.piece.cell);
+        let ring = self.state.tables.grid.around(subject.piece.cell);
         let need = if *test == Condition::Always { Need::Presence } else { Need::Identity };
         let related = |side| match relation {
             Relation::Any => true,
-            Relation::Enemy => self.scene.world.are_enemies(side, subject.piece.side),
-            Relation::Friend => !self.scene.world.are_enemies(side, subject.piece.side),
+            Relation::Enemy => self.state.tables.are_enemies(side, subject.piece.side),
+            Relation::Friend => !self.state.tables.are_enemies(side, subject.piece.side),
         };
         let looked_at = Direction::ALL.into_iter().filter(|direction| directions.contains(direction));
-        let neighbours = looked_at.filter_map(|direction| self.actor(ring[direction as usize], need));
+        let neighbours = looked_at.filter_map(|direction| self.unit_on(ring[direction as usize], need));
         neighbours.filter(|near| related(near.piece.side) && self.holds(test, near, Some(subject))).count() as i32
     }
 }

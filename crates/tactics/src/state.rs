@@ -1,13 +1,13 @@
-//! Who stands where. A scene is cheap to copy and to change, which is how moves are tried.
+//! Who stands where. A board state is cheap to copy and to change, which is how moves are tried.
 
 use std::sync::Arc;
 
-use crate::facts::Facts;
+use crate::facts::UnitFacts;
 use crate::grid::Cell;
-use crate::world::World;
+use crate::tables::Tables;
 use crate::{Error, Hex, SideId, Status, Statuses, Unit};
 
-/// An index into [`Scene::pieces`].
+/// An index into [`BoardState::pieces`].
 pub(crate) type PieceId = u16;
 
 const NOBODY: PieceId = PieceId::MAX;
@@ -41,12 +41,14 @@ pub(crate) struct Villages {
 
 impl Villages {
     /// The villages of the setup that `known` accepts. The last side to claim one has it.
-    pub fn new(world: &World, known: impl Fn(SideId, Cell) -> bool) -> Self {
+    pub fn new(tables: &Tables, known: impl Fn(SideId, Cell) -> bool) -> Self {
         let mut villages =
-            Self { by_side: vec![Vec::new(); world.setup.sides.len()], owners: vec![0; world.grid.len()] };
-        for (id, side) in world.sides().zip(&world.setup.sides) {
-            let cells = side.villages.iter().filter_map(|&hex| world.grid.cell(hex));
-            cells.filter(|&cell| world.is_village(cell) && known(id, cell)).for_each(|cell| villages.give(cell, id));
+            Self { by_side: vec![Vec::new(); tables.setup.sides.len()], owners: vec![0; tables.grid.len()] };
+        for (id, side) in tables.sides().zip(&tables.setup.sides) {
+            let cells = side.villages.iter().filter_map(|&hex| tables.grid.cell(hex));
+            for cell in cells.filter(|&cell| tables.is_village(cell) && known(id, cell)) {
+                villages.give(cell, id);
+            }
         }
         villages
     }
@@ -69,8 +71,8 @@ impl Villages {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Scene {
-    pub world: Arc<World>,
+pub(crate) struct BoardState {
+    pub tables: Arc<Tables>,
     /// Some may be off the board: they block nothing and cannot be named.
     pub pieces: Vec<Piece>,
     pub villages: Arc<Villages>,
@@ -83,31 +85,31 @@ pub(crate) struct Scene {
     control: Arc<[u64]>,
 }
 
-impl Scene {
-    /// A scene with nobody in it.
-    pub fn empty(world: Arc<World>, villages: Villages) -> Self {
+impl BoardState {
+    /// A board state with nobody in it.
+    pub fn empty(tables: Arc<Tables>, villages: Villages) -> Self {
         Self {
-            pieces: Vec::with_capacity(world.setup.units.len()),
+            pieces: Vec::with_capacity(tables.setup.units.len()),
             villages: Arc::new(villages),
-            known_terrain: world.terrain.clone(),
+            known_terrain: tables.terrain.clone(),
             explorer: None,
-            occupants: vec![NOBODY; world.grid.len()].into(),
-            control: vec![0; world.grid.len()].into(),
-            world,
+            occupants: vec![NOBODY; tables.grid.len()].into(),
+            control: vec![0; tables.grid.len()].into(),
+            tables,
         }
     }
 
     /// The whole setup, with the pieces in the order of their hexes.
-    pub fn complete(world: Arc<World>) -> Self {
-        let mut scene = Self::empty(world.clone(), Villages::new(&world, |_, _| true));
-        let mut units: Vec<(u16, &Unit)> = (0..).zip(&world.setup.units).collect();
+    pub fn complete(tables: Arc<Tables>) -> Self {
+        let mut state = Self::empty(tables.clone(), Villages::new(&tables, |_, _| true));
+        let mut units: Vec<(u16, &Unit)> = (0..).zip(&tables.setup.units).collect();
         units.sort_unstable_by_key(|(_, unit)| unit.at);
         for (index, unit) in units {
             let Unit { side, hp, moves, attacks_left, statuses, .. } = *unit;
-            let cell = world.grid.cell(unit.at).expect("the setup was checked");
-            scene.add(Piece { index, side, cell, hp, moves, attacks_left, statuses }, true);
+            let cell = tables.grid.cell(unit.at).expect("the setup was checked");
+            state.add(Piece { index, side, cell, hp, moves, attacks_left, statuses }, true);
         }
-        scene
+        state
     }
 
     pub fn add(&mut self, piece: Piece, on_board: bool) {
@@ -127,15 +129,15 @@ impl Scene {
 
     /// The unit as the setup has it: its piece knows its hex, health and moves better.
     pub fn unit(&self, id: PieceId) -> &Unit {
-        &self.world.setup.units[usize::from(self.piece(id).index)]
+        &self.tables.setup.units[usize::from(self.piece(id).index)]
     }
 
-    pub fn facts(&self, id: PieceId) -> &Facts {
-        &self.world.facts[usize::from(self.piece(id).index)]
+    pub fn facts(&self, id: PieceId) -> &UnitFacts {
+        &self.tables.facts[usize::from(self.piece(id).index)]
     }
 
     pub fn hex_of(&self, id: PieceId) -> Hex {
-        self.world.grid.hex(self.piece(id).cell)
+        self.tables.grid.hex(self.piece(id).cell)
     }
 
     pub fn ids(&self) -> std::ops::Range<PieceId> {
@@ -157,11 +159,11 @@ impl Scene {
     }
 
     pub fn is_shrouded(&self, cell: Cell) -> bool {
-        self.known_terrain[cell as usize] != self.world.terrain[cell as usize]
+        self.known_terrain[cell as usize] != self.tables.terrain[cell as usize]
     }
 
     pub fn cell(&self, at: Hex) -> Result<Cell, Error> {
-        self.world.grid.cell(at).ok_or(Error::OffBoard { at })
+        self.tables.grid.cell(at).ok_or(Error::OffBoard { at })
     }
 
     pub fn find(&self, at: Hex) -> Result<PieceId, Error> {
@@ -176,15 +178,17 @@ impl Scene {
 
     /// Takes a piece off the board.
     pub fn lift(&mut self, id: PieceId) {
-        let (grid, cell) = (self.world.grid, self.piece(id).cell);
+        let (grid, cell) = (self.tables.grid, self.piece(id).cell);
         Arc::make_mut(&mut self.occupants)[cell as usize] = NOBODY;
         let controllers = |near: Cell| {
             let neighbours = grid.around(near).into_iter().filter_map(|cell| self.occupant(cell));
             neighbours.fold(0, |sides, id| sides | self.control_of(id))
         };
-        let ring = grid.around(cell).map(|near| (near, self.world.terrain_at(near).map_or(0, |_| controllers(near))));
+        let ring = grid.around(cell).map(|near| (near, self.tables.terrain_at(near).map_or(0, |_| controllers(near))));
         let control = Arc::make_mut(&mut self.control);
-        ring.into_iter().for_each(|(near, sides)| control[near as usize] = sides);
+        for (near, sides) in ring {
+            control[near as usize] = sides;
+        }
     }
 
     /// Puts a piece that is off the board on a free cell.
@@ -192,7 +196,7 @@ impl Scene {
         self.piece_mut(id).cell = cell;
         Arc::make_mut(&mut self.occupants)[cell as usize] = id;
         let (side, control) = (self.control_of(id), Arc::make_mut(&mut self.control));
-        for near in self.world.grid.around(cell) {
+        for near in self.tables.grid.around(cell) {
             control[near as usize] |= side;
         }
     }
@@ -200,7 +204,9 @@ impl Scene {
     /// Puts the cells around one in a side's zone of control.
     pub fn exert_control(&mut self, side: SideId, cell: Cell) {
         let control = Arc::make_mut(&mut self.control);
-        self.world.grid.around(cell).into_iter().for_each(|near| control[near as usize] |= 1 << side.index());
+        for near in self.tables.grid.around(cell) {
+            control[near as usize] |= 1 << side.index();
+        }
     }
 
     /// Ends a piece's move on a cell. Taking a village uses up its moves.
@@ -211,7 +217,7 @@ impl Scene {
         self.lift(id);
         self.put(id, cell);
         let side = self.piece(id).side;
-        let captures = self.world.is_village(cell) && self.villages.owner(cell) != Some(side);
+        let captures = self.tables.is_village(cell) && self.villages.owner(cell) != Some(side);
         if captures {
             Arc::make_mut(&mut self.villages).give(cell, side);
         }

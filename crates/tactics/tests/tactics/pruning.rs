@@ -1,0 +1,45 @@
+//! Each pruning rule of the kill search can be switched off without changing the answer.
+
+use warcouncil_tactics::*;
+
+use crate::fixture::view;
+use crate::random::{CENTRE, seeds, siege};
+
+/// The chance, the damage, and the attackers' deaths and wounds; and the work that it took.
+fn search(view: &View, settings: SearchSettings) -> ([f64; 4], u64) {
+    let (kill, work) = view.kill_with(CENTRE, &Limits::default(), settings).unwrap();
+    assert_eq!(kill.proof, Proof::Optimal);
+    let sum = |figure: fn(&AttackOdds) -> f64| kill.attacks.iter().map(figure).sum();
+    ([kill.chance, kill.expected_damage, sum(|odds| odds.risk), sum(|odds| odds.expected_loss)], work)
+}
+
+fn are_close(a: [f64; 4], b: [f64; 4]) -> bool {
+    a.iter().zip(b).all(|(a, b)| (a - b).abs() < 1e-8)
+}
+
+#[test]
+fn each_rule_saves_work_and_changes_no_answer() {
+    let mut saved_work = vec![false; PruningRule::ALL.len()];
+    for seed in seeds(80) {
+        let view = view(&siege(6 << 32 | seed, 4));
+        let (expected, least_work) = search(&view, SearchSettings::default());
+        for (&rule, saved_work) in PruningRule::ALL.iter().zip(&mut saved_work) {
+            let (found, work) = search(&view, SearchSettings::default().without(rule));
+            assert!(are_close(found, expected), "seed {seed} without {rule:?}: {found:?} for {expected:?}");
+            *saved_work |= work > least_work;
+        }
+    }
+    for (rule, saved_work) in PruningRule::ALL.iter().zip(saved_work) {
+        assert!(saved_work, "{rule:?} never acted");
+    }
+}
+
+#[test]
+fn with_no_rule_at_all_the_answer_is_the_same() {
+    let none = PruningRule::ALL.iter().fold(SearchSettings::default(), |settings, &rule| settings.without(rule));
+    for seed in seeds(80) {
+        let view = view(&siege(7 << 32 | seed, 3));
+        let ((expected, _), (found, _)) = (search(&view, SearchSettings::default()), search(&view, none));
+        assert!(are_close(found, expected), "seed {seed}: {found:?} for {expected:?}");
+    }
+}
