@@ -1,6 +1,6 @@
 //! From `[snapshot]` to a setup.
 
-use warcouncil_tactics::{Board, Hex, MAX_SIDES, MAX_UNITS, Note, Setup, SideId, Topic, Unit};
+use warcouncil_tactics::{Board, Hex, MAX_SIDES, MAX_UNITS, Note, Position, Setup, SideId, Sight, Topic, Unit};
 use warcouncil_wml::Node;
 
 use super::{Save, side, time};
@@ -51,11 +51,15 @@ pub(super) fn read(save: &Save, data: &GameData) -> Result<(Setup, Unreadable), 
 
     let (units, unreadable) = units(save, data, &setup.board)?;
     setup.units = units;
-    let fogged = side::fogged(&setup, unreadable.iter().map(|(at, _)| *at).collect());
-    match unreadable.iter().find(|(at, _)| !fogged.contains(at)) {
-        Some((_, error)) => Err(error.clone()),
-        None => Ok((setup, unreadable)),
+    if !unreadable.is_empty() {
+        // A setup that is not legal has no view, and then nothing counts as hidden.
+        let view = Position::new(setup.clone()).ok().and_then(|all| all.view(setup.to_move, Sight::Player).ok());
+        let is_hidden = |at| view.as_ref().is_some_and(|view| view.is_fogged(at));
+        if let Some((_, error)) = unreadable.iter().find(|(at, _)| !is_hidden(*at)) {
+            return Err(error.clone());
+        }
     }
+    Ok((setup, unreadable))
 }
 
 fn board(save: &Save, data: &GameData) -> Result<Board, Error> {

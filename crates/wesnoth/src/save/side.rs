@@ -1,7 +1,6 @@
 //! Sides: teams, villages, fog and shroud.
 
-use rustc_hash::FxHashSet;
-use warcouncil_tactics::{Board, Cover, Hex, Setup, Sharing, Side};
+use warcouncil_tactics::{Board, Cover, Hex, Sharing, Side};
 use warcouncil_wml::Node;
 
 use super::Save;
@@ -75,23 +74,4 @@ fn cover(side: &Node, kind: &str, board: &Board) -> Cover {
         clear.extend(cells.filter(|&(y, cell)| cell == b'1' && x > 0 && y > 0).map(|(y, _)| Hex::new(x, y)));
     }
     Cover::Except(clear)
-}
-
-/// Those of the hexes that are certainly out of sight for the side to move.
-pub(super) fn fogged(setup: &Setup, hexes: FxHashSet<Hex>) -> FxHashSet<Hex> {
-    if hexes.is_empty() {
-        return hexes;
-    }
-    let viewer = &setup.sides[usize::from(setup.to_move.0) - 1];
-    let under = |cover: fn(&Side) -> &Cover| {
-        let mut covered = hexes.clone();
-        for side in setup.sides.iter().filter(|side| side.teams.iter().any(|team| viewer.teams.contains(team))) {
-            match cover(side) {
-                Cover::Except(clear) => clear.iter().for_each(|hex| _ = covered.remove(hex)),
-                _ => covered.clear(),
-            }
-        }
-        covered
-    };
-    &under(|side| &side.fog) | &under(|side| &side.shroud)
 }
