@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use warcouncil_tactics::ranges::{PERCENT, SIGNED};
 use warcouncil_tactics::{Board, Footing, Hex, MAX_BOARD_SIDE, SetupError, Terrain, TerrainId};
 
-use crate::node::{Node, PERCENT, SIGNED};
+use crate::node::Node;
 use crate::rules::note;
 use crate::{ErrorKind, Expected, Name};
 

@@ -4,15 +4,12 @@ use std::ops::{Range, RangeInclusive};
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use warcouncil_tactics::ranges::SIGNED;
 use warcouncil_tactics::{Board, Hex};
 use warcouncil_text::closest;
 
 use crate::reader::Reader;
 use crate::{ErrorKind, Expected, Name};
-
-pub const COUNT: RangeInclusive<i32> = 0..=1000;
-pub const PERCENT: RangeInclusive<i32> = -1000..=1000;
-pub const SIGNED: RangeInclusive<i32> = -30_000..=30_000;
 
 /// One value, and the key that it stands under.
 #[derive(Clone, Copy)]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use warcouncil_tactics::ranges::{COUNT, PERCENT, ROUNDS, SIGNED};
 use warcouncil_tactics::{
     Ability, AbilityKind, ActiveOn, Amount, AppliesTo, Aura, Modifier, Note, PoisonCare, Special, SpecialKind, Topic,
 };
@@ -9,7 +10,7 @@ use warcouncil_tactics::{
 use crate::Name;
 use crate::condition::{directions, when};
 use crate::map::Map;
-use crate::node::{COUNT, Fields, Node, PERCENT, SIGNED};
+use crate::node::{Fields, Node};
 
 const STANDARD_SPECIALS: &str =
     "backstab berserk charge deflect drain firststrike magical marksman petrify plague poison slow swarm";
@@ -142,7 +143,7 @@ fn special_kind(fields: &mut Fields<'_>) -> Option<SpecialKind> {
         "strikes" => SpecialKind::Strikes(modifier(fields)),
         "drain" => SpecialKind::Drain(modifier(fields)),
         "heal_on_hit" => SpecialKind::HealOnHit(modifier(fields)),
-        "berserk" => SpecialKind::Berserk(fields.int("rounds", 1..=1000).unwrap_or(30)),
+        "berserk" => SpecialKind::Berserk(fields.int("rounds", ROUNDS).unwrap_or(30)),
         "swarm" => SpecialKind::Swarm { min: fields.int("min", COUNT).unwrap_or(0), max: fields.int("max", COUNT) },
         "damage_type" => SpecialKind::DamageType {
             replacement: fields.get("replacement").and_then(Node::string),
@@ -164,6 +165,7 @@ fn modifier(fields: &mut Fields<'_>) -> Modifier {
     let per_level = fields.get("per_level").and_then(Node::flag).unwrap_or(false);
     modifier.set = fields.int("set", SIGNED).map(if per_level { Amount::PerLevelAbove } else { Amount::Fixed });
     fields.update("cumulative", &mut modifier.cumulative, Node::flag);
+    fields.update("stacks", &mut modifier.stacks, Node::flag);
     modifier.add = fields.int("add", SIGNED);
     modifier.multiply = fields.get("multiply").and_then(Node::number);
     modifier.divide = fields.get("divide").and_then(Node::number);
@@ -183,6 +185,8 @@ pub fn note(node: Node<'_>) -> Option<Note> {
         ("sight", Topic::Sight),
         ("combat", Topic::Combat),
         ("healing", Topic::Healing),
+        ("sequence", Topic::Sequence),
+        ("later_turns", Topic::LaterTurns),
         ("anything", Topic::Anything),
     ];
     let topic = fields.get("topic").and_then(|node| node.choice(&topics)).unwrap_or(Topic::Anything);

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use warcouncil_tactics::ranges::PERCENT;
 use warcouncil_tactics::{
     Board, Cover, MAX_SIDES, MAX_UNITS, Position, Schedule, Setup, SetupError, Sharing, Side, SideId, TimeArea,
     TimeOfDay,
@@ -9,7 +10,7 @@ use warcouncil_tactics::{
 
 use crate::game::Game;
 use crate::map::Map;
-use crate::node::{Fields, Node, PERCENT};
+use crate::node::{Fields, Node};
 use crate::rules::{Rules, definitions, note};
 use crate::units::Types;
 use crate::{ErrorKind, FORMAT, Name, Options, PositionFile};

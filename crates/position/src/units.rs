@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
+use warcouncil_tactics::ranges::{COUNT, DAMAGE, HIT_POINTS, MAX_EXPERIENCE, SIGNED};
 use warcouncil_tactics::{Alignment, Footing, Hex, SideId, Unit, Weapon};
 
 use crate::condition::status;
 use crate::game::Game;
 use crate::map::{cost, defence};
-use crate::node::{COUNT, Fields, Node, SIGNED};
+use crate::node::{Fields, Node};
 use crate::rules::{Definitions, Rules, note};
 use crate::{ErrorKind, Name};
 
-const HIT_POINTS: std::ops::RangeInclusive<i32> = 1..=30_000;
-const MAX_EXPERIENCE: i32 = 1_000_000_000;
 /// No honest chain of `like` is this long, so a longer one is taken for a loop.
 const MAX_LIKENESS: usize = 32;
 
@@ -186,7 +185,7 @@ impl<'a> Types<'a> {
         let mut fields = node.fields()?;
         let mut weapon = Weapon::new(
             fields.required("name").and_then(Node::label).unwrap_or_default(),
-            fields.required("damage").and_then(|node| node.int(0..=30_000)).unwrap_or(0),
+            fields.required("damage").and_then(|node| node.int(DAMAGE)).unwrap_or(0),
             fields.required("strikes").and_then(|node| node.int(COUNT)).unwrap_or(0),
         );
         fields.update("range", &mut weapon.range, Node::string);

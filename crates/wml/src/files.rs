@@ -158,7 +158,8 @@ fn kind_of(file_type: fs::FileType) -> FileKind {
     }
 }
 
-/// Files held in memory. A folder exists if a file lies below it, a relative path starts at `/`, and there are no links.
+/// Files held in memory. A folder exists if a file lies below it, a relative path starts at `/`, and there are no
+/// links.
 #[derive(Clone, Default)]
 pub struct MemoryFiles {
     files: BTreeMap<PathBuf, Vec<u8>>,

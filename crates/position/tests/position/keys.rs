@@ -1,7 +1,7 @@
 //! Each key means what the manual says.
 
 use warcouncil_position::{EXAMPLE, Options, read};
-use warcouncil_tactics::{Ability, Cover, Footing, Hex, Sharing, SideId, Special, Status, Unit};
+use warcouncil_tactics::{Ability, Cover, FightRequest, Footing, Hex, Sharing, SideId, Sight, Special, Status, Unit};
 
 use crate::{FIELD, setup};
 
@@ -91,4 +91,18 @@ fn translations_stand_beside_the_position() {
 #[test]
 fn spacing_and_line_breaks_do_not_matter() {
     assert_eq!(setup(&FIELD.replace(". f V", "\t.,f ,  V,\n").replace('\n', "\r\n")), setup(FIELD));
+}
+
+#[test]
+fn a_modifier_can_stack() {
+    let bonus = |keys: &str| {
+        let spear = "weapons = { name = 'spear', damage = 10, strikes = 1 }\nabilities = ['drum', 'flag']";
+        let foe = "[[unit]]\ntype = 'Guard'\nside = 2\nat = [2, 2]";
+        let rules =
+            format!("[ability.drum]\nkind = 'leadership'\nset = 20\n[ability.flag]\nkind = 'leadership'\n{keys}");
+        let text = format!("{FIELD}\n[[unit]]\ntype = 'Guard'\nside = 1\nat = [2, 1]\n{spear}\n{foe}\n{rules}");
+        let view = read(&text, &Options::default()).unwrap().position.view(SideId(1), Sight::All).unwrap();
+        view.fight(&FightRequest::new(Hex::new(2, 1), Hex::new(2, 2))).unwrap().attacker.steps.leadership
+    };
+    assert_eq!((bonus("set = 30"), bonus("set = 30\nstacks = true")), (30, 50));
 }

@@ -1,5 +1,6 @@
 //! Reads positions as users write them.
 
+mod coverage;
 mod keys;
 mod mistakes;
 #[cfg(feature = "wesnoth")]
