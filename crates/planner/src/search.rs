@@ -57,7 +57,7 @@ impl<'game> Portfolio<'game> {
         let asked = incumbent.wanted;
         incumbent.offer(&problem, problem.plan([]));
         let members = lineup.into_iter().map(|(kind, share)| Member { kind, share, search: None }).collect();
-        let bound = if problem.ticks() == 0 { -Range::ENDLESS } else { Range::ENDLESS };
+        let bound = if problem.ticks() == 0 { -Range::INFINITY } else { Range::INFINITY };
         Self { problem, incumbent, asked, members, bound, is_out_of_range: false }
     }
 
@@ -71,7 +71,7 @@ impl<'game> Portfolio<'game> {
             self.members[index].share.charge(if self.incumbent.wanted > wanted { work / 4 } else { work });
             match turn {
                 Status::Paused => {}
-                Status::Finished => self.bound = -Range::ENDLESS,
+                Status::Finished => self.bound = -Range::INFINITY,
                 Status::Endless => return Err(self.problem.refusal()),
                 Status::GaveUp | Status::OutOfRange => {
                     let search = self.members.remove(index).search;
@@ -108,7 +108,7 @@ impl<'game> Portfolio<'game> {
     pub fn bound(&self) -> Option<i128> {
         let searches = self.members.iter().filter_map(|member| member.search.as_ref());
         let open = searches.map(|search| search.bound()).fold(self.bound, i128::min);
-        (open < Range::ENDLESS).then(|| open.max(self.incumbent.wanted - 1))
+        (open < Range::INFINITY).then(|| open.max(self.incumbent.wanted - 1))
     }
 }
 

@@ -1,11 +1,17 @@
 //! Sums of columns, in checked arithmetic, for building a programme.
 
-use super::{NoProgram, Range, is_endless};
+use super::{NoProgram, Range, is_infinite};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Term {
+    pub column: u32,
+    pub coefficient: i128,
+}
 
 /// `constant + Σ coefficient × column`. No column comes twice, and no coefficient is zero.
 #[derive(Clone, Debug, Default)]
 pub struct Linear {
-    pub terms: Vec<(u32, i128)>,
+    pub terms: Vec<Term>,
     pub constant: i128,
 }
 
@@ -15,20 +21,21 @@ impl Linear {
     }
 
     pub fn column(column: u32) -> Self {
-        Self { terms: vec![(column, 1)], constant: 0 }
+        Self { terms: vec![Term { column, coefficient: 1 }], constant: 0 }
     }
 
     /// Adds `factor × other`.
     pub fn add(&mut self, factor: i128, other: &Self) -> Result<(), NoProgram> {
         let plus = |sum: i128, value: i128| sum.checked_add(factor.checked_mul(value)?);
         self.constant = plus(self.constant, other.constant).ok_or(NoProgram::TooLarge)?;
-        for &(column, coefficient) in &other.terms {
-            let place = self.terms.iter().position(|term| term.0 == column).unwrap_or_else(|| {
-                self.terms.push((column, 0));
-                self.terms.len() - 1
-            });
-            self.terms[place].1 = plus(self.terms[place].1, coefficient).ok_or(NoProgram::TooLarge)?;
-            if self.terms[place].1 == 0 {
+        for &Term { column, coefficient } in &other.terms {
+            let place = self.terms.iter().position(|term| term.column == column).unwrap_or(self.terms.len());
+            if place == self.terms.len() {
+                self.terms.push(Term { column, coefficient: 0 });
+            }
+            let term = &mut self.terms[place];
+            term.coefficient = plus(term.coefficient, coefficient).ok_or(NoProgram::TooLarge)?;
+            if term.coefficient == 0 {
                 self.terms.swap_remove(place);
             }
         }
@@ -40,20 +47,20 @@ impl Linear {
         Ok(self)
     }
 
-    /// The values that the sum can take. An end that overflows is endless.
-    pub fn span(&self, ranges: &[Range]) -> Range {
-        span(self.terms.iter().copied(), self.constant, ranges)
+    /// The values that the sum can take within `ranges`. An end that overflows is infinite, which is weaker but true.
+    pub fn activity(&self, ranges: &[Range]) -> Range {
+        activity(self.terms.iter().copied(), self.constant, ranges)
     }
 }
 
-pub fn span(terms: impl Iterator<Item = (u32, i128)> + Clone, constant: i128, ranges: &[Range]) -> Range {
+pub fn activity(terms: impl Iterator<Item = Term> + Clone, constant: i128, ranges: &[Range]) -> Range {
     let extreme = |highest: bool| {
-        terms.clone().try_fold(constant, |sum, (column, coefficient)| {
+        terms.clone().try_fold(constant, |sum, Term { column, coefficient }| {
             let range = ranges[column as usize];
             let end = if (coefficient > 0) == highest { range.most } else { range.least };
-            if is_endless(end) { None } else { sum.checked_add(coefficient.checked_mul(end)?) }
+            if is_infinite(end) { None } else { sum.checked_add(coefficient.checked_mul(end)?) }
         })
     };
-    let least = extreme(false).map_or(-Range::ENDLESS, |least| least.max(-Range::ENDLESS));
-    Range { least, most: extreme(true).unwrap_or(Range::ENDLESS) }
+    let least = extreme(false).map_or(-Range::INFINITY, |least| least.max(-Range::INFINITY));
+    Range { least, most: extreme(true).unwrap_or(Range::INFINITY) }
 }

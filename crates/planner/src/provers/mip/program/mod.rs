@@ -1,15 +1,21 @@
 //! A problem as an integer programme, in exact numbers.
 //!
 //! The columns count how many of each order have been placed *so far* at each tick. A branch on such a count splits
-//! plans into "by now" and "later", which says far more than a branch on one tick's orders. Every valid plan is a
-//! solution; not every solution need be a plan, since each is replayed before it is believed.
+//! plans into "by now" and "later", which says far more than a branch on one tick's orders.
+//!
+//! Every valid plan that places no useless order (see `Monotonicity`) is a solution with the same objective, so a
+//! bound on the programme is a bound on the plans. Not every solution is a plan, so each is replayed before it counts.
 
 mod build;
 mod domain;
 mod linear;
-mod reduce;
+mod presolve;
+#[cfg(test)]
+pub mod random;
+#[cfg(test)]
+mod tests;
 
-pub use domain::Domain;
+pub use domain::{Conflict, Domain};
 use warcouncil_economy::{OrderId, Placement, Tick};
 
 use crate::provers::mip::simplex::sparse::Sparse;
@@ -23,15 +29,15 @@ pub struct Range {
 
 impl Range {
     /// As `most`, no bound; negated as `least`, the same.
-    pub const ENDLESS: i128 = i128::MAX;
-    pub const ALL: Self = Self { least: -Self::ENDLESS, most: Self::ENDLESS };
+    pub const INFINITY: i128 = i128::MAX;
+    pub const ALL: Self = Self { least: -Self::INFINITY, most: Self::INFINITY };
 
     pub const fn at_least(least: i128) -> Self {
-        Self { least, most: Self::ENDLESS }
+        Self { least, most: Self::INFINITY }
     }
 
     pub const fn at_most(most: i128) -> Self {
-        Self { least: -Self::ENDLESS, most }
+        Self { least: -Self::INFINITY, most }
     }
 
     pub const fn exactly(value: i128) -> Self {
@@ -51,14 +57,17 @@ impl Range {
     }
 
     /// The range less `offset`, or `None` past the range of `i128`.
-    pub fn lowered_by(self, offset: i128) -> Option<Self> {
-        let lower = |end: i128| if is_endless(end) { Some(end) } else { end.checked_sub(offset) };
+    pub fn minus(self, offset: i128) -> Option<Self> {
+        let lower = |end: i128| if is_infinite(end) { Some(end) } else { end.checked_sub(offset) };
         Some(Self { least: lower(self.least)?, most: lower(self.most)? })
     }
 }
 
-pub fn is_endless(end: i128) -> bool {
-    end == Range::ENDLESS || end == -Range::ENDLESS
+/// The furthest from zero that an end of a row's range, or a constant, may be. Sums of a few then fit in `i128`.
+const LARGEST_SUM: i128 = 1 << 124;
+
+pub fn is_infinite(end: i128) -> bool {
+    end == Range::INFINITY || end == -Range::INFINITY
 }
 
 /// `value as f64`, without the slow call for the common small values.
@@ -79,7 +88,7 @@ pub enum Role {
     /// How many of an order have been placed up to and including the tick.
     Count(OrderId),
     /// 1 if a requirement is held at the tick, or a store is full.
-    Gate,
+    Indicator,
     /// All that an item has been yielded so far, less what its cap took.
     Income,
     /// All that has been paid so far for an order whose price rises.
@@ -88,19 +97,28 @@ pub enum Role {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Column {
-    pub tick: u32,
+    pub tick: Tick,
     pub role: Role,
-    /// Whether some order requires what this counts, so that the least part of one allows a great many.
-    pub is_key: bool,
+    /// Whether a big-M row lets an order through in proportion to this column. A tiny fraction of it then allows
+    /// many orders, so it must not be taken for zero.
+    pub opens_big_m_row: bool,
     /// The largest bound that can be multiplied by each of the column's coefficients and summed without overflow.
     pub ceiling: i128,
 }
 
-/// An order's count at a tick: a number, plus a column unless presolving has settled it.
+/// `offset`, plus a column unless presolve has fixed it.
 #[derive(Clone, Copy, Debug)]
-struct Count {
-    base: i128,
+struct Shifted {
+    offset: i128,
     column: Option<u32>,
+}
+
+/// How many of an order have been placed up to and including a tick.
+#[derive(Clone, Copy, Debug)]
+struct OrderCount {
+    tick: Tick,
+    order: OrderId,
+    total: Shifted,
 }
 
 /// Maximise the last row plus `objective_constant`. Variables are the columns, then the rows' sums.
@@ -112,7 +130,7 @@ pub struct Program {
     pub ranges: Vec<Range>,
     pub objective_constant: i128,
     /// In time order.
-    counts: Vec<(u32, OrderId, Count)>,
+    counts: Vec<OrderCount>,
 }
 
 /// Why a problem has no programme.
@@ -129,9 +147,14 @@ impl Program {
         self.columns.len()
     }
 
-    /// Whether a column is one to branch on. The others are whole once these are.
-    pub fn is_counted(&self, column: usize) -> bool {
-        matches!(self.columns[column].role, Role::Count(_) | Role::Gate)
+    /// Whether a column is one to branch on. Once these are fixed, they name one plan, which replay can judge.
+    pub fn is_branching_column(&self, column: usize) -> bool {
+        matches!(self.columns[column].role, Role::Count(_) | Role::Indicator)
+    }
+
+    /// Those columns, in time order.
+    pub fn branching_columns(&self) -> impl Iterator<Item = usize> {
+        (0..self.width()).filter(|&column| self.is_branching_column(column))
     }
 
     pub fn objective_row(&self) -> usize {
@@ -144,14 +167,16 @@ impl Program {
 
     /// The orders that give each count column the value `count_of(column)`.
     pub fn placements(&self, count_of: impl Fn(usize) -> i128) -> Vec<Placement> {
-        let order_count = self.counts.iter().map(|(_, order, _)| order.0 + 1).max().unwrap_or(0);
+        let order_count = self.counts.iter().map(|count| count.order.0 + 1).max().unwrap_or(0);
         let mut so_far = vec![0; order_count];
-        let placement = |&(tick, order, count): &(u32, OrderId, Count)| {
-            let total = count.base.saturating_add(count.column.map_or(0, |column| count_of(column as usize)));
-            let count = total - so_far[order.0];
-            so_far[order.0] = so_far[order.0].max(total);
-            (count > 0).then_some(Placement { tick: Tick(tick), order, count })
-        };
-        self.counts.iter().filter_map(placement).collect()
+        let mut placements = Vec::new();
+        for &OrderCount { tick, order, total: Shifted { offset, column } } in &self.counts {
+            let total = offset.saturating_add(column.map_or(0, |column| count_of(column as usize)));
+            if total > so_far[order] {
+                placements.push(Placement { tick, order, count: total - so_far[order] });
+                so_far[order] = total;
+            }
+        }
+        placements
     }
 }

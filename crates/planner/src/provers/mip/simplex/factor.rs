@@ -70,18 +70,30 @@ impl Factors {
         self.updates.close(position, column[position]);
     }
 
-    /// Multiplies by the inverse of the basis.
+    /// Multiplies by the inverse of the basis (FTRAN).
     pub fn solve(&self, vector: &mut [f64]) {
-        (0..self.lower.pivots.len()).for_each(|index| self.lower.apply(index, vector));
-        (0..self.upper.pivots.len()).rev().for_each(|index| self.upper.apply(index, vector));
-        (0..self.updates.pivots.len()).for_each(|index| self.updates.apply(index, vector));
+        for index in 0..self.lower.pivots.len() {
+            self.lower.apply(index, vector);
+        }
+        for index in (0..self.upper.pivots.len()).rev() {
+            self.upper.apply(index, vector);
+        }
+        for index in 0..self.updates.pivots.len() {
+            self.updates.apply(index, vector);
+        }
     }
 
-    /// Multiplies by the transposed inverse of the basis.
+    /// Multiplies by the transposed inverse of the basis (BTRAN).
     pub fn solve_transposed(&self, vector: &mut [f64]) {
-        (0..self.updates.pivots.len()).rev().for_each(|index| self.updates.apply_transposed(index, vector));
-        (0..self.upper.pivots.len()).for_each(|index| self.upper.apply_transposed(index, vector));
-        (0..self.lower.pivots.len()).rev().for_each(|index| self.lower.apply_transposed(index, vector));
+        for index in (0..self.updates.pivots.len()).rev() {
+            self.updates.apply_transposed(index, vector);
+        }
+        for index in 0..self.upper.pivots.len() {
+            self.upper.apply_transposed(index, vector);
+        }
+        for index in (0..self.lower.pivots.len()).rev() {
+            self.lower.apply_transposed(index, vector);
+        }
     }
 
     /// Factorises the variables marked basic, and writes which one stands at each position.
@@ -229,7 +241,9 @@ impl<'a> Kernel<'a> {
                 let entries = touched.iter().map(|&other| (other, std::mem::take(&mut work[other as usize])));
                 self.store(column, row, pivot, entries, factors);
             }
-            touched.drain(..).for_each(|row| work[row as usize] = 0.0);
+            for row in touched.drain(..) {
+                work[row as usize] = 0.0;
+            }
         }
     }
 

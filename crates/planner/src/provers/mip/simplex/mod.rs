@@ -1,6 +1,6 @@
 //! A warm-started dual simplex method, in floating point.
 //!
-//! It only proposes: prices to bound a branch with, and counts to branch on. No answer rests on its arithmetic.
+//! It only proposes: duals to bound a node with, and columns to branch on. No answer rests on its arithmetic.
 
 mod factor;
 mod pivot;
@@ -40,8 +40,15 @@ impl Relaxation {
     }
 }
 
+/// The interval that a variable must lie in. Either end may be infinite.
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    pub lower: f64,
+    pub upper: f64,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
+enum BasisStatus {
     Basic,
     AtLower,
     AtUpper,
@@ -49,19 +56,19 @@ pub enum Status {
 
 /// How a run of the method ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum LpStatus {
     Optimal,
-    /// [`Simplex::ray`] holds the multipliers that show it.
+    /// [`Simplex::farkas_ray`] holds the multipliers that show it.
     Infeasible,
     /// The cost passed the cutoff, and can only rise.
     Cutoff,
-    OutOfPivots,
+    PivotLimit,
 }
 
 /// All that a pivot changes, except the factors.
 #[derive(Debug, Default)]
 struct Vertex {
-    status: Vec<Status>,
+    status: Vec<BasisStatus>,
     /// The variable at each position of the basis.
     basic: Vec<u32>,
     values: Vec<f64>,
@@ -83,18 +90,22 @@ impl Vertex {
 /// Enough to start the method again where it once stood.
 #[derive(Debug)]
 pub struct Basis {
-    status: Box<[Status]>,
+    status: Box<[BasisStatus]>,
     /// The weights of the basic variables, in the order of the variables.
     weights: Box<[f32]>,
 }
 
 impl Basis {
-    /// The basis of all rows, but for the `swaps`: each a column, and the row whose place it takes.
-    pub fn of_rows(relaxation: &Relaxation, swaps: impl Iterator<Item = (usize, usize)>) -> Self {
+    /// A crash basis: each row's own variable, unless `replacement(row)` names a column to take its place.
+    pub fn crash(relaxation: &Relaxation, replacement: impl Fn(usize) -> Option<usize>) -> Self {
         let (width, height) = (relaxation.column_count(), relaxation.rows.len());
-        let mut status = vec![Status::AtLower; width];
-        status.resize(width + height, Status::Basic);
-        swaps.for_each(|(column, row)| status.swap(column, width + row));
+        let mut status = vec![BasisStatus::AtLower; width];
+        status.resize(width + height, BasisStatus::Basic);
+        for row in 0..height {
+            if let Some(column) = replacement(row) {
+                status.swap(column, width + row);
+            }
+        }
         Self { status: status.into(), weights: vec![1.0; height].into() }
     }
 
@@ -109,8 +120,10 @@ pub struct Simplex<'a> {
     upper: Vec<f64>,
     vertex: Vertex,
     factors: Factors,
-    /// The vertex and the count of updates that a trial goes back to.
-    saved: (Vertex, usize),
+    /// The vertex that strong branching goes back to.
+    saved_vertex: Vertex,
+    /// The count of updates to the factors at that vertex.
+    saved_updates: usize,
     /// The largest value when the values were last worked out afresh.
     magnitude: f64,
     scratch: pivot::Scratch,
@@ -118,11 +131,11 @@ pub struct Simplex<'a> {
 }
 
 impl<'a> Simplex<'a> {
-    /// Starts from the basis of all rows. Every variable is free until it is given bounds.
+    /// Starts from the slack basis. Every variable is free until it is given bounds.
     pub fn new(relaxation: &'a Relaxation) -> Self {
         let (width, height) = (relaxation.column_count(), relaxation.rows.len());
-        let mut status = vec![Status::AtLower; width];
-        status.resize(width + height, Status::Basic);
+        let mut status = vec![BasisStatus::AtLower; width];
+        status.resize(width + height, BasisStatus::Basic);
         let mut reduced_costs = relaxation.costs.clone();
         reduced_costs.resize(width + height, 0.0);
         let vertex = Vertex {
@@ -138,7 +151,8 @@ impl<'a> Simplex<'a> {
             upper: vec![f64::INFINITY; width + height],
             vertex,
             factors: Factors::default(),
-            saved: Default::default(),
+            saved_vertex: Vertex::default(),
+            saved_updates: 0,
             magnitude: 0.0,
             scratch: pivot::Scratch::new(width, height),
             pivots: 0,
@@ -146,7 +160,7 @@ impl<'a> Simplex<'a> {
     }
 
     #[inline]
-    pub fn set_bounds(&mut self, variable: usize, lower: f64, upper: f64) {
+    pub fn set_bounds(&mut self, variable: usize, Bounds { lower, upper }: Bounds) {
         self.lower[variable] = lower;
         self.upper[variable] = upper;
     }
@@ -156,16 +170,16 @@ impl<'a> Simplex<'a> {
     }
 
     pub fn is_basic(&self, variable: usize) -> bool {
-        self.vertex.status[variable] == Status::Basic
+        self.vertex.status[variable] == BasisStatus::Basic
     }
 
-    /// The price of each row.
-    pub fn prices(&self) -> &[f64] {
+    /// The dual value of each row.
+    pub fn duals(&self) -> &[f64] {
         &self.vertex.reduced_costs[self.relaxation.column_count()..]
     }
 
-    /// After [`Ending::Infeasible`], the direction in which the prices raise the cost without end.
-    pub fn ray(&self) -> &[f64] {
+    /// After [`LpStatus::Infeasible`], the direction in which the duals raise the cost without end.
+    pub fn farkas_ray(&self) -> &[f64] {
         &self.scratch.inverse_row
     }
 
@@ -182,7 +196,7 @@ impl<'a> Simplex<'a> {
     pub fn is_unbounded(&self) -> bool {
         let Vertex { status, reduced_costs, .. } = &self.vertex;
         (0..status.len()).any(|variable| {
-            status[variable] == Status::AtUpper
+            status[variable] == BasisStatus::AtUpper
                 && self.upper[variable].is_infinite()
                 && reduced_costs[variable] < -DUAL_TOLERANCE
         })
@@ -199,10 +213,11 @@ impl<'a> Simplex<'a> {
 
     pub fn load(&mut self, basis: &Basis) {
         self.vertex.status.copy_from_slice(&basis.status);
-        let mut weights = basis.weights.iter();
-        let mut weight_of = |status: &Status| (*status == Status::Basic).then(|| weights.next()).flatten();
-        let by_variable: Vec<f64> =
-            basis.status.iter().map(|status| weight_of(status).map_or(1.0, |&weight| weight.into())).collect();
+        let mut by_variable = vec![1.0; basis.status.len()];
+        let basic = (0..by_variable.len()).filter(|&variable| self.is_basic(variable));
+        for (variable, &weight) in basic.zip(&basis.weights) {
+            by_variable[variable] = weight.into();
+        }
         self.factorise(&by_variable);
     }
 
@@ -214,48 +229,48 @@ impl<'a> Simplex<'a> {
     }
 
     /// Pivots until the bounds hold, the cost passes `cutoff`, or `most_pivots` are spent.
-    pub fn solve(&mut self, cutoff: f64, most_pivots: u64) -> Ending {
+    pub fn solve(&mut self, cutoff: f64, most_pivots: u64) -> LpStatus {
         let last_pivot = self.pivots + most_pivots;
         self.compute_values();
         loop {
             let stop = last_pivot.min(self.pivots + MOST_UPDATES.saturating_sub(self.factors.update_count()) as u64);
             match self.iterate(cutoff, stop) {
-                Ending::OutOfPivots if self.pivots < last_pivot => self.refresh(),
+                LpStatus::PivotLimit if self.pivots < last_pivot => self.refactorise(),
                 // Values that have shrunk still carry the rounding error of the large ones.
-                Ending::Optimal if self.largest_value() * 1e3 < self.magnitude => self.compute_values(),
-                ending => return ending,
+                LpStatus::Optimal if self.largest_value() * 1e3 < self.magnitude => self.compute_values(),
+                status => return status,
             }
         }
     }
 
-    /// Remembers this vertex, for [`Self::trial`] to start from and [`Self::end_trials`] to come back to.
-    pub fn begin_trials(&mut self) {
+    /// Remembers this vertex, for [`Self::strong_branch`] to start from and [`Self::restore_vertex`] to come back to.
+    pub fn save_vertex(&mut self) {
         if self.factors.update_count() > MOST_UPDATES / 3 {
-            self.refresh();
+            self.refactorise();
         }
-        self.saved.0.copy_from(&self.vertex);
-        self.saved.1 = self.factors.update_count();
+        self.saved_vertex.copy_from(&self.vertex);
+        self.saved_updates = self.factors.update_count();
     }
 
     /// Pivots a little with other bounds on one basic variable.
-    pub fn trial(&mut self, variable: usize, bounds: (f64, f64), cutoff: f64, most_pivots: u64) -> Ending {
-        self.end_trials();
-        let kept = (self.lower[variable], self.upper[variable]);
-        self.set_bounds(variable, bounds.0, bounds.1);
-        let ending = self.iterate(cutoff, self.pivots + most_pivots);
-        self.set_bounds(variable, kept.0, kept.1);
-        ending
+    pub fn strong_branch(&mut self, variable: usize, bounds: Bounds, cutoff: f64, most_pivots: u64) -> LpStatus {
+        self.restore_vertex();
+        let kept = Bounds { lower: self.lower[variable], upper: self.upper[variable] };
+        self.set_bounds(variable, bounds);
+        let status = self.iterate(cutoff, self.pivots + most_pivots);
+        self.set_bounds(variable, kept);
+        status
     }
 
-    pub fn end_trials(&mut self) {
-        if self.factors.update_count() != self.saved.1 {
-            self.vertex.copy_from(&self.saved.0);
-            self.factors.keep_updates(self.saved.1);
+    pub fn restore_vertex(&mut self) {
+        if self.factors.update_count() != self.saved_updates {
+            self.vertex.copy_from(&self.saved_vertex);
+            self.factors.keep_updates(self.saved_updates);
         }
     }
 
     /// Works everything out afresh from the basis, which sheds the rounding error of the pivots.
-    pub fn refresh(&mut self) {
+    pub fn refactorise(&mut self) {
         self.factorise(&self.weights_by_variable());
         self.compute_values();
     }
@@ -270,12 +285,12 @@ impl<'a> Simplex<'a> {
 
     fn factorise(&mut self, weights_by_variable: &[f64]) {
         let Vertex { status, basic, weights, .. } = &mut self.vertex;
-        self.factors.factorise(self.relaxation, |variable| status[variable] == Status::Basic, basic);
-        for status in status.iter_mut().filter(|status| **status == Status::Basic) {
-            *status = Status::AtLower;
+        self.factors.factorise(self.relaxation, |variable| status[variable] == BasisStatus::Basic, basic);
+        for status in status.iter_mut().filter(|status| **status == BasisStatus::Basic) {
+            *status = BasisStatus::AtLower;
         }
         for (&variable, weight) in basic.iter().zip(weights) {
-            status[variable as usize] = Status::Basic;
+            status[variable as usize] = BasisStatus::Basic;
             *weight = weights_by_variable[variable as usize];
         }
         self.compute_reduced_costs();
@@ -287,7 +302,7 @@ impl<'a> Simplex<'a> {
         let Vertex { status, reduced_costs, .. } = &mut self.vertex;
         for (variable, reduced_cost) in reduced_costs.iter_mut().enumerate() {
             *reduced_cost = match costs.get(variable) {
-                _ if status[variable] == Status::Basic => 0.0,
+                _ if status[variable] == BasisStatus::Basic => 0.0,
                 Some(cost) => cost - dot(&multipliers, columns.line(variable)),
                 None => -multipliers[variable - costs.len()],
             };
@@ -301,16 +316,16 @@ impl<'a> Simplex<'a> {
         let sums = &mut self.scratch.column;
         sums.fill(0.0);
         for variable in 0..status.len() {
-            if status[variable] == Status::Basic {
+            if status[variable] == BasisStatus::Basic {
                 continue;
             }
             let (lower, upper) = (self.lower[variable], self.upper[variable]);
             let at_upper = if reduced_costs[variable].abs() > DUAL_TOLERANCE {
                 reduced_costs[variable] < 0.0
             } else {
-                upper.is_finite() && (status[variable] == Status::AtUpper || lower.is_infinite())
+                upper.is_finite() && (status[variable] == BasisStatus::AtUpper || lower.is_infinite())
             };
-            status[variable] = if at_upper { Status::AtUpper } else { Status::AtLower };
+            status[variable] = if at_upper { BasisStatus::AtUpper } else { BasisStatus::AtLower };
             let value = match (at_upper, lower.is_finite(), upper.is_finite()) {
                 (true, _, true) => upper,
                 (false, true, _) => lower,

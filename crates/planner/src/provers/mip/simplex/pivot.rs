@@ -1,7 +1,7 @@
 //! One step of the dual simplex method: which variable leaves, which enters, and the updates.
 
 use super::sparse::subtract_multiple;
-use super::{DUAL_TOLERANCE, Ending, Simplex, Status, Vertex};
+use super::{BasisStatus, DUAL_TOLERANCE, LpStatus, Simplex, Vertex};
 
 /// Entries of the tableau below this are taken for rounding error.
 const LEAST_PIVOT: f64 = 1e-9;
@@ -18,9 +18,16 @@ struct Candidate {
     room: f64,
 }
 
+/// The variable that leaves the basis.
+struct Leaving {
+    position: usize,
+    /// How far it is above its upper bound or, if negative, below its lower one.
+    excess: f64,
+}
+
 /// Vectors that are kept between pivots only to save allocating them.
 pub struct Scratch {
-    /// The leaving variable's row of the inverse, signed so that the prices move along it.
+    /// The leaving variable's row of the inverse, signed so that the duals move along it.
     pub inverse_row: Vec<f64>,
     pub column: Vec<f64>,
     column_nonzeros: Vec<u32>,
@@ -47,27 +54,27 @@ impl Scratch {
 
 impl Simplex<'_> {
     /// Pivots, without factorising, until the count of pivots reaches `stop`.
-    pub(super) fn iterate(&mut self, cutoff: f64, stop: u64) -> Ending {
+    pub(super) fn iterate(&mut self, cutoff: f64, stop: u64) -> LpStatus {
         loop {
             if self.cost() > cutoff {
-                return Ending::Cutoff;
+                return LpStatus::Cutoff;
             }
-            let Some((position, excess)) = self.choose_leaving() else { return Ending::Optimal };
+            let Some(Leaving { position, excess }) = self.choose_leaving() else { return LpStatus::Optimal };
             if self.pivots >= stop {
-                return Ending::OutOfPivots;
+                return LpStatus::PivotLimit;
             }
             self.pivots += 1;
             let weight = self.compute_pivot_row(position, -excess.signum());
             let slack = self.relaxation.tolerances[self.vertex.basic[position] as usize] + self.noise();
-            let Some(entering) = self.choose_entering(excess.abs() - slack) else { return Ending::Infeasible };
+            let Some(entering) = self.choose_entering(excess.abs() - slack) else { return LpStatus::Infeasible };
             self.flip_bounds();
-            self.move_prices(position, entering, -excess.signum());
+            self.update_duals(position, entering, -excess.signum());
             self.exchange(position, entering.variable as usize, excess > 0.0, weight);
         }
     }
 
-    /// The position furthest outside its bounds for the length of its row, and by how much it is above them.
-    fn choose_leaving(&self) -> Option<(usize, f64)> {
+    /// Dual steepest-edge pricing: the variable furthest outside its bounds for the length of its row.
+    fn choose_leaving(&self) -> Option<Leaving> {
         let Vertex { basic, values, weights, .. } = &self.vertex;
         let noise = self.noise();
         let (mut chosen, mut best) = (None, 0.0);
@@ -80,7 +87,7 @@ impl Simplex<'_> {
                 && outside * outside > best * weights[position]
             {
                 best = outside * outside / weights[position];
-                chosen = Some((position, if above > below { above } else { -below }));
+                chosen = Some(Leaving { position, excess: if above > below { above } else { -below } });
             }
         }
         chosen
@@ -102,20 +109,20 @@ impl Simplex<'_> {
             }
             weight += *entry * *entry;
             subtract_multiple(structural_row, -*entry, self.relaxation.rows.line(row));
-            if status[width + row] != Status::Basic {
+            if status[width + row] != BasisStatus::Basic {
                 pivot_row.push(((width + row) as u32, *entry));
             }
         }
         for (column, entry) in structural_row.iter_mut().enumerate().filter(|(_, entry)| **entry != 0.0) {
             let entry = std::mem::take(entry);
-            if status[column] != Status::Basic {
+            if status[column] != BasisStatus::Basic {
                 pivot_row.push((column as u32, entry));
             }
         }
         weight
     }
 
-    /// The long-step ratio test: passes variables that can flip to their other bound while the cost still rises.
+    /// The bound-flipping ratio test, with Harris's tolerance: passes variables that can flip to their other bound while the cost still rises.
     fn choose_entering(&mut self, mut slope: f64) -> Option<Candidate> {
         let Scratch { pivot_row, candidates, flipped, .. } = &mut self.scratch;
         let Vertex { status, reduced_costs, .. } = &self.vertex;
@@ -123,7 +130,7 @@ impl Simplex<'_> {
         candidates.clear();
         flipped.clear();
         for &(variable, entry) in pivot_row.iter() {
-            let side = if status[variable as usize] == Status::AtLower { 1.0 } else { -1.0 };
+            let side = if status[variable as usize] == BasisStatus::AtLower { 1.0 } else { -1.0 };
             if -side * entry > LEAST_PIVOT && range(variable) > 0.0 {
                 let room = (side * reduced_costs[variable as usize]).max(0.0);
                 candidates.push(Candidate { variable, rate: entry.abs(), room });
@@ -154,8 +161,8 @@ impl Simplex<'_> {
         let Vertex { status, basic, values, .. } = &mut self.vertex;
         sums.fill(0.0);
         for variable in flipped.iter().map(|&variable| variable as usize) {
-            let to_upper = status[variable] == Status::AtLower;
-            status[variable] = if to_upper { Status::AtUpper } else { Status::AtLower };
+            let to_upper = status[variable] == BasisStatus::AtLower;
+            status[variable] = if to_upper { BasisStatus::AtUpper } else { BasisStatus::AtLower };
             let value = if to_upper { self.upper[variable] } else { self.lower[variable] };
             let change = value - std::mem::replace(&mut values[variable], value);
             match variable.checked_sub(structural_row.len()) {
@@ -169,7 +176,7 @@ impl Simplex<'_> {
         }
     }
 
-    fn move_prices(&mut self, position: usize, entering: Candidate, sign: f64) {
+    fn update_duals(&mut self, position: usize, entering: Candidate, sign: f64) {
         let Vertex { basic, reduced_costs, .. } = &mut self.vertex;
         let step = entering.room / entering.rate;
         subtract_multiple(reduced_costs, -step, &self.scratch.pivot_row);
@@ -209,8 +216,8 @@ impl Simplex<'_> {
         weights[position] = (weight * reciprocal * reciprocal).max(LEAST_WEIGHT);
         values[entering] += step;
         values[leaving] = bound;
-        status[entering] = Status::Basic;
-        status[leaving] = if leaves_above { Status::AtUpper } else { Status::AtLower };
+        status[entering] = BasisStatus::Basic;
+        status[leaving] = if leaves_above { BasisStatus::AtUpper } else { BasisStatus::AtLower };
         basic[position] = entering as u32;
         self.factors.update(position, column, &column_nonzeros[..count]);
     }

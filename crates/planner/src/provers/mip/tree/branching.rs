@@ -1,203 +1,190 @@
-//! Chooses the count to branch on: the one whose two sides both lose the most, by trial or by experience.
+//! Reliability branching: picks the column whose two children both lose the most.
+//!
+//! The losses come from pseudocosts, or from strong branching while a column has too few observations. The choice
+//! affects only speed, since `≤ n` and `≥ n + 1` together keep every whole value.
 
-use super::branch::{Branch, TRUSTED_ERROR};
 use super::node::Decision;
+use super::pseudocosts::Pseudocosts;
+use super::subproblem::Subproblem;
 use crate::budget::Work;
 use crate::model::Incumbent;
 use crate::provers::mip::program::{Range, approximate};
-use crate::provers::mip::simplex::Ending;
+use crate::provers::mip::simplex::LpStatus;
 
-const WHOLE_WITHIN: f64 = 1e-6;
+const INTEGRALITY_TOLERANCE: f64 = 1e-6;
+/// A value can tell whole from fractional while its rounding error is below this.
+const TRUSTED_ERROR: f64 = 1e-3;
 const LEAST_LOSS: f64 = 1e-4;
-/// About how many lessons a mean remembers.
-const MEMORY: f64 = 30.0;
-/// A search that has had this many lessons is a long one, in which good forks are worth more trials.
+/// A search with this many observations is a long one, in which a good choice is worth more strong branching.
 const LONG_SEARCH: u32 = 2_000;
 
-/// How much is spent on choosing a fork.
-struct Care {
-    /// A count with this many lessons on each side needs no trial.
-    reliable: u32,
-    /// The choice ends after this many counts in a row that are no better.
+struct StrongBranchingLimits {
+    /// A column with this many observations in each direction is judged by its pseudocosts.
+    reliability: u32,
+    /// The choice ends after this many columns in a row that are no better.
     look_ahead: u32,
-    trial_pivots: u64,
+    /// For each child.
+    pivots: u64,
 }
 
-/// What the objective lost, for each unit that a column was pushed down or up.
-#[derive(Clone, Copy, Debug)]
-pub struct Lesson {
-    column: usize,
-    upwards: bool,
-    loss_rate: f64,
-}
-
-impl Lesson {
-    pub fn new(decision: &Decision, loss: f64) -> Self {
-        let loss_rate = loss.max(0.0) / decision.distance.abs().max(0.05);
-        Self { column: decision.column, upwards: decision.distance > 0.0, loss_rate }
-    }
-}
-
-/// For each column and direction, the mean of the recent lessons, and how many there have been.
-#[derive(Clone, Debug)]
-pub struct Experience {
-    means: Vec<[(f64, u32); 2]>,
-    total: u32,
-    /// The lessons since this copy was made.
-    pub news: Vec<Lesson>,
-}
-
-impl Experience {
-    pub fn new(width: usize) -> Self {
-        Self { means: vec![[(0.0, 0); 2]; width], total: 0, news: Vec::new() }
-    }
-
-    pub fn learn(&mut self, lesson: Lesson) {
-        self.absorb(lesson);
-        self.news.push(lesson);
-    }
-
-    pub fn absorb(&mut self, lesson: Lesson) {
-        let (mean, count) = &mut self.means[lesson.column][usize::from(lesson.upwards)];
-        (*count, self.total) = (count.saturating_add(1), self.total.saturating_add(1));
-        *mean += (lesson.loss_rate - *mean) / f64::from(*count).min(MEMORY);
-    }
-
-    fn care(&self) -> Care {
-        if self.total < LONG_SEARCH {
-            Care { reliable: 3, look_ahead: 4, trial_pivots: 6 }
+impl StrongBranchingLimits {
+    fn given(pseudocosts: &Pseudocosts) -> Self {
+        if pseudocosts.total() < LONG_SEARCH {
+            Self { reliability: 3, look_ahead: 4, pivots: 6 }
         } else {
-            Care { reliable: 8, look_ahead: 8, trial_pivots: 16 }
+            Self { reliability: 8, look_ahead: 8, pivots: 16 }
         }
     }
+}
 
-    fn expected_loss(&self, column: usize, distance: f64) -> f64 {
-        self.means[column][usize::from(distance > 0.0)].0 * distance.abs()
+/// A column's range, split in two.
+#[derive(Clone, Copy)]
+pub struct Branching {
+    pub down: Decision,
+    pub up: Decision,
+}
+
+impl Branching {
+    fn column(&self) -> usize {
+        self.down.column
     }
 
-    fn lessons(&self, column: usize) -> u32 {
-        self.means[column][0].1.min(self.means[column][1].1)
+    /// The product rule.
+    fn score(&self) -> f64 {
+        let Self { down, up } = self;
+        // A child that loses next to nothing must not hide that the other is nearly pruned.
+        let least = LEAST_LOSS.max(0.02 * down.loss.max(up.loss).min(1.0));
+        down.loss.max(least) * up.loss.max(least)
     }
 }
 
-/// The two sides of a fork.
-pub type Fork = [Decision; 2];
-
 pub enum Choice {
-    /// Every count that can be trusted is whole.
-    Whole,
-    Fork(Fork),
-    /// A trial proved that one side holds nothing wanted; this is the other.
+    /// Every column whose value can be trusted is whole.
+    Integral,
+    Branch(Branching),
+    /// Strong branching proved that one child holds nothing wanted; this is the other.
     Forced(Decision),
 }
 
-fn score([down, up]: &Fork) -> f64 {
-    // A side that loses next to nothing must not hide that the other is nearly closed.
-    let least = LEAST_LOSS.max(0.02 * down.loss.max(up.loss).min(1.0));
-    down.loss.max(least) * up.loss.max(least)
-}
-
-impl Branch<'_> {
+impl Subproblem<'_> {
     /// What making every count whole is expected to lose.
-    pub fn rounding_loss(&self, experience: &Experience) -> f64 {
-        self.fractional_forks(experience).iter().map(|[down, up]| down.loss.min(up.loss)).sum()
+    pub fn rounding_loss(&self, pseudocosts: &Pseudocosts) -> f64 {
+        self.candidates(pseudocosts).iter().map(|Branching { down, up }| down.loss.min(up.loss)).sum()
     }
 
-    /// Trials end when the branch's work comes to `trials_until`.
-    pub fn choose(&mut self, experience: &mut Experience, wanted: i128, trials_until: Work) -> Choice {
-        let mut forks = self.fractional_forks(experience);
-        let rank = |fork: &Fork| if experience.lessons(fork[0].column) == 0 { f64::INFINITY } else { score(fork) };
-        forks.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
-        let (mut best, mut since_better, mut in_trials) = (None::<Fork>, 0, false);
-        for mut fork in forks {
-            let lessons = experience.lessons(fork[0].column);
-            if lessons < experience.care().reliable && self.work() < trials_until {
-                if !std::mem::replace(&mut in_trials, true) {
-                    self.simplex.begin_trials();
+    /// Strong branching stops when the subproblem's work comes to `work_limit`.
+    pub fn choose_branching(&mut self, pseudocosts: &mut Pseudocosts, wanted: i128, work_limit: Work) -> Choice {
+        let mut candidates = self.candidates(pseudocosts);
+        // Columns about which nothing is known go first.
+        let rank = |it: &Branching| if pseudocosts.reliability(it.column()) == 0 { f64::INFINITY } else { it.score() };
+        candidates.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
+        let mut best: Option<Branching> = None;
+        let mut since_better = 0;
+        let mut is_vertex_saved = false;
+        for mut candidate in candidates {
+            let reliability = pseudocosts.reliability(candidate.column());
+            if reliability < StrongBranchingLimits::given(pseudocosts).reliability && self.work() < work_limit {
+                if !is_vertex_saved {
+                    self.simplex.save_vertex();
+                    is_vertex_saved = true;
                 }
-                for side in [1, 0] {
-                    if !self.try_side(&mut fork[side], experience, wanted) {
-                        return Choice::Forced(fork[1 - side]);
-                    }
+                if self.strong_branching_prunes(&mut candidate.up, pseudocosts, wanted) {
+                    return Choice::Forced(candidate.down);
+                }
+                if self.strong_branching_prunes(&mut candidate.down, pseudocosts, wanted) {
+                    return Choice::Forced(candidate.up);
                 }
             }
-            if best.as_ref().is_none_or(|best| score(&fork) > score(best)) {
-                (best, since_better) = (Some(fork), 0);
-            } else if lessons > 0 {
+            if best.is_none_or(|best| candidate.score() > best.score()) {
+                best = Some(candidate);
+                since_better = 0;
+            } else if reliability > 0 {
                 since_better += 1;
             }
-            if since_better >= experience.care().look_ahead {
+            if since_better >= StrongBranchingLimits::given(pseudocosts).look_ahead {
                 break;
             }
         }
-        best.map_or(Choice::Whole, Choice::Fork)
+        best.map_or(Choice::Integral, Choice::Branch)
     }
 
-    /// The whole number below a column's value, if that value can be trusted to be no whole number.
-    pub fn whole_below(&self, column: usize) -> Option<i128> {
+    /// The whole number below a column's value, if that value can be trusted to be a fraction.
+    pub fn floor_if_fractional(&self, column: usize) -> Option<i128> {
         let (value, error) = (self.value(column), self.error_of(column));
-        let whole = (value as i64).saturating_sub((value < 0.0).into());
-        let fraction = value - whole as f64;
-        let is_fractional = fraction.min(1.0 - fraction) >= WHOLE_WITHIN + error && error <= TRUSTED_ERROR;
-        let Range { least, most } = self.domain.ranges()[column];
-        let above_least = || value - approximate(least.saturating_sub(self.origin_of(column)));
-        if !is_fractional
-            && self.program.columns[column].is_key
-            && least < most
-            && (f64::MIN_POSITIVE..0.5).contains(&above_least())
-        {
-            return Some(least);
+        let floor = (value as i64).saturating_sub((value < 0.0).into());
+        let fraction = value - floor as f64;
+        if fraction.min(1.0 - fraction) >= INTEGRALITY_TOLERANCE + error && error <= TRUSTED_ERROR {
+            return Some(self.origin_of(column) + i128::from(floor));
         }
-        is_fractional.then(|| self.origin_of(column) + i128::from(whole))
+        // In a big-M row, a fraction within the tolerance can still let whole orders through.
+        let Range { least, most } = self.domain.ranges()[column];
+        if self.program.columns[column].opens_big_m_row && least < most {
+            let above_least = value - approximate(least.saturating_sub(self.origin_of(column)));
+            if (f64::MIN_POSITIVE..0.5).contains(&above_least) {
+                return Some(least);
+            }
+        }
+        None
     }
 
-    fn fractional_forks(&self, experience: &Experience) -> Vec<Fork> {
-        let fork = |column: usize| {
-            let below = self.whole_below(column)?;
-            let fraction = self.value(column) - approximate(below - self.origin_of(column));
+    /// A branching for each fractional column, with the losses that the pseudocosts expect.
+    fn candidates(&self, pseudocosts: &Pseudocosts) -> Vec<Branching> {
+        let mut candidates = Vec::new();
+        for column in self.program.branching_columns().filter(|&it| Some(it) != self.scaled.objective_column) {
+            let Some(floor) = self.floor_if_fractional(column) else { continue };
             let Range { least, most } = self.domain.ranges()[column];
-            let side = |range, distance| Decision {
+            if !(least..most).contains(&floor) {
+                continue;
+            }
+            let fraction = self.value(column) - approximate(floor - self.origin_of(column));
+            let child = |range, distance| Decision {
                 column,
                 range,
                 distance,
-                loss: experience.expected_loss(column, distance),
+                loss: pseudocosts.expected_loss(column, distance),
             };
-            let sides = [side(Range::at_most(below), -fraction), side(Range::at_least(below + 1), 1.0 - fraction)];
-            (least <= below && below < most).then_some(sides)
-        };
-        let columns = (0..self.program.width()).filter(|&column| self.program.is_counted(column));
-        columns.filter(|&column| Some(column) != self.scaled.objective_column).filter_map(fork).collect()
-    }
-
-    /// Measures what a side loses. Returns false if it is proved to hold nothing wanted.
-    fn try_side(&mut self, side: &mut Decision, experience: &mut Experience, wanted: i128) -> bool {
-        let (cost, cutoff) = (self.simplex.cost(), self.cutoff(wanted));
-        let bounds = self.bounds(side.column, self.domain.ranges()[side.column].within(side.range));
-        let ending = self.simplex.trial(side.column, bounds, cutoff, experience.care().trial_pivots);
-        let is_dead = matches!(ending, Ending::Infeasible | Ending::Cutoff);
-        let reached = if is_dead && wanted != Incumbent::ANYTHING { cutoff } else { self.simplex.cost() };
-        side.loss = (reached - cost).max(0.0) * self.scaled.objective_unit;
-        experience.learn(Lesson::new(side, side.loss));
-        let mut may_live = true;
-        if is_dead {
-            let mark = self.domain.mark();
-            may_live = self.domain.narrow(side.column, side.range).is_ok()
-                && self.certify(ending, wanted, false).bound >= wanted;
-            self.domain.go_back(mark);
+            candidates.push(Branching {
+                down: child(Range::at_most(floor), -fraction),
+                up: child(Range::at_least(floor + 1), 1.0 - fraction),
+            });
         }
-        self.simplex.end_trials();
-        may_live
+        candidates
     }
 
-    /// A fork on the earliest open count, for when the relaxation has nothing to say. `None` if all are settled.
-    pub fn plain_fork(&self) -> Option<Fork> {
-        let is_open = |&column: &usize| self.program.is_counted(column) && !self.domain.ranges()[column].is_fixed();
-        let column = (0..self.program.width()).find(is_open)?;
-        let (value, range) =
-            (self.nearest(column).min(self.program.columns[column].ceiling - 1), self.domain.ranges()[column]);
-        let below = if value < range.most { value.max(range.least) } else { value - 1 };
-        let side = |range, loss| Decision { column, range, distance: 0.0, loss };
-        let (down, up) = if value == below { (0.0, LEAST_LOSS) } else { (LEAST_LOSS, 0.0) };
-        Some([side(Range::at_most(below), down), side(Range::at_least(below + 1), up)])
+    /// Measures what a child loses in a few pivots. Returns whether it is proved to hold nothing wanted.
+    ///
+    /// The pivots only suggest that. The proof is a safe bound from their duals, on the child's exact ranges.
+    fn strong_branching_prunes(&mut self, child: &mut Decision, pseudocosts: &mut Pseudocosts, wanted: i128) -> bool {
+        let (cost, cutoff) = (self.simplex.cost(), self.cutoff(wanted));
+        let bounds = self.bounds(child.column, self.domain.ranges()[child.column].within(child.range));
+        let most_pivots = StrongBranchingLimits::given(pseudocosts).pivots;
+        let status = self.simplex.strong_branch(child.column, bounds, cutoff, most_pivots);
+        let looks_pruned = matches!(status, LpStatus::Infeasible | LpStatus::Cutoff);
+        let reached = if looks_pruned && wanted != Incumbent::ANYTHING { cutoff } else { self.simplex.cost() };
+        child.loss = (reached - cost).max(0.0) * self.scaled.objective_unit;
+        pseudocosts.observe(child, child.loss);
+        let mut is_pruned = false;
+        if looks_pruned {
+            let mark = self.domain.mark();
+            is_pruned = self.domain.narrow(child.column, child.range).is_err()
+                || self.safe_bound(status, wanted, false).bound < wanted;
+            self.domain.backtrack(mark);
+        }
+        self.simplex.restore_vertex();
+        is_pruned
+    }
+
+    /// A branching on the earliest open column, for when the relaxation has nothing to say. `None` if all are fixed.
+    pub fn first_open_branching(&self) -> Option<Branching> {
+        let column = self.program.branching_columns().find(|&column| !self.domain.ranges()[column].is_fixed())?;
+        let range = self.domain.ranges()[column];
+        let value = self.nearest(column).min(self.program.columns[column].ceiling - 1);
+        let split = if value < range.most { value.max(range.least) } else { value - 1 };
+        // The child that holds the relaxation's value goes first.
+        let (down_loss, up_loss) = if value == split { (0.0, LEAST_LOSS) } else { (LEAST_LOSS, 0.0) };
+        Some(Branching {
+            down: Decision { loss: down_loss, ..Decision::plain(column, Range::at_most(split)) },
+            up: Decision { loss: up_loss, ..Decision::plain(column, Range::at_least(split + 1)) },
+        })
     }
 }

@@ -1,20 +1,21 @@
-//! Follows one node down the tree, and leaves the other side of each fork for later.
+//! Follows one node down the tree, and leaves the other child of each branching for later.
 
 use std::sync::Arc;
 
-use super::branch::Branch;
-use super::branching::{Choice, Experience, Fork, Lesson};
-use super::node::{Decision, Level, Node, Path};
+use super::branching::{Branching, Choice};
+use super::node::{Decision, LpValue, Node, Path};
+use super::pseudocosts::Pseudocosts;
+use super::subproblem::{Pruned, Subproblem};
 use crate::budget::{Budget, Work};
 use crate::model::{Incumbent, Problem};
-use crate::provers::mip::simplex::Ending;
+use crate::provers::mip::simplex::LpStatus;
 
-/// Narrowing by prices can go on in tiny steps, so a node is solved again only this often for it.
+/// Reduced-cost fixing can go on in tiny steps, so a node is solved again only this often for it.
 const MOST_RESOLVES: u32 = 3;
-/// A dive that forks this often on one count is going round in circles.
-const MOST_FORKS: u8 = 4;
-const LONGEST_STINT: Work = 60_000;
-/// Losses overlap, so a node's promise counts only this share of their sum.
+/// A dive that branches this often on one column is going round in circles.
+const MOST_BRANCHINGS: u8 = 4;
+const WORK_PER_SLICE: Work = 60_000;
+/// Losses overlap, so a node's estimate counts only this share of their sum.
 const ROUNDING_SHARE: f64 = 0.5;
 
 /// One dive, with its own copies of what dives learn, so that it does the same on any thread.
@@ -22,140 +23,177 @@ pub struct Dive<'a> {
     pub problem: &'a Problem<'a>,
     pub budget: &'a Budget<'a>,
     pub incumbent: Incumbent,
-    pub experience: Experience,
-    /// The dive ends where the relaxation falls below this.
-    pub floor: Level,
-    pub left: Vec<Node>,
-    /// Where the dive is to go on, if it has had its stint.
+    pub pseudocosts: Pseudocosts,
+    /// The dive ends at a node whose estimate is below this.
+    pub stop_below: LpValue,
+    /// The children that it has not followed.
+    pub open_nodes: Vec<Node>,
+    /// Where the dive is to go on, if it has had its slice of work.
     pub paused: Option<Node>,
     pub work: Work,
 }
 
 impl<'a> Dive<'a> {
-    pub fn new(problem: &'a Problem, budget: &'a Budget, incumbent: &Incumbent, experience: Experience) -> Self {
-        let incumbent = Incumbent { best: None, ..*incumbent };
-        Self { problem, budget, incumbent, experience, floor: Level::LOWEST, left: Vec::new(), paused: None, work: 0 }
+    pub fn new(problem: &'a Problem, budget: &'a Budget, incumbent: &Incumbent, pseudocosts: Pseudocosts) -> Self {
+        Self {
+            problem,
+            budget,
+            incumbent: Incumbent { best: None, ..*incumbent },
+            pseudocosts,
+            stop_below: LpValue::LOWEST,
+            open_nodes: Vec::new(),
+            paused: None,
+            work: 0,
+        }
     }
 
     /// Counts the work that `task` does.
-    pub fn metered<T>(&mut self, branch: &mut Branch, task: impl FnOnce(&mut Self, &mut Branch) -> T) -> T {
-        let (work, pivots) = (branch.work(), branch.simplex.pivots);
-        let result = task(self, branch);
-        self.work += branch.work() - work;
-        self.budget.pivots.add(branch.simplex.pivots - pivots);
+    pub fn metered<T>(&mut self, subproblem: &mut Subproblem, task: impl FnOnce(&mut Self, &mut Subproblem) -> T) -> T {
+        let (work, pivots) = (subproblem.work(), subproblem.simplex.pivots);
+        let result = task(self, subproblem);
+        self.work += subproblem.work() - work;
+        self.budget.pivots.add(subproblem.simplex.pivots - pivots);
         result
     }
 
-    pub fn descend(&mut self, branch: &mut Branch, node: Node) {
-        let pause_at = branch.work() + LONGEST_STINT;
-        branch.load(&node);
-        let mut next = Some(node);
-        let mut forks = vec![0u8; branch.program.width()];
-        while let Some(mut node) = next.take() {
-            let mark = branch.domain.mark();
-            let Some(mut fork) = self.examine(branch, &mut node) else { break };
-            if fork[1].loss < fork[0].loss {
-                fork.swap(0, 1);
-            }
-            let (path, basis) =
-                (Path::extend(node.path.take(), &branch.domain, mark), Arc::new(branch.simplex.basis()));
-            let rounding = (branch.rounding_loss(&self.experience) - fork[0].loss).max(0.0) * ROUNDING_SHARE;
-            let [better, worse] = fork.map(|decision| Node {
+    /// Afterwards every wanted solution of `node` lies in [`Self::open_nodes`] or [`Self::paused`].
+    pub fn descend(&mut self, subproblem: &mut Subproblem, mut node: Node) {
+        let pause_at = subproblem.work() + WORK_PER_SLICE;
+        subproblem.load(&node);
+        let mut branchings = vec![0u8; subproblem.program.width()];
+        loop {
+            let mark = subproblem.domain.mark();
+            let Ok(Branching { down, up }) = self.process(subproblem, &mut node) else { return };
+            let [first, second] = if up.loss < down.loss { [up, down] } else { [down, up] };
+            let path = Path::extend(node.path.take(), &subproblem.domain, mark);
+            let basis = Arc::new(subproblem.simplex.basis());
+            let rounding_loss = (subproblem.rounding_loss(&self.pseudocosts) - first.loss).max(0.0) * ROUNDING_SHARE;
+            let [better, worse] = [first, second].map(|decision| Node {
                 path: Some(path.clone()),
                 decision: Some(decision),
                 basis: basis.clone(),
-                origin: branch.origin.clone(),
-                rounding,
+                origin: subproblem.origin.clone(),
+                rounding_loss,
                 ..node
             });
-            self.left.push(worse);
-            forks[fork[0].column] += 1;
-            if better.promise() < self.floor || self.budget.is_spent() {
-                self.left.push(better);
-            } else if forks[fork[0].column] >= MOST_FORKS {
-                // Large counts can give way to each other one by one, and never all be whole.
-                self.round_off(branch);
-                self.left.push(better);
-            } else if branch.work() > pause_at {
-                self.paused = Some(better);
-            } else {
-                next = Some(better);
+            self.open_nodes.push(worse);
+            branchings[first.column] += 1;
+            if better.estimate() < self.stop_below || self.budget.is_spent() {
+                self.open_nodes.push(better);
+                return;
             }
+            if branchings[first.column] >= MOST_BRANCHINGS {
+                // Large counts can give way to each other one by one, and never all be whole.
+                self.round(subproblem);
+                self.open_nodes.push(better);
+                return;
+            }
+            if subproblem.work() > pause_at {
+                self.paused = Some(better);
+                return;
+            }
+            node = better;
         }
     }
 
-    /// Solves and narrows a node, and updates its bound and level. `None` if nothing wanted is left in it.
-    fn examine(&mut self, branch: &mut Branch, node: &mut Node) -> Option<Fork> {
+    /// Solves and narrows a node, updates its bound and value, and chooses how to branch.
+    fn process(&mut self, subproblem: &mut Subproblem, node: &mut Node) -> Result<Branching, Pruned> {
         self.budget.nodes.add(1);
-        let mut pending = node.decision;
-        let mut lesson = node.decision.filter(|decision| decision.distance != 0.0);
-        let (mut resolves, trials_until) = (0, branch.work() + LONGEST_STINT);
+        let mut to_apply = node.decision;
+        let mut to_observe = node.decision.filter(|decision| decision.distance != 0.0);
+        let mut resolves = 0;
+        let slice_ends = subproblem.work() + WORK_PER_SLICE;
         loop {
-            let ending = self.relax(branch, pending.take(), &mut node.bound);
-            self.learn(lesson.take(), node.level, ending.map(|_| branch.level()));
-            if ending? != Ending::Optimal {
-                return self.fork_blindly(branch);
+            let result = self.solve_and_narrow(subproblem, to_apply.take(), &mut node.bound);
+            if let Some(decision) = to_observe.take() {
+                let wanted = self.incumbent.wanted;
+                if result.is_ok() {
+                    self.pseudocosts.observe(&decision, node.lp_value.above(subproblem.lp_value()));
+                } else if wanted != Incumbent::ANYTHING {
+                    // A pruned node has lost at least all that it had to spare.
+                    self.pseudocosts.observe(&decision, node.lp_value.above(LpValue::of(wanted)));
+                }
             }
-            node.level = branch.level();
-            if branch.tell_changes() && resolves < MOST_RESOLVES {
+            if result? != LpStatus::Optimal {
+                return self.branch_without_lp(subproblem);
+            }
+            node.lp_value = subproblem.lp_value();
+            let is_cut_off = subproblem.sync_bounds();
+            if is_cut_off && resolves < MOST_RESOLVES {
                 resolves += 1;
                 continue;
             }
-            match branch.choose(&mut self.experience, self.incumbent.wanted, trials_until) {
-                Choice::Fork(fork) => return Some(fork),
-                Choice::Forced(decision) => pending = Some(decision),
-                // Plans can get better by one at a time for ever, and only between nodes are the limits looked at.
-                Choice::Whole if self.offer(branch) && branch.work() < trials_until => {}
-                Choice::Whole => return self.fork_blindly(branch),
+            match subproblem.choose_branching(&mut self.pseudocosts, self.incumbent.wanted, slice_ends) {
+                Choice::Branch(branching) => return Ok(branching),
+                Choice::Forced(decision) => to_apply = Some(decision),
+                Choice::Integral => {
+                    // That the floats look whole proves nothing, so the node stays open. After a better plan it is
+                    // solved again, but not for ever: plans can improve by one at a time, and the limits are looked at
+                    // only between nodes.
+                    let is_better = self.offer(subproblem);
+                    if !is_better || subproblem.work() >= slice_ends {
+                        return self.branch_without_lp(subproblem);
+                    }
+                }
             }
         }
     }
 
-    /// Applies a decision, solves the relaxation and narrows by its prices. `None` if nothing wanted is left.
-    pub fn relax(&mut self, branch: &mut Branch, decision: Option<Decision>, bound: &mut i128) -> Option<Ending> {
+    /// Applies a decision, propagates, solves the relaxation, lowers `bound`, and fixes by reduced costs.
+    ///
+    /// The simplex's own status prunes nothing: only a conflict in the exact ranges or a safe bound does.
+    pub fn solve_and_narrow(
+        &mut self,
+        subproblem: &mut Subproblem,
+        decision: Option<Decision>,
+        bound: &mut i128,
+    ) -> Result<LpStatus, Pruned> {
         let wanted = self.incumbent.wanted;
-        (*bound >= wanted && !self.incumbent.is_satisfied()).then_some(())?;
-        decision.map_or(Ok(()), |decision| branch.domain.narrow(decision.column, decision.range)).ok()?;
-        branch.domain.want(wanted).and_then(|()| branch.domain.propagate()).ok()?;
-        branch.tell_changes();
-        let mut ending = branch.solve(wanted);
-        let mut certificate = branch.certify(ending, wanted, self.problem.pruning.prices);
-        if ending != Ending::Optimal && certificate.bound >= wanted {
-            // The pivots' rounding error may be to blame.
-            branch.simplex.refresh();
-            ending = branch.solve(Incumbent::ANYTHING);
-            certificate = branch.certify(ending, wanted, self.problem.pruning.prices);
+        if *bound < wanted || self.incumbent.is_satisfied() {
+            return Err(Pruned);
         }
-        *bound = certificate.bound.min(*bound);
-        (*bound >= wanted).then_some(())?;
-        certificate.narrowed.iter().try_for_each(|&(variable, range)| branch.domain.narrow(variable, range)).ok()?;
-        branch.domain.propagate().ok()?;
-        Some(ending)
+        if let Some(Decision { column, range, .. }) = decision {
+            subproblem.domain.narrow(column, range)?;
+        }
+        subproblem.domain.want(wanted)?;
+        subproblem.domain.propagate()?;
+        subproblem.sync_bounds();
+        let fixes_by_reduced_cost = self.problem.pruning.prices;
+        let mut status = subproblem.solve(wanted);
+        let mut proved = subproblem.safe_bound(status, wanted, fixes_by_reduced_cost);
+        if status != LpStatus::Optimal && proved.bound >= wanted {
+            // The exact bound does not bear the simplex out. The pivots' rounding error may be to blame.
+            subproblem.simplex.refactorise();
+            status = subproblem.solve(Incumbent::ANYTHING);
+            proved = subproblem.safe_bound(status, wanted, fixes_by_reduced_cost);
+        }
+        *bound = proved.bound.min(*bound);
+        if *bound < wanted {
+            return Err(Pruned);
+        }
+        for (variable, range) in proved.narrowed {
+            subproblem.domain.narrow(variable, range)?;
+        }
+        subproblem.domain.propagate()?;
+        Ok(status)
     }
 
-    fn learn(&mut self, decision: Option<Decision>, before: Level, after: Option<Level>) {
-        let wanted = Some(self.incumbent.wanted).filter(|&wanted| wanted != Incumbent::ANYTHING);
-        if let (Some(decision), Some(after)) = (decision, after.or(wanted.map(Level::of))) {
-            self.experience.learn(Lesson::new(&decision, before.above(after)));
+    /// Branches on any open column. If none is open the node holds one plan, and replaying it settles the node.
+    fn branch_without_lp(&mut self, subproblem: &Subproblem) -> Result<Branching, Pruned> {
+        if let Some(branching) = subproblem.first_open_branching() {
+            return Ok(branching);
         }
+        self.offer(subproblem);
+        Err(Pruned)
     }
 
-    fn fork_blindly(&mut self, branch: &Branch) -> Option<Fork> {
-        let fork = branch.plain_fork();
-        if fork.is_none() {
-            self.offer(branch);
-        }
-        fork
-    }
-
-    /// Replays the relaxation's counts, rounded. Returns whether that gave a better plan.
-    pub fn offer(&mut self, branch: &Branch) -> bool {
+    /// Replays the relaxation's counts, rounded down unless nearly whole. Returns whether that gave a better plan.
+    pub fn offer(&mut self, subproblem: &Subproblem) -> bool {
         let count_of = |column: usize| {
-            let is_rounded_up =
-                (branch.nearest(column) - branch.origin_of(column)) as f64 > branch.value(column) + 1e-3;
-            let least = branch.domain.ranges()[column].least;
-            (branch.nearest(column) - i128::from(is_rounded_up)).max(least)
+            let nearest = subproblem.nearest(column);
+            let is_rounded_up = (nearest - subproblem.origin_of(column)) as f64 > subproblem.value(column) + 1e-3;
+            (nearest - i128::from(is_rounded_up)).max(subproblem.domain.ranges()[column].least)
         };
-        self.incumbent.offer(self.problem, self.problem.plan(branch.program.placements(count_of)))
+        self.incumbent.offer(self.problem, self.problem.plan(subproblem.program.placements(count_of)))
     }
 }

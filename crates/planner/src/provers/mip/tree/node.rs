@@ -1,15 +1,17 @@
-//! Branches that wait to be searched.
+//! A node of the tree, stored as what it takes to set its subproblem up again.
 
 use std::sync::Arc;
 
 use crate::provers::mip::program::{Domain, Range};
 use crate::provers::mip::simplex::Basis;
 
-/// An estimate of the objective in fixed point, since a float cannot tell apart large values that are close.
+/// A value of the relaxation's objective. It guides the search and proves nothing.
+///
+/// It is in fixed point, since a float cannot tell apart large values that are close.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Level(i128);
+pub struct LpValue(i128);
 
-impl Level {
+impl LpValue {
     const STEPS: i128 = 1 << 12;
     pub const LOWEST: Self = Self(i128::MIN);
 
@@ -26,7 +28,7 @@ impl Level {
     }
 }
 
-/// The ranges that were narrowed between one fork and the next.
+/// The ranges that were narrowed between one branching and the next.
 pub struct Path {
     earlier: Option<Arc<Path>>,
     narrowed: Box<[(u32, Range)]>,
@@ -43,7 +45,9 @@ impl Path {
 
     pub fn restore(&self, domain: &mut Domain) {
         for path in std::iter::successors(Some(self), |path| path.earlier.as_deref()) {
-            path.narrowed.iter().for_each(|&(variable, range)| domain.restore(variable as usize, range));
+            for &(variable, range) in &path.narrowed {
+                domain.restore(variable as usize, range);
+            }
         }
     }
 }
@@ -58,12 +62,12 @@ impl Drop for Path {
     }
 }
 
-/// One side of a fork.
+/// One side of a branching.
 #[derive(Clone, Copy, Debug)]
 pub struct Decision {
     pub column: usize,
     pub range: Range,
-    /// How far the column must move from its value at the fork.
+    /// How far the column must move from its value at the parent: negative for down.
     pub distance: f64,
     /// What the objective is expected to lose by it.
     pub loss: f64,
@@ -83,20 +87,20 @@ pub struct Node {
     pub basis: Arc<Basis>,
     /// The point that the relaxation measures from, where values are too large for a float to count in ones.
     pub origin: Option<Arc<[i128]>>,
-    /// Proved: no solution here is worth more.
+    /// Proved: no wanted solution here is worth more.
     pub bound: i128,
-    /// The relaxation's value at the fork.
-    pub level: Level,
+    /// The relaxation's value at the parent, until the node itself is solved.
+    pub lp_value: LpValue,
     /// What making the other counts whole is expected to lose.
-    pub rounding: f64,
-    /// Among equally promising nodes, the latest goes first.
+    pub rounding_loss: f64,
+    /// Among nodes that rank the same, the latest goes first.
     pub serial: u64,
 }
 
 impl Node {
-    /// What its best plan is expected to be worth.
-    pub fn promise(&self) -> Level {
-        self.level.plus(-self.decision.map_or(0.0, |decision| decision.loss) - self.rounding)
+    /// The best-estimate rule: what its best plan is expected to be worth, by the pseudocosts.
+    pub fn estimate(&self) -> LpValue {
+        self.lp_value.plus(-self.decision.map_or(0.0, |decision| decision.loss) - self.rounding_loss)
     }
 
     /// About what the node keeps alive, with its share of the path above it.

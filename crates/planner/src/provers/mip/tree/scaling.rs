@@ -1,8 +1,10 @@
 //! The floating-point copy of a programme, scaled so that a growing economy looks the same size at every tick.
+//!
+//! Nothing here needs to be exact: a poor copy gives poor duals, and so a weak bound, but never a wrong one.
 
-use crate::provers::mip::program::{Program, Range, Role, approximate, is_endless};
-use crate::provers::mip::simplex::Relaxation;
+use crate::provers::mip::program::{Program, Range, Role, approximate, is_infinite};
 use crate::provers::mip::simplex::sparse::Sparse;
+use crate::provers::mip::simplex::{Bounds, Relaxation};
 
 /// Counts up to this need no scaling.
 const MODEST: f64 = 64.0;
@@ -32,7 +34,7 @@ impl Scaled {
             let counts = same_tick.filter(|&other| matches!(program.columns[other].role, Role::Count(_)));
             growth = counts.map(|other| power_of_two(size(other) / MODEST)).fold(growth, f64::max);
             let reach = power_of_two(extent(program.ranges[index])).max(1.0);
-            units.push(if program.is_counted(index) { growth.min(reach) } else { grains[index] * growth });
+            units.push(if program.is_branching_column(index) { growth.min(reach) } else { grains[index] * growth });
         }
         let mut tolerances: Vec<f64> =
             grains.iter().zip(&units).map(|(grain, unit)| TOLERANCE * grain / unit).collect();
@@ -41,15 +43,19 @@ impl Scaled {
             let terms = || program.by_row.line(row).iter().map(|&(column, it)| (column as usize, approximate(it)));
             let unit = power_of_two(terms().map(|(column, it)| it.abs() * units[column]).fold(1.0, f64::max));
             let grain = terms().map(|(column, it)| it.abs() * grains[column]).fold(unit, f64::min);
-            terms().for_each(|(column, it)| rows.push(column as u32, -it * units[column] / unit));
+            for (column, coefficient) in terms() {
+                rows.push(column as u32, -coefficient * units[column] / unit);
+            }
             rows.close();
             units.push(unit);
             tolerances.push(TOLERANCE * grain / unit);
         }
         let objective_unit = units[program.objective_variable()];
-        let mut costs = tie_breakers(program, &units, objective_unit);
+        let mut costs = perturbation(program, &units, objective_unit);
         let objective = rows.line(program.objective_row());
-        objective.iter().for_each(|&(column, cost)| costs[column as usize] += cost);
+        for &(column, cost) in objective {
+            costs[column as usize] += cost;
+        }
         let objective_column = match *objective {
             [(column, cost)] if cost < 0.0 => Some(column as usize),
             _ => None,
@@ -57,9 +63,12 @@ impl Scaled {
         Self { relaxation: Relaxation::new(rows, costs, tolerances), units, objective_unit, objective_column }
     }
 
-    /// Scaled by the bounds of the counts, for want of a solution to go by.
-    pub fn by_bounds(program: &Program) -> Self {
-        Self::new(program, |column| Some(extent(program.ranges[column])).filter(|&it| it < 1e38).unwrap_or(0.0))
+    /// Scaled by the ranges of the counts, for want of a solution to go by.
+    pub fn by_ranges(program: &Program) -> Self {
+        Self::new(program, |column| {
+            let size = extent(program.ranges[column]);
+            if size < 1e38 { size } else { 0.0 }
+        })
     }
 
     /// The size that a variable was scaled for.
@@ -69,38 +78,45 @@ impl Scaled {
 
     /// The bounds that the relaxation is given for a variable with `range`, measured from `origin`.
     ///
-    /// It is told less than is known where more would only stall it. Bounds are proved with the true ranges.
+    /// They are wider than the range where the range would only stall the simplex. Safe bounds use the true ranges.
     #[inline]
-    pub fn bounds(&self, program: &Program, variable: usize, range: Range, origin: i128) -> (f64, f64) {
+    pub fn bounds(&self, program: &Program, variable: usize, range: Range, origin: i128) -> Bounds {
         let is_income = program.columns.get(variable).is_some_and(|column| column.role == Role::Income);
         let range = if is_income { program.ranges[variable] } else { range };
         if variable == program.objective_variable() {
-            return (f64::NEG_INFINITY, f64::INFINITY);
+            return Bounds { lower: f64::NEG_INFINITY, upper: f64::INFINITY };
         }
-        let from_origin = |end: i128, endless: f64| if is_endless(end) { endless } else { approximate(end - origin) };
-        // Once the objective rests on its own bound every price is zero, and nothing guides the search.
+        let from_origin =
+            |end: i128, infinity: f64| if is_infinite(end) { infinity } else { approximate(end - origin) };
+        // Once the objective rests on its own bound every dual is zero, and nothing guides the search.
         let leeway = if Some(variable) == self.objective_column { 0.99 } else { 0.0 };
         let unit = self.units[variable];
-        (from_origin(range.least, f64::NEG_INFINITY) / unit, (from_origin(range.most, f64::INFINITY) + leeway) / unit)
+        Bounds {
+            lower: from_origin(range.least, f64::NEG_INFINITY) / unit,
+            upper: (from_origin(range.most, f64::INFINITY) + leeway) / unit,
+        }
     }
 }
 
 /// About how much of each column goes with one order: 1 for a count, a typical price for money.
 fn grains(program: &Program) -> Vec<f64> {
-    let is_count = |column: u32| program.is_counted(column as usize);
-    let grain = |column: usize| {
-        let rows = program.by_column.line(column).iter().filter(|_| !is_count(column as u32));
-        let ratios = rows.flat_map(|&(row, own)| {
-            let counts = program.by_row.line(row as usize).iter().filter(|term| is_count(term.0));
-            counts.map(move |term| (approximate(term.1) / approximate(own)).abs())
-        });
-        power_of_two(ratios.fold(1.0, f64::max))
-    };
-    (0..program.width()).map(grain).collect()
+    let mut grains = vec![1.0; program.width()];
+    for column in (0..program.width()).filter(|&column| !program.is_branching_column(column)) {
+        let mut largest_ratio: f64 = 1.0;
+        for &(row, own) in program.by_column.line(column) {
+            for &(other, coefficient) in program.by_row.line(row as usize) {
+                if program.is_branching_column(other as usize) {
+                    largest_ratio = largest_ratio.max((approximate(coefficient) / approximate(own)).abs());
+                }
+            }
+        }
+        grains[column] = power_of_two(largest_ratio);
+    }
+    grains
 }
 
-/// Tiny, uneven costs on the counts. They keep the simplex method from stalling, and its plans free of waste.
-fn tie_breakers(program: &Program, units: &[f64], objective_unit: f64) -> Vec<f64> {
+/// Cost perturbation: tiny, uneven costs on the counts. They keep the simplex method from stalling, and its plans free of waste.
+fn perturbation(program: &Program, units: &[f64], objective_unit: f64) -> Vec<f64> {
     let share = PERTURBATION / program.width() as f64 / objective_unit;
     let cost = |column: usize| {
         let uneven = 0.5 + 0.5 * (column as f64 * std::f64::consts::SQRT_2).fract();
