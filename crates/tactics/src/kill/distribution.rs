@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::transition::ROUNDING;
 
-/// An index into the classes of a [`MarkovChain`](super::chain::Chain).
+/// An index into the classes of a [`MarkovChain`](super::markov::MarkovChain).
 pub(super) type ClassId = u32;
 
 /// A bit for each earlier attacker that is dead or petrified, and that a later attack may miss.

@@ -105,6 +105,17 @@ fn an_unknown_type_under_fog_is_kept_back_but_not_dropped() {
 }
 
 #[test]
+fn an_ally_gives_away_an_unknown_type_only_if_it_shares_its_sight() {
+    let open = |sharing: &str| {
+        let ally = format!("team_name=north;fog=yes;fog_data=\"|0000|0100\";share_vision={sharing}");
+        let viewer = format!("team_name=north;{FOG}");
+        open(&[("team_name=\"north\"", &ally), ("#UNIT", "type=Wasp"), ("#SIDE", &viewer)])
+    };
+    assert!(matches!(open("all"), Err(Error::UnknownUnitType { .. })));
+    assert_eq!(open("none").unwrap().unreadable.len(), 1);
+}
+
+#[test]
 fn data_of_another_version_must_be_asked_for() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir_all(folder.path().join("lua/core")).unwrap();
