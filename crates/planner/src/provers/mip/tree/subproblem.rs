@@ -46,7 +46,9 @@ impl<'a> Subproblem<'a> {
     /// Sets up the parent of `node`. The node's own decision is still to be applied.
     pub fn load(&mut self, node: &Node) {
         self.domain.reset();
-        node.path.iter().for_each(|path| path.restore(&mut self.domain));
+        if let Some(path) = &node.path {
+            path.restore(&mut self.domain);
+        }
         self.origin.clone_from(&node.origin);
         self.simplex.load(&node.basis);
         self.sync_all_bounds();
