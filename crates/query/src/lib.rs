@@ -12,6 +12,8 @@
 //! assert_eq!(answer["support"], 100.0);
 //! ```
 
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod answer;
 mod error;
 mod json;
@@ -19,9 +21,11 @@ mod parse;
 mod request;
 mod scene;
 mod session;
+mod words;
 
 pub use answer::{Answer, Finding};
 pub use error::{Error, Expected};
 pub use request::{DANGER_TIME_LIMIT, KILL_TIME_LIMIT, MAX_MOVES, Question, Request};
 pub use scene::Scene;
 pub use session::Session;
+pub use words::{ASSIGNMENTS, RATINGS};

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use serde_json::{Map, Value};
-use warcouncil_tactics::{Assignment, Attack, FightRequest, Hex, Move, Moves, Rating, SideId, Sight, ThreatOptions};
+use warcouncil_tactics::{Attack, FightRequest, Hex, Move, Moves, SideId, Sight, ThreatOptions};
 use warcouncil_text::ascii_twin;
 
-use crate::{Error, Expected, Question, Request};
+use crate::{ASSIGNMENTS, Error, Expected, Question, RATINGS, Request};
 
 type Result<T> = std::result::Result<T, Error>;
 type Reader = fn(&mut Fields<'_>) -> Result<Question>;
@@ -65,10 +65,8 @@ fn reach(fields: &mut Fields<'_>) -> Result<Question> {
 
 fn threat(fields: &mut Fields<'_>) -> Result<Question> {
     let mut options = ThreatOptions::default();
-    let ratings = [("wesnoth", Rating::Wesnoth), ("classic", Rating::Classic)];
-    options.rating = fields.choice("rating", &ratings)?.unwrap_or_default();
-    let assignments = [("best", Assignment::Best), ("greedy", Assignment::Greedy)];
-    options.assignment = fields.choice("assign", &assignments)?.unwrap_or_default();
+    options.rating = fields.choice("rating", RATINGS)?.unwrap_or_default();
+    options.assignment = fields.choice("assign", ASSIGNMENTS)?.unwrap_or_default();
     options.as_saved = fields.flag("as_saved")?;
     match (fields.hex("hex")?, fields.flag("explain")?) {
         (Some(hex), explain) => Ok(Question::Threat { hex, options, explain }),
@@ -122,7 +120,9 @@ fn step(value: &Value) -> Option<Move> {
     let (from, to) = match value {
         Value::Array(pair) if pair.len() == 2 => (&pair[0], &pair[1]),
         Value::Object(ends) if ends.len() == 2 => (ends.get("from")?, ends.get("to")?),
-        _ => return None,
+        Value::Null | Value::Bool(_) | Value::Number(_) | Value::String(_) | Value::Array(_) | Value::Object(_) => {
+            return None;
+        }
     };
     Some(Move { from: hex(from)?, to: hex(to)? })
 }

@@ -39,6 +39,7 @@ pub enum Question {
     /// The chance that a unit is killed on each hex where it can end its move.
     Danger { unit: Hex },
     /// The chance that each of the side's units is killed where it stands.
+    #[doc(alias = "danger")]
     Standing,
 }
 

@@ -19,6 +19,7 @@ impl fmt::Debug for Translator {
 
 /// A side's view after its planned moves, with the facts that every side knows. It gives out nothing hidden.
 #[derive(Clone, Debug)]
+#[doc(alias = "KnownPosition")]
 pub struct Scene {
     pub(crate) position: Arc<Position>,
     pub(crate) view: View,
@@ -84,6 +85,6 @@ impl Scene {
     /// The terrain of a hex, unless it is under shroud or off the board.
     #[must_use]
     pub fn terrain(&self, hex: Hex) -> Option<&Terrain> {
-        self.view.board().terrain(hex).filter(|_| !self.view.is_shrouded(hex))
+        if self.view.is_shrouded(hex) { None } else { self.view.board().terrain(hex) }
     }
 }

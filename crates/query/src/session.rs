@@ -64,6 +64,7 @@ impl Session {
     }
 
     /// Adds what the asker needs to put a wrong hex or side right.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "the other errors are complete as they are")]
     fn with_remedy(&self, error: Error, moves: &[Move]) -> Error {
         use warcouncil_tactics::Error::{NoSuchSide, NoUnit, OffBoard};
         let Setup { board, sides, .. } = self.position.setup();

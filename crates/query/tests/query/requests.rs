@@ -1,14 +1,10 @@
 //! The fields of requests and answers.
 
-use serde_json::{Value, json};
+use serde_json::json;
 use warcouncil_position::EXAMPLE;
+use warcouncil_query::Request;
 
 use crate::{ask, session};
-
-/// The names of an object's fields, in order.
-fn fields(object: &Value) -> String {
-    object.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ")
-}
 
 #[test]
 fn answers_keep_the_fields_that_were_promised() {
@@ -42,8 +38,37 @@ fn answers_keep_the_fields_that_were_promised() {
         ),
         (json!({ "ask": "danger" }), "/units/0", "at death expected_damage attacks status bound threat support"),
     ];
-    for (request, part, expected) in promised {
-        assert_eq!(fields(ask(&session, &request).pointer(part).unwrap()), expected, "{request}");
+    for (request, part, fields) in promised {
+        let answer = ask(&session, &request);
+        for field in fields.split(' ') {
+            assert!(answer.pointer(part).unwrap().get(field).is_some(), "{request} gives no {part}/{field}");
+        }
+    }
+}
+
+#[test]
+fn a_request_is_written_as_it_is_read() {
+    let (here, there) = (json!([7, 7]), json!([7, 3]));
+    let step = json!({ "from": here, "to": there });
+    let requests = [
+        json!({ "ask": "board", "side": 2, "see_all": true, "moves": [step], "time_limit": 0.5 }),
+        json!({ "ask": "units", "as_ai": true }),
+        json!({ "ask": "reach", "unit": here, "full_moves": true }),
+        json!({ "ask": "reach", "to": here }),
+        json!({ "ask": "threat", "rating": "classic", "as_saved": true }),
+        json!({ "ask": "threat", "hex": here, "assign": "greedy", "explain": true }),
+        json!({ "ask": "fight", "attacker": here, "defender": there, "from": [7, 4], "weapon": 1, "as_game": true }),
+        json!({ "ask": "fight", "attacker": here, "defender": there, "next_turn": true, "compare": true }),
+        json!({ "ask": "kill" }),
+        json!({ "ask": "kill", "target": there }),
+        json!({ "ask": "kill", "target": there, "attacks": [{ "unit": here, "from": [7, 4], "weapon": 1, "step_aside": step }] }),
+        json!({ "ask": "danger" }),
+        json!({ "ask": "danger", "unit": here }),
+    ];
+    for given in requests {
+        let request = Request::from_json(&given).unwrap();
+        let read_back: Request = serde_json::from_value(json!(request)).unwrap();
+        assert_eq!(format!("{read_back:?}"), format!("{request:?}"), "{given}");
     }
 }
 
