@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde::{Serialize, Serializer};
 
 use crate::{Lang, safe, tr};
 
@@ -151,6 +152,21 @@ impl Diagnostic {
         let help = Level::HELP.with_name(lang.pick("help", "提示"));
         let group = group.elements(self.hints.iter().map(|hint| help.clone().message(safe::terminal(hint))));
         if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+}
+
+/// As `message`, `line`, `column` and `hints`.
+impl Serialize for Diagnostic {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            message: &'a str,
+            line: Option<usize>,
+            column: Option<usize>,
+            hints: &'a [String],
+        }
+        Json { message: &self.message, line: self.line(), column: self.column(), hints: &self.hints }
+            .serialize(serializer)
     }
 }
 

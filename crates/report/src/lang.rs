@@ -34,6 +34,15 @@ impl Lang {
         }
     }
 
+    /// Words an error. Its own `Display` is its English, and stands in where `chinese` gives nothing, which happens
+    /// only for a variant that a newer crate has added.
+    pub(crate) fn word<E: ToString>(self, error: &E, chinese: impl Fn(&E) -> Option<String>) -> String {
+        match self {
+            Self::En => error.to_string(),
+            Self::Zh => chinese(error).unwrap_or_else(|| error.to_string()),
+        }
+    }
+
     /// Joins items with the language's list comma.
     pub fn list(self, items: impl IntoIterator<Item = impl ToString>) -> String {
         items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(self.pick(", ", "、"))

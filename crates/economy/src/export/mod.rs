@@ -31,7 +31,6 @@ pub enum ExportError {
     NoBound(String),
     /// The game has a feature that the programme does not model.
     #[error("the export cannot model how these rules use `{key}`")]
-    #[non_exhaustive]
     Unsupported {
         /// The feature.
         feature: Feature,

@@ -1,6 +1,4 @@
 //! Why a question has no answer, and doubts about one that has.
-//!
-//! An error's own `Display` is its English wording. It also stands in for a cause that has no Chinese one yet.
 
 use std::collections::BTreeMap;
 
@@ -11,8 +9,9 @@ use super::words::{Words, shortened};
 use crate::{Diagnostic, Lang, tr};
 
 /// Words the reason why a request has no answer.
+#[expect(clippy::wildcard_enum_match_arm, reason = "most errors need no hint")]
 pub fn query_error(lang: Lang, error: &Error) -> Diagnostic {
-    let diagnostic = Diagnostic::error(worded(lang, error, query_in_chinese));
+    let diagnostic = Diagnostic::error(lang.word(error, query_in_chinese));
     match error {
         Error::Tactics(warcouncil_tactics::Error::NoUnit { .. }) => diagnostic.hint(lang.pick(
             "`units` lists the units that are seen; hexes are column,row as the game shows them",
@@ -25,10 +24,6 @@ pub fn query_error(lang: Lang, error: &Error) -> Diagnostic {
         )),
         _ => diagnostic,
     }
-}
-
-pub(super) fn worded<E: ToString>(lang: Lang, error: &E, chinese: impl Fn(&E) -> Option<String>) -> String {
-    (lang == Lang::Zh).then(|| chinese(error)).flatten().unwrap_or_else(|| error.to_string())
 }
 
 fn query_in_chinese(error: &Error) -> Option<String> {
@@ -91,6 +86,7 @@ fn tactics_in_chinese(error: &warcouncil_tactics::Error) -> Option<String> {
         E::NoAttackLeft { unit } => format!("{unit} 处的单位已没有攻击次数"),
         E::OutOfTurn { unit } => format!("此时不轮到 {unit} 处单位的一方行动"),
         E::TooManyAttacks { count, max } => format!("攻击序列有 {count} 次攻击，上限为 {max}"),
+        E::FightTooLarge { target } => format!("对 {target} 的这次攻击，攻击次数和生命值过多，无法精确计算"),
         _ => return None,
     })
 }
@@ -137,7 +133,8 @@ fn warning(words: Words<'_>, warning: &Warning, others: usize) -> Diagnostic {
     let owner = match &warning.source {
         Source::Unit(at) => words.name_at(*at),
         Source::Terrain(code) => tr!(lang, "terrain {code}", "地形 {code} "),
-        _ => tr!(lang, "the scenario", "本场景"),
+        Source::Scenario => tr!(lang, "the scenario", "本场景"),
+        _ => tr!(lang, "the position", "本局面"),
     };
     let owner =
         if others == 0 { owner } else { tr!(lang, "{owner} and {others} more", "{owner}及另外 {others} 处") };
@@ -146,6 +143,9 @@ fn warning(words: Words<'_>, warning: &Warning, others: usize) -> Diagnostic {
         Topic::Sight => lang.pick("who is seen", "哪些单位可见"),
         Topic::Combat => lang.pick("the odds of fights", "战斗的概率"),
         Topic::Healing => lang.pick("healing between turns", "回合之间的治疗"),
+        Topic::Sequence => lang.pick("a sequence of attacks", "连续攻击的结果"),
+        Topic::LaterTurns => lang.pick("later turns", "之后的回合"),
+        Topic::Anything => lang.pick("this answer", "本结果"),
         _ => lang.pick("this answer", "本结果"),
     };
     let rule = shortened(&warning.note.rule);

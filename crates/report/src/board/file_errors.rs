@@ -3,7 +3,7 @@
 use warcouncil_position::{Error, ErrorKind, Expected, Name};
 use warcouncil_text::{ascii_twin, first_full_width};
 
-use super::errors::{setup_in_chinese, worded};
+use super::errors::setup_in_chinese;
 use crate::{Diagnostic, Lang, Source, tr};
 
 /// Words the mistakes in a position file, each at its line.
@@ -11,11 +11,12 @@ pub fn position_errors(lang: Lang, source: Source<'_>, errors: &[Error]) -> Vec<
     errors.iter().map(|error| position_error(lang, source, error)).collect()
 }
 
+#[expect(clippy::wildcard_enum_match_arm, reason = "most errors need no hint")]
 fn position_error(lang: Lang, source: Source<'_>, Error { span, kind, .. }: &Error) -> Diagnostic {
     if let ErrorKind::Syntax(message) = kind {
         return Diagnostic::toml_syntax(lang, source, span.clone(), message);
     }
-    let message = worded(lang, kind, in_chinese);
+    let message = lang.word(kind, in_chinese);
     if span.is_empty() {
         return Diagnostic::error(format!("{}: {message}", source.name));
     }
@@ -47,6 +48,7 @@ fn position_error(lang: Lang, source: Source<'_>, Error { span, kind, .. }: &Err
 fn in_chinese(kind: &ErrorKind) -> Option<String> {
     use ErrorKind as E;
     Some(match kind {
+        E::Syntax(message) => format!("TOML 语法错误：{message}"),
         E::NewerFormat { found } => format!("此文件使用第 {found} 版格式，需要更新的 warcouncil"),
         E::UnknownKey { key, .. } => format!("未知的键 `{key}`"),
         E::MissingKey { key } => format!("缺少 `{key}`"),

@@ -6,17 +6,17 @@ use warcouncil_tactics::{MAX_BOARD_SIDE, SetupError};
 use warcouncil_wesnoth::wml::{self, ErrorKind, Limit};
 use warcouncil_wesnoth::{Error, MapFault};
 
-use super::errors::{setup_in_chinese, worded};
+use super::errors::setup_in_chinese;
 use crate::{Diagnostic, Lang};
 
 /// Words the reason why a save, a map or the game's data could not be read.
 pub fn wesnoth_error(lang: Lang, error: &Error) -> Diagnostic {
-    Diagnostic::error(worded(lang, error, in_chinese))
+    Diagnostic::error(lang.word(error, in_chinese))
 }
 
 /// Words the reason why what `file` holds is not a legal position.
 pub fn setup_error(lang: Lang, file: &Path, error: &SetupError) -> Diagnostic {
-    Diagnostic::error(format!("{}: {}", file.display(), worded(lang, error, setup_in_chinese)))
+    Diagnostic::error(format!("{}: {}", file.display(), lang.word(error, setup_in_chinese)))
 }
 
 pub(super) fn in_chinese(error: &Error) -> Option<String> {
@@ -109,7 +109,7 @@ fn wml_in_chinese(error: &wml::Error) -> Option<String> {
         ErrorKind::Recursion(name) => format!("{name} 包含了它自己"),
         ErrorKind::OutsideData(name) => format!("{name} 在数据文件夹之外"),
         ErrorKind::NestedQuote => "引号之内又出现了引号".into(),
-        ErrorKind::Raised(text) => format!("#error {text}"),
+        ErrorKind::Raised(text) => format!("文件用 #error 报错：{text}"),
         _ => return None,
     };
     Some(place + &cause)

@@ -60,7 +60,9 @@ pub fn colour(terrain: &Terrain) -> Rgb {
 }
 
 /// How a unit stands to the side that asks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 pub enum Camp {
     Own,
     Ally,

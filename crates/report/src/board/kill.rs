@@ -18,7 +18,10 @@ pub fn sequence(report: &mut Report<'_>, kill: &Kill, given: bool) {
     let status = match kill.proof {
         _ if given => tr!(lang, "with the given attacks", "按给定的攻击顺序"),
         Proof::Optimal => tr!(lang, "optimal", "已证明最优"),
-        _ => tr!(lang, "the best found in the time, and none exceeds {bound}", "限时内的最佳结果，上界 {bound}"),
+        Proof::Feasible => {
+            tr!(lang, "the best found in the time, and none exceeds {bound}", "限时内的最佳结果，上界 {bound}")
+        }
+        _ => tr!(lang, "not proved", "未经证明"),
     };
     report.set_title(tr!(
         lang,

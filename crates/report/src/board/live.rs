@@ -1,8 +1,9 @@
 //! An answer in pieces, for a page that keeps one map and swaps what lies on it. `docs/page.md` lists the fields.
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 use warcouncil_query::{Answer, Finding};
-use warcouncil_tactics::{Kill, Projection, Proof, Status, Threat, Unit};
+use warcouncil_tactics::{AttackOdds, Hex, Kill, Projection, Proof, Status, Threat, Unit};
 
 use super::chart::hp_chart;
 use super::ground::Camp;
@@ -18,135 +19,317 @@ use crate::{Lang, tr};
 /// Values under a key named `svg` are markup in which users' names are escaped. All others are plain text.
 pub fn live_json(answer: &Answer, lang: Lang, layer: Layer, art: &Art) -> Value {
     let words = Words { scene: &answer.scene, lang };
-    if matches!(answer.finding, Finding::Board) {
-        return board(words, art);
-    }
-    let overlay = match &answer.finding {
-        Finding::ThreatMap { map, .. } => Overlay::power(map, layer),
-        _ => Overlay::of(answer).uncropped(),
-    };
-    let (heat, figures) = overlay.heat(words.scene, &overlay.window(words.scene, 0));
-    let (arrows, scale) = (overlay.arrows_svg(words.scene), pictures(overlay.scale_keys(lang)));
-    let report = Report::new(answer, lang);
-    let mut live = json!({
-        "title": report.title(),
-        "warnings": report.warnings().iter().map(|warning| warning.message()).collect::<Vec<_>>(),
-        "svg": { "heat": heat, "figures": figures, "arrows": arrows, "scale": scale },
-    });
-    let dangers = |kills: &[Kill], threats: &[Threat], unit: Option<_>| {
-        let danger = |(kill, threat): (&Kill, &Threat)| {
-            let mut danger = sequence(words, kill);
-            danger["defence"] = json!(words.defence(unit.unwrap_or(kill.target), kill.target));
-            (danger["threat"], danger["support"]) = (total(&threat.threat), total(&threat.support));
-            danger
-        };
-        kills.iter().zip(threats).map(danger).collect::<Value>()
-    };
-    match &answer.finding {
-        Finding::Kill { kill, .. } => live["kills"] = json!([sequence(words, kill)]),
-        Finding::Targets { kills, .. } => live["kills"] = kills.iter().map(|kill| sequence(words, kill)).collect(),
+    let finding = || LiveFinding::new(answer, lang, layer);
+    let with_kills = |kills| LiveAnswer::Kills(LiveKills { finding: finding(), kills });
+    let live = match &answer.finding {
+        Finding::Board => LiveAnswer::Scene(LiveScene::new(words, art)),
+        Finding::Kill { kill, .. } => with_kills(vec![LiveKill::new(words, kill)]),
+        Finding::Targets { kills, .. } => with_kills(kills.iter().map(|kill| LiveKill::new(words, kill)).collect()),
         Finding::Danger { danger, projections, .. } => {
-            live["kills"] = dangers(&danger.hexes, projections, Some(danger.unit));
+            with_kills(dangers(words, &danger.hexes, projections, Some(danger.unit)))
         }
-        Finding::Standing { kills, projections, .. } => live["kills"] = dangers(kills, projections, None),
-        Finding::Threat { threat, .. } => {
-            (live["threat"], live["support"]) = (counted(words, &threat.threat), counted(words, &threat.support));
-        }
-        _ => {}
+        Finding::Standing { kills, projections, .. } => with_kills(dangers(words, kills, projections, None)),
+        Finding::Threat { threat, .. } => LiveAnswer::Power(LivePower {
+            finding: finding(),
+            threat: LiveProjection::new(words, &threat.threat),
+            support: LiveProjection::new(words, &threat.support),
+        }),
+        Finding::Units
+        | Finding::Reach { .. }
+        | Finding::Attackers { .. }
+        | Finding::ThreatMap { .. }
+        | Finding::Fight { .. } => LiveAnswer::Finding(finding()),
+        _ => LiveAnswer::Finding(finding()),
+    };
+    serde_json::to_value(live).expect("every key of an answer is text")
+}
+
+/// Any answer about a board.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Answer"))]
+#[serde(untagged)]
+pub(crate) enum LiveAnswer {
+    Scene(LiveScene),
+    Finding(LiveFinding),
+    Kills(LiveKills),
+    Power(LivePower),
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Hex"))]
+pub(crate) struct LiveHex(i32, i32);
+
+impl From<Hex> for LiveHex {
+    fn from(hex: Hex) -> Self {
+        Self(hex.x, hex.y)
     }
-    live
+}
+
+/// The answer to `board`.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Scene"))]
+pub(crate) struct LiveScene {
+    name: String,
+    turn: u32,
+    time_of_day: Option<String>,
+    next_time_of_day: Option<String>,
+    side: u8,
+    to_move: u8,
+    sides: Vec<String>,
+    units: Vec<LiveUnit>,
+    svg: SceneSvg,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct SceneSvg {
+    map: String,
+    units: String,
+    moves: String,
+    legend: String,
+}
+
+impl LiveScene {
+    fn new(words @ Words { scene, lang }: Words<'_>, art: &Art) -> Self {
+        let (view, whole) = (scene.view(), Overlay::default());
+        let window = whole.window(scene, 0);
+        let time = |turns| scene.time_of_day(turns).map(|time| words.term(&time.name));
+        Self {
+            name: words.local(scene.name()),
+            turn: scene.turn(),
+            time_of_day: time(0),
+            next_time_of_day: time(1),
+            side: view.side().0,
+            to_move: view.to_move().0,
+            sides: scene.sides().map(|side| words.side(side)).collect(),
+            units: view.units().map(|unit| LiveUnit::new(words, unit)).collect(),
+            svg: SceneSvg {
+                map: svg_map::terrain_under(words, &window, ""),
+                units: svg_map::units(words, art, &window),
+                moves: Overlay::planned(scene).arrows_svg(scene),
+                legend: pictures(whole.sign_keys(scene, lang).into_iter().chain([way_key(lang), order_key(lang)])),
+            },
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Unit"))]
+struct LiveUnit {
+    at: LiveHex,
+    side: u8,
+    camp: Camp,
+    name: String,
+    health: String,
+    moves: String,
+    experience: String,
+    weapons: String,
+    notes: String,
+}
+
+impl LiveUnit {
+    fn new(words @ Words { scene, lang }: Words<'_>, unit: &Unit) -> Self {
+        let weapons = unit.weapons.iter().enumerate().map(|(index, weapon)| {
+            format!("{} {}×{}", words.weapon(unit.at, Some(index)), weapon.damage, weapon.strikes)
+        });
+        let states = [Status::Poisoned, Status::Slowed, Status::Petrified].into_iter().filter(|&state| unit.is(state));
+        let notes = unit.leader.then_some("leader").into_iter().chain(states.map(Status::name));
+        let abilities = unit.abilities.iter().map(|ability| ability.name.as_str());
+        Self {
+            at: unit.at.into(),
+            side: unit.side.0,
+            camp: Camp::of(scene, unit.side),
+            name: words.name(unit.at),
+            health: words.health(unit.at),
+            moves: format!("{}/{}", unit.moves, unit.max_moves),
+            experience: format!("{}/{}", unit.experience, unit.max_experience),
+            weapons: lang.list(weapons),
+            notes: words.terms(notes.map(|note| note as &str).chain(abilities)),
+        }
+    }
+}
+
+/// What every other answer has.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Finding"))]
+pub(crate) struct LiveFinding {
+    title: String,
+    warnings: Vec<String>,
+    svg: FindingSvg,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct FindingSvg {
+    heat: String,
+    figures: String,
+    arrows: String,
+    scale: String,
+}
+
+impl LiveFinding {
+    fn new(answer: &Answer, lang: Lang, layer: Layer) -> Self {
+        let scene = &answer.scene;
+        let overlay = if let Finding::ThreatMap { map, .. } = &answer.finding {
+            Overlay::power(map, layer)
+        } else {
+            Overlay::of(answer).uncropped()
+        };
+        let (heat, figures) = overlay.heat(scene, &overlay.window(scene, 0));
+        let report = Report::new(answer, lang);
+        Self {
+            title: report.title().to_owned(),
+            warnings: report.warnings().iter().map(|warning| warning.message().to_owned()).collect(),
+            svg: FindingSvg {
+                heat,
+                figures,
+                arrows: overlay.arrows_svg(scene),
+                scale: pictures(overlay.scale_keys(lang)),
+            },
+        }
+    }
 }
 
 fn pictures(keys: impl IntoIterator<Item = Key>) -> String {
     keys.into_iter().map(|key| key.svg()).collect()
 }
 
-fn board(words @ Words { scene, lang }: Words<'_>, art: &Art) -> Value {
-    let (view, whole) = (scene.view(), Overlay::default());
-    let window = whole.window(scene, 0);
-    let time = |turns| scene.time_of_day(turns).map(|time| words.term(&time.name));
-    json!({
-        "name": words.local(scene.name()),
-        "turn": scene.turn(),
-        "time_of_day": time(0),
-        "next_time_of_day": time(1),
-        "side": view.side().0,
-        "to_move": view.to_move().0,
-        "sides": scene.sides().map(|side| words.side(side)).collect::<Vec<_>>(),
-        "units": view.units().map(|one| unit(words, one)).collect::<Value>(),
-        "svg": {
-            "map": svg_map::terrain_under(words, &window, ""),
-            "units": svg_map::units(words, art, &window),
-            "moves": Overlay::planned(scene).arrows_svg(scene),
-            "legend": pictures(whole.sign_keys(scene, lang).into_iter().chain([way_key(lang), order_key(lang)])),
-        },
-    })
+/// The answer to `kill` and `danger`.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Kills"))]
+pub(crate) struct LiveKills {
+    #[serde(flatten)]
+    finding: LiveFinding,
+    kills: Vec<LiveKill>,
 }
 
-fn unit(words @ Words { scene, lang }: Words<'_>, unit: &Unit) -> Value {
-    let weapons =
-        unit.weapons.iter().enumerate().map(|(index, weapon)| {
-            format!("{} {}×{}", words.weapon(unit.at, Some(index)), weapon.damage, weapon.strikes)
-        });
-    let states = [Status::Poisoned, Status::Slowed, Status::Petrified].into_iter().filter(|&state| unit.is(state));
-    let notes = unit.leader.then_some("leader").into_iter().chain(states.map(Status::name));
-    let abilities = unit.abilities.iter().map(|ability| ability.name.as_str());
-    json!({
-        "at": [unit.at.x, unit.at.y],
-        "side": unit.side.0,
-        "camp": Camp::of(scene, unit.side).name(Lang::En),
-        "name": words.name(unit.at),
-        "health": words.health(unit.at),
-        "moves": format!("{}/{}", unit.moves, unit.max_moves),
-        "experience": format!("{}/{}", unit.experience, unit.max_experience),
-        "weapons": lang.list(weapons),
-        "notes": words.terms(notes.map(|note| note as &str).chain(abilities)),
-    })
+/// Only `danger` gives `defence`, `threat` and `support`.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Kill", optional_fields))]
+struct LiveKill {
+    at: LiveHex,
+    terrain: String,
+    chance: String,
+    proved: bool,
+    this_turn: bool,
+    damage: String,
+    colour: String,
+    ink: &'static str,
+    attacks: Vec<LiveAttack>,
+    svg: KillSvg,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    defence: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    threat: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    support: Option<String>,
 }
 
-fn sequence(words @ Words { scene, lang }: Words<'_>, kill: &Kill) -> Value {
-    let colour = Scale::Death.colour(Figure::death(kill));
-    let attacks = kill.attacks.iter().map(|odds| {
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct KillSvg {
+    arrows: String,
+    chart: String,
+}
+
+impl LiveKill {
+    fn new(words @ Words { scene, lang }: Words<'_>, kill: &Kill) -> Self {
+        let colour = Scale::Death.colour(Figure::death(kill));
+        Self {
+            at: kill.target.into(),
+            terrain: words.terrain(kill.target),
+            chance: chance_or_range(lang, kill),
+            proved: kill.proof == Proof::Optimal,
+            this_turn: kill.this_turn,
+            damage: format!("{:.1}", kill.expected_damage),
+            colour: css(colour),
+            ink: ink(colour),
+            attacks: kill.attacks.iter().map(|odds| LiveAttack::new(words, odds)).collect(),
+            svg: KillSvg {
+                arrows: Overlay::default().with_attacks(kill).arrows_svg(scene),
+                chart: hp_chart(lang, &kill.hp),
+            },
+            defence: None,
+            threat: None,
+            support: None,
+        }
+    }
+}
+
+/// The kills of `unit` on each of its hexes, or else of each unit where it stands.
+fn dangers(words: Words<'_>, kills: &[Kill], threats: &[Threat], unit: Option<Hex>) -> Vec<LiveKill> {
+    let dangers = kills.iter().zip(threats).map(|(kill, threat)| LiveKill {
+        defence: Some(words.defence(unit.unwrap_or(kill.target), kill.target)),
+        threat: Some(power(threat.threat.total)),
+        support: Some(power(threat.support.total)),
+        ..LiveKill::new(words, kill)
+    });
+    dangers.collect()
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Attack"))]
+struct LiveAttack {
+    name: String,
+    unit: LiveHex,
+    from: LiveHex,
+    weapon: String,
+    chance: String,
+    risk: String,
+    first: Option<String>,
+}
+
+impl LiveAttack {
+    fn new(words: Words<'_>, odds: &AttackOdds) -> Self {
         let attack = &odds.attack;
         let first = attack.step_aside.map(|step| {
             let (friend, to) = (words.name_at(step.from), step.to);
-            tr!(lang, "first move {friend} to {to}", "先把 {friend}移到 {to}")
+            tr!(words.lang, "first move {friend} to {to}", "先把 {friend}移到 {to}")
         });
-        json!({
-            "name": words.name(attack.unit),
-            "unit": [attack.unit.x, attack.unit.y],
-            "from": [attack.from.x, attack.from.y],
-            "weapon": words.weapon(attack.unit, Some(attack.weapon)),
-            "chance": percent(odds.chance),
-            "risk": percent(odds.risk),
-            "first": first,
-        })
-    });
-    json!({
-        "at": [kill.target.x, kill.target.y],
-        "terrain": words.terrain(kill.target),
-        "chance": chance_or_range(lang, kill),
-        "proved": kill.proof == Proof::Optimal,
-        "this_turn": kill.this_turn,
-        "damage": format!("{:.1}", kill.expected_damage),
-        "colour": css(colour),
-        "ink": ink(colour),
-        "attacks": attacks.collect::<Value>(),
-        "svg": {
-            "arrows": Overlay::default().with_attacks(kill).arrows_svg(scene),
-            "chart": hp_chart(lang, &kill.hp),
-        },
-    })
+        Self {
+            name: words.name(attack.unit),
+            unit: attack.unit.into(),
+            from: attack.from.into(),
+            weapon: words.weapon(attack.unit, Some(attack.weapon)),
+            chance: percent(odds.chance),
+            risk: percent(odds.risk),
+            first,
+        }
+    }
 }
 
-fn total(projection: &Projection) -> Value {
-    json!(power(projection.total))
+/// The answer to `threat` with a hex.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Power"))]
+pub(crate) struct LivePower {
+    #[serde(flatten)]
+    finding: LiveFinding,
+    threat: LiveProjection,
+    support: LiveProjection,
 }
 
-fn counted(words: Words<'_>, projection: &Projection) -> Value {
-    let units = projection
-        .counted
-        .iter()
-        .map(|one| json!({ "name": words.name(one.unit), "from": [one.at.x, one.at.y], "rating": power(one.rating) }));
-    json!({ "total": total(projection), "units": units.collect::<Value>() })
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Projection"))]
+struct LiveProjection {
+    total: String,
+    units: Vec<LiveRating>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Rating"))]
+struct LiveRating {
+    name: String,
+    from: LiveHex,
+    rating: String,
+}
+
+impl LiveProjection {
+    fn new(words: Words<'_>, projection: &Projection) -> Self {
+        let units = projection.counted.iter().map(|one| LiveRating {
+            name: words.name(one.unit),
+            from: one.at.into(),
+            rating: power(one.rating),
+        });
+        Self { total: power(projection.total), units: units.collect() }
+    }
 }

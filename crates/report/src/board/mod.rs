@@ -25,6 +25,8 @@ mod words;
 pub use errors::query_error;
 pub use file_errors::position_errors;
 pub use game_errors::{setup_error, wesnoth_error};
+#[cfg(test)]
+pub(crate) use live::LiveAnswer;
 pub use live::live_json;
 pub use overlay::Layer;
 pub use report::{Report, Terminal};

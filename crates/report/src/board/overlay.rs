@@ -81,6 +81,7 @@ impl Overlay {
                 overlay.fill_deaths(&danger.hexes);
                 overlay.marked = Some(danger.unit);
             }
+            Finding::Board | Finding::Units | Finding::Fight { .. } => overlay.cropped = false,
             _ => overlay.cropped = false,
         }
         overlay

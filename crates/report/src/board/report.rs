@@ -56,10 +56,11 @@ impl<'a> Report<'a> {
             Finding::Targets { kills, .. } => kill::targets(out, kills),
             Finding::Danger { danger, projections, .. } => danger::by_hex(out, danger, projections),
             Finding::Standing { kills, projections, .. } => danger::standing(out, kills, projections),
-            _ => {
+            Finding::Board => {
                 out.set_title(tr!(lang, "The board", "棋盘"));
                 out.map();
             }
+            _ => out.set_title(tr!(lang, "This version cannot show this kind of answer", "此版本无法显示这类结果")),
         }
         report
     }

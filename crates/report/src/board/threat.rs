@@ -79,7 +79,8 @@ fn weighed(words: Words<'_>, candidates: &[Candidate]) -> Table {
             Verdict::Improved => lang.pick("replaces its lower rating", "取代其较低的评分"),
             Verdict::Repeated => lang.pick("wins, but is counted already: hex wasted", "胜出但已计入：此格被浪费"),
             Verdict::Elsewhere => lang.pick("counted on another hex", "已在别的格子计入"),
-            _ => lang.pick("passed over", "未选中"),
+            Verdict::Outrated => lang.pick("passed over", "未选中"),
+            _ => "?",
         };
         let place = [
             one.pass.to_string(),
@@ -120,11 +121,13 @@ pub fn everywhere(report: &mut Report<'_>, options: ThreatOptions, map: &ThreatM
 fn method(lang: Lang, options: ThreatOptions) -> String {
     let rating = match options.rating {
         Rating::Classic => lang.pick("classic rating", "经典评分"),
-        _ => lang.pick("Wesnoth's rating", "韦诺之战的评分"),
+        Rating::Wesnoth => lang.pick("Wesnoth's rating", "韦诺之战的评分"),
+        _ => lang.pick("another rating", "其他评分"),
     };
     let assignment = match options.assignment {
         Assignment::Greedy => lang.pick("hexes assigned as the game does", "按游戏的方式分配格子"),
-        _ => lang.pick("best assignment of hexes", "最优格子分配"),
+        Assignment::Best => lang.pick("best assignment of hexes", "最优格子分配"),
+        _ => lang.pick("another assignment of hexes", "其他格子分配"),
     };
     let moves = match options.as_saved {
         true => lang.pick("enemies with no moves left overlooked", "忽略没有剩余移动力的敌人"),

@@ -167,6 +167,7 @@ impl<'a> Words<'a> {
         let sight = match view.sight() {
             Sight::All => Some(tr!(lang, "hidden units shown", "显示全部隐藏单位")),
             Sight::Ai => Some(tr!(lang, "as the game's AI sees it", "按游戏 AI 的视野")),
+            Sight::Player => None,
             _ => None,
         };
         let parts = [

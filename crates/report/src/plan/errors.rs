@@ -1,7 +1,7 @@
 //! The planner's other errors.
 
 use warcouncil_economy::limits::MAX_EXPORT_TERMS;
-use warcouncil_economy::{ExportError, Game, PlanError, PlanMistake, TimeError};
+use warcouncil_economy::{BrokenRule, ExportError, Game, OrderId, PlanError, PlanMistake, Tick, TimeError};
 use warcouncil_planner::SolveError;
 use warcouncil_planner::analysis::{MAX_VARIANTS, SweepError, Variation, VariationError};
 
@@ -11,19 +11,13 @@ use super::words::Words;
 use crate::{Diagnostic, Lang, Source, tr};
 
 /// Words why `source` is no plan for `game`.
+#[expect(clippy::wildcard_enum_match_arm, reason = "most errors need no hint")]
 pub fn plan_error(game: &Game, error: &PlanError, source: Source<'_>, lang: Lang) -> Diagnostic {
     let words = Words { game, lang };
-    let message = match &error.mistake {
-        PlanMistake::NeverPossible { order, tick, rule } => {
-            let (order, time, rule) = (words.order(*order), words.time_and_tick(*tick), broken_rule(words, rule));
-            tr!(
-                lang,
-                "{order} can never be ordered at this point of the list: even at {time}, {rule}",
-                "列表此处的{order}永远无法下令：即使等到{time}，{rule}"
-            )
-        }
-        mistake if lang == Lang::Zh => plan_mistake_in_chinese(mistake),
-        mistake => mistake.to_string(),
+    let message = if let PlanMistake::NeverPossible { order, tick, rule } = &error.mistake {
+        never_possible(words, *order, *tick, rule)
+    } else {
+        lang.word(&error.mistake, |mistake| plan_mistake_in_chinese(game, mistake))
     };
     let diagnostic = Diagnostic::error(message).at(source, error.span.clone());
     match &error.mistake {
@@ -40,8 +34,17 @@ pub fn plan_error(game: &Game, error: &PlanError, source: Source<'_>, lang: Lang
     }
 }
 
-fn plan_mistake_in_chinese(mistake: &PlanMistake) -> String {
-    match mistake {
+fn never_possible(words: Words<'_>, order: OrderId, tick: Tick, rule: &BrokenRule) -> String {
+    let (order, time, rule) = (words.order(order), words.time_and_tick(tick), broken_rule(words, rule));
+    tr!(
+        words.lang,
+        "{order} can never be ordered at this point of the list: even at {time}, {rule}",
+        "列表此处的{order}永远无法下令：即使等到{time}，{rule}"
+    )
+}
+
+fn plan_mistake_in_chinese(game: &Game, mistake: &PlanMistake) -> Option<String> {
+    Some(match mistake {
         PlanMistake::Json(message) => format!("这不是 JSON 格式的方案：{message}"),
         PlanMistake::Empty => "方案中没有任何指令".to_owned(),
         PlanMistake::UnknownOrder { name, .. } => format!("没有名为 `{name}` 的指令"),
@@ -57,8 +60,11 @@ fn plan_mistake_in_chinese(mistake: &PlanMistake) -> String {
         PlanMistake::Number(error) => number_problem(*error, Lang::Zh),
         PlanMistake::Time(error) => format!("时间无效：{}", time_problem(error, Lang::Zh)),
         PlanMistake::FullWidth { found, ascii } => full_width_in_chinese(*found, *ascii),
-        _ => mistake.to_string(),
-    }
+        PlanMistake::NeverPossible { order, tick, rule } => {
+            never_possible(Words { game, lang: Lang::Zh }, *order, *tick, rule)
+        }
+        _ => return None,
+    })
 }
 
 /// Words why `text` is no time.
@@ -91,23 +97,25 @@ pub fn solve_error(game: &Game, error: &SolveError, lang: Lang) -> Diagnostic {
             Diagnostic::error(message)
                 .hint(lang.pick("give it a `cost`, `uses` or `limit`", "请给它加上 `cost`、`uses` 或 `limit`"))
         }
-        SolveError::OutOfRange if lang == Lang::Zh => {
-            Diagnostic::error("这个游戏中的数量可能超出能精确计算的范围，请选择更早的时限")
-        }
+        SolveError::OutOfRange => Diagnostic::error(
+            lang.pick(&*error.to_string(), "这个游戏中的数量可能超出能精确计算的范围，请选择更早的时限"),
+        ),
         _ => Diagnostic::error(error.to_string()),
     }
 }
 
 /// Words why `text` is no variation.
 pub fn variation_error(text: &str, error: &VariationError, lang: Lang) -> Diagnostic {
-    let problem = match (lang, error) {
-        (Lang::Zh, VariationError::Malformed) => "请写成 路径=起点..终点 或 路径=起点..终点:步长".to_owned(),
-        (Lang::Zh, VariationError::Number(part, error)) => format!("`{part}`：{}", number_problem(*error, lang)),
-        (Lang::Zh, VariationError::Time(part, error)) => format!("`{part}`：{}", time_problem(error, lang)),
-        (Lang::Zh, VariationError::BadStep) => "步长必须大于 0".to_owned(),
-        (Lang::Zh, VariationError::TooMany) => format!("一次扫描最多 {MAX_VARIANTS} 个变体"),
-        _ => error.to_string(),
-    };
+    let problem = lang.word(error, |error| {
+        Some(match error {
+            VariationError::Malformed => "请写成 路径=起点..终点 或 路径=起点..终点:步长".to_owned(),
+            VariationError::Number(part, error) => format!("`{part}`：{}", number_problem(*error, lang)),
+            VariationError::Time(part, error) => format!("`{part}`：{}", time_problem(error, lang)),
+            VariationError::BadStep => "步长必须大于 0".to_owned(),
+            VariationError::TooMany => format!("一次扫描最多 {MAX_VARIANTS} 个变体"),
+            _ => return None,
+        })
+    });
     Diagnostic::error(tr!(lang, "cannot vary `{text}`: {problem}", "无法按 `{text}` 取值：{problem}")).typing_hints(
         lang,
         Source::new("", text),
@@ -117,27 +125,30 @@ pub fn variation_error(text: &str, error: &VariationError, lang: Lang) -> Diagno
 
 /// Words why the rules in `source` cannot be swept.
 pub fn sweep_error(error: &SweepError, variations: &[Variation], source: Source<'_>, lang: Lang) -> Vec<Diagnostic> {
-    match (lang, error) {
-        (_, SweepError::Rules(values, errors)) => {
+    let chinese = match error {
+        SweepError::Rules(values, errors) => {
             let variant =
                 lang.list(variations.iter().zip(values).map(|(one, value)| format!("{} = {value}", one.path)));
             let hint = tr!(lang, "in the variant with {variant}", "出现在变体 {variant} 中");
-            rules_errors(errors, source, lang).into_iter().map(|error| error.hint(&hint)).collect()
+            return rules_errors(errors, source, lang).into_iter().map(|error| error.hint(&hint)).collect();
         }
-        (Lang::Zh, SweepError::Size) => vec![Diagnostic::error(format!("一次扫描须有 1 到 {MAX_VARIANTS} 个变体"))],
-        (Lang::Zh, SweepError::Repeated(path)) => vec![Diagnostic::error(format!("`{path}` 重复出现"))],
-        _ => vec![Diagnostic::error(error.to_string())],
-    }
+        SweepError::Size => format!("一次扫描须有 1 到 {MAX_VARIANTS} 个变体"),
+        SweepError::Repeated(path) => format!("`{path}` 重复出现"),
+        _ => error.to_string(),
+    };
+    vec![Diagnostic::error(lang.pick(error.to_string(), chinese))]
 }
 
 /// Words why a game cannot be exported.
 pub fn export_error(error: &ExportError, lang: Lang) -> Diagnostic {
-    Diagnostic::error(match (lang, error) {
-        (Lang::Zh, ExportError::TooLarge) => format!("导出的模型将超过 {MAX_EXPORT_TERMS} 项，请缩短时限"),
-        (Lang::Zh, ExportError::NoBound(name)) => {
-            format!("规则没有给 `{name}` 一个可用的上界：请给指令加上 `limit`，或缩短时限")
-        }
-        (Lang::Zh, ExportError::Unsupported { key, .. }) => format!("导出的模型无法表示这些规则对 `{key}` 的用法"),
-        _ => error.to_string(),
-    })
+    Diagnostic::error(lang.word(error, |error| {
+        Some(match error {
+            ExportError::TooLarge => format!("导出的模型将超过 {MAX_EXPORT_TERMS} 项，请缩短时限"),
+            ExportError::NoBound(name) => {
+                format!("规则没有给 `{name}` 一个可用的上界：请给指令加上 `limit`，或缩短时限")
+            }
+            ExportError::Unsupported { key, .. } => format!("导出的模型无法表示这些规则对 `{key}` 的用法"),
+            _ => return None,
+        })
+    }))
 }

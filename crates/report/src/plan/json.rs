@@ -72,7 +72,8 @@ fn limit_name(limit: Limit) -> &'static str {
     match limit {
         Limit::Time => "time",
         Limit::Memory => "memory",
-        _ => "interrupt",
+        Limit::Cancelled => "interrupt",
+        _ => "unknown",
     }
 }
 

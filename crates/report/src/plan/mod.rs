@@ -4,6 +4,7 @@ mod check;
 mod errors;
 mod games;
 mod json;
+mod live;
 mod obstacle;
 mod picture;
 mod rules_errors;
@@ -16,6 +17,8 @@ mod words;
 pub use check::CheckReport;
 pub use errors::{export_error, plan_error, solve_error, sweep_error, time_error, unknown_item, variation_error};
 pub use games::{games_json, games_text};
+#[cfg(test)]
+pub(crate) use live::SearchResult;
 pub use picture::Picture;
 pub use rules_errors::rules_errors;
 pub use solved::{PlanReport, progress_line};

@@ -34,7 +34,11 @@ pub(super) fn json<'a>(game: &'a Game, obstacle: &Obstacle) -> Option<ObstacleJs
                 most: found.map(exact),
                 bound: exact(bound),
             };
-            let cause = if demand == Demand::Goal { "goal" } else { "deadline" };
+            let cause = match demand {
+                Demand::Goal => "goal",
+                Demand::Deadline => "deadline",
+                _ => return None,
+            };
             Some(ObstacleJson { cause, tick: at.0, shortfall: Some(shortfall) })
         }
         Obstacle::Ruin { at, .. } => {
@@ -55,7 +59,10 @@ pub(super) fn sentence(words: Words<'_>, obstacle: &Obstacle) -> Option<String> 
         Demand::Goal => {
             tr!(lang, "The goal of {needed} by {time} cannot be met.", "无法在{time}之前达到目标 {needed}。")
         }
-        _ => tr!(lang, "The deadline of {needed} at {time} cannot be met.", "无法满足{time}拥有 {needed} 的期限。"),
+        Demand::Deadline => {
+            tr!(lang, "The deadline of {needed} at {time} cannot be met.", "无法满足{time}拥有 {needed} 的期限。")
+        }
+        _ => return None,
     };
     let mut conditions = Vec::new();
     if words.game.deadlines().iter().any(|deadline| deadline.at < at || demand == Demand::Goal) {

@@ -10,8 +10,9 @@ pub fn rules_errors(errors: &RulesErrors, source: Source<'_>, lang: Lang) -> Vec
     errors.as_slice().iter().map(|error| diagnostic(error, source, lang)).collect()
 }
 
+#[expect(clippy::wildcard_enum_match_arm, reason = "most errors need no hint")]
 fn diagnostic(error: &RulesError, source: Source<'_>, lang: Lang) -> Diagnostic {
-    let message = if lang == Lang::Zh { in_chinese(&error.mistake) } else { error.mistake.to_string() };
+    let message = lang.word(&error.mistake, in_chinese);
     let diagnostic = match (&error.mistake, error.span.clone()) {
         (Mistake::Syntax(message), Some(span)) => return Diagnostic::toml_syntax(lang, source, span, message),
         (_, Some(span)) => Diagnostic::error(message).at(source, span),
@@ -36,8 +37,8 @@ fn diagnostic(error: &RulesError, source: Source<'_>, lang: Lang) -> Diagnostic 
     }
 }
 
-fn in_chinese(mistake: &Mistake) -> String {
-    match mistake {
+fn in_chinese(mistake: &Mistake) -> Option<String> {
+    Some(match mistake {
         Mistake::Syntax(message) => format!("TOML 语法错误：{message}"),
         Mistake::FullWidth { found, ascii } => full_width_in_chinese(*found, *ascii),
         Mistake::TooLong { most } => format!("文件超过了 {most} 字节的上限"),
@@ -47,7 +48,7 @@ fn in_chinese(mistake: &Mistake) -> String {
         Mistake::UnknownOrder { name, .. } => format!("没有名为 `{name}` 的指令"),
         Mistake::NoSuchEntry { index, count } => format!("没有第 {index} 项：共有 {count} 项，从 0 开始编号"),
         Mistake::Missing(key) => format!("缺少 `{key}`"),
-        Mistake::Expected(expected) => format!("此处应为{}", expected_in_chinese(*expected)),
+        Mistake::Expected(expected) => format!("此处应为{}", expected_in_chinese(*expected)?),
         Mistake::Number(error) => number_problem(*error, Lang::Zh),
         Mistake::Time(error) => format!("时间无效：{}", time_problem(error, Lang::Zh)),
         Mistake::TooSmall(least) => format!("此值不能小于 {least}"),
@@ -62,16 +63,16 @@ fn in_chinese(mistake: &Mistake) -> String {
         Mistake::DeadlineAfterEnd { by } => format!("此期限晚于游戏结束的第 {by} 刻"),
         Mistake::ArrivesTooLate { time } => format!("此指令耗时 {time} 刻，进行中的指令不可能更晚完成"),
         Mistake::StartInUse(item) => format!("进行中的指令占用的 `{item}` 超过了初始数量"),
-        _ => mistake.to_string(),
-    }
+        _ => return None,
+    })
 }
 
 pub(super) fn full_width_in_chinese(found: char, ascii: char) -> String {
     format!("`{found}` 是全角字符，请改用半角的 `{ascii}`")
 }
 
-fn expected_in_chinese(expected: Expected) -> &'static str {
-    match expected {
+fn expected_in_chinese(expected: Expected) -> Option<&'static str> {
+    Some(match expected {
         Expected::Number => "不带引号的数字",
         Expected::WholeNumber => "整数",
         Expected::Time => "整数刻数，或带引号的时间，如 \"120h\"",
@@ -80,29 +81,34 @@ fn expected_in_chinese(expected: Expected) -> &'static str {
         Expected::List => "以双方括号开头的条目，如 [[deadline]]",
         Expected::Language => "语言代码，如 en 或 zh",
         Expected::Path => "路径，如 item.tent.cost.gold",
-        _ => "表，如 [item.gold]",
-    }
+        Expected::Table => "表，如 [item.gold]",
+        _ => return None,
+    })
 }
 
 pub(super) fn number_problem(error: NumberError, lang: Lang) -> String {
-    match (lang, error) {
-        (Lang::Zh, NumberError::Malformed) => "不是数字".to_owned(),
-        (Lang::Zh, NumberError::Comma) => "数字中的逗号有歧义：小数请用小数点，且不要加千位分隔符".to_owned(),
-        (Lang::Zh, NumberError::OutOfRange) => format!("超出范围：数字最多 36 位，其中小数最多 {MAX_DECIMALS} 位"),
-        _ => error.to_string(),
-    }
+    lang.word(&error, |error| {
+        Some(match error {
+            NumberError::Malformed => "不是数字".to_owned(),
+            NumberError::Comma => "数字中的逗号有歧义：小数请用小数点，且不要加千位分隔符".to_owned(),
+            NumberError::OutOfRange => format!("超出范围：数字最多 36 位，其中小数最多 {MAX_DECIMALS} 位"),
+            _ => return None,
+        })
+    })
 }
 
 pub(super) fn time_problem(error: &TimeError, lang: Lang) -> String {
-    match (lang, error) {
-        (_, TimeError::Number(error)) => number_problem(*error, lang),
-        (Lang::Zh, TimeError::Malformed) => "请写整数刻数，或 120h、30d 这样的时间".to_owned(),
-        (Lang::Zh, TimeError::FullWidth { found, ascii }) => full_width_in_chinese(*found, *ascii),
-        (Lang::Zh, TimeError::UnknownUnit(unit)) => format!("`{unit}` 不是时间单位，请用 ms、s、min、h、d、w 或 ticks"),
-        (Lang::Zh, TimeError::NoClock) => "游戏没有用 `tick` 给出一刻的长度，时间只能写成整数刻数".to_owned(),
-        (Lang::Zh, TimeError::BetweenTicks { before }) => format!("它落在第 {before} 刻与下一刻之间"),
-        (Lang::Zh, TimeError::TooLate) => format!("超过了 {MAX_TICKS} 刻的上限"),
-        (Lang::Zh, TimeError::BadLength) => "一刻的长度须为带单位的正数，如 \"8h\"".to_owned(),
-        _ => error.to_string(),
-    }
+    lang.word(error, |error| {
+        Some(match error {
+            TimeError::Number(error) => number_problem(*error, lang),
+            TimeError::Malformed => "请写整数刻数，或 120h、30d 这样的时间".to_owned(),
+            TimeError::FullWidth { found, ascii } => full_width_in_chinese(*found, *ascii),
+            TimeError::UnknownUnit(unit) => format!("`{unit}` 不是时间单位，请用 ms、s、min、h、d、w 或 ticks"),
+            TimeError::NoClock => "游戏没有用 `tick` 给出一刻的长度，时间只能写成整数刻数".to_owned(),
+            TimeError::BetweenTicks { before } => format!("它落在第 {before} 刻与下一刻之间"),
+            TimeError::TooLate => format!("超过了 {MAX_TICKS} 刻的上限"),
+            TimeError::BadLength => "一刻的长度须为带单位的正数，如 \"8h\"".to_owned(),
+            _ => return None,
+        })
+    })
 }

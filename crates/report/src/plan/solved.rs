@@ -6,6 +6,7 @@ use warcouncil_planner::analysis::{Answer, Obstacle};
 use warcouncil_planner::{Distinct, Outcome, Progress, Solution};
 
 use super::json::{self, Exact, OrderJson, OutcomeJson, PhaseJson};
+use super::live::{Downloads, SearchResult, SearchStatus, as_text};
 use super::obstacle::{self, ObstacleJson};
 use super::picture::{self, Picture};
 use super::timeline::Timeline;
@@ -125,9 +126,10 @@ impl<'a> PlanReport<'a> {
         let words = self.words;
         let mut lines: Vec<_> =
             self.obstacle.and_then(|obstacle| obstacle::sentence(words, obstacle)).into_iter().collect();
-        match self.distinct {
-            Some((item, distinct)) if self.plan().is_some() => lines.push(count_of_plans(words, item, distinct)),
-            _ => {}
+        if let Some((item, distinct)) = self.distinct
+            && self.plan().is_some()
+        {
+            lines.push(count_of_plans(words, item, distinct));
         }
         if self.alternatives().is_empty() {
             lines.extend(self.plan().map(|plan| phases(words, plan)));
@@ -198,6 +200,28 @@ impl<'a> PlanReport<'a> {
             after: self.opening.map(|at| at.0),
             why: self.obstacle.and_then(|obstacle| obstacle::json(game, obstacle)),
             distinct,
+        }
+    }
+
+    /// Everything, in the pieces that the page shows. `docs/page.md` lists them.
+    pub fn live_json(&self) -> impl Serialize + use<> {
+        let table = self.table();
+        SearchResult {
+            status: match self.solution.outcome {
+                Outcome::Optimal(_) => SearchStatus::Optimal,
+                Outcome::Infeasible => SearchStatus::Infeasible,
+                Outcome::Stopped { .. } => SearchStatus::Stopped,
+            },
+            headline: self.headline(),
+            summary: self.summary(),
+            seconds: self.solution.statistics.elapsed.as_secs_f64(),
+            pictures: self.pictures(),
+            html: table.as_ref().map(Table::html),
+            files: Downloads {
+                json: as_text(&self.json()),
+                csv: table.as_ref().map(Table::csv),
+                html: self.width(picture::WIDTH).html(),
+            },
         }
     }
 

@@ -1,5 +1,7 @@
 //! The best result for every variant of a game.
 
+use std::time::Duration;
+
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use warcouncil_economy::{Goal, Number};
@@ -7,6 +9,7 @@ use warcouncil_planner::analysis::{Change, Sweep, Variant, Variation};
 use warcouncil_planner::{Outcome, SolveError};
 
 use super::json::{self, Exact, OutcomeJson};
+use super::live::{Downloads, SearchResult, SearchStatus, as_text};
 use super::picture::{self, Picture};
 use super::solved::lines;
 use super::words::{Words, grouped};
@@ -113,7 +116,7 @@ impl<'a> SweepReport<'a> {
     pub fn table(&self) -> Table {
         let Self { words, sweep, .. } = *self;
         let lang = words.lang;
-        let unproved = sweep.variants.iter().any(|variant| matches!(variant.outcome, Ok(Outcome::Stopped { .. })));
+        let unproved = self.has_stopped();
         let figures = self.paths().chain([self.objective_title()]).chain(unproved.then(|| lang.pick("bound", "界限")));
         let texts = [
             lang.pick("status", "状态"),
@@ -193,6 +196,28 @@ impl<'a> SweepReport<'a> {
         SweepJson { paths: self.paths().collect(), rows, unused: json::names(game, &sweep.unused) }
     }
 
+    /// Everything, in the pieces that the page shows, for a sweep that took `elapsed`. `docs/page.md` lists them.
+    pub fn live_json(&self, elapsed: Duration) -> impl Serialize + use<> {
+        SearchResult {
+            status: if self.has_stopped() { SearchStatus::Stopped } else { SearchStatus::Optimal },
+            headline: self.headline(),
+            summary: self.summary(),
+            seconds: elapsed.as_secs_f64(),
+            pictures: self.picture().into_iter().collect(),
+            html: Some(self.table().html()),
+            files: Downloads {
+                json: as_text(&self.json()),
+                csv: Some(self.csv()),
+                html: self.width(picture::WIDTH).html(),
+            },
+        }
+    }
+
+    /// Whether a limit ended the search of any variant.
+    fn has_stopped(&self) -> bool {
+        self.sweep.variants.iter().any(|variant| matches!(variant.outcome, Ok(Outcome::Stopped { .. })))
+    }
+
     fn paths(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.sweep.variations.iter().map(|variation| variation.path.as_str())
     }
@@ -215,8 +240,7 @@ fn cell(number: Option<Number>) -> String {
 fn status(variant: &Variant) -> &'static str {
     match &variant.outcome {
         Ok(outcome) => json::status(outcome),
-        Err(SolveError::Unbounded(_)) => "unbounded",
-        Err(_) => "out_of_range",
+        Err(error) => error_status(error, Lang::En),
     }
 }
 
@@ -226,8 +250,16 @@ fn chinese_status(variant: &Variant) -> &'static str {
         Ok(Outcome::Infeasible) => "无解",
         Ok(Outcome::Stopped { best: Some(_), .. }) => "可行",
         Ok(Outcome::Stopped { best: None, .. }) => "未知",
-        Err(SolveError::Unbounded(_)) => "无上限",
-        Err(_) => "超出范围",
+        Err(error) => error_status(error, Lang::Zh),
+    }
+}
+
+fn error_status(error: &SolveError, lang: Lang) -> &'static str {
+    match error {
+        SolveError::Unbounded(_) => lang.pick("unbounded", "无上限"),
+        SolveError::OutOfRange => lang.pick("out_of_range", "超出范围"),
+        SolveError::Opening(_) => lang.pick("infeasible", "无解"),
+        _ => lang.pick("unknown", "未知"),
     }
 }
 

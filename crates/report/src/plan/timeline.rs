@@ -95,7 +95,7 @@ impl<'a> Timeline<'a> {
         let title = |&column: &Column| match column {
             Column::Income(_) if self.has_one_income() => tr!(lang, "income", "收入"),
             Column::Income(item) => format!("+{}", self.words.item(item)),
-            _ => self.words.item(column.item()).to_owned(),
+            Column::Stock(_) | Column::Holding(_) => self.words.item(column.item()).to_owned(),
         };
         let figures = [self.words.time_title().to_owned()].into_iter().chain(columns.iter().map(title));
         let texts = [tr!(lang, "order", "下令")].into_iter().chain(folded.then(|| tr!(lang, "now held", "现有")));
@@ -127,7 +127,7 @@ impl<'a> Timeline<'a> {
         let name = |&column: &Column| match column {
             Column::Income(_) if self.has_one_income() => "income".to_owned(),
             Column::Income(item) => format!("{} income", game[item].name),
-            _ => game[column.item()].name.clone(),
+            Column::Stock(_) | Column::Holding(_) => game[column.item()].name.clone(),
         };
         let time = game.clock().map_or("tick", |clock| unit_name(clock.unit()));
         let row = |snapshot: &Snapshot| {

@@ -140,7 +140,8 @@ pub(super) fn broken_rule(words: Words<'_>, rule: &BrokenRule) -> String {
         BrokenRule::Overflow => {
             tr!(lang, "an amount passes the limit of 1.7 × 10^38", "某个数量超过了 1.7 × 10^38 的上限")
         }
-        _ => tr!(lang, "an order or its count is not valid", "指令或其数量无效"),
+        BrokenRule::Malformed => tr!(lang, "an order or its count is not valid", "指令或其数量无效"),
+        _ => tr!(lang, "a rule is broken", "违反了规则"),
     }
 }
 
@@ -158,7 +159,8 @@ fn parts(rule: &BrokenRule) -> (&'static str, Option<OrderId>, Option<Shortfall>
         BrokenRule::AfterTheEnd(order) => ("horizon", Some(order), None),
         BrokenRule::PastHorizon => ("horizon", None, None),
         BrokenRule::Overflow => ("range", None, None),
-        _ => ("malformed", None, None),
+        BrokenRule::Malformed => ("malformed", None, None),
+        _ => ("unknown", None, None),
     }
 }
 

@@ -157,7 +157,8 @@ impl<'game> Words<'game> {
         match limit {
             Limit::Time => self.lang.pick("time ran out", "时间已到"),
             Limit::Memory => self.lang.pick("memory ran out", "内存已达上限"),
-            _ => self.lang.pick("the search was interrupted", "搜索被中断"),
+            Limit::Cancelled => self.lang.pick("the search was interrupted", "搜索被中断"),
+            _ => self.lang.pick("the search ended", "搜索已结束"),
         }
     }
 }

@@ -5,19 +5,10 @@ import { button, byId, complain, download, fill, make, markup, wording } from ".
 import { tr } from "../words.js";
 
 /** @import { Mistake } from "../api.js" */
-/**
- * @typedef {object} Result
- * @property {"optimal" | "infeasible" | "stopped"} status
- * @property {string} headline
- * @property {string[]} summary
- * @property {number} seconds
- * @property {{ title: string, svg: string }[]} pictures
- * @property {string | null} html
- * @property {Record<string, string | null>} files
- */
+/** @import { SearchResult } from "../answers.js" */
 /** @typedef {{ task: string, name: string, body: object }} Job */
 
-/** @param {Result} result @param {Job} job */
+/** @param {SearchResult} result @param {Job} job */
 function report(result, { task, name }) {
   const badge = { optimal: "✓", infeasible: "✕", stopped: "?" }[result.status];
   const time = result.seconds < 1 ? `${Math.ceil(result.seconds * 1000)} ms` : `${result.seconds.toFixed(1)} s`;
@@ -117,7 +108,7 @@ export class Search {
     byId("announcement").textContent = this.#result.textContent;
   }
 
-  /** @param {Result} result @param {Job} job */
+  /** @param {SearchResult} result @param {Job} job */
   #show(result, job) {
     fill(this.#result, ...report(result, job)).inert = false;
     if (job.task === "plan") leadWithOrders(this.#result.querySelector(".scroller"));

@@ -1,130 +1,151 @@
-//! Finding a game's rules, and changing them from the command line.
+//! Finding a game's rules, and changing them.
 
-use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use warcouncil_economy::builtin::{self, Builtin};
-use warcouncil_economy::{Game, Rules, RulesError, RulesErrors};
-use warcouncil_report::plan::rules_errors;
-use warcouncil_report::{Diagnostic, Lang, Source, tr};
+use warcouncil_economy::{Game, Rules, RulesError, RulesErrors, WrittenPlan};
+use warcouncil_report::plan::{export_error, plan_error, rules_errors};
+use warcouncil_report::{Diagnostic, Lang, tr};
 
-use crate::failure::{Failure, Result};
-use crate::files;
+use crate::error::{Error, Result};
+use crate::file_type::{FileType, for_the_board};
+use crate::input::TextFile;
+use crate::{Context, Input};
 
-/// Changes to the rules file.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Changing the game")]
-pub struct Overrides {
-    /// The horizon, in ticks or in game time such as 120h or 30d
-    #[arg(long, value_name = "TIME")]
-    by: Option<String>,
-
-    /// Change one value of the rules, as in item.tent.cost.gold=35 (repeatable)
-    #[arg(long, value_name = "PATH=VALUE")]
-    set: Vec<String>,
-
-    /// Make the goal the most of an item, or of a weighted sum: archer, or archer=1,tent=0.5
-    #[arg(long, value_name = "ITEMS", conflicts_with = "reach")]
-    maximize: Vec<String>,
-
-    /// Make the goal to hold these amounts as early as can be: archer=10,barracks=2
-    #[arg(long, value_name = "AMOUNTS")]
-    reach: Vec<String>,
+/// Which game to load, and what to change in it. The default is the archer game.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GameRequest {
+    /// The rules file. A path that leads to no file may be the name of a built-in game.
+    pub rules: Option<Input>,
+    /// Make the goal the most of an item, or of a weighted sum: `archer`, or `archer=1,tent=0.5`.
+    pub maximize: Option<String>,
+    /// Make the goal to hold these amounts as early as can be: `archer=10,barracks=2`.
+    pub reach: Option<String>,
+    /// Paths and their new values, such as `("item.tent.cost.gold", "35")`. They are set in order, after the goal.
+    pub set: Vec<(String, String)>,
+    /// The horizon, in ticks or in game time such as `30d`.
+    pub by: Option<String>,
 }
 
-/// The text of a game's rules, and where it came from.
-pub struct GameFile {
-    name: String,
-    text: Cow<'static, str>,
-    path: Option<PathBuf>,
-    lang: Lang,
+/// A game whose rules have been checked.
+#[derive(Clone, Debug)]
+pub struct LoadedGame {
+    pub(super) file: TextFile,
+    pub(super) rules: Rules,
+    pub(super) game: Arc<Game>,
 }
 
-impl GameFile {
-    /// Reads a file, or else takes the built-in game of that name. Without a name it is the archer game.
-    pub fn open(game: Option<&Path>, lang: Lang) -> Result<Self> {
-        let built_in = |game: Builtin| Self { name: game.name.to_owned(), text: game.rules.into(), path: None, lang };
-        let Some(path) = game else { return Ok(built_in(builtin::ARCHERS)) };
-        let name = path.display().to_string();
-        if let Some(game) = builtin::find(&name).filter(|_| !path.is_file()) {
+impl GameRequest {
+    /// The game in `rules`, unchanged.
+    pub fn new(rules: Input) -> Self {
+        Self { rules: Some(rules), ..Self::default() }
+    }
+
+    /// Reads the rules, changes them, and checks them.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or with every mistake in the rules.
+    pub fn load(&self, context: &Context) -> Result<LoadedGame> {
+        let lang = context.lang;
+        if self.maximize.is_some() && self.reach.is_some() {
+            let message = lang.pick("give `maximize` or `reach`, not both", "`maximize` 和 `reach` 只能给出一个");
+            return Err(Error::one(Diagnostic::error(message), lang));
+        }
+        let file = self.read(context)?;
+        let rules = self.changed(&file.text).map_err(|error| refusal(&file, &error.into(), lang))?;
+        let game = rules.check().map_err(|errors| refusal(&file, &errors, lang))?;
+        Ok(LoadedGame { file, rules, game: Arc::new(game) })
+    }
+
+    fn read(&self, context: &Context) -> Result<TextFile> {
+        let built_in = |game: Builtin| TextFile { name: game.name.to_owned(), text: game.rules.to_owned() };
+        let Some(input) = &self.rules else { return Ok(built_in(builtin::ARCHERS)) };
+        let Some(path) = input.as_path() else { return input.read_text(context) };
+        let name = path.to_string_lossy();
+        if let Some(game) = builtin::find(&name)
+            && !context.files.is_file(path)
+        {
             return Ok(built_in(game));
         }
-        match files::read_text(path, lang) {
-            Ok(text) => Ok(Self { name, text: text.into(), path: Some(path.to_owned()), lang }),
-            Err(error) if path.exists() || path.components().count() > 1 => Err(error.into()),
-            Err(error) => Err(with_builtins(error, &name, lang).into()),
-        }
+        input.read_text(context).map_err(|error| {
+            let may_mean_builtin = context.files.kind(path).is_none() && path.components().count() <= 1;
+            if may_mean_builtin { with_builtins(error.diagnostics()[0].clone(), &name, context.lang) } else { error }
+        })
     }
 
-    pub fn source(&self) -> Source<'_> {
-        Source::new(&self.name, &self.text)
-    }
-
-    /// The files that an output must not replace.
-    pub fn inputs(&self) -> Vec<&Path> {
-        self.path.as_deref().into_iter().collect()
-    }
-
-    pub fn rules(&self, overrides: &Overrides) -> Result<Rules> {
-        let failure = |error: RulesError| self.failure(&error.into());
-        let mut rules = Rules::from_toml(&self.text).map_err(failure)?;
-        if !overrides.maximize.is_empty() {
-            rules.set_maximize(&overrides.maximize.join(",")).map_err(failure)?;
+    fn changed(&self, text: &str) -> std::result::Result<Rules, RulesError> {
+        let mut rules = Rules::from_toml(text)?;
+        if let Some(items) = &self.maximize {
+            rules.set_maximize(items)?;
         }
-        if !overrides.reach.is_empty() {
-            rules.set_reach(&overrides.reach.join(",")).map_err(failure)?;
+        if let Some(amounts) = &self.reach {
+            rules.set_reach(amounts)?;
         }
-        for setting in &overrides.set {
-            let (path, value) = split_setting(setting).ok_or_else(|| not_a_setting(setting, self.lang))?;
-            rules.set(path, value).map_err(failure)?;
+        for (path, value) in &self.set {
+            rules.set(path, value)?;
         }
-        overrides.by.iter().try_for_each(|by| rules.set("goal.by", by)).map_err(failure)?;
+        if let Some(by) = &self.by {
+            rules.set("goal.by", by)?;
+        }
         Ok(rules)
     }
+}
 
-    pub fn check(&self, rules: &Rules) -> Result<Game> {
-        rules.check().map_err(|errors| self.failure(&errors))
+impl LoadedGame {
+    /// The checked rules.
+    pub fn game(&self) -> &Game {
+        &self.game
     }
 
-    pub fn game(&self, overrides: &Overrides) -> Result<Game> {
-        self.check(&self.rules(overrides)?)
+    /// The game as an LP file, for any integer solver.
+    ///
+    /// # Errors
+    /// If the model would be too large, or the rules do not bound an amount.
+    pub fn export(&self, context: &Context) -> Result<String> {
+        self.game.to_lp().map_err(|error| Error::one(export_error(&error, context.lang), context.lang))
     }
 
-    fn failure(&self, errors: &RulesErrors) -> Failure {
-        let (lang, name) = (self.lang, &self.name);
-        if self.text.lines().any(|line| matches!(line.trim(), "[[unit]]" | "[/side]")) {
-            let message = tr!(lang, "{name} is a position, not a rules file", "{name} 是局面，不是规则文件");
-            return Diagnostic::error(message).hint(files::for_the_board(lang)).into();
+    pub(super) fn read_plan(&self, plan: &Input, context: &Context) -> Result<(TextFile, WrittenPlan)> {
+        let (file, lang) = (plan.read_text(context)?, context.lang);
+        match WrittenPlan::read(&self.game, &file.text) {
+            Ok(written) => Ok((file, written)),
+            Err(error) => Err(Error::one(plan_error(&self.game, &error, file.source(), lang), lang)),
         }
-        rules_errors(errors, self.source(), lang).into()
     }
 }
 
-pub fn builtin_named(name: &str, lang: Lang) -> Result<Builtin> {
-    let unknown = || Diagnostic::error(tr!(lang, "there is no built-in game `{name}`", "没有名为 `{name}` 的内置游戏"));
-    builtin::find(name).ok_or_else(|| with_builtins(unknown(), name, lang).into())
+/// Every built-in game, with its name.
+pub fn games() -> Vec<(&'static str, Game)> {
+    let checked = |game: &Builtin| (game.name, Game::from_toml(game.rules).expect("the built-in games are valid"));
+    builtin::ALL.iter().map(checked).collect()
 }
 
-fn with_builtins(error: Diagnostic, name: &str, lang: Lang) -> Diagnostic {
-    let names = lang.list(builtin::ALL.iter().map(|game| game.name));
-    let error = error.suggest(lang, builtin::nearest(name).as_deref());
-    error.hint(tr!(lang, "the built-in games are {names}", "内置游戏有 {names}"))
-}
-
-/// Splits at the first `=` that is not inside a quoted name.
-fn split_setting(setting: &str) -> Option<(&str, &str)> {
-    let mut quoted = false;
-    setting.split_once(|character| {
-        quoted ^= character == '"';
-        character == '=' && !quoted
+/// The rules file of a built-in game.
+///
+/// # Errors
+/// If no game has that name.
+pub fn builtin_rules(name: &str, lang: Lang) -> Result<&'static str> {
+    builtin::find(name).map(|game| game.rules).ok_or_else(|| {
+        let message = tr!(lang, "there is no built-in game `{name}`", "没有名为 `{name}` 的内置游戏");
+        with_builtins(Diagnostic::error(message), name, lang)
     })
 }
 
-fn not_a_setting(setting: &str, lang: Lang) -> Failure {
-    let message = tr!(
-        lang,
-        "`--set {setting}` is not of the form PATH=VALUE, as in item.tent.cost.gold=35",
-        "`--set {setting}` 应写成 路径=值，如 item.tent.cost.gold=35"
-    );
-    Failure::Usage(Diagnostic::error(message).typing_hints(lang, Source::new("", setting), 0..0))
+fn with_builtins(error: Diagnostic, name: &str, lang: Lang) -> Error {
+    let names = lang.list(builtin::ALL.iter().map(|game| game.name));
+    let error = error.suggest(lang, builtin::nearest(name).as_deref());
+    Error::one(error.hint(tr!(lang, "the built-in games are {names}", "内置游戏有 {names}")), lang)
+}
+
+fn refusal(file: &TextFile, errors: &RulesErrors, lang: Lang) -> Error {
+    let name = &file.name;
+    if matches!(FileType::guess(Path::new(name), &file.text), FileType::Scenario | FileType::Position) {
+        let message = tr!(lang, "{name} is a position, not a rules file", "{name} 是局面，不是规则文件");
+        return Error::one(Diagnostic::error(message).hint(for_the_board(lang)), lang);
+    }
+    Error::many(rules_errors(errors, file.source(), lang), lang)
 }

@@ -24,8 +24,17 @@ fn the_example_gives_the_classic_figures() {
 
 #[test]
 fn the_trace_has_one_candidate_a_line() {
-    let text = stdout(&["threat", "--rating", "classic", "--assign", "greedy", "--explain"]);
-    assert_eq!(text.lines().filter(|line| line.contains("  1000  ")).count(), 8 + 16);
+    let arguments = ["threat", "--rating", "classic", "--assign", "greedy", "--explain"];
+    let text = stdout(&arguments);
+    let answer: Value = serde_json::from_str(&stdout(&[&arguments[..], &["--json"]].concat())).unwrap();
+    let [threat, support] = ["threat", "support"].map(|side| answer["trace"][side].as_array().unwrap());
+    assert_eq!((threat.len(), support.len()), (8, 16));
+    // Each candidate has the next line that names its hex and its unit's.
+    let mut lines = text.lines();
+    for candidate in threat.iter().chain(support) {
+        let hexes = ["at", "unit"].map(|key| format!(" {},{} ", candidate[key][0], candidate[key][1]));
+        assert!(lines.any(|line| hexes.iter().all(|hex| line.contains(hex))), "{candidate} has no line in {text}");
+    }
     assert_eq!(text.matches("hex wasted").count(), 3 + 2);
 }
 

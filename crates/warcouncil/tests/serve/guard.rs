@@ -11,7 +11,7 @@ fn every_file_of_the_page_is_in_the_binary() {
     let page = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("page");
     for folder in ["", "board/", "planner/"] {
         let files = page.join(folder).read_dir().unwrap().map(Result::unwrap).filter(|entry| entry.path().is_file());
-        for file in files.filter(|file| file.file_name() != "types.d.ts") {
+        for file in files.filter(|file| !file.file_name().to_string_lossy().ends_with(".d.ts")) {
             let path = format!("/{folder}{}", file.file_name().to_str().unwrap());
             let reply = server.get(path.trim_end_matches("index.html"));
             assert!(reply.headers.contains("content-security-policy: default-src 'none'; script-src 'self'"));

@@ -27,7 +27,8 @@ const SAMPLES: u32 = 200;
 const DWARFED: f64 = 12.0;
 
 /// One picture and its title.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Picture {
     /// What it shows, as plain text.

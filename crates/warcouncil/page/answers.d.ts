@@ -1,0 +1,85 @@
+// Generated from the types in crates/report. Do not edit it, but run:
+// UPDATE_PAGE_TYPES=1 cargo test -p warcouncil-report page_types
+
+/**
+ * Any answer about a board.
+ */
+export type Answer = Scene | Finding | Kills | Power;
+
+export type Attack = { name: string, unit: Hex, from: Hex, weapon: string, chance: string, risk: string, first: string | null, };
+
+/**
+ * How a unit stands to the side that asks.
+ */
+export type Camp = "own" | "ally" | "enemy";
+
+/**
+ * The text of each file that can be saved. Its pictures have the usual width, not that of the screen.
+ */
+export type Downloads = { json: string | null, csv: string | null, html: string, };
+
+/**
+ * What every other answer has.
+ */
+export type Finding = { title: string, warnings: Array<string>, svg: FindingSvg, };
+
+export type FindingSvg = { heat: string, figures: string, arrows: string, scale: string, };
+
+export type Hex = [number, number];
+
+/**
+ * Only `danger` gives `defence`, `threat` and `support`.
+ */
+export type Kill = { at: Hex, terrain: string, chance: string, proved: boolean, this_turn: boolean, damage: string, colour: string, ink: string, attacks: Array<Attack>, svg: KillSvg, defence?: string, threat?: string, support?: string, };
+
+export type KillSvg = { arrows: string, chart: string, };
+
+/**
+ * The answer to `kill` and `danger`.
+ */
+export type Kills = { kills: Array<Kill>, title: string, warnings: Array<string>, svg: FindingSvg, };
+
+/**
+ * One picture and its title.
+ */
+export type Picture = {
+/**
+ * What it shows, as plain text.
+ */
+title: string,
+/**
+ * An `<svg>` element. Its text takes the colour of the page, and users' names in it are escaped.
+ */
+svg: string, };
+
+/**
+ * The answer to `threat` with a hex.
+ */
+export type Power = { threat: Projection, support: Projection, title: string, warnings: Array<string>, svg: FindingSvg, };
+
+export type Projection = { total: string, units: Array<Rating>, };
+
+export type Rating = { name: string, from: Hex, rating: string, };
+
+/**
+ * The answer to `board`.
+ */
+export type Scene = { name: string, turn: number, time_of_day: string | null, next_time_of_day: string | null, side: number, to_move: number, sides: Array<string>, units: Array<Unit>, svg: SceneSvg, };
+
+export type SceneSvg = { map: string, units: string, moves: string, legend: string, };
+
+/**
+ * The result of a plan or a sweep.
+ */
+export type SearchResult = { status: SearchStatus, headline: string, summary: Array<string>, seconds: number, pictures: Array<Picture>,
+/**
+ * The table.
+ */
+html: string | null, files: Downloads, };
+
+/**
+ * The page tells a finished search from one that could go on. Whether the latter has a plan is in the headline.
+ */
+export type SearchStatus = "optimal" | "infeasible" | "stopped";
+
+export type Unit = { at: Hex, side: number, camp: Camp, name: string, health: string, moves: string, experience: string, weapons: string, notes: string, };

@@ -1,0 +1,54 @@
+//! `warcouncil check`
+
+use std::path::PathBuf;
+
+use warcouncil_report::Diagnostic;
+
+use super::game_args::{GameArgs, plan_input};
+use super::search_args::{SearchArgs, with_progress};
+use crate::console::Console;
+use crate::failure::Result;
+
+/// Replay a plan: its first broken rule, or its result and where it lost ground
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  warcouncil check archers my-plan.txt
+  warcouncil plan colony --by 20 --json > plan.json && warcouncil check colony plan.json --by 20
+  echo '30 tent, 2 barracks, 10 archer' | warcouncil check archers -")]
+pub struct Args {
+    /// A rules file, or a built-in game (see `warcouncil games`)
+    game: PathBuf,
+
+    /// The JSON of `plan`, or a list with lines such as `8h 3 tent`; - is standard input
+    plan: PathBuf,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    changes: GameArgs,
+
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+pub fn run(args: &Args, console: Console) -> Result {
+    let lang = console.lang;
+    let game = args.changes.load(Some(&args.game), console)?;
+    let mut answer = game.check(&plan_input(&args.plan, lang)?, &console.context())?;
+    for warning in answer.warnings(lang) {
+        console.diagnose(&warning);
+    }
+    if let Err(ungraded) = with_progress(console, |context| answer.grade(&args.search.limits(), context)) {
+        for reason in ungraded.diagnostics() {
+            console.diagnose(&Diagnostic::warning(reason.message()));
+        }
+    }
+    if args.json {
+        console.print_json(&answer)?;
+    }
+    // A plan that breaks a rule is an error, also after its JSON.
+    let report = answer.report(lang)?;
+    if args.json { Ok(()) } else { console.print(&report.text()) }
+}

@@ -1,0 +1,75 @@
+//! `warcouncil plan`
+
+use std::path::{Path, PathBuf};
+
+use warcouncil::PlanRequest;
+
+use super::game_args::{GameArgs, plan_input};
+use super::search_args::{SearchArgs, with_progress};
+use crate::console::Console;
+use crate::failure::Result;
+use crate::files;
+
+/// Find the best build order for a game, and prove that it is the best
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  warcouncil plan
+  warcouncil plan --by 30d
+  warcouncil plan colony --by 24 --html colony.html
+  warcouncil plan my-game.toml --set item.tent.cost.gold=35 --json
+  warcouncil plan --after opening.txt --at 40h
+  warcouncil plan --distinct barracks")]
+pub struct Args {
+    /// A rules file, or a built-in game (see `warcouncil games`) [default: archers]
+    game: Option<PathBuf>,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    /// Also write the plan with its charts as one web page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
+    /// Keep the opening of this plan, and finish it in the best way
+    #[arg(long, value_name = "PLAN")]
+    after: Option<PathBuf>,
+
+    /// With --after: keep only the orders before this time [default: all of them]
+    #[arg(long, value_name = "TIME", requires = "after")]
+    at: Option<String>,
+
+    /// Give one optimal plan for each final count of this item
+    #[arg(long, value_name = "ITEM", conflicts_with = "after")]
+    distinct: Option<String>,
+
+    #[command(flatten)]
+    changes: GameArgs,
+
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+pub fn run(args: &Args, console: Console) -> Result {
+    let lang = console.lang;
+    let game = args.changes.load(args.game.as_deref(), console)?;
+    let inputs: Vec<&Path> = args.game.as_deref().into_iter().chain(args.after.as_deref()).collect();
+    if let Some(html) = &args.html {
+        files::check_output(html, &inputs, lang)?;
+    }
+    let mut request = PlanRequest::default();
+    if let Some(path) = &args.after {
+        request.after = Some(plan_input(path, lang)?);
+        request.at = args.at.clone();
+    }
+    request.distinct = args.distinct.clone();
+    request.limits = args.search.limits();
+    let answer = with_progress(console, |context| game.plan(&request, context))?;
+
+    // Each is tried whatever becomes of the other: a long search must not be lost to a full disk or a closed pipe.
+    let report = answer.report(lang);
+    let written = args.html.as_ref().map(|html| files::write_whole(html, &report.html(), &inputs, lang));
+    let printed = if args.json { console.print_json(&answer) } else { console.print(&report.text()) };
+    written.transpose()?;
+    printed
+}

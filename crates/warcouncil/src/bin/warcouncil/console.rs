@@ -1,0 +1,69 @@
+//! Standard output and standard error. `println!` would panic on a closed pipe, so all printing goes through here.
+
+use std::io::{self, IsTerminal, Write};
+
+use serde::Serialize;
+use warcouncil::Context;
+use warcouncil_report::{Diagnostic, Lang, io_cause, tr};
+
+use crate::failure::{Failure, Result};
+
+/// The user's terminal, and the language that they read.
+#[derive(Clone, Copy, Debug)]
+pub struct Console {
+    pub lang: Lang,
+}
+
+impl Console {
+    pub fn new(lang: Lang) -> Self {
+        Self { lang }
+    }
+
+    /// For a request that is neither watched nor stopped.
+    pub fn context(self) -> Context {
+        Context::new(self.lang)
+    }
+
+    /// Writes `text` to standard output as it is, and flushes it.
+    pub fn print(self, text: &str) -> Result {
+        let mut stdout = io::stdout().lock();
+        stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(|error| self.write_failure(&error))
+    }
+
+    /// Writes `value` to standard output as one line of JSON.
+    pub fn print_json(self, value: &impl Serialize) -> Result {
+        let line = serde_json::to_string(value).map_err(|error| self.write_failure(&error.into()))?;
+        self.print(&(line + "\n"))
+    }
+
+    /// Writes an error or a warning to standard error.
+    pub fn diagnose(self, diagnostic: &Diagnostic) {
+        // Nobody is left to tell if standard error is closed.
+        let _ = writeln!(io::stderr(), "{}", diagnostic.render(self.lang, wants_colour(&io::stderr())));
+    }
+
+    /// Whether standard output should be coloured.
+    pub fn colour(self) -> bool {
+        wants_colour(&io::stdout())
+    }
+
+    /// The columns of the terminal that standard output goes to, if it goes to one.
+    pub fn width(self) -> Option<usize> {
+        terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0))
+    }
+
+    fn write_failure(self, error: &io::Error) -> Failure {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            return Failure::ClosedPipe;
+        }
+        let cause = io_cause(error, self.lang);
+        Failure::error(tr!(self.lang, "cannot write the output: {cause}", "无法写出结果：{cause}"))
+    }
+}
+
+/// Follows the `NO_COLOR` and `CLICOLOR_FORCE` conventions.
+fn wants_colour(stream: &impl IsTerminal) -> bool {
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+    let capable = stream.is_terminal() && variable("TERM").is_none_or(|term| term != "dumb");
+    variable("NO_COLOR").is_none() && (capable || variable("CLICOLOR_FORCE").is_some_and(|value| value != "0"))
+}

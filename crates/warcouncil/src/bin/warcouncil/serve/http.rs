@@ -1,0 +1,105 @@
+//! What all routes have in common: the reader's language, refusals, and work on other threads.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use axum::Json;
+use axum::extract::{FromRequestParts, Query};
+use axum::http::request::Parts;
+use axum::http::{StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use warcouncil_report::{Diagnostic, Lang, tr};
+
+use super::Server;
+
+const MOST_ERRORS: usize = 50;
+
+pub type Result<T> = std::result::Result<T, Refusal>;
+
+/// The `lang` of the query string, or else that of the command line.
+pub struct Language(pub Lang);
+
+impl FromRequestParts<Arc<Server>> for Language {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, server: &Arc<Server>) -> std::result::Result<Self, Infallible> {
+        #[derive(Deserialize)]
+        struct Asked {
+            lang: String,
+        }
+        let asked = Query::<Asked>::try_from_uri(&parts.uri).ok().and_then(|asked| Lang::from_tag(&asked.lang));
+        Ok(Self(asked.unwrap_or(server.settings.lang)))
+    }
+}
+
+/// Why a request has no answer.
+pub struct Refusal {
+    status: StatusCode,
+    errors: Vec<Diagnostic>,
+}
+
+impl Refusal {
+    pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
+        Self { status, errors: vec![Diagnostic::error(message)] }
+    }
+
+    pub fn not_found(message: impl Into<String>) -> Self {
+        Self::new(StatusCode::NOT_FOUND, message)
+    }
+
+    pub fn malformed(cause: &impl std::fmt::Display, lang: Lang) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, tr!(lang, "the request is malformed: {cause}", "请求格式有误：{cause}"))
+    }
+
+    pub fn json(&self) -> Value {
+        json!({ "errors": self.errors[..self.errors.len().min(MOST_ERRORS)] })
+    }
+}
+
+impl From<warcouncil::Error> for Refusal {
+    fn from(error: warcouncil::Error) -> Self {
+        Self { status: StatusCode::UNPROCESSABLE_ENTITY, errors: error.diagnostics().to_vec() }
+    }
+}
+
+impl From<Diagnostic> for Refusal {
+    fn from(error: Diagnostic) -> Self {
+        Self { status: StatusCode::UNPROCESSABLE_ENTITY, errors: vec![error] }
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.status, Json(self.json())).into_response()
+    }
+}
+
+pub fn parse_body<T: DeserializeOwned>(body: &[u8], lang: Lang) -> Result<T> {
+    serde_json::from_slice(body).map_err(|error| Refusal::malformed(&error, lang))
+}
+
+pub fn parse_query<T: DeserializeOwned>(uri: &Uri, lang: Lang) -> Result<T> {
+    Query::try_from_uri(uri).map(|Query(query)| query).map_err(|error| Refusal::malformed(&error, lang))
+}
+
+/// Runs `work` on a thread of its own, so that other requests are answered meanwhile.
+pub async fn blocking<T: Send + 'static>(lang: Lang, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.unwrap_or_else(|_| {
+        let message = lang.pick("internal error; the terminal has the details", "内部错误；详情见终端");
+        Err(Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, message))
+    })
+}
+
+/// A flag that is raised when this is dropped, as it is when the browser closes the connection.
+#[derive(Default)]
+pub struct StopOnDrop(pub Arc<AtomicBool>);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,132 @@
+//! The best plan, or why there is none.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize, Serializer};
+use warcouncil_economy::{Game, ItemId, Plan, State, Tick};
+use warcouncil_planner::analysis::{Obstacle, explain_after};
+use warcouncil_planner::{Distinct, Outcome, Solution, distinct, solve_after};
+use warcouncil_report::plan::{InvalidPlan, PlanReport, solve_error, time_error, unknown_item};
+use warcouncil_report::{Diagnostic, Lang, tr};
+
+use crate::error::{Error, Result};
+use crate::{Context, Input, Limits, LoadedGame};
+
+/// What to plan. The default asks for one best plan from the start.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PlanRequest {
+    /// Keep the opening of this plan, and finish it in the best way.
+    pub after: Option<Input>,
+    /// With `after`: keep only the orders before this time. Default: all of them.
+    pub at: Option<String>,
+    /// Without `after`: give one optimal plan for each final count of this item.
+    pub distinct: Option<String>,
+    /// How to search.
+    pub limits: Limits,
+}
+
+/// What a search established. Serialize it straight to text: a `serde_json::Value` would round its largest numbers.
+#[derive(Clone, Debug)]
+pub struct PlanAnswer {
+    game: Arc<Game>,
+    solution: Solution,
+    obstacle: Option<Obstacle>,
+    /// The tick from which the search was free, if an opening was kept.
+    free_from: Option<Tick>,
+    distinct: Option<(ItemId, Distinct)>,
+}
+
+impl LoadedGame {
+    /// Finds the best plan. If there is none, it spends the time that is left on finding out why.
+    ///
+    /// # Errors
+    /// If the request does not fit the game, or the game has no best plan at all.
+    pub fn plan(&self, request: &PlanRequest, context: &Context) -> Result<PlanAnswer> {
+        let (game, lang) = (&*self.game, context.lang);
+        request.check_combination(lang)?;
+        let (opening, at) = match &request.after {
+            Some(plan) => self.opening(plan, request.at.as_deref(), context)?,
+            None => (Plan::default(), Tick(0)),
+        };
+        let failed = |error| Error::one(solve_error(game, &error, lang), lang);
+        let mut options = request.limits.options(&self.game, context);
+        let (solution, distinct) = match &request.distinct {
+            Some(name) => {
+                let item = game.find_item(name).ok_or_else(|| Error::one(unknown_item(game, name, lang), lang))?;
+                let plans = distinct(game, item, &options).map_err(failed)?;
+                (plans.solution.clone(), Some((item, plans)))
+            }
+            None => (solve_after(game, &opening, at, &options).map_err(failed)?, None),
+        };
+        let mut obstacle = None;
+        if solution.outcome == Outcome::Infeasible {
+            options.time_limit = Some(request.limits.time_limit.saturating_sub(solution.statistics.elapsed));
+            obstacle = explain_after(game, &opening, at, &options);
+        }
+        let free_from = request.after.is_some().then_some(at);
+        Ok(PlanAnswer { game: Arc::clone(&self.game), solution, obstacle, free_from, distinct })
+    }
+
+    /// The orders to keep, and the tick from which the search is free.
+    fn opening(&self, plan: &Input, at: Option<&str>, context: &Context) -> Result<(Plan, Tick)> {
+        let (game, lang) = (&*self.game, context.lang);
+        let (file, written) = self.read_plan(plan, context)?;
+        let at = match at {
+            Some(text) => game.parse_time(text).map_err(|error| Error::one(time_error(text, &error, lang), lang))?,
+            None => written.plan().placements().last().map_or(Tick(0), |last| Tick(last.tick.0 + 1)),
+        };
+        let by = game.by();
+        if at > by {
+            let message = tr!(
+                lang,
+                "the opening lasts until tick {at}, which is after the horizon, tick {by}",
+                "开局持续到第 {at} 刻，晚于时限第 {by} 刻"
+            );
+            return Err(Error::one(Diagnostic::error(message), lang));
+        }
+        if let Err(violation) = State::new(game).play(written.plan(), at) {
+            return Err(Error::one(InvalidPlan::new(game, &written, &violation, lang).diagnostic(file.source()), lang));
+        }
+        Ok((written.plan().clone(), at))
+    }
+}
+
+impl PlanRequest {
+    fn check_combination(&self, lang: Lang) -> Result<()> {
+        let message = if self.after.is_some() && self.distinct.is_some() {
+            lang.pick("give `after` or `distinct`, not both", "`after` 和 `distinct` 只能给出一个")
+        } else if self.after.is_none() && self.at.is_some() {
+            lang.pick("`at` needs `after`", "`at` 必须与 `after` 一起使用")
+        } else {
+            return Ok(());
+        };
+        Err(Error::one(Diagnostic::error(message), lang))
+    }
+}
+
+impl PlanAnswer {
+    /// The plan, and what is proved about it.
+    pub fn solution(&self) -> &Solution {
+        &self.solution
+    }
+
+    /// The answer as words, tables and pictures.
+    pub fn report(&self, lang: Lang) -> PlanReport<'_> {
+        let mut report = PlanReport::new(&self.game, &self.solution, lang).because(self.obstacle.as_ref());
+        if let Some(at) = self.free_from {
+            report = report.after(at);
+        }
+        if let Some((item, plans)) = &self.distinct {
+            report = report.distinct(*item, plans);
+        }
+        report
+    }
+}
+
+impl Serialize for PlanAnswer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        self.report(Lang::En).json().serialize(serializer)
+    }
+}

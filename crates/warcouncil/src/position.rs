@@ -1,0 +1,172 @@
+//! A save or a TOML position, loaded once for any number of questions.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use serde::{Deserialize, Serialize};
+use warcouncil_query::{Answer, Request, Session};
+use warcouncil_report::board::{position_errors, query_error, setup_error, wesnoth_error};
+use warcouncil_report::{Diagnostic, Lang, Source, tr};
+use warcouncil_tactics::{Hex, Position};
+use warcouncil_wesnoth::{GameData, load_bytes};
+use warcouncil_wml::Limit;
+
+use crate::error::{Error, Result};
+use crate::file_type::{FileType, is_save};
+use crate::input::check_size;
+use crate::{Context, Input, MAX_TEXT_BYTES, decode_text};
+
+/// Which position to load, and where Wesnoth's files are. The default is the built-in example.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PositionRequest {
+    /// A Wesnoth save or a TOML position, told apart by content. A TOML position can name a `map_file` only if it is
+    /// given by its path.
+    pub file: Option<Input>,
+    /// The game's data folder. Default: found by the save's version.
+    pub data: Option<PathBuf>,
+    /// Use `data` even if it is of another version than the save.
+    pub any_version: bool,
+    /// The folder of add-ons. Default: found.
+    pub add_ons: Option<PathBuf>,
+}
+
+/// A position that answers questions, from any number of threads at once.
+#[derive(Debug)]
+pub struct LoadedPosition {
+    session: Session,
+    focus: Option<Hex>,
+    paths: Vec<PathBuf>,
+    data: Option<Arc<GameData>>,
+}
+
+impl PositionRequest {
+    /// The position in `file`.
+    pub fn new(file: Input) -> Self {
+        Self { file: Some(file), ..Self::default() }
+    }
+
+    /// Reads the position, and the game's data if it needs them.
+    ///
+    /// # Errors
+    /// If a file cannot be read or holds no legal position.
+    pub fn load(&self, context: &Context) -> Result<LoadedPosition> {
+        let mut wesnoth = warcouncil_wesnoth::Options::default();
+        wesnoth.data = self.data.clone();
+        wesnoth.any_version = self.any_version;
+        wesnoth.add_ons = self.add_ons.clone();
+        wesnoth.files = context.files.clone();
+        let loader = Loader { wesnoth, lang: context.lang };
+        let Some(file) = &self.file else { return loader.toml("example.toml", warcouncil_position::EXAMPLE, None) };
+        let bytes = file.read_bytes(Limit::FileSize.most(), context)?;
+        let mut loaded = loader.bytes(file.name(), &bytes, file.as_path().and_then(Path::parent))?;
+        loaded.paths.extend(file.as_path().map(Path::to_owned));
+        Ok(loaded)
+    }
+}
+
+impl LoadedPosition {
+    /// Answers a question. [`Context::cancel`] stops a search, unless the request has a flag of its own.
+    ///
+    /// # Errors
+    /// If the question does not fit the position, or a planned move is impossible.
+    pub fn ask(&self, request: &Request, context: &Context) -> Result<Answer> {
+        let mut request = request.clone();
+        request.cancel = request.cancel.or_else(|| context.cancel.clone());
+        self.session.answer(&request).map_err(|error| Error::one(query_error(context.lang, &error), context.lang))
+    }
+
+    /// What answers the questions. Its errors are data, and it can reply to lines of JSON.
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// The hex that a TOML position says it is about.
+    pub fn focus(&self) -> Option<Hex> {
+        self.focus
+    }
+
+    /// The position's file and its map's, if they were read by path.
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    /// The game's data that the position was built from, if any.
+    pub fn game_data(&self) -> Option<&GameData> {
+        self.data.as_deref()
+    }
+}
+
+struct Loader {
+    wesnoth: warcouncil_wesnoth::Options,
+    lang: Lang,
+}
+
+impl Loader {
+    /// A TOML position may name a map file only if it has a `folder` to start from.
+    fn bytes(&self, name: &Path, bytes: &[u8], folder: Option<&Path>) -> Result<LoadedPosition> {
+        if is_save(bytes) {
+            return self.save(name, bytes);
+        }
+        let (file, lang) = (name.to_string_lossy(), self.lang);
+        check_size(name, bytes, MAX_TEXT_BYTES, lang)?;
+        let text = decode_text(bytes, &file, lang)?;
+        let mistakes = match self.toml(&file, &text, folder) {
+            Ok(loaded) => return Ok(loaded),
+            Err(mistakes) => mistakes,
+        };
+        // A file that was never meant as a position gets one plain error, in place of a list of mistakes.
+        let message = match FileType::guess(name, &text) {
+            FileType::Position | FileType::Unknown => return Err(mistakes),
+            FileType::Scenario | FileType::Markup => return self.save(name, bytes),
+            FileType::Empty => tr!(lang, "{file} is empty", "{file} 是空文件"),
+            FileType::Map => tr!(
+                lang,
+                "{file} is a map with no units; name it as `map_file` in a TOML position",
+                "{file} 是没有单位的地图；请在 TOML 局面中用 `map_file` 引用它"
+            ),
+            FileType::Rules => tr!(
+                lang,
+                "{file} is a rules file for `plan`, not a position",
+                "{file} 是供 `plan` 使用的规则文件，不是局面"
+            ),
+        };
+        Err(Error::one(Diagnostic::error(message), lang))
+    }
+
+    fn save(&self, name: &Path, bytes: &[u8]) -> Result<LoadedPosition> {
+        let lang = self.lang;
+        let game =
+            load_bytes(name, bytes, &self.wesnoth).map_err(|error| Error::one(wesnoth_error(lang, &error), lang))?;
+        let position = Position::new(game.setup).map_err(|error| Error::one(setup_error(lang, name, &error), lang))?;
+        let mut session = Session::new(position);
+        for (at, error) in &game.unreadable {
+            let reason = |lang| wesnoth_error(lang, error).message().to_owned();
+            session.mark_unreadable(*at, &reason(Lang::En), [("zh".to_owned(), reason(Lang::Zh))].into());
+        }
+        translate(&mut session, HashMap::new(), Some(game.data.clone()));
+        Ok(LoadedPosition { session, focus: None, paths: Vec::new(), data: Some(game.data) })
+    }
+
+    fn toml(&self, name: &str, text: &str, folder: Option<&Path>) -> Result<LoadedPosition> {
+        let mut options = warcouncil_position::Options::default();
+        options.folder = folder.map(Path::to_owned);
+        options.wesnoth = self.wesnoth.clone();
+        let file = warcouncil_position::read(text, &options)
+            .map_err(|errors| Error::many(position_errors(self.lang, Source::new(name, text), &errors), self.lang))?;
+        let mut session = Session::new(file.position);
+        translate(&mut session, file.translations, file.game.clone());
+        Ok(LoadedPosition { session, focus: file.focus, paths: file.map_file.into_iter().collect(), data: file.game })
+    }
+}
+
+/// Takes names from a file's `own` translations, and else from the game's, which are read when first needed.
+fn translate(session: &mut Session, own: HashMap<String, HashMap<String, String>>, game: Option<Arc<GameData>>) {
+    let chinese = LazyLock::new(move || game.map(|data| data.install().translations("zh_CN")).unwrap_or_default());
+    session.translate_with(move |language, name| {
+        let of_game = || (language == "zh").then(|| chinese.get(name)).flatten();
+        own.get(language).and_then(|names| names.get(name)).or_else(of_game).cloned()
+    });
+}
