@@ -32,33 +32,13 @@ struct Cli {
     lang: Option<Lang>,
 }
 
-/// The command line of `plan` alone. Describing every subcommand to clap takes longer than solving a small game.
-#[derive(Parser)]
-struct PlanCli {
-    #[command(flatten)]
-    args: commands::plan::Args,
-
-    #[arg(long, value_parser = language::parse)]
-    lang: Option<Lang>,
-}
-
-impl PlanCli {
-    /// `None` for another subcommand, for help and for a mistake, all of which the whole [`Cli`] must see.
-    fn quickly() -> Option<Cli> {
-        let mut words = std::env::args_os().skip(1).peekable();
-        words.peek().filter(|&word| word == "plan")?;
-        let Self { args, lang } = Self::try_parse_from(words).ok()?;
-        Some(Cli { command: commands::Command::Plan(args), lang })
-    }
-}
-
 const EXAMPLES: &str = "Examples:
   warcouncil plan --by 30d
   warcouncil threat --explain
   warcouncil danger my-save.gz --unit 12,7";
 
 fn main() -> ExitCode {
-    let cli = match PlanCli::quickly().map_or_else(Cli::try_parse, Ok) {
+    let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => return usage::report(&error),
     };

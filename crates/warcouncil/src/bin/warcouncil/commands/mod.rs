@@ -9,7 +9,7 @@ mod fight;
 mod game_args;
 mod games;
 mod kill;
-pub mod plan;
+mod plan;
 mod query;
 mod reach;
 mod schema;
