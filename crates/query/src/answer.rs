@@ -10,7 +10,6 @@ use crate::Scene;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 #[allow(missing_docs)]
-#[doc(alias = "Result")]
 pub enum Finding {
     /// The scene itself is the answer.
     Board,

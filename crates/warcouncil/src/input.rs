@@ -34,7 +34,7 @@ impl Input {
         Self(Origin::Path(path.into()))
     }
 
-    /// A file with this text, taken as it is. Errors call it `name`.
+    /// A file with this text. Errors call it `name`.
     pub fn text(name: impl Into<PathBuf>, text: impl Into<String>) -> Self {
         Self(Origin::Text { name: name.into(), text: text.into() })
     }

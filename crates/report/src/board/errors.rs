@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use warcouncil_query::{Error, Expected, MAX_MOVES};
 use warcouncil_tactics::{MAX_BOARD_SIDE, MAX_SIDES, MAX_UNITS, SetupError, Source, Topic, Warning};
 
+use super::quantities::quantity_in_chinese;
 use super::words::{Words, shortened};
 use crate::{Diagnostic, Lang, tr};
 
@@ -108,6 +109,7 @@ pub(super) fn setup_in_chinese(error: &SetupError) -> Option<String> {
         }
         E::OutOfRange { unit, what, value, min, max } => {
             let owner = unit.map(|at| format!("{at} 处单位的")).unwrap_or_default();
+            let what = quantity_in_chinese(what);
             format!("{owner}数值超出范围（{what}）：{value}，必须在 {min} 到 {max} 之间")
         }
         _ => return None,

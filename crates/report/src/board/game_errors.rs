@@ -7,6 +7,7 @@ use warcouncil_wesnoth::wml::{self, ErrorKind, Limit};
 use warcouncil_wesnoth::{Error, MapFault};
 
 use super::errors::setup_in_chinese;
+use super::quantities::quantity_in_chinese;
 use crate::{Diagnostic, Lang};
 
 /// Words the reason why a save, a map or the game's data could not be read.
@@ -55,21 +56,8 @@ pub(super) fn in_chinese(error: &Error) -> Option<String> {
         Error::BadValue { file, line, tag, key, value } => {
             format!("{}:{line}：[{tag}] 中的 {key}={value:?} 无效", file.display())
         }
-        Error::TooMany { file, what, most } => about(file, &format!("{}超过了上限 {most}", count_in_chinese(what)?)),
+        Error::TooMany { file, what, most } => about(file, &format!("{}超过了上限 {most}", quantity_in_chinese(what))),
         Error::Map { file, fault } => about(file, &map_in_chinese(fault)?),
-        _ => return None,
-    })
-}
-
-fn count_in_chinese(what: &str) -> Option<&'static str> {
-    Some(match what {
-        "sides" => "阵营的数量",
-        "units" => "单位的数量",
-        "times of day" => "时段的数量",
-        "hexes in areas" => "各区域中格子的总数",
-        "bytes in the position" => "局面的字节数",
-        "bytes in one unit" => "单个单位的字节数",
-        "bytes of rules on the units" => "各单位规则的总字节数",
         _ => return None,
     })
 }

@@ -15,6 +15,7 @@ mod kill;
 mod legend;
 mod live;
 mod overlay;
+mod quantities;
 mod report;
 mod svg_map;
 mod text_map;

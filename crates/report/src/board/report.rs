@@ -106,8 +106,12 @@ impl<'a> Report<'a> {
     pub fn html(&self) -> String {
         let (scene, lang) = (&self.answer.scene, self.lang);
         let mut page = Page::new(lang, &self.title);
-        self.preamble().into_iter().for_each(|line| page.paragraph(line));
-        self.warnings().iter().for_each(|doubt| page.warning(doubt.message()));
+        for line in self.preamble() {
+            page.paragraph(line);
+        }
+        for warning in self.warnings() {
+            page.warning(warning.message());
+        }
         for block in &self.blocks {
             match block {
                 Block::Heading(heading) => page.heading(heading),

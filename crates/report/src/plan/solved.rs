@@ -162,8 +162,12 @@ impl<'a> PlanReport<'a> {
     pub fn html(&self) -> String {
         let words = self.words;
         let mut page = Page::new(words.lang, self.headline());
-        words.title().into_iter().for_each(|title| page.paragraph(title));
-        self.summary().into_iter().for_each(|line| page.paragraph(line));
+        if let Some(title) = words.title() {
+            page.paragraph(title);
+        }
+        for line in self.summary() {
+            page.paragraph(line);
+        }
         for (title, plan) in self.sections() {
             if let Some(title) = title {
                 page.heading(title);
@@ -171,12 +175,18 @@ impl<'a> PlanReport<'a> {
             }
             // The orders are what a reader came for, so only the first picture stands above them.
             let mut pictures = picture::of_plan(words, plan, self.width).into_iter();
-            pictures.by_ref().take(1).for_each(|picture| picture.add_to(&mut page));
+            if let Some(first) = pictures.next() {
+                first.add_to(&mut page);
+            }
             page.heading(words.lang.pick("Orders", "指令"));
             page.table(&Timeline::new(words, plan).table());
-            pictures.for_each(|picture| picture.add_to(&mut page));
+            for picture in pictures {
+                picture.add_to(&mut page);
+            }
         }
-        words.label(words.game.about()).into_iter().for_each(|about| page.paragraph(about));
+        if let Some(about) = words.label(words.game.about()) {
+            page.paragraph(about);
+        }
         page.html()
     }
 

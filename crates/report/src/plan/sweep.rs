@@ -51,10 +51,9 @@ struct Values<'a>(&'a [Variation], &'a [Number]);
 impl Serialize for Values<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(Some(self.0.len()))?;
-        self.0
-            .iter()
-            .zip(self.1)
-            .try_for_each(|(variation, &value)| map.serialize_entry(&variation.path, &Exact(value)))?;
+        for (variation, &value) in self.0.iter().zip(self.1) {
+            map.serialize_entry(&variation.path, &Exact(value))?;
+        }
         map.end()
     }
 }
@@ -171,8 +170,15 @@ impl<'a> SweepReport<'a> {
     /// Everything, as one page to share.
     pub fn html(&self) -> String {
         let mut page = Page::new(self.words.lang, self.headline());
-        self.words.title().map(str::to_owned).into_iter().chain(self.summary()).for_each(|line| page.paragraph(line));
-        self.picture().into_iter().for_each(|picture| picture.add_to(&mut page));
+        if let Some(title) = self.words.title() {
+            page.paragraph(title);
+        }
+        for line in self.summary() {
+            page.paragraph(line);
+        }
+        if let Some(picture) = self.picture() {
+            picture.add_to(&mut page);
+        }
         page.table(&self.table());
         page.html()
     }
@@ -225,10 +231,10 @@ impl<'a> SweepReport<'a> {
     fn objective_title(&self) -> &'a str {
         let lang = self.words.lang;
         let weight_varies = self.paths().any(|path| path.contains("maximize"));
-        match (self.sweep.game.goal(), self.words.sole_goal().filter(|_| !weight_varies)) {
+        match (self.sweep.game.goal(), self.words.sole_goal()) {
             (Goal::Reach { .. }, _) => lang.pick("ticks", "用时（刻）"),
-            (_, Some(item)) => self.words.item(item),
-            (_, None) => lang.pick("score", "得分"),
+            (_, Some(item)) if !weight_varies => self.words.item(item),
+            _ => lang.pick("score", "得分"),
         }
     }
 }

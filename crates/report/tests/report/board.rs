@@ -9,6 +9,7 @@ use warcouncil_report::{Diagnostic, Lang, Source};
 use warcouncil_tactics::{self as tactics, Hex, Move, Note, Position, SetupError, SideId, Topic};
 use warcouncil_wesnoth::{self as wesnoth, MapFault, wml};
 
+use crate::definitions::literals;
 use crate::{Worded, name};
 
 const HEX: Hex = Hex::new(1, 2);
@@ -219,4 +220,18 @@ fn warnings(worded: &mut Worded) {
     // The list above is held to be complete, so JSON's words are checked with it too.
     let words = topics.map(|topic| answer(topic).to_json()["warnings"][0]["topic"].clone());
     assert_eq!(words, ["movement", "sight", "combat", "healing", "sequence", "later_turns", "anything"]);
+}
+
+#[test]
+fn every_quantity_that_an_error_names_has_its_chinese() {
+    for what in literals("wesnoth", &["too_many(\"", "what: \""]) {
+        let error = wesnoth_error(Lang::Zh, &wesnoth::Error::TooMany { file: file(), what, most: 1 });
+        assert!(!error.message().contains(what), "{what}");
+    }
+    for what in literals("tactics", &[".number(\"", ".count(\"", ".within(\""]) {
+        let error =
+            setup_error(Lang::Zh, &file(), &SetupError::OutOfRange { unit: None, what, value: 2, min: 0, max: 1 });
+        let is_key = !what.contains(' ');
+        assert!(is_key || !error.message().contains(what), "{what}");
+    }
 }
