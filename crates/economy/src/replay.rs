@@ -1,6 +1,7 @@
 //! Playing a plan tick by tick, exactly. This is the definition of the rules, which every search answers to.
 
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 
 use crate::{Amounts, Game, Goal, ItemId, OrderId, Placement, Plan, Tick};
 
@@ -69,6 +70,9 @@ pub enum BrokenRule {
     Overflow,
 }
 
+/// The orders under way with their counts, by the tick of their delivery.
+type Deliveries = BTreeMap<Tick, Vec<(OrderId, i128)>>;
+
 /// A game in progress, at the start of a tick.
 #[derive(Clone, Debug)]
 pub struct State<'game> {
@@ -77,10 +81,31 @@ pub struct State<'game> {
     stock: Vec<i128>,
     in_use: Vec<i128>,
     ordered: Vec<i128>,
-    arriving: BTreeMap<Tick, Vec<(OrderId, i128)>>,
+    arriving: Deliveries,
+}
+
+/// States are equal if they are of one and the same [`Game`] value, and agree in all else.
+impl PartialEq for State<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.game, other.game) && self.key() == other.key()
+    }
+}
+
+impl Eq for State<'_> {}
+
+impl Hash for State<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.key().hash(hasher);
+    }
 }
 
 impl<'game> State<'game> {
+    /// All that the rest of the game depends on. There is no `..`, so that a new field cannot be left out.
+    fn key(&self) -> (Tick, [&[i128]; 3], &Deliveries) {
+        let Self { game: _, tick, stock, in_use, ordered, arriving } = self;
+        (*tick, [stock, in_use, ordered], arriving)
+    }
+
     /// The game at tick 0.
     pub fn new(game: &'game Game) -> Self {
         let mut state = Self {

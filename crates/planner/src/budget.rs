@@ -1,11 +1,12 @@
 //! The limits that all searches of one call share, and the threads that they may use.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use web_time::Instant;
 
 use crate::{Limit, Options, Progress, Statistics};
 
@@ -16,19 +17,21 @@ pub type Work = u64;
 const ALONE: Duration = Duration::from_millis(30);
 const REPORT_EVERY_MILLIS: u64 = 100;
 
+/// Every copy shares the limits, the threads and the statistics.
+#[derive(Clone)]
 pub struct Budget<'a> {
     pub options: &'a Options,
     started: Instant,
-    pool: OnceLock<Option<ThreadPool>>,
-    last_report_millis: AtomicU64,
+    pool: Arc<OnceLock<Option<ThreadPool>>>,
+    last_report_millis: Arc<AtomicU64>,
     pub work: Counter,
     pub nodes: Counter,
     pub pivots: Counter,
     pub states: Counter,
 }
 
-#[derive(Default)]
-pub struct Counter(AtomicU64);
+#[derive(Clone, Default)]
+pub struct Counter(Arc<AtomicU64>);
 
 impl Counter {
     pub fn add(&self, count: u64) {
@@ -45,8 +48,8 @@ impl<'a> Budget<'a> {
         Self {
             options,
             started: Instant::now(),
-            pool: OnceLock::new(),
-            last_report_millis: AtomicU64::new(0),
+            pool: Arc::default(),
+            last_report_millis: Arc::default(),
             work: Counter::default(),
             nodes: Counter::default(),
             pivots: Counter::default(),
@@ -54,10 +57,13 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// Runs `task`, and returns the work that it did too.
-    pub fn metered<T>(&self, task: impl FnOnce() -> T) -> (T, Work) {
-        let before = self.work.total();
-        (task(), (self.work.total() - before).max(1))
+    /// Runs `task` on a meter of its own, which tasks on other threads do not move, and returns its work too.
+    pub fn metered<T>(&self, task: impl FnOnce(&Self) -> T) -> (T, Work) {
+        let own = Self { work: Counter::default(), ..self.clone() };
+        let result = task(&own);
+        let work = own.work.total().max(1);
+        self.work.add(work);
+        (result, work)
     }
 
     /// The limit that has been reached, if any.
@@ -65,7 +71,8 @@ impl<'a> Budget<'a> {
         if self.options.cancel.as_ref().is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
             return Some(Limit::Cancelled);
         }
-        self.options.time_limit.filter(|&limit| self.started.elapsed() >= limit).map(|_| Limit::Time)
+        let is_late = self.options.time_limit.is_some_and(|limit| self.started.elapsed() >= limit);
+        is_late.then_some(Limit::Time)
     }
 
     pub fn is_spent(&self) -> bool {
@@ -91,8 +98,10 @@ impl<'a> Budget<'a> {
         scratch: impl Fn() -> Scratch + Send + Sync,
         work: impl Fn(&mut Scratch, Task) -> Done + Send + Sync,
     ) -> Vec<Done> {
-        if let Some(pool) = (tasks.len() > 1).then(|| self.pool()).flatten() {
-            return pool.install(|| tasks.into_par_iter().map_init(scratch, work).collect());
+        if tasks.len() > 1
+            && let Some(pool) = self.pool()
+        {
+            return pool.install(|| tasks.into_par_iter().with_max_len(1).map_init(scratch, work).collect());
         }
         let mut scratch = scratch();
         tasks.into_iter().map(|task| work(&mut scratch, task)).collect()
@@ -102,16 +111,17 @@ impl<'a> Budget<'a> {
         if self.options.threads == 1 || self.started.elapsed() < ALONE {
             return None;
         }
-        let build = || {
-            let cores = std::thread::available_parallelism().map_or(1, usize::from);
-            let threads = if self.options.threads == 0 { cores } else { self.options.threads.min(4 * cores) };
-            ThreadPoolBuilder::new().num_threads(threads).build().ok()
-        };
-        self.pool.get_or_init(build).as_ref()
+        self.pool.get_or_init(|| ThreadPoolBuilder::new().num_threads(thread_count(self.options)).build().ok()).as_ref()
     }
 
     pub fn statistics(&self) -> Statistics {
         let (nodes, pivots, states) = (self.nodes.total(), self.pivots.total(), self.states.total());
         Statistics { nodes, pivots, states, elapsed: self.started.elapsed() }
     }
+}
+
+/// How many threads a call may use.
+pub fn thread_count(options: &Options) -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    if options.threads == 0 { cores } else { options.threads.min(4 * cores) }
 }

@@ -30,9 +30,10 @@
 //!
 //! | Game | Search | Bound |
 //! |---|---|---|
+//! | Any | Simulated annealing on the list of orders | None: it only finds plans |
 //! | Large counts, or many kinds of order | Branch and bound on how many have been ordered by each tick | The linear relaxation |
-//! | Few choices at a tick | Widening beams, tick by tick, with dominance | Each order gets a purse of its own |
-//! | Thousands of ticks, few orders | Annealing on the list of orders, then every list | The purses, and the bill for the goal |
+//! | Few choices at a tick | Widening beams, tick by tick, with dominance | Each order gets a budget of its own |
+//! | Thousands of ticks, few orders | Every list of orders, in a monotone relaxation | Separate budgets, and landmarks |
 //!
 //! Floating point only proposes: every bound is evaluated in whole numbers, and every plan is replayed by the rules.
 //! Turns are measured in work and never by the clock, so a finished search gives the same plan on every run.
@@ -47,6 +48,8 @@ mod provers;
 mod questions;
 mod search;
 mod solution;
+#[cfg(test)]
+mod testing;
 
 pub use options::{Method, Options, Progress, ProgressListener, Pruning};
 pub use questions::distinct::distinct;
@@ -55,7 +58,4 @@ pub use solution::{Distinct, Found, Limit, Outcome, Solution, SolveError, Statis
 pub use warcouncil_economy as economy;
 
 #[cfg(test)]
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
+use testing::seeded;

@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 /// How to search.
+#[doc(alias("beam search", "branch and bound", "event-based search"))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
@@ -14,11 +15,14 @@ pub enum Method {
     Fast,
     /// Every combination of orders at every tick, less the dominated states. The baseline.
     Exhaustive,
-    /// Branch and bound on the linear relaxation alone.
+    /// Branch and bound on the linear relaxation alone. For tests.
+    #[doc(hidden)]
     Tree,
-    /// Tick by tick in widening beams alone.
+    /// Beam search alone. For tests.
+    #[doc(hidden)]
     Layers,
-    /// Every list of orders, each placed as early as it can be; then [`Self::Layers`] for what that cannot decide.
+    /// Event-based search over lists of orders; then beam search for what that cannot decide. For tests.
+    #[doc(hidden)]
     Sequence,
 }
 
@@ -30,15 +34,19 @@ pub struct Pruning {
     pub usefulness: bool,
     /// Drop a state when another can copy whatever it does.
     pub dominance: bool,
-    /// Drop a state that falls short even if each order had the whole income to itself.
+    /// The separate-budget bound: drop a state that falls short even if each order had the whole income to itself.
+    #[doc(alias = "separate-budget bound")]
     pub purses: bool,
-    /// Do not place an order that was just passed up, when placing it then would have been as good.
+    /// Left-shift dominance: do not place an order that was just passed up, when placing it then was as good.
+    #[doc(alias = "left-shift dominance")]
     pub promptness: bool,
-    /// Charge, in the bound on lists of orders, the income that moving a worker to another job gives up.
+    /// Opportunity cost: charge, in the bound on lists of orders, the income that a reassigned worker gives up.
+    #[doc(alias = "opportunity cost")]
     pub tolls: bool,
     /// Narrow each count to what the others leave possible.
     pub propagation: bool,
-    /// Narrow each count to what the relaxation's prices allow.
+    /// Reduced-cost fixing: narrow each count to what the relaxation's dual values allow.
+    #[doc(alias = "reduced-cost fixing")]
     pub prices: bool,
 }
 

@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use std::time::Instant;
 
 use warcouncil_economy::{Game, Goal, Placement, Plan, Tick};
+use web_time::Instant;
 
 use super::Allowance;
 use crate::{Found, Options, Outcome, Progress, ProgressListener, Solution, SolveError, solve, solve_after};

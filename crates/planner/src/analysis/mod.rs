@@ -10,12 +10,12 @@ mod tests;
 mod variation;
 
 use std::sync::atomic::Ordering;
-use std::time::Instant;
 
 pub use explain::{Demand, Obstacle, explain, explain_after};
 pub use grade::{Grade, Loss, grade};
 pub use sweep::{Answer, Change, Sweep, SweepError, Variant, sweep};
 pub use variation::{MAX_VARIANTS, Variation, VariationError};
+use web_time::Instant;
 
 use crate::Options;
 

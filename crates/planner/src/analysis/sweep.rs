@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use warcouncil_economy::{Game, Mistake, Number, OrderId, Plan, Rules, RulesErrors};
 
 use super::{MAX_VARIANTS, Variation, is_cancelled};
+use crate::budget::thread_count;
 use crate::{Limit, Options, Outcome, SolveError, solve};
 
 /// The result of [`sweep`].
@@ -94,8 +95,7 @@ pub fn sweep(
 ) -> Result<Sweep, SweepError> {
     let grid = Grid::new(rules, variations)?;
     let game = grid.check()?;
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = if options.threads == 0 { cores } else { options.threads.min(4 * cores) };
+    let threads = thread_count(options);
     let workers = threads.min(grid.size);
     let each =
         Options { threads: threads / workers, memory: options.memory / workers, progress: None, ..options.clone() };

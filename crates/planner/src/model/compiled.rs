@@ -1,43 +1,119 @@
-//! The rules of a problem as flat tables, and a state as one row of 64-bit numbers.
-//!
-//! A row holds each item's stock, then for each order its counts under way (the oldest first) and, if it has a limit
-//! or a rising price, how many have been placed.
+//! The rules of a problem as flat tables: in 64-bit integers for the provers, in floating point for the heuristics.
+
+use std::collections::BTreeMap;
 
 use warcouncil_economy::{Amounts, ItemId, OrderId};
 
-use crate::model::ends_saturated;
-use crate::model::{Incumbent, Problem};
+use super::Problem;
+use super::prices::TableEnd;
 
-/// Items by their place in a row, with amounts.
-pub type Terms = Vec<(usize, i64)>;
-
-/// An amount has passed 64 bits.
+/// An amount has passed the range that it is counted in.
 #[derive(Clone, Copy, Debug)]
 pub struct Overflow;
 
-pub struct CompiledOrder {
+/// A type that amounts are counted in.
+pub trait Amount: Copy + Default + PartialOrd {
+    /// Stands for "at least this much".
+    const SATURATED: Self;
+
+    fn narrow(amount: i128) -> Result<Self, Overflow>;
+
+    /// Completes a table of rising prices that ends early. Returns whether the last price serves for all later ones.
+    fn complete(prices: &mut Vec<Terms<Self>>, end: TableEnd, growth: f64) -> Result<bool, Overflow>;
+}
+
+impl Amount for i64 {
+    const SATURATED: Self = Self::MAX;
+
+    fn narrow(amount: i128) -> Result<Self, Overflow> {
+        amount.try_into().map_err(|_| Overflow)
+    }
+
+    /// A bound whose stock has saturated must go on paying a saturated price: the true stock may cover the true price.
+    fn complete(_: &mut Vec<Terms>, end: TableEnd, _: f64) -> Result<bool, Overflow> {
+        match end {
+            TableEnd::Complete => Ok(false),
+            TableEnd::Wide => Ok(true),
+            TableEnd::Long => Err(Overflow),
+        }
+    }
+}
+
+/// Exact below 2^53. Past that a heuristic may propose a plan that the replay refuses.
+impl Amount for f64 {
+    const SATURATED: Self = Self::INFINITY;
+
+    fn narrow(amount: i128) -> Result<Self, Overflow> {
+        Ok(amount as Self)
+    }
+
+    fn complete(prices: &mut Vec<Terms<Self>>, end: TableEnd, growth: f64) -> Result<bool, Overflow> {
+        // Erring high keeps plans affordable.
+        let dearer = |term: &Term<Self>| Term { amount: (term.amount * growth * (1.0 + 1e-13)).ceil(), ..*term };
+        let is_payable = |price: &&Terms<Self>| price.iter().all(|term| term.amount < i128::MAX as Self);
+        while end == TableEnd::Wide
+            && let Some(last) = prices.last().filter(is_payable)
+        {
+            prices.push(last.iter().map(dearer).collect());
+        }
+        Ok(false)
+    }
+}
+
+/// An amount of an item.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Term<N = i64> {
+    pub item: ItemId,
+    pub amount: N,
+}
+
+pub type Terms<N = i64> = Vec<Term<N>>;
+
+/// The amount of `item` among `terms`, or zero.
+pub fn amount_of<N: Copy + Default>(terms: &[Term<N>], item: ItemId) -> N {
+    terms.iter().find(|term| term.item == item).map_or(N::default(), |term| term.amount)
+}
+
+pub fn has_item<N>(terms: &[Term<N>], item: ItemId) -> bool {
+    terms.iter().any(|term| term.item == item)
+}
+
+/// What each one of `source` adds to `target` at a payout.
+#[derive(Clone, Copy, Debug)]
+pub struct Yield<N = i64> {
+    pub source: ItemId,
+    pub target: ItemId,
+    pub amount: N,
+}
+
+/// An item whose stock is limited to the room in its stores.
+#[derive(Clone, Debug)]
+pub struct Cap<N = i64> {
+    pub item: ItemId,
+    pub stores: Terms<N>,
+}
+
+#[derive(Clone, Debug)]
+pub struct CompiledOrder<N = i64> {
     pub id: OrderId,
-    pub time: usize,
-    pub cost: Terms,
+    pub time: u32,
+    pub cost: Terms<N>,
     /// With a rising price: the cost of the first, the second and so on. The last serves for all later ones.
-    pub prices: Vec<Terms>,
-    pub gives: Terms,
-    pub uses: Terms,
-    pub requires: Terms,
+    pub prices: Vec<Terms<N>>,
+    pub gives: Terms<N>,
+    pub uses: Terms<N>,
+    pub requires: Terms<N>,
+    /// The most that a plan may place, or `i64::MAX`.
     pub allowance: i64,
     pub useful_before: u32,
-    /// Where its `time - 1` counts under way start in a row.
-    pub under_way: usize,
-    /// Where the count of those placed is in a row, if it matters.
-    pub placed: Option<usize>,
     /// For each item, whether a delivery gives it, frees it or raises its income.
     pub helps: Vec<bool>,
 }
 
-impl CompiledOrder {
+impl<N> CompiledOrder<N> {
     /// The cost of one more after `placed`, or `None` if there can be no more.
     #[inline]
-    pub fn price(&self, placed: i64) -> Option<&Terms> {
+    pub fn price(&self, placed: i64) -> Option<&Terms<N>> {
         if placed >= self.allowance {
             None
         } else if self.prices.is_empty() {
@@ -46,105 +122,108 @@ impl CompiledOrder {
             self.prices.get(placed as usize).or(self.prices.last())
         }
     }
+
+    /// Whether the number placed so far bears on the next one.
+    pub fn is_counted(&self) -> bool {
+        self.allowance < i64::MAX || !self.prices.is_empty()
+    }
 }
 
-/// What happens on arriving at a tick whatever the plan.
-#[derive(Default)]
-pub struct FixedEvent {
+/// The least and the most of an item that may be held.
+#[derive(Clone, Copy, Debug)]
+pub struct StockRange<N = i64> {
+    pub item: ItemId,
+    pub least: N,
+    pub most: N,
+}
+
+/// What happens on arriving at a tick whatever the plan: events, deliveries of earlier orders, and constraints.
+#[derive(Clone, Debug, Default)]
+pub struct FixedEvent<N = i64> {
     pub tick: u32,
-    pub change: Terms,
-    /// Items with the least and the most that may be held.
-    pub constraints: Vec<(usize, i64, i64)>,
+    /// An item may come more than once.
+    pub change: Terms<N>,
+    /// What orders from before the start stop using.
+    pub freed: Terms<N>,
+    pub constraints: Vec<StockRange<N>>,
 }
 
-pub struct CompiledRules {
-    pub item_count: usize,
-    pub recipes: Vec<CompiledOrder>,
-    /// Source, target and amount.
-    pub yields: Vec<(usize, usize, i64)>,
-    /// The same by source: target and amount.
-    pub yields_of: Vec<Terms>,
-    /// Each target once.
-    pub yielded: Vec<usize>,
-    /// The last tick at which a fixture gives or frees anything.
-    pub last_windfall: u32,
-    pub caps: Vec<(usize, Terms)>,
-    /// In time order.
-    pub fixtures: Vec<FixedEvent>,
-    /// What the orders from before the start use, each until a tick.
-    pub tied_up: Vec<(u32, Terms)>,
+#[derive(Clone, Debug)]
+pub struct CompiledRules<N = i64> {
+    /// The live orders. Searches name one by its index here.
+    pub orders: Vec<CompiledOrder<N>>,
+    pub yields: Vec<Yield<N>>,
+    /// The same by source.
+    pub yields_of: Vec<Terms<N>>,
+    /// Each target of a yield, once.
+    pub yielded: Vec<ItemId>,
+    /// In the order in which they are applied.
+    pub caps: Vec<Cap<N>>,
+    /// In time order, one for each tick that has any.
+    pub events: Vec<FixedEvent<N>>,
+    /// The last tick at which a fixed event changes or frees anything.
+    pub last_change: u32,
     pub payout: u32,
-    pub end: u32,
-    pub weights: Terms,
     pub first_tick: u32,
+    pub end: u32,
+    pub weights: Terms<N>,
     /// The stock at the first tick.
-    pub start: Vec<i64>,
-    pub row_len: usize,
+    pub start: Vec<N>,
+    /// What of it is in use.
+    pub in_use: Vec<N>,
 }
 
-fn narrow(amount: i128) -> Result<i64, Overflow> {
-    amount.try_into().map_err(|_| Overflow)
-}
-
-pub fn terms(amounts: &Amounts, times: i128) -> Result<Terms, Overflow> {
-    amounts.iter().map(|&(item, amount)| Ok((item.0, narrow(amount.checked_mul(times).ok_or(Overflow)?)?))).collect()
-}
-
-#[inline]
-fn add(total: &mut i64, amount: i64, times: i64) -> Result<(), Overflow> {
-    *total = amount.checked_mul(times).and_then(|product| product.checked_add(*total)).ok_or(Overflow)?;
-    Ok(())
-}
-
-impl CompiledRules {
+impl<N: Amount> CompiledRules<N> {
     pub fn new(problem: &Problem) -> Result<Self, Overflow> {
         let game = problem.game;
-        let start: Vec<i64> = problem.start.stock().iter().copied().map(narrow).collect::<Result<_, _>>()?;
-        let weights = terms(&problem.weights, 1)?;
-        let penalties: i128 = weights.iter().map(|term| i128::from(term.1.min(0))).sum();
-        // Or a valid plan could be worth too little to be wanted.
-        (penalties >= Incumbent::ANYTHING / i128::from(i64::MAX)).then_some(()).ok_or(Overflow)?;
-        let mut row_len = start.len();
-        let recipes = problem.live_orders().map(|id| recipe(problem, id, &mut row_len)).collect::<Result<_, _>>()?;
+        let narrowed = |amounts: &[i128]| amounts.iter().map(|&amount| N::narrow(amount)).collect::<Result<_, _>>();
         let (mut yields, mut yields_of, mut caps) = (Vec::new(), Vec::new(), Vec::new());
-        for (source, item) in game.items().iter().enumerate() {
-            yields_of.push(terms(&item.yields, 1)?);
-            yields.extend(yields_of[source].iter().map(|&(target, amount)| (source, target, amount)));
-            caps.extend(item.cap.as_ref().map(|stores| terms(stores, 1)).transpose()?.map(|stores| (source, stores)));
+        let mut is_yielded = vec![false; game.items().len()];
+        for item in game.item_ids() {
+            let own: Terms<N> = terms(&game[item].yields, 1)?;
+            for term in &own {
+                yields.push(Yield { source: item, target: term.item, amount: term.amount });
+                is_yielded[term.item] = true;
+            }
+            yields_of.push(own);
+            if let Some(stores) = &game[item].cap {
+                caps.push(Cap { item, stores: terms(stores, 1)? });
+            }
         }
-        let tied_up = problem.start.arriving().map(|it| Ok((it.tick.0, terms(&game[it.order].uses, it.count)?)));
-        let windfalls = problem.start.arriving().map(|it| it.tick).chain(game.events().iter().map(|event| event.at));
+        let changes = problem.start.arriving().map(|it| it.tick).chain(game.events().iter().map(|event| event.at));
         Ok(Self {
-            item_count: game.items().len(),
-            recipes,
-            yielded: (0..start.len()).filter(|&item| yields.iter().any(|term| term.1 == item)).collect(),
+            orders: problem.live_orders().map(|id| compile_order(problem, id)).collect::<Result<_, _>>()?,
             yields,
             yields_of,
-            last_windfall: windfalls.max().map_or(0, |tick| tick.0),
+            yielded: game.item_ids().filter(|&item| is_yielded[item]).collect(),
             caps,
-            fixtures: fixtures(problem)?,
-            tied_up: tied_up.collect::<Result<_, _>>()?,
+            events: fixed_events(problem)?,
+            last_change: changes.max().map_or(0, |tick| tick.0),
             payout: game.payout(),
-            end: problem.end,
-            weights,
             first_tick: problem.first_tick(),
-            start,
-            row_len,
+            end: problem.end,
+            weights: terms(&problem.weights, 1)?,
+            start: narrowed(problem.start.stock())?,
+            in_use: narrowed(problem.start.in_use())?,
         })
     }
+}
 
-    pub fn first_row(&self) -> Vec<i64> {
-        let mut row = self.start.clone();
-        row.resize(self.row_len, 0);
-        row
+impl<N> CompiledRules<N> {
+    pub fn item_count(&self) -> usize {
+        self.start.len()
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = ItemId> + use<N> {
+        (0..self.item_count()).map(ItemId)
     }
 
     /// Whether something that is yielded yields in its turn.
     pub fn is_chained(&self) -> bool {
-        self.yields.iter().any(|&(source, ..)| self.is_yielded(source))
+        self.yielded.iter().any(|&item| !self.yields_of[item].is_empty())
     }
 
-    pub fn is_yielded(&self, item: usize) -> bool {
+    pub fn is_yielded(&self, item: ItemId) -> bool {
         self.yielded.contains(&item)
     }
 
@@ -154,103 +233,72 @@ impl CompiledRules {
         if self.payout == 1 { to - from } else { to / self.payout - from / self.payout }
     }
 
-    /// The fixtures after `tick`.
-    pub fn fixtures_after(&self, tick: u32) -> &[FixedEvent] {
-        &self.fixtures[self.fixtures.partition_point(|fixture| fixture.tick <= tick)..]
+    /// The tick whose state has had `count` more payouts than that of `tick`.
+    #[inline]
+    pub fn tick_after_payouts(&self, tick: u32, count: u64) -> u64 {
+        let last_payout = if self.payout == 1 { tick } else { tick - tick % self.payout };
+        u64::from(last_payout) + count * u64::from(self.payout)
     }
 
-    /// Writes each item's stock less what is in use. Returns whether the stock covers it.
-    pub fn spare(&self, row: &[i64], tick: u32, spare: &mut [i64]) -> bool {
-        spare.copy_from_slice(&row[..self.item_count]);
-        // What is in use was once held, so it fits.
-        for recipe in self.recipes.iter().filter(|recipe| recipe.time > 1) {
-            let running: i64 = row[recipe.under_way..][..recipe.time - 1].iter().fold(0, |a, b| a.saturating_add(*b));
-            recipe.uses.iter().for_each(|&(item, amount)| spare[item] -= amount * running);
-        }
-        let still_tied = self.tied_up.iter().filter(|(until, _)| *until > tick).flat_map(|(_, uses)| uses);
-        still_tied.for_each(|&(item, amount)| spare[item] -= amount);
-        spare.iter().all(|&amount| amount >= 0)
-    }
-
-    /// Plays the rest of `tick` from `paid`, a row whose stock has paid for `counts`. Returns whether no rule breaks.
-    pub fn advance(&self, paid: &[i64], counts: &[i64], tick: u32, next: &mut [i64]) -> Result<bool, Overflow> {
-        next.copy_from_slice(paid);
-        if (tick + 1).is_multiple_of(self.payout) {
-            self.yields
-                .iter()
-                .try_for_each(|&(source, target, amount)| add(&mut next[target], amount, paid[source]))?;
-        }
-        for (recipe, &count) in self.recipes.iter().zip(counts) {
-            let mut arriving = count;
-            for waiting in next[recipe.under_way..][..recipe.time - 1].iter_mut().rev() {
-                arriving = std::mem::replace(waiting, arriving);
-            }
-            if arriving > 0 {
-                recipe.gives.iter().try_for_each(|&(item, amount)| add(&mut next[item], amount, arriving))?;
-            }
-        }
-        let fixture = self.fixtures_after(tick).first().filter(|fixture| fixture.tick == tick + 1);
-        fixture.iter().flat_map(|it| &it.change).try_for_each(|&(item, amount)| add(&mut next[item], amount, 1))?;
-        if next[..self.item_count].iter().any(|&held| held < 0) {
-            return Ok(false);
-        }
-        for (item, stores) in &self.caps {
-            let room = |room: i64, &(store, each): &(usize, i64)| room.saturating_add(each.saturating_mul(next[store]));
-            next[*item] = stores.iter().fold(0, room).min(next[*item]);
-        }
-        Ok(fixture
-            .iter()
-            .flat_map(|it| &it.constraints)
-            .all(|&(item, least, most)| (least..=most).contains(&next[item])))
-    }
-
-    pub fn value(&self, row: &[i64]) -> i128 {
-        let term = |&(item, weight): &(usize, i64)| i128::from(weight) * i128::from(row[item]);
-        self.weights.iter().map(term).fold(0, i128::saturating_add)
+    /// The index of the first fixed event after `tick`.
+    pub fn first_event_after(&self, tick: u32) -> usize {
+        self.events.partition_point(|event| event.tick <= tick)
     }
 }
 
-fn recipe(problem: &Problem, id: OrderId, row_len: &mut usize) -> Result<CompiledOrder, Overflow> {
-    let order = &problem.game[id];
-    let allowance = problem.allowance(id).map_or(i64::MAX, |allowance| narrow(allowance).unwrap_or(i64::MAX));
-    let prices =
-        if order.growth.is_some() { problem.prices.of(problem, id).ok_or(Overflow)?.to_vec() } else { Vec::new() };
-    let under_way = *row_len;
-    *row_len += order.time as usize - 1;
-    let placed = (order.limit.is_some() || order.growth.is_some()).then_some(*row_len);
-    *row_len += usize::from(placed.is_some());
-    let helps = |item: ItemId| {
-        let yielded = order.gives.iter().flat_map(|given| &problem.game[given.0].yields);
-        order.gives.iter().chain(&order.uses).chain(yielded).any(|term| term.0 == item && term.1 > 0)
+fn terms<N: Amount>(amounts: &Amounts, times: i128) -> Result<Terms<N>, Overflow> {
+    let term = |&(item, amount): &(ItemId, i128)| {
+        Ok(Term { item, amount: N::narrow(amount.checked_mul(times).ok_or(Overflow)?)? })
     };
+    amounts.iter().map(term).collect()
+}
+
+fn compile_order<N: Amount>(problem: &Problem, id: OrderId) -> Result<CompiledOrder<N>, Overflow> {
+    let (game, order) = (problem.game, &problem.game[id]);
+    let mut allowance = problem.allowance(id).map_or(i64::MAX, |allowance| allowance.try_into().unwrap_or(i64::MAX));
+    let mut prices = Vec::new();
+    if let Some(growth) = order.growth {
+        let table = problem.origin.prices.of(game, problem.start, id);
+        let saturated =
+            |&(item, amount): &(ItemId, i128)| Term { item, amount: N::narrow(amount).unwrap_or(N::SATURATED) };
+        prices = table.prices.iter().map(|price| price.iter().map(saturated).collect()).collect();
+        if !N::complete(&mut prices, table.end, growth.factor().to_f64())? {
+            allowance = allowance.min(prices.len() as i64);
+        }
+    }
+    let mut helps = vec![false; game.items().len()];
+    let yielded = order.gives.iter().flat_map(|&(given, _)| &game[given].yields);
+    for &(item, amount) in order.gives.iter().chain(&order.uses).chain(yielded) {
+        helps[item] |= amount > 0;
+    }
     Ok(CompiledOrder {
         id,
-        time: order.time as usize,
+        time: order.time,
         cost: terms(&order.cost, 1)?,
-        allowance: if order.growth.is_some() && !ends_saturated(&prices) { prices.len() as i64 } else { allowance },
         prices,
         gives: terms(&order.gives, 1)?,
         uses: terms(&order.uses, 1)?,
         requires: terms(&order.requires, 1)?,
-        useful_before: problem.monotonicity.useful_before[id.0],
-        under_way,
-        placed,
-        helps: problem.game.item_ids().map(helps).collect(),
+        allowance,
+        useful_before: problem.monotonicity.useful_before[id],
+        helps,
     })
 }
 
-fn fixtures(problem: &Problem) -> Result<Vec<FixedEvent>, Overflow> {
-    let mut by_tick = std::collections::BTreeMap::<u32, FixedEvent>::new();
+fn fixed_events<N: Amount>(problem: &Problem) -> Result<Vec<FixedEvent<N>>, Overflow> {
+    let mut by_tick = BTreeMap::<u32, FixedEvent<N>>::new();
     for arrival in problem.start.arriving() {
-        let gives = terms(&problem.game[arrival.order].gives, arrival.count)?;
-        by_tick.entry(arrival.tick.0).or_default().change.extend(gives);
+        let (order, event) = (&problem.game[arrival.order], by_tick.entry(arrival.tick.0).or_default());
+        event.change.extend(terms(&order.gives, arrival.count)?);
+        event.freed.extend(terms(&order.uses, arrival.count)?);
     }
-    for event in problem.game.events() {
+    for event in problem.game.events().iter().filter(|event| event.at > problem.start.tick()) {
         by_tick.entry(event.at.0).or_default().change.extend(terms(&event.change, 1)?);
     }
-    for demand in &problem.constraints {
-        let most = demand.most.map_or(i64::MAX, |most| narrow(most).unwrap_or(i64::MAX));
-        by_tick.entry(demand.tick).or_default().constraints.push((demand.item.0, narrow(demand.least)?, most));
+    for constraint in &problem.constraints {
+        let most = constraint.most.and_then(|most| N::narrow(most).ok()).unwrap_or(N::SATURATED);
+        let range = StockRange { item: constraint.item, least: N::narrow(constraint.least)?, most };
+        by_tick.entry(constraint.tick).or_default().constraints.push(range);
     }
-    Ok(by_tick.into_iter().map(|(tick, fixture)| FixedEvent { tick, ..fixture }).collect())
+    Ok(by_tick.into_iter().map(|(tick, event)| FixedEvent { tick, ..event }).collect())
 }

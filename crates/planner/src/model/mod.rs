@@ -1,15 +1,25 @@
-//! The rules as the searches see them.
+//! The one model of the rules that every search reads.
+//!
+//! | Type | Says |
+//! |---|---|
+//! | [`Origin`] | Where a call starts: the game after an opening, and the features that it uses |
+//! | [`Problem`] | What is asked from there, and what a plan scores by the rules' own replay |
+//! | [`CompiledRules`] | What an item yields, how long an order takes and when it is allowed, as flat tables |
+//! | [`Monotonicity`] | Where more is better, where sooner is better, and what comes too late |
+//! | [`Incumbent`] | The best plan and the best bound so far |
 
 mod compiled;
+mod incumbent;
 mod monotonicity;
+mod origin;
 mod prices;
 mod problem;
-pub mod simulator;
 
-pub use compiled::{CompiledOrder, CompiledRules, Overflow, Terms, terms};
+pub use compiled::{CompiledOrder, CompiledRules, FixedEvent, Overflow, Term, Terms, Yield, amount_of, has_item};
+pub use incumbent::Incumbent;
 pub use monotonicity::Monotonicity;
-pub use prices::{Prices, ends_saturated};
-pub use problem::{Incumbent, Problem, StockConstraint};
+pub use origin::Origin;
+pub use problem::{Problem, StockConstraint};
 
-/// As a bound on a value, no bound at all. Negated, it says that there is no plan.
+/// As a bound on a score, no bound at all. Negated, it says that there is no plan.
 pub const UNBOUNDED: i128 = i128::MAX;

@@ -1,13 +1,12 @@
-//! One question for the searches: the best plan from a state of a game to a fixed last tick.
+//! One question for the searches, and the score of a plan for it.
 
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
-use warcouncil_economy::{Amounts, Game, ItemId, OrderId, Placement, Plan, State, Tick};
+use warcouncil_economy::{Amounts, BrokenRule, Game, ItemId, OrderId, Placement, Plan, State, Tick, Violation};
 
-use crate::model::Monotonicity;
-use crate::model::Prices;
-use crate::questions::solve::Session;
-use crate::{Options, Pruning, SolveError};
+use super::{CompiledRules, Incumbent, Monotonicity, Origin, Overflow};
+use crate::{Pruning, SolveError};
 
 /// A range that an item's stock must lie in at a tick.
 #[derive(Clone, Copy, Debug)]
@@ -28,30 +27,98 @@ impl StockConstraint {
     }
 }
 
-/// Maximise `weights · stock` at tick `end`, meeting the constraints.
-pub struct Problem<'game> {
-    pub game: &'game Game,
-    pub start: State<'game>,
+/// Amounts to hold as early as can be.
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub amounts: Amounts,
+    /// No plan may end before this tick.
+    pub from: u32,
+}
+
+/// Find the plan with the highest score that meets the constraints.
+///
+/// With a `target`, the score is minus the tick at which it is first held, and `end` is the latest such tick.
+/// Without one, the problem has a *fixed horizon*: the score is `weights · stock` at `end`.
+pub struct Problem<'a> {
+    pub origin: &'a Origin<'a>,
+    pub game: &'a Game,
+    pub start: &'a State<'a>,
     pub end: u32,
     pub weights: Amounts,
+    pub target: Option<Target>,
     /// The game's deadlines after the start, and whatever else is asked at the end.
     pub constraints: Vec<StockConstraint>,
     pub monotonicity: Monotonicity,
-    pub prices: Arc<Prices>,
     pub pruning: Pruning,
     /// About the most bytes that each search of it may hold.
     pub memory: usize,
+    compiled: OnceLock<Result<Arc<CompiledRules>, Overflow>>,
+    has_overflowed: AtomicBool,
 }
 
-impl<'game> Problem<'game> {
-    pub fn new(session: &Session<'game>, end: u32, weights: Amounts, mut constraints: Vec<StockConstraint>) -> Self {
-        let (Session { game, start, prices, .. }, Options { pruning, memory, .. }) = (session, session.budget.options);
-        let (game, prices, pruning, memory) = (*game, prices.clone(), *pruning, *memory);
+impl<'a> Problem<'a> {
+    /// The highest `weights · stock` at `end`.
+    pub fn maximizing(origin: &'a Origin<'a>, end: u32, weights: Amounts, constraints: Vec<StockConstraint>) -> Self {
+        Self::new(origin, end, weights, None, constraints)
+    }
+
+    /// The earliest tick at which `amounts` are held.
+    pub fn reaching(origin: &'a Origin<'a>, amounts: &Amounts) -> Self {
+        let last_deadline = origin.game.deadlines().last().map_or(Tick(0), |last| last.at);
+        let target = Target { amounts: amounts.clone(), from: last_deadline.max(origin.start.tick()).0 };
+        Self::new(origin, origin.game.by().0, Vec::new(), Some(target), Vec::new())
+    }
+
+    /// Holding `amounts` at exactly `end`, and the score of a plan that does.
+    ///
+    /// One of the amounts is made the objective, which gives the searches something to steer by.
+    pub fn holding(
+        origin: &'a Origin<'a>,
+        end: u32,
+        amounts: &Amounts,
+        mut constraints: Vec<StockConstraint>,
+    ) -> (Self, i128) {
+        let is_ordered = |item| origin.game.orders().iter().any(|order| names(&order.gives, item));
+        let steering =
+            amounts.iter().max_by_key(|&&(item, amount)| (is_ordered(item), amount - origin.start.stock()[item]));
+        let others = amounts.iter().filter(|&amount| Some(amount) != steering);
+        constraints.extend(others.map(|&amount| StockConstraint::at_least(end, amount)));
+        let (weights, least) = steering.map_or((Vec::new(), 0), |&(item, amount)| (vec![(item, 1)], amount));
+        (Self::maximizing(origin, end, weights, constraints), least)
+    }
+
+    fn new(
+        origin: &'a Origin<'a>,
+        end: u32,
+        weights: Amounts,
+        target: Option<Target>,
+        mut constraints: Vec<StockConstraint>,
+    ) -> Self {
+        let Origin { game, start, .. } = origin;
         for deadline in game.deadlines().iter().filter(|deadline| deadline.at > start.tick() && deadline.at.0 <= end) {
             constraints.extend(deadline.have.iter().map(|&amount| StockConstraint::at_least(deadline.at.0, amount)));
         }
-        let monotonicity = Monotonicity::derive(game, start, end, &weights, &constraints, pruning.usefulness);
-        Self { game, start: start.clone(), end, weights, constraints, monotonicity, prices, pruning, memory }
+        let valued = target.as_ref().map_or(&weights, |target| &target.amounts);
+        let monotonicity = Monotonicity::derive(origin, end, valued, &constraints);
+        Self {
+            origin,
+            game,
+            start,
+            end,
+            weights,
+            target,
+            constraints,
+            monotonicity,
+            pruning: origin.pruning,
+            memory: origin.options.memory,
+            compiled: OnceLock::new(),
+            has_overflowed: AtomicBool::new(false),
+        }
+    }
+
+    /// The rules in 64-bit numbers, compiled once for all searches.
+    pub fn compiled(&self) -> Result<Arc<CompiledRules>, Overflow> {
+        self.compiled.get_or_init(|| CompiledRules::new(self).map(Arc::new)).clone()
     }
 
     pub fn first_tick(&self) -> u32 {
@@ -67,9 +134,14 @@ impl<'game> Problem<'game> {
         self.live_orders().count() * self.ticks() as usize
     }
 
+    /// About the microseconds that [`Self::evaluate`] takes.
+    pub fn replay_work(&self) -> u64 {
+        1 + u64::from(self.ticks()) * (self.game.items().len() as u64 + 10) / 150
+    }
+
     /// Whether some best plan might place `order` at `tick`.
     pub fn may_order(&self, order: OrderId, tick: u32) -> bool {
-        tick < self.monotonicity.useful_before[order.0]
+        tick < self.monotonicity.useful_before[order]
     }
 
     /// The orders that some best plan might place.
@@ -79,7 +151,7 @@ impl<'game> Problem<'game> {
 
     /// How many more of `order` its limit allows.
     pub fn allowance(&self, order: OrderId) -> Option<i128> {
-        self.game[order].limit.map(|limit| limit - self.start.ordered()[order.0])
+        self.game[order].limit.map(|limit| limit - self.start.ordered()[order])
     }
 
     /// A live order that nothing in its own rules holds back.
@@ -95,44 +167,47 @@ impl<'game> Problem<'game> {
         self.free_order().map_or(SolveError::OutOfRange, SolveError::Unbounded)
     }
 
-    /// Whether `order`, when it could be placed sooner, is never better placed later.
-    ///
-    /// So it is when what it costs does nothing while it is held, and what it gives does no harm and cannot be lost.
-    pub fn is_prompt(&self, order: OrderId) -> bool {
-        let order = &self.game[order];
-        order.cost.iter().all(|&(item, _)| self.is_idle(item))
-            && order.gives.iter().all(|&(item, _)| !self.monotonicity.harmful[item.0] && self.game[item].cap.is_none())
+    /// Notes that a plan which may be the best could not be counted.
+    pub fn note(&self, _: Overflow) {
+        self.has_overflowed.store(true, Ordering::Relaxed);
     }
 
-    /// Whether an item is only there to be spent.
-    pub fn is_idle(&self, item: ItemId) -> bool {
-        self.game[item].yields.is_empty()
-            && !self.monotonicity.harmful[item.0]
-            && !self.is_held_for_use(item)
-            && !self.constraints.iter().any(|demand| demand.item == item && demand.tick < self.end)
+    pub fn has_overflowed(&self) -> bool {
+        self.has_overflowed.load(Ordering::Relaxed)
     }
 
-    /// Whether an item stores another, or an order uses or requires it.
-    pub fn is_held_for_use(&self, item: ItemId) -> bool {
-        let names = |amounts: &Amounts| amounts.iter().any(|amount| amount.0 == item);
-        self.game.items().iter().filter_map(|it| it.cap.as_ref()).any(names)
-            || self.game.orders().iter().any(|it| names(&it.requires) || names(&it.uses))
-    }
-
-    /// The value of a plan by the rules' own replay, or `None` if it is not valid.
-    pub fn evaluate(&self, plan: &Plan) -> Option<i128> {
+    /// The score of a plan by the rules' own replay, and the plan up to where it is scored. `None` if it is not valid.
+    pub fn evaluate(&self, plan: Plan) -> Result<Option<(i128, Plan)>, Overflow> {
         let mut state = self.start.clone();
-        state.play(plan, Tick(self.end)).ok()?;
-        self.value_at_end(&state)
+        if self.target.is_none() {
+            if let Err(violation) = state.play(&plan, Tick(self.end)) {
+                return refused(&violation);
+            }
+            return Ok(self.score_at_end(&state)?.map(|score| (score, plan)));
+        }
+        while state.objective().is_err() {
+            if state.tick().0 >= self.end.min(plan.ticks().0) {
+                return Ok(None);
+            }
+            if let Err(violation) = state.step(plan.at(state.tick())) {
+                return refused(&violation);
+            }
+        }
+        let end = state.tick();
+        Ok(Some((-i128::from(end.0), Plan::new(end, plan.before(end).iter().copied()))))
     }
 
-    /// The value of a state at the last tick, or `None` if it misses a demand.
-    pub fn value_at_end(&self, state: &State) -> Option<i128> {
+    /// The score of a state at the fixed horizon, or `None` if it misses a constraint.
+    pub fn score_at_end(&self, state: &State) -> Result<Option<i128>, Overflow> {
         let stock = state.stock();
-        let mut at_end = self.constraints.iter().filter(|demand| demand.tick == self.end);
-        at_end.all(|demand| demand.is_met_by(stock[demand.item.0])).then_some(())?;
-        let add = |sum: i128, &(item, weight): &(ItemId, i128)| sum.checked_add(weight.checked_mul(stock[item.0])?);
-        self.weights.iter().try_fold(0, add)
+        if self.constraints.iter().any(|it| it.tick == self.end && !it.is_met_by(stock[it.item])) {
+            return Ok(None);
+        }
+        let add = |sum: i128, &(item, weight): &(ItemId, i128)| sum.checked_add(weight.checked_mul(stock[item])?);
+        match self.weights.iter().try_fold(0, add) {
+            Some(score) if score > Incumbent::ANYTHING => Ok(Some(score)),
+            _ => Err(Overflow),
+        }
     }
 
     pub fn plan(&self, placements: impl IntoIterator<Item = Placement>) -> Plan {
@@ -140,44 +215,10 @@ impl<'game> Problem<'game> {
     }
 }
 
-/// The best plan so far, and so what another must be worth.
-#[derive(Clone, Debug)]
-pub struct Incumbent {
-    pub best: Option<(i128, Plan)>,
-    /// The least value that is still of interest.
-    pub wanted: i128,
-    /// Whether the first plan that is wanted ends the search.
-    pub any_will_do: bool,
+fn refused<T>(violation: &Violation) -> Result<Option<T>, Overflow> {
+    if violation.rule == BrokenRule::Overflow { Err(Overflow) } else { Ok(None) }
 }
 
-impl Incumbent {
-    /// Below every value, with room to subtract.
-    pub const ANYTHING: i128 = i128::MIN / 4;
-
-    pub fn seeking_best() -> Self {
-        Self { best: None, wanted: Self::ANYTHING, any_will_do: false }
-    }
-
-    pub fn seeking_any(least: i128) -> Self {
-        Self { best: None, wanted: least, any_will_do: true }
-    }
-
-    pub fn is_satisfied(&self) -> bool {
-        self.any_will_do && self.best.is_some()
-    }
-
-    /// Keeps `plan` if its replay shows it valid and wanted.
-    pub fn offer(&mut self, problem: &Problem, plan: Plan) -> bool {
-        problem.evaluate(&plan).is_some_and(|value| self.accept(value, plan))
-    }
-
-    /// Keeps a plan that has been replayed, if it is wanted.
-    pub fn accept(&mut self, value: i128, plan: Plan) -> bool {
-        let better = value >= self.wanted && !self.is_satisfied();
-        if better {
-            self.wanted = value.saturating_add(1);
-            self.best = Some((value, plan));
-        }
-        better
-    }
+fn names(amounts: &Amounts, item: ItemId) -> bool {
+    amounts.iter().any(|&(named, _)| named == item)
 }

@@ -1,77 +1,125 @@
 //! Which searches run on a problem, and their shares of the work.
 //!
-//! Both follow from the shape of the rules and never from the clock. They decide only how soon the answer comes.
+//! Both follow from the shape of the rules and never from the clock. They decide only how soon the answer comes. The
+//! search that suits a shape gets a full share at once. The others insure against a wrong guess: they start once an
+//! easy game of that shape would be over, and get less the less often they have been seen to win.
 
-use warcouncil_economy::ItemId;
+use warcouncil_economy::Order;
 
+use super::Strategy;
 use crate::Method;
 use crate::budget::Work;
-use crate::model::Problem;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Exhaustive,
-    Layers,
-    Tree,
-    Annealing,
-    Proof,
-}
+use crate::model::{Problem, Term};
+use crate::provers::beam::is_never_gained;
 
 /// A claim on the work. Whoever is least far along goes next.
 #[derive(Clone, Copy, Debug)]
 pub struct Share {
     pub along: Work,
     /// How far along a step of work takes it.
-    pace: Work,
+    stride: Work,
 }
 
 impl Share {
     pub const FULL: Self = Self::one_in(1);
 
-    pub const fn one_in(pace: Work) -> Self {
-        Self { along: 0, pace }
+    const fn one_in(stride: Work) -> Self {
+        Self { along: 0, stride }
     }
 
     /// This share, once a full one has had about `millis` milliseconds.
-    pub const fn after(self, millis: Work) -> Self {
-        Self { along: 1000 * millis, ..self }
+    const fn after(self, millis: Work) -> Self {
+        self.starting_at(1000 * millis)
+    }
+
+    pub const fn starting_at(self, along: Work) -> Self {
+        Self { along, ..self }
+    }
+
+    pub fn along_after(self, work: Work) -> Work {
+        self.along + work * self.stride
+    }
+
+    pub fn work_until(self, along: Work) -> Work {
+        along.saturating_sub(self.along) / self.stride
     }
 
     pub fn charge(&mut self, work: Work) {
-        self.along += work * self.pace;
+        self.along = self.along_after(work);
     }
 }
 
-pub fn lineup(problem: &Problem, method: Method) -> Vec<(Kind, Share)> {
-    use Kind::{Annealing, Exhaustive, Layers, Proof, Tree};
+pub fn shares(problem: &Problem) -> Vec<(Strategy, Share)> {
+    if problem.target.is_some() { for_target(problem) } else { for_fixed_horizon(problem) }
+}
+
+fn for_target(problem: &Problem) -> Vec<(Strategy, Share)> {
+    use Strategy::{Annealing, HorizonBisection, HorizonScan, QuickExclusion};
     let (full, one_in) = (Share::FULL, Share::one_in);
-    match method {
-        Method::Exhaustive => vec![(Exhaustive, full)],
-        Method::Layers => vec![(Layers, full)],
-        Method::Tree => vec![(Tree, full)],
-        Method::Sequence => vec![(Proof, full), (Layers, full.after(20))],
+    match problem.origin.options.method {
+        Method::Exhaustive | Method::Layers | Method::Tree => vec![(HorizonScan, full)],
+        Method::Sequence => vec![(QuickExclusion, full), (HorizonBisection, full), (HorizonScan, full.after(20))],
         Method::Fast if is_fine_grained(problem) => {
-            vec![(Annealing, full), (Proof, full.after(5)), (Tree, full.after(30)), (Layers, one_in(16).after(200))]
+            // The linear relaxation is of no use where there are thousands of ticks.
+            let scan = if problem.ticks() < 2_000 { full.after(30) } else { one_in(16).after(500) };
+            vec![(QuickExclusion, full), (Annealing, full), (HorizonBisection, full), (HorizonScan, scan)]
         }
-        Method::Fast if has_few_choices(problem) => vec![(Layers, full), (Tree, full.after(100))],
-        Method::Fast if has_rising_prices(problem) => {
-            vec![(Tree, one_in(2)), (Layers, one_in(2).after(20)), (Proof, full.after(30))]
+        Method::Fast if is_long(problem) => vec![
+            (QuickExclusion, full),
+            (HorizonScan, full),
+            (Annealing, full.after(20)),
+            (HorizonBisection, one_in(8).after(200)),
+        ],
+        Method::Fast => vec![(HorizonScan, full), (Annealing, one_in(4).after(100))],
+    }
+}
+
+fn for_fixed_horizon(problem: &Problem) -> Vec<(Strategy, Share)> {
+    use Strategy::{Annealing, Beam, BranchAndBound, Exhaustive, Lists, Plain};
+    let (full, one_in) = (Share::FULL, Share::one_in);
+    match problem.origin.options.method {
+        Method::Exhaustive => vec![(Exhaustive, full)],
+        Method::Layers => vec![(Beam, full)],
+        Method::Tree => vec![(BranchAndBound, full)],
+        Method::Sequence => vec![(Lists, full), (Beam, full.after(20))],
+        // Past 64 bits there is no beam search and no search over lists.
+        Method::Fast if problem.compiled().is_err() => {
+            vec![(BranchAndBound, full), (Annealing, full.after(100)), (Plain, one_in(4).after(100))]
         }
-        Method::Fast if is_long(problem) || problem.columns() > 600 => {
-            let lists = [(Annealing, one_in(4).after(100)), (Proof, one_in(16).after(500))];
-            [(Tree, full), (Layers, one_in(8).after(100))].into_iter().chain(lists).collect()
+        Method::Fast if is_fine_grained(problem) => {
+            vec![
+                (Annealing, full),
+                (Lists, full.after(5)),
+                (BranchAndBound, full.after(30)),
+                (Beam, one_in(16).after(200)),
+            ]
         }
-        Method::Fast => vec![(Tree, full), (Layers, one_in(8).after(100))],
+        Method::Fast if has_few_choices(problem) => {
+            vec![(Beam, full), (BranchAndBound, full.after(100)), (Annealing, full.after(100))]
+        }
+        Method::Fast if has_rising_prices(problem) => vec![
+            (BranchAndBound, one_in(2)),
+            (Beam, one_in(2).after(20)),
+            (Lists, full.after(30)),
+            (Annealing, full.after(100)),
+        ],
+        Method::Fast if is_long(problem) || problem.columns() > 600 => vec![
+            (BranchAndBound, full),
+            (Beam, one_in(8).after(100)),
+            (Annealing, full.after(100)),
+            (Lists, one_in(16).after(500)),
+        ],
+        Method::Fast => vec![(BranchAndBound, full), (Beam, one_in(8).after(100)), (Annealing, one_in(4).after(200))],
     }
 }
 
 /// Whether there are so many ticks that searching lists of orders may beat searching ticks.
-pub fn is_long(problem: &Problem) -> bool {
+fn is_long(problem: &Problem) -> bool {
     problem.ticks() > 64
 }
 
 /// Whether a typical order takes many ticks, so that nothing happens at most of them.
-pub fn is_fine_grained(problem: &Problem) -> bool {
+fn is_fine_grained(problem: &Problem) -> bool {
     is_long(problem) && is_typical(problem, |order| order.time >= 10)
 }
 
@@ -80,17 +128,14 @@ fn has_rising_prices(problem: &Problem) -> bool {
     is_typical(problem, |order| order.growth.is_some())
 }
 
-fn is_typical(problem: &Problem, test: impl Fn(&warcouncil_economy::Order) -> bool) -> bool {
+fn is_typical(problem: &Problem, test: impl Fn(&Order) -> bool) -> bool {
     2 * problem.live_orders().filter(|&order| test(&problem.game[order])).count() >= problem.live_orders().count()
 }
 
-/// Whether every order waits for one of a few tools whose number is fixed, so that a tick has few choices.
+/// Whether nearly every order waits for a tool that allows at most two at once, so that a tick has few choices.
 fn has_few_choices(problem: &Problem) -> bool {
-    let game = problem.game;
-    let is_scarce = |&(tool, _): &(ItemId, i128)| {
-        let given = problem.live_orders().flat_map(|order| &game[order].gives);
-        let mut gained = given.chain(game.items().iter().flat_map(|item| &item.yields));
-        problem.start.stock()[tool.0] <= 2 && gained.all(|term| term.0 != tool)
-    };
-    problem.live_orders().all(|order| game[order].uses.iter().any(is_scarce))
+    let Ok(rules) = problem.compiled() else { return false };
+    let is_scarce = |tool: &Term| rules.start[tool.item] / tool.amount <= 2 && is_never_gained(&rules, tool.item);
+    let unrestricted = rules.orders.iter().filter(|order| !order.uses.iter().any(is_scarce));
+    4 * unrestricted.count() < rules.orders.len()
 }

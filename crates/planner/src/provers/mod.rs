@@ -3,3 +3,4 @@
 pub mod beam;
 pub mod lists;
 pub mod mip;
+pub mod plain;

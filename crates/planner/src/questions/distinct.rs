@@ -2,10 +2,11 @@
 
 use warcouncil_economy::{Game, Goal, ItemId, Plan, State, Tick};
 
+use super::solve::{best_outcome, finished, limit};
 use crate::budget::{Budget, Work};
-use crate::model::{Incumbent, StockConstraint};
-use crate::questions::solve::Session;
-use crate::search::{Portfolio, Status};
+use crate::model::{Incumbent, Origin, Problem, StockConstraint};
+use crate::portfolio::Portfolio;
+use crate::search::Status;
 use crate::{Distinct, Found, Options, Outcome, Solution, SolveError};
 
 /// Finds the optimum, then one optimal plan for each amount of `item` that an optimal plan can end with.
@@ -14,42 +15,50 @@ use crate::{Distinct, Found, Options, Outcome, Solution, SolveError};
 /// As [`solve`](crate::solve).
 pub fn distinct(game: &Game, item: ItemId, options: &Options) -> Result<Distinct, SolveError> {
     let budget = Budget::new(options);
-    let session = Session::after(game, &Plan::default(), Tick(0), &budget)?;
-    let outcome = session.solve()?;
+    let origin = Origin::after(game, &Plan::default(), Tick(0), options)?;
+    let outcome = best_outcome(&origin, &budget)?;
     let mut plans = Vec::new();
-    let mut limit = if let Outcome::Stopped { limit, .. } = outcome { Some(limit) } else { None };
+    let mut cut_short = if let Outcome::Stopped { limit, .. } = outcome { Some(limit) } else { None };
     if let Outcome::Optimal(first) = &outcome {
         let amount = final_amount(game, &first.plan, item);
         plans.push((amount, first.clone()));
         // Each plan found splits the range that it was sought in.
-        let mut ranges = vec![(amount + 1, None), (0, Some(amount - 1))];
-        while let Some((least, most)) = ranges.pop().filter(|_| limit.is_none()) {
-            if most.is_some_and(|most| most < least) {
+        let all = StockConstraint::at_least(first.plan.ticks().0, (item, 0));
+        let mut ranges = split(all, amount).to_vec();
+        while cut_short.is_none()
+            && let Some(range) = ranges.pop()
+        {
+            if range.most.is_some_and(|most| most < range.least) {
                 continue;
             }
-            let mut portfolio =
-                equally_good(&session, first, StockConstraint { tick: first.plan.ticks().0, item, least, most });
-            let turn = session.run(&mut portfolio, Work::MAX, |_| (Some(first.objective), Some(first.objective)))?;
-            if let Some((_, plan)) = &portfolio.incumbent.best {
-                let found = session.finished(&portfolio.problem, plan, portfolio.asked);
+            let (problem, least) = equally_good(&origin, first, range);
+            let mut portfolio = Portfolio::new(problem, Incumbent::seeking_any(least));
+            let standing = || (Some(first.objective), Some(first.objective));
+            let status = portfolio.run(Work::MAX, &budget, |_| budget.report(standing))?;
+            if let Some(plan) = portfolio.incumbent.plan() {
+                let found = finished(&portfolio.problem, plan, least);
                 let amount = final_amount(game, &found.plan, item);
-                ranges.extend([(amount + 1, most), (least, Some(amount - 1))]);
+                ranges.extend(split(range, amount));
                 plans.push((amount, found));
             }
-            limit = (turn != Status::Finished).then(|| session.limit()).or(budget.reached());
+            cut_short = if status == Status::Finished { budget.reached() } else { Some(limit(&budget)) };
         }
     }
     plans.sort_by_key(|(amount, _)| *amount);
-    Ok(Distinct { solution: Solution { outcome, statistics: budget.statistics() }, plans, limit })
+    Ok(Distinct { solution: Solution { outcome, statistics: budget.statistics() }, plans, limit: cut_short })
 }
 
-/// The search for a plan as good as `optimal` that also meets `demand`.
-fn equally_good<'a>(session: &Session<'a>, optimal: &Found, demand: StockConstraint) -> Portfolio<'a> {
-    match session.game.goal() {
-        Goal::Reach { amounts } => session.portfolio_holding(demand.tick, amounts, vec![demand]),
+/// The parts of `range` above and below `amount`.
+fn split(range: StockConstraint, amount: i128) -> [StockConstraint; 2] {
+    [StockConstraint { least: amount + 1, ..range }, StockConstraint { most: Some(amount - 1), ..range }]
+}
+
+/// The problem of ending within `range`, and the score that makes a plan as good as `optimal`.
+fn equally_good<'a>(origin: &'a Origin, optimal: &Found, range: StockConstraint) -> (Problem<'a>, i128) {
+    match origin.game.goal() {
+        Goal::Reach { amounts } => Problem::holding(origin, range.tick, amounts, vec![range]),
         Goal::Maximize { weights, .. } => {
-            let problem = session.problem(demand.tick, weights.clone(), vec![demand]);
-            session.portfolio(problem, Incumbent::seeking_any(optimal.objective))
+            (Problem::maximizing(origin, range.tick, weights.clone(), vec![range]), optimal.objective)
         }
     }
 }
@@ -57,5 +66,5 @@ fn equally_good<'a>(session: &Session<'a>, optimal: &Found, demand: StockConstra
 fn final_amount(game: &Game, plan: &Plan, item: ItemId) -> i128 {
     let mut state = State::new(game);
     state.play(plan, plan.ticks()).expect("the plan has been replayed");
-    state.stock()[item.0]
+    state.stock()[item]
 }

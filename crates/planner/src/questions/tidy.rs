@@ -18,7 +18,7 @@ struct Tidier<'a> {
     ticks_left: usize,
 }
 
-/// `plan` without any order that it can do without and still be worth `least`.
+/// `plan` without any order that it can do without and still score `least`.
 pub fn tidied(problem: &Problem, plan: &Plan, least: i128) -> Plan {
     let ticks_left = MOST_EFFORT / (problem.game.items().len() + 4);
     let mut tidier =
@@ -32,7 +32,11 @@ pub fn tidied(problem: &Problem, plan: &Plan, least: i128) -> Plan {
 impl<'a> Tidier<'a> {
     fn drop_singles(&mut self) -> bool {
         self.set_checkpoints();
-        (0..self.placements.len()).rev().filter(|&index| self.lower(&[index])).count() > 0
+        let mut has_dropped = false;
+        for index in (0..self.placements.len()).rev() {
+            has_dropped |= self.lower(&[index]);
+        }
+        has_dropped
     }
 
     /// An order and a later one that consumes what it gave may be useless only together.
@@ -41,7 +45,8 @@ impl<'a> Tidier<'a> {
         let mut has_dropped = false;
         for first in (0..self.placements.len()).rev() {
             let gives = &game[self.placements[first].order].gives;
-            let consumes = |order: &Order| order.cost.iter().any(|paid| gives.iter().any(|given| given.0 == paid.0));
+            let consumes =
+                |order: &Order| order.cost.iter().any(|(paid, _)| gives.iter().any(|(given, _)| given == paid));
             if self.ticks_left > 0 && game.orders().iter().any(consumes) {
                 for second in first + 1..self.placements.len() {
                     has_dropped |= consumes(&game[self.placements[second].order]) && self.lower(&[first, second]);
@@ -56,24 +61,32 @@ impl<'a> Tidier<'a> {
         self.checkpoints = vec![state.clone()];
         for index in (0..self.placements.len()).step_by(self.placements.len() / MOST_CHECKPOINTS + 1) {
             let tick = self.placements[index].tick;
-            if tick > state.tick() && self.play(&mut state, tick).is_some() {
+            if tick > state.tick() && self.play(&mut state, tick) {
                 self.checkpoints.push(state.clone());
             }
         }
     }
 
-    /// `None` if a rule breaks, or the effort is spent.
-    fn play(&mut self, state: &mut State<'a>, end: Tick) -> Option<()> {
+    /// Returns false if a rule breaks, or the effort is spent.
+    fn play(&mut self, state: &mut State<'a>, end: Tick) -> bool {
         let first = self.placements.partition_point(|placement| placement.tick < state.tick());
         let mut rest = self.placements[first..].iter().filter(|placement| placement.count > 0).peekable();
         let mut orders = Vec::new();
         while state.tick() < end {
-            self.ticks_left = self.ticks_left.checked_sub(1)?;
             orders.clear();
             orders.extend(std::iter::from_fn(|| rest.next_if(|placement| placement.tick == state.tick())));
-            state.step(&orders).ok()?;
+            if self.ticks_left == 0 || state.step(&orders).is_err() {
+                return false;
+            }
+            self.ticks_left -= 1;
         }
-        Some(())
+        true
+    }
+
+    fn change(&mut self, indices: &[usize], by: i128) {
+        for &index in indices {
+            self.placements[index].count += by;
+        }
     }
 
     /// Lowers some counts together, the earliest first, as far as the plan allows. Returns whether they fell.
@@ -85,13 +98,13 @@ impl<'a> Tidier<'a> {
             if step == 0 || self.ticks_left == 0 {
                 return has_fallen;
             }
-            indices.iter().for_each(|&index| self.placements[index].count -= step);
+            self.change(indices, -step);
             let mut state = self.checkpoints[checkpoint].clone();
-            let value = self.play(&mut state, Tick(self.problem.end)).and_then(|()| self.problem.value_at_end(&state));
-            if value.is_some_and(|value| value >= self.least) {
+            let is_valid = self.play(&mut state, Tick(self.problem.end));
+            if is_valid && self.problem.score_at_end(&state).is_ok_and(|score| score >= Some(self.least)) {
                 (step, has_fallen) = (step.saturating_mul(2), true);
             } else {
-                indices.iter().for_each(|&index| self.placements[index].count += step);
+                self.change(indices, step);
                 step /= 2;
             }
         }

@@ -6,6 +6,8 @@ use warcouncil_economy::{Game, Goal, OrderId, Placement, State};
 
 /// Games that take more steps than this are too large to be listed.
 const MOST_STEPS: usize = 12_000;
+/// A long game has few choices at each tick, and gets more steps.
+const MOST_STEPS_IF_LONG: usize = 150_000;
 /// So are those that can place this many orders at one tick, as a free order can.
 const MOST_AT_ONCE: usize = 40;
 
@@ -44,7 +46,10 @@ fn successors<'a>(
     steps: &mut usize,
 ) -> Option<()> {
     *steps += 1;
-    (*steps < MOST_STEPS && chosen.len() < MOST_AT_ONCE).then_some(())?;
+    let most_steps = if game.by().0 > 64 { MOST_STEPS_IF_LONG } else { MOST_STEPS };
+    if *steps >= most_steps || chosen.len() >= MOST_AT_ONCE {
+        return None;
+    }
     let mut next = state.clone();
     match next.step(chosen) {
         Ok(()) => found.push(next),

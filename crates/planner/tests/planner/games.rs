@@ -2,15 +2,15 @@
 
 use std::fmt::Write;
 
-use rand::rngs::SmallRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 const MONEY: [&str; 2] = ["gold", "ore"];
 const PIECES: [&str; 4] = ["hall", "farm", "camp", "spear"];
 
 struct Author {
-    random: SmallRng,
+    random: Random,
     text: String,
     by: u32,
     /// How often the keys come that break "more is better" and "earlier is better".
@@ -23,7 +23,7 @@ struct Author {
 
 /// The rules for `seed`. They are nearly always valid.
 pub fn rules(seed: u64) -> String {
-    let mut random = SmallRng::seed_from_u64(seed);
+    let mut random = Random::seed_from_u64(seed);
     let (is_slow, harshness) = (random.random_bool(0.25), *[0.0, 0.1, 0.3].choose(&mut random).unwrap());
     let oddness = *[1.0, 1.0, 3.0].choose(&mut random).unwrap();
     let by = if is_slow { random.random_range(8..=16) } else { random.random_range(2..=7) };
@@ -32,9 +32,34 @@ pub fn rules(seed: u64) -> String {
     author.text
 }
 
+/// A game of 65 to 90 ticks, which is a long one for the scheduler, with so few orders that it can still be listed.
+pub fn long(seed: u64) -> String {
+    let mut random = Random::seed_from_u64(seed);
+    let mut number = |least: u32, most: u32| random.random_range(least..=most);
+    let (by, payout, is_fine) = (number(65, 90), number(9, 20), number(0, 1) == 1);
+    let (upkeep, cap) = (number(0, 3) / 3, ["", "", ", cap = { hall = 7 }"][number(0, 2) as usize]);
+    let times = [(); 2].map(|()| if is_fine { number(10, 25) } else { number(1, 3) });
+    let goals = ["reach = { spear = 1 }", "reach = { spear = 1, gold = 5 }", "maximize = { gold = 1, spear = 5 }"];
+    format!(
+        "payout = {payout}
+        item.hall = {{ start = 1, yields = {{ gold = 2 }} }}
+        item.gold = {{ start = {}{cap} }}
+        item.farm = {{ time = {}, cost = {{ gold = {} }}, uses = {{ hall = 1 }}, limit = 1, yields = {{ gold = {} }} }}
+        item.spear = {{ time = {}, cost = {{ gold = {} }}, uses = {{ hall = 1 }}, limit = 1, yields = {{ gold = -{upkeep} }} }}
+        goal = {{ {}, by = {by} }}",
+        number(0, 3),
+        times[0],
+        number(2, 4),
+        number(1, 4),
+        times[1],
+        number(5, 9),
+        goals[number(0, 2) as usize],
+    )
+}
+
 /// An opening of a real-time game, with workers that can be moved to gas. Most are too large to be listed.
 pub fn opening(seed: u64) -> String {
-    let mut random = SmallRng::seed_from_u64(seed);
+    let mut random = Random::seed_from_u64(seed);
     let by = random.random_range(14..=22);
     let mut extra = |text: &'static str| if random.random_bool(0.3) { text } else { "" };
     let (builder, tech, limit) =
@@ -72,7 +97,7 @@ pub fn opening(seed: u64) -> String {
 
 /// A growing economy with upkeep, whose counts come to the hundreds.
 pub fn economy(seed: u64) -> String {
-    let mut random = SmallRng::seed_from_u64(seed);
+    let mut random = Random::seed_from_u64(seed);
     let [start, income, tent, camp, archer, by] =
         [(50, 150), (150, 250), (25, 40), (300, 550), (90, 150), (15, 40)].map(|(a, b)| random.random_range(a..=b));
     format!(
@@ -87,7 +112,7 @@ pub fn economy(seed: u64) -> String {
 
 /// Orders that bring both an income and a lump sum, and wait for the same builders, so that their sequence matters.
 pub fn ventures(seed: u64) -> String {
-    let mut random = SmallRng::seed_from_u64(seed);
+    let mut random = Random::seed_from_u64(seed);
     let mut number = |least: u32, most: u32| random.random_range(least..=most);
     let (gold, builders, by) = (number(0, 8), number(1, 2), number(7, 14));
     let mut text = format!(

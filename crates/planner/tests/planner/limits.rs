@@ -29,7 +29,7 @@ fn cancelling_gives_the_best_plan_and_a_true_bound() {
         panic!("the search ends with a plan and a bound");
     };
     assert_eq!((limit, game.replay(&best.plan)), (Limit::Cancelled, Ok(best.objective)));
-    assert!(best.objective > 10 && bound >= 66, "a plan with 66 rangers is known");
+    assert!(best.objective > 10 && bound >= 70, "the optimum is 70");
     assert!(heard.lock().unwrap().is_sorted_by_key(|progress| progress.best));
 }
 
@@ -38,9 +38,9 @@ fn a_search_with_no_time_claims_nothing_false() {
     let mut options = Options::default();
     options.time_limit = Some(Duration::ZERO);
     let colony = solve(&built_in("colony", &[]), &options).unwrap().outcome;
-    assert!(matches!(colony, Outcome::Stopped { best: Some(_), bound: None | Some(66..), limit: Limit::Time }));
+    assert!(matches!(colony, Outcome::Stopped { best: Some(_), bound: None | Some(70..), limit: Limit::Time }));
     let protoss = solve(&built_in("protoss", &[]), &options).unwrap().outcome;
-    assert!(matches!(protoss, Outcome::Stopped { best: None, bound: Some(..=3917), limit: Limit::Time }));
+    assert!(matches!(protoss, Outcome::Stopped { bound: Some(..=3917), limit: Limit::Time, .. }));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod enumeration;
 mod games;
 mod known;
+mod layers;
 mod limits;
 mod properties;
 mod tangles;

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use warcouncil_economy::{Game, Goal, ItemId, OrderId, Placement, Plan, State, Tick};
-use warcouncil_planner::{Method, Options, Outcome, Pruning, distinct, solve, solve_after};
+use warcouncil_economy::{Feature, Game, Goal, ItemId, OrderId, Placement, Plan, State, Tick};
+use warcouncil_planner::{Method, Options, Outcome, Pruning, SolveError, distinct, solve, solve_after};
 
 use crate::enumeration::{Truth, enumerate};
-use crate::games::{economy, opening, rules, ventures};
+use crate::games::{economy, long, opening, rules, ventures};
 use crate::tangles::tangle;
 
 /// `PROPTEST_CASES` asks for a longer run.
@@ -157,21 +157,66 @@ proptest! {
         let answer = |method| proved(&game, &solve(&game, &options(method, Pruning::default())).unwrap().outcome);
         prop_assert_eq!(answer(Method::Sequence), answer(Method::Exhaustive));
     }
+}
 
-    /// A method may refuse such a game or run out of time, but what it claims must hold.
+proptest! {
+    #![proptest_config(seeded(40))]
+
     #[test]
-    fn no_method_claims_anything_false_of_a_tangle(Case(_, game, truth) in listed(tangle)) {
-        let sign = if matches!(game.goal(), Goal::Maximize { .. }) { 1 } else { -1 };
-        for method in [Method::Tree, Method::Layers, Method::Sequence] {
+    fn the_schedules_for_long_games_find_the_optimum(Case(_, game, truth) in listed(long)) {
+        for method in [Method::Fast, Method::Sequence] {
+            let outcome = solve(&game, &options(method, Pruning::default())).unwrap().outcome;
+            prop_assert_eq!(proved(&game, &outcome), truth.objective, "{:?}", method);
+        }
+    }
+}
+
+/// Enumeration has listed these games, so no amount in them is out of range. Only the relaxation may say otherwise,
+/// and only of a game with a free order.
+#[test]
+fn each_method_finds_the_optimum_of_a_tangle() {
+    let (mut proofs, mut refusals, mut past_64_bits) = (0, 0, 0);
+    for seed in 0..seeded(1_000).cases {
+        let text = tangle(seed.into());
+        let Ok(game) = Game::from_toml(&text) else { continue };
+        let Some(truth) = enumerate(&game, State::new(&game)) else { continue };
+        // There the beam search gives up, and the plain search takes over.
+        past_64_bits += u32::from(game.items().iter().any(|item| item.start > i64::MAX.into()));
+        for method in [Method::Fast, Method::Tree, Method::Layers, Method::Sequence] {
             let mut options = options(method, Pruning::default());
-            options.time_limit = Some(Duration::from_millis(300));
+            // On their own these two can go on for ever among amounts that they cannot tell apart.
+            let may_stop = matches!(method, Method::Tree | Method::Sequence);
+            if may_stop {
+                options.time_limit = Some(Duration::from_millis(300));
+            }
+            let sign = if matches!(game.goal(), Goal::Maximize { .. }) { 1 } else { -1 };
             match solve(&game, &options).map(|solution| solution.outcome) {
-                Ok(Outcome::Stopped { bound: Some(bound), .. }) => {
-                    prop_assert!(truth.objective.is_none_or(|best| sign * best <= sign * bound), "{:?}", method);
+                Ok(Outcome::Stopped { bound, .. }) if may_stop => {
+                    assert!(
+                        truth.objective.zip(bound).is_none_or(|(best, bound)| sign * best <= sign * bound),
+                        "{text}"
+                    );
                 }
-                Ok(Outcome::Stopped { .. }) | Err(_) => {}
-                Ok(outcome) => prop_assert_eq!(proved(&game, &outcome), truth.objective, "{:?}", method),
+                Ok(outcome) => {
+                    assert_eq!(proved(&game, &outcome), truth.objective, "{method:?}\n{text}");
+                    proofs += 1;
+                }
+                Err(error) => {
+                    assert!(matches!(error, SolveError::Unbounded(_)), "{method:?}: {error}\n{text}");
+                    refusals += 1;
+                }
             }
         }
     }
+    assert!(proofs > 1_500 && refusals * 20 < proofs && past_64_bits > 10, "{proofs}, {refusals}, {past_64_bits}");
+}
+
+/// A key that no listed game has would never be compared with enumeration.
+#[test]
+fn the_listed_games_use_every_feature() {
+    let games = (0..300).filter_map(|seed| Game::from_toml(&rules(seed)).ok());
+    let used: Vec<_> = games.filter(|it| enumerate(it, State::new(it)).is_some()).map(|it| it.features()).collect();
+    let uses = |feature| used.iter().filter(|features| features.contains(feature)).count();
+    let rare: Vec<_> = Feature::ALL.iter().filter(|&&feature| uses(feature) < 3).collect();
+    assert!(rare.is_empty(), "{rare:?}");
 }

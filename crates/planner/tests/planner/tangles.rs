@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use rand::rngs::SmallRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 /// The first two are money.
 const ITEMS: [&str; 6] = ["a", "b", "c", "d", "e", "f"];
@@ -12,7 +12,7 @@ const ITEMS: [&str; 6] = ["a", "b", "c", "d", "e", "f"];
 const UNITS: [i128; 5] = [1_000_003, 10i128.pow(17), 10i128.pow(18), 2 * 10i128.pow(18), 10i128.pow(27)];
 
 struct Author {
-    random: SmallRng,
+    random: Random,
     /// What one of the first item is written as.
     unit: i128,
     /// How often each key comes in this game, so that some games have it everywhere and others nowhere.
@@ -23,7 +23,7 @@ struct Author {
 
 /// The rules for `seed`. Most are valid.
 pub fn tangle(seed: u64) -> String {
-    let mut random = SmallRng::seed_from_u64(seed);
+    let mut random = Random::seed_from_u64(seed);
     let unit = if random.random_bool(0.25) { *UNITS.choose(&mut random).unwrap() } else { 1 };
     let (is_slow, has_fixed_tool) = (random.random_bool(0.3), random.random_bool(0.25));
     Author { random, unit, rates: HashMap::new(), is_slow, has_fixed_tool }.game()

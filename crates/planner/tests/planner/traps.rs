@@ -34,8 +34,8 @@ fn a_price_past_64_bits_can_be_paid_from_a_stock_past_them() {
         item.statue = { cost = { gold = 1e18 }, growth = 2, time = 1 }
         goal = { maximize = { statue = 1 }, by = 100 }";
     assert_eq!(outcome(rules, &Plan::default(), Method::Fast, 60_000).unwrap().bound(), Some(6));
-    let by_lists = outcome(rules, &Plan::default(), Method::Sequence, 200);
-    assert!(matches!(by_lists.map(|it| it.bound()), Ok(None | Some(6..)) | Err(SolveError::OutOfRange)));
+    let by_lists = outcome(&rules.replace("by = 100", "by = 17"), &Plan::default(), Method::Sequence, 60_000);
+    assert!(matches!(by_lists, Ok(Outcome::Optimal(found)) if found.objective == 4));
 }
 
 #[test]

@@ -1,38 +1,45 @@
-//! Search tick by tick through every combination of orders, dropping dominated states.
+//! Beam search, tick by tick through every combination of orders, dropping dominated states.
 //!
 //! Run once with no bound, this is the exhaustive method. Run in ever wider beams with the bound of
-//! [`separate_budgets`], it is the fastest way through games in which a tick has few choices. A pass that drops no state for
-//! lack of width is a proof.
+//! [`separate_budgets`], it is the fastest way through games in which a tick has few choices. A pass that drops no
+//! state for lack of width is a proof.
 
 mod choices;
 mod pareto;
+mod row;
 mod separate_budgets;
 mod surplus;
+#[cfg(test)]
+mod tests;
 
 use std::cmp::Reverse;
 
-use crate::model::{CompiledRules, Overflow};
-use choices::{Choices, bit};
-use pareto::{Arrival, Dominance, Front};
+use choices::{Choices, OrderSet};
+use pareto::{Dominance, Label, ParetoFront};
+use row::Layout;
 use separate_budgets::SeparateBudgetBound;
 use surplus::SurplusClamp;
-use warcouncil_economy::{Placement, Tick};
+pub use surplus::is_never_gained;
+use warcouncil_economy::{Features, Placement, Tick};
 
 use crate::budget::{Budget, Work};
-use crate::model::UNBOUNDED;
-use crate::model::{Incumbent, Problem};
+use crate::model::{Incumbent, Overflow, Problem, UNBOUNDED};
 use crate::search::{Search, Status};
+
+pub const SUPPORTED: Features = Features::FORMAT_1;
 
 const LONGEST_ROW: usize = 1 << 16;
 /// The width of the first beam, and how many times wider each next one is.
 const WIDENING: usize = 4;
 const NO_HISTORY: u32 = u32::MAX;
+/// Effort is counted in these parts of a step of [`Work`].
+const EFFORT_PER_WORK: u64 = 10;
 
-/// Some orders, and the entry for those before them.
-struct Step {
+/// Some orders of a plan, and the entry for those before them.
+struct HistoryEntry {
     earlier: u32,
     tick: u32,
-    recipe: u32,
+    order: u32,
     count: i64,
 }
 
@@ -42,134 +49,156 @@ enum Phase {
     /// Making the successors of a state; `begun` if its choices are partly counted through.
     Expanding { state: usize, begun: bool },
     /// Bounding one of the successors.
-    Judging { state: usize },
+    Bounding { state: usize },
+}
+
+/// A successor that may still score what is wanted. The least sorts first, and is the most promising.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    bound: Reverse<i128>,
+    /// Its place in the front.
+    state: usize,
 }
 
 pub struct BeamSearch {
-    machine: CompiledRules,
+    layout: Layout,
     dominance: Dominance,
-    purses: Option<SeparateBudgetBound>,
-    gluts: SurplusClamp,
+    relaxation: Option<SeparateBudgetBound>,
+    surplus: SurplusClamp,
     choices: Choices,
-    /// The orders, by bit, that are as well placed a tick sooner.
-    prompt: u64,
+    /// An order of these that fits at a tick and is passed up is not placed at the next: see
+    /// [`Monotonicity::is_left_shiftable`](crate::model::Monotonicity::is_left_shiftable).
+    left_shiftable: OrderSet,
     width: usize,
     tick: u32,
     phase: Phase,
+    /// The states of the present tick.
     rows: Vec<i64>,
-    arrivals: Vec<Arrival>,
-    front: Front,
-    /// The successors that may still be worth what is wanted: their bound and place in the front.
-    hopeful: Vec<(Reverse<i128>, usize)>,
-    history: Vec<Step>,
+    labels: Vec<Label>,
+    /// Their successors.
+    front: ParetoFront,
+    candidates: Vec<Candidate>,
+    history: Vec<HistoryEntry>,
     /// The best bound of the states that this pass has dropped for lack of width.
     dropped: i128,
     bound: i128,
     successor: Vec<i64>,
-    /// In tenths of a step of [`Work`].
     effort: u64,
 }
 
 impl BeamSearch {
-    /// The search in widening beams, or in one pass with no bound if `exhaustive`. `None` past 64 bits.
+    /// The search in widening beams, or in one pass with no bound if `exhaustive`.
+    ///
+    /// `None` if amounts pass 64 bits, or orders take too many ticks for a row to hold.
     pub fn new(problem: &Problem, exhaustive: bool) -> Option<Self> {
-        let machine = CompiledRules::new(problem).ok().filter(|machine| machine.row_len <= LONGEST_ROW)?;
-        let mut purses = SeparateBudgetBound::new(&machine);
-        let bound = purses.bound(&machine, &machine.first_row(), problem.first_tick());
-        let is_prompt =
-            |index: &usize| !exhaustive && problem.pruning.promptness && problem.is_prompt(machine.recipes[*index].id);
-        let mut layers = Self {
-            dominance: Dominance::new(problem, &machine),
-            purses: (!exhaustive && problem.pruning.purses).then_some(purses),
-            gluts: if exhaustive { SurplusClamp::default() } else { SurplusClamp::new(problem, &machine) },
-            choices: Choices::new(&machine),
-            prompt: (0..machine.recipes.len()).filter(is_prompt).fold(0, |bits, index| bits | bit(index)),
+        let layout = Layout::new(problem.compiled().ok()?);
+        // Larger penalties could bring a valid plan's score below all that is wanted.
+        let penalties: i128 = layout.rules.weights.iter().map(|weight| i128::from(weight.amount.min(0))).sum();
+        if layout.len > LONGEST_ROW || penalties < Incumbent::ANYTHING / i128::from(i64::MAX) {
+            return None;
+        }
+        let (rules, pruning) = (&*layout.rules, problem.pruning);
+        let mut relaxation = SeparateBudgetBound::new(rules);
+        let bound = relaxation.bound(&layout, &layout.first_row(), problem.first_tick());
+        let is_shiftable = |&index: &usize| {
+            !exhaustive
+                && pruning.promptness
+                && problem.monotonicity.is_left_shiftable(problem.game, rules.orders[index].id)
+        };
+        let clamps = !exhaustive && pruning.usefulness;
+        let mut search = Self {
+            dominance: Dominance::new(problem, &layout),
+            relaxation: (!exhaustive && pruning.purses).then_some(relaxation),
+            surplus: if clamps { SurplusClamp::new(problem, rules) } else { SurplusClamp::default() },
+            choices: Choices::new(&layout),
+            left_shiftable: (0..rules.orders.len()).filter(is_shiftable).collect(),
             width: if exhaustive { usize::MAX } else { WIDENING },
             tick: 0,
-            phase: Phase::Judging { state: 0 },
+            phase: Phase::Bounding { state: 0 },
             rows: Vec::new(),
-            arrivals: Vec::new(),
-            front: Front::default(),
-            hopeful: Vec::new(),
+            labels: Vec::new(),
+            front: ParetoFront::default(),
+            candidates: Vec::new(),
             history: Vec::new(),
             dropped: 0,
             bound,
-            successor: machine.first_row(),
+            successor: layout.first_row(),
             effort: 0,
-            machine,
+            layout,
         };
-        layers.begin_pass(problem);
-        Some(layers)
+        search.begin_pass();
+        Some(search)
     }
 
-    fn begin_pass(&mut self, problem: &Problem) {
-        self.tick = problem.first_tick();
+    fn begin_pass(&mut self) {
+        self.tick = self.layout.rules.first_tick;
         self.phase = Phase::Expanding { state: 0, begun: false };
-        self.rows = self.machine.first_row();
-        self.arrivals = vec![Arrival { history: NO_HISTORY, barred: 0, bound: self.bound }];
+        self.rows = self.layout.first_row();
+        self.labels = vec![Label { history: NO_HISTORY, barred: OrderSet::EMPTY, bound: self.bound }];
         self.history.clear();
         self.dropped = -UNBOUNDED;
     }
 
     /// Makes one successor of `state`, and returns what to do next.
     fn expand(&mut self, state: usize, begun: bool, wanted: i128) -> Result<Phase, Overflow> {
-        let Some(&from) = self.arrivals.get(state) else { return Ok(Phase::Judging { state: 0 }) };
-        let machine = &self.machine;
-        let row = &self.rows[state * machine.row_len..][..machine.row_len];
-        let has_choice = match begun {
-            true => self.choices.turn(machine),
-            false => from.bound >= wanted && self.choices.start(machine, row, self.tick, from.barred),
+        let Some(&label) = self.labels.get(state) else { return Ok(Phase::Bounding { state: 0 }) };
+        let layout = &self.layout;
+        let row = &self.rows[state * layout.len..][..layout.len];
+        let has_choice = if begun {
+            self.choices.next(layout)
+        } else {
+            label.bound >= wanted && self.choices.start(layout, row, self.tick, label.barred)
         };
         if !has_choice {
             return Ok(Phase::Expanding { state: state + 1, begun: false });
         }
-        self.effort += 1 + machine.row_len as u64 / 16;
-        if machine.advance(&self.choices.paid, &self.choices.counts, self.tick, &mut self.successor)? {
-            let passed_up = if self.prompt == 0 { 0 } else { self.choices.passed_up(machine) & self.prompt };
-            let barred = passed_up | self.gluts.trim(&mut self.successor, self.tick + 1);
-            self.front.insert(&self.dominance, &self.successor, &self.choices.counts, Arrival { barred, ..from });
+        self.effort += 1 + layout.len as u64 / 16;
+        if layout.advance(&self.choices.paid, &self.choices.counts, self.tick, &mut self.successor)? {
+            let passed_up = self.choices.passed_up(layout, self.left_shiftable);
+            let barred = passed_up.union(self.surplus.apply(&mut self.successor, self.tick + 1));
+            self.front.insert(&self.dominance, &self.successor, &self.choices.counts, Label { barred, ..label });
             self.effort += std::mem::take(&mut self.front.comparisons) / 8;
         }
         Ok(Phase::Expanding { state, begun: true })
     }
 
-    fn judge(&mut self, state: usize, wanted: i128) {
+    fn bound_successor(&mut self, state: usize, wanted: i128) {
         if self.front.is_dominated(state) {
             return;
         }
-        let (row, arrival) = self.front.entry(state);
-        let ticks_left = self.machine.end - self.tick - 1;
-        let bound = match &mut self.purses {
-            _ if ticks_left == 0 => self.machine.value(row),
-            Some(purses) => {
-                self.effort += u64::from(ticks_left) * self.machine.recipes.len() as u64 / 8;
-                purses.bound(&self.machine, row, self.tick + 1).min(arrival.bound)
+        let (row, label) = self.front.entry(state);
+        let ticks_left = self.layout.rules.end - self.tick - 1;
+        let bound = match &mut self.relaxation {
+            _ if ticks_left == 0 => self.layout.score(row),
+            Some(relaxation) => {
+                self.effort += u64::from(ticks_left) * self.layout.rules.orders.len() as u64 / 8;
+                relaxation.bound(&self.layout, row, self.tick + 1).min(label.bound)
             }
-            None => arrival.bound,
+            None => label.bound,
         };
         if bound >= wanted {
-            self.hopeful.push((Reverse(bound), state));
+            self.candidates.push(Candidate { bound: Reverse(bound), state });
         }
     }
 
-    /// Makes the best of the hopeful successors the states of the next tick.
+    /// Makes the best of the candidates the states of the next tick.
     fn next_tick(&mut self) {
-        if self.hopeful.len() > self.width {
-            let (_, &mut (Reverse(bound), _), _) = self.hopeful.select_nth_unstable(self.width);
-            self.dropped = self.dropped.max(bound);
-            self.hopeful.truncate(self.width);
+        if self.candidates.len() > self.width {
+            let (_, best_dropped, _) = self.candidates.select_nth_unstable(self.width);
+            self.dropped = self.dropped.max(best_dropped.bound.0);
+            self.candidates.truncate(self.width);
         }
         self.rows.clear();
-        self.arrivals.clear();
-        for (Reverse(bound), state) in self.hopeful.drain(..) {
-            let (entry, mut arrival) = self.front.entry(state);
-            let (row, counts) = entry.split_at(self.machine.row_len);
-            for (recipe, &count) in (0..).zip(counts).filter(|(_, count)| **count > 0) {
-                let earlier = std::mem::replace(&mut arrival.history, self.history.len() as u32);
-                self.history.push(Step { earlier, tick: self.tick, recipe, count });
+        self.labels.clear();
+        for Candidate { bound: Reverse(bound), state } in self.candidates.drain(..) {
+            let (entry, mut label) = self.front.entry(state);
+            let (row, counts) = entry.split_at(self.layout.len);
+            for (order, &count) in (0..).zip(counts).filter(|(_, count)| **count > 0) {
+                let earlier = std::mem::replace(&mut label.history, self.history.len() as u32);
+                self.history.push(HistoryEntry { earlier, tick: self.tick, order, count });
             }
             self.rows.extend_from_slice(row);
-            self.arrivals.push(Arrival { bound, ..arrival });
+            self.labels.push(Label { bound, ..label });
         }
         self.front.clear();
         self.tick += 1;
@@ -177,24 +206,24 @@ impl BeamSearch {
     }
 
     fn end_pass(&mut self, problem: &Problem, incumbent: &mut Incumbent) {
-        if let Some(best) = self.arrivals.iter().min_by_key(|arrival| Reverse(arrival.bound)) {
-            let step_at = |index: u32| self.history.get(index as usize);
-            let steps = std::iter::successors(step_at(best.history), |step| step_at(step.earlier));
-            let placement = |step: &Step| {
-                let order = self.machine.recipes[step.recipe as usize].id;
-                Placement { tick: Tick(step.tick), order, count: step.count.into() }
+        if let Some(best) = self.labels.iter().min_by_key(|label| Reverse(label.bound)) {
+            let entry_at = |index: u32| self.history.get(index as usize);
+            let entries = std::iter::successors(entry_at(best.history), |entry| entry_at(entry.earlier));
+            let placement = |entry: &HistoryEntry| {
+                let order = self.layout.rules.orders[entry.order as usize].id;
+                Placement { tick: Tick(entry.tick), order, count: entry.count.into() }
             };
-            incumbent.offer(problem, problem.plan(steps.map(placement)));
-            // Had the replay refused the plan, its value would still have to count as open.
+            incumbent.offer(problem, problem.plan(entries.map(placement)));
+            // Had the replay refused the plan, its score would still have to count as open.
             self.dropped = self.dropped.max(best.bound);
         }
         self.bound = self.bound.min(self.dropped);
         self.width = self.width.saturating_mul(WIDENING);
-        self.begin_pass(problem);
+        self.begin_pass();
     }
 
     fn bytes(&self) -> usize {
-        self.front.bytes() + size_of_val(&*self.rows) + size_of_val(&*self.arrivals) + size_of_val(&*self.history)
+        self.front.bytes() + size_of_val(&*self.rows) + size_of_val(&*self.labels) + size_of_val(&*self.history)
     }
 
     fn search(&mut self, problem: &Problem, incumbent: &mut Incumbent, until: u64, budget: &Budget) -> Status {
@@ -204,17 +233,20 @@ impl BeamSearch {
                 let is_full = self.bytes() > problem.memory / 3 || self.history.len() > 1 << 31;
                 return if is_full { Status::GaveUp } else { Status::Paused };
             }
+            if self.tick == problem.end || self.labels.is_empty() {
+                self.end_pass(problem, incumbent);
+                continue;
+            }
             match self.phase {
-                _ if self.tick == self.machine.end || self.arrivals.is_empty() => self.end_pass(problem, incumbent),
                 Phase::Expanding { state, begun } => match self.expand(state, begun, incumbent.wanted) {
                     Ok(phase) => self.phase = phase,
-                    Err(Overflow) => return Status::OutOfRange,
+                    Err(Overflow) => return Status::GaveUp,
                 },
-                Phase::Judging { state } if state < self.front.len() => {
-                    self.judge(state, incumbent.wanted);
-                    self.phase = Phase::Judging { state: state + 1 };
+                Phase::Bounding { state } if state < self.front.len() => {
+                    self.bound_successor(state, incumbent.wanted);
+                    self.phase = Phase::Bounding { state: state + 1 };
                 }
-                Phase::Judging { state } => {
+                Phase::Bounding { state } => {
                     budget.states.add(state as u64);
                     self.next_tick();
                 }
@@ -227,9 +259,9 @@ impl BeamSearch {
 impl Search for BeamSearch {
     fn advance(&mut self, problem: &Problem, incumbent: &mut Incumbent, work: Work, budget: &Budget) -> Status {
         self.effort = 0;
-        let turn = self.search(problem, incumbent, 10 * work, budget);
-        budget.work.add(self.effort / 10);
-        turn
+        let status = self.search(problem, incumbent, EFFORT_PER_WORK * work, budget);
+        budget.work.add(self.effort / EFFORT_PER_WORK);
+        status
     }
 
     fn bound(&self) -> i128 {

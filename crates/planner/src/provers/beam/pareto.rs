@@ -1,38 +1,44 @@
-//! The undominated states of one tick.
+//! The Pareto front of one tick: the states that no other dominates.
 
 use std::hash::Hasher;
 
 use rustc_hash::{FxHashMap, FxHasher};
+use warcouncil_economy::ItemId;
 
-use crate::model::CompiledRules;
-use crate::model::Problem;
+use super::choices::OrderSet;
+use super::row::Layout;
+use crate::model::{Problem, has_item};
 
 const NONE: u32 = u32::MAX;
 
 /// Which places of a row must be equal for two states to be compared, and in which more is better.
 ///
-/// Safe: more of an item that cannot harm lets a state copy each order of the other, and end with no less.
+/// Safe: with more of an item that cannot harm, and all else equal, a state can place each order that the other
+/// places, at the same tick. It then ends with no less of such items, and the same of the rest.
 pub struct Dominance {
     equal: Vec<usize>,
     more: Vec<usize>,
 }
 
 impl Dominance {
-    pub fn new(problem: &Problem, machine: &CompiledRules) -> Self {
-        let is_paid = |item: usize| machine.recipes.iter().any(|recipe| recipe.cost.iter().any(|term| term.0 == item));
+    pub fn new(problem: &Problem, layout: &Layout) -> Self {
+        let rules = &*layout.rules;
         // Comparing buildings too would find little more, and make the groups to search far larger.
-        let is_money = |&place: &usize| {
+        let is_money = |item| rules.is_yielded(item) || rules.orders.iter().any(|order| has_item(&order.cost, item));
+        let is_compared = |&place: &usize| {
             problem.pruning.dominance
                 && problem.monotonicity.harmful.get(place) == Some(&false)
-                && (machine.is_yielded(place) || is_paid(place))
+                && is_money(ItemId(place))
         };
-        let (more, equal) = (0..machine.row_len).partition(is_money);
+        let (more, equal) = (0..layout.len).partition(is_compared);
         Self { equal, more }
     }
 
     fn key(&self, row: &[i64]) -> u64 {
         let mut hasher = FxHasher::default();
-        self.equal.iter().for_each(|&place| hasher.write_i64(row[place]));
+        for &place in &self.equal {
+            hasher.write_i64(row[place]);
+        }
         hasher.finish()
     }
 
@@ -43,24 +49,24 @@ impl Dominance {
     }
 }
 
-/// How a state was reached.
+/// How a state was reached, and what is known of it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Arrival {
+pub struct Label {
     /// The last entry of its history.
     pub history: u32,
-    /// The orders, by bit, that it need not place: they have become useless, or were as well placed a tick sooner.
-    pub barred: u64,
-    /// No plan through it is worth more.
+    /// The orders that it need not place: they have become useless, or were as well placed a tick sooner.
+    pub barred: OrderSet,
+    /// No plan through it scores more.
     pub bound: i128,
 }
 
 /// States in the order of their arrival, each with the counts that were ordered to reach it.
 #[derive(Default)]
-pub struct Front {
+pub struct ParetoFront {
     /// Each entry is a row, then the counts.
     entries: Vec<i64>,
     entry_len: usize,
-    arrivals: Vec<Arrival>,
+    labels: Vec<Label>,
     /// The next state of the same group; the dominated are unlinked.
     links: Vec<u32>,
     is_dominated: Vec<bool>,
@@ -68,25 +74,25 @@ pub struct Front {
     pub comparisons: u64,
 }
 
-impl Front {
+impl ParetoFront {
     pub fn clear(&mut self) {
         self.entries.clear();
-        self.arrivals.clear();
+        self.labels.clear();
         self.links.clear();
         self.is_dominated.clear();
         self.groups.clear();
     }
 
     pub fn len(&self) -> usize {
-        self.arrivals.len()
+        self.labels.len()
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.entries) + self.len() * (size_of::<Arrival>() + 32)
+        size_of_val(&*self.entries) + self.len() * (size_of::<Label>() + 32)
     }
 
-    pub fn entry(&self, index: usize) -> (&[i64], Arrival) {
-        (&self.entries[index * self.entry_len..][..self.entry_len], self.arrivals[index])
+    pub fn entry(&self, index: usize) -> (&[i64], Label) {
+        (&self.entries[index * self.entry_len..][..self.entry_len], self.labels[index])
     }
 
     pub fn is_dominated(&self, index: usize) -> bool {
@@ -94,7 +100,7 @@ impl Front {
     }
 
     /// Adds a state unless one here dominates it, and marks those that it dominates.
-    pub fn insert(&mut self, dominance: &Dominance, row: &[i64], counts: &[i64], arrival: Arrival) {
+    pub fn insert(&mut self, dominance: &Dominance, row: &[i64], counts: &[i64], label: Label) {
         self.entry_len = row.len() + counts.len();
         // Without dominance only twins are dropped, and the whole row is the key.
         let head = self.groups.entry(dominance.key(row)).or_insert(NONE);
@@ -108,16 +114,20 @@ impl Front {
             }
             if dominance.holds(row, other) {
                 self.is_dominated[current as usize] = true;
-                *(if previous == NONE { &mut *head } else { &mut self.links[previous as usize] }) = next;
+                if previous == NONE {
+                    *head = next;
+                } else {
+                    self.links[previous as usize] = next;
+                }
             } else {
                 previous = current;
             }
             current = next;
         }
-        self.links.push(std::mem::replace(head, self.arrivals.len() as u32));
+        self.links.push(std::mem::replace(head, self.labels.len() as u32));
         self.entries.extend_from_slice(row);
         self.entries.extend_from_slice(counts);
-        self.arrivals.push(arrival);
+        self.labels.push(label);
         self.is_dominated.push(false);
     }
 }

@@ -1,157 +1,169 @@
-//! A bound from a kinder game, in which each order has a purse of its own that gets the whole income.
+//! A bound from a relaxed game, in which each order has a budget of its own that receives the whole income.
 //!
-//! Safe: with no upkeep, no caps and nothing shared, ordering as early as can be is best, and by induction over the
-//! ticks no real plan has placed more of any order, or holds more of any item.
+//! The relaxed game also has no upkeep, losses or caps, each order has all the tools to itself, and what is paid
+//! still counts as held. It places every order as early and as often as its own budget allows.
+//!
+//! Safe, by induction over the ticks: if no true plan has placed more of any order before a tick, then none has gained
+//! more of any item by that tick, and so none can have paid for more of any order up to and including it.
 
-use crate::model::UNBOUNDED;
-use crate::model::{CompiledOrder, CompiledRules};
+use warcouncil_economy::ItemId;
+
+use super::row::Layout;
+use crate::model::{CompiledOrder, CompiledRules, Term, UNBOUNDED, Yield};
+
+/// One order in the relaxed game.
+#[derive(Clone, Copy, Default)]
+struct Account {
+    placed: i64,
+    running: i64,
+    /// Where its ring of counts under way starts in [`SeparateBudgetBound::rings`], and the present slot in it.
+    ring: usize,
+    slot: usize,
+}
 
 /// Room to work in, kept between calls.
 pub struct SeparateBudgetBound {
     /// Each item's stock if nothing had been paid. It saturates, and a saturated amount is never drawn down.
     gained: Vec<i64>,
-    held: Vec<i64>,
+    /// A copy for a payout to read, where yields are chained.
+    before_payout: Option<Vec<i64>>,
     /// For each order, what it has spent of each item.
     spent: Vec<i64>,
-    placed: Vec<i64>,
-    running: Vec<i64>,
-    /// For each order, its counts under way, as a ring that `turns` points into.
+    accounts: Vec<Account>,
     rings: Vec<i64>,
-    turns: Vec<usize>,
-    ring_starts: Vec<usize>,
-    income: Vec<(usize, usize, i64)>,
-    /// If so, a payout must read a copy of the stock.
-    is_chained: bool,
+    incomes: Vec<Yield>,
 }
 
 impl SeparateBudgetBound {
-    pub fn new(machine: &CompiledRules) -> Self {
-        let (items, orders) = (machine.item_count, machine.recipes.len());
-        let ends = machine.recipes.iter().scan(0, |end, recipe| Some(std::mem::replace(end, *end + recipe.time)));
-        let income: Vec<_> = machine.yields.iter().copied().filter(|&(_, _, amount)| amount > 0).collect();
+    pub fn new(rules: &CompiledRules) -> Self {
+        let (mut accounts, mut slots) = (Vec::new(), 0);
+        for order in &rules.orders {
+            accounts.push(Account { ring: slots, ..Account::default() });
+            slots += order.time as usize;
+        }
         Self {
-            gained: vec![0; items],
-            held: vec![0; items],
-            spent: vec![0; items * orders],
-            placed: vec![0; orders],
-            running: vec![0; orders],
-            rings: vec![0; machine.recipes.iter().map(|recipe| recipe.time).sum()],
-            turns: vec![0; orders],
-            ring_starts: ends.collect(),
-            is_chained: machine.is_chained(),
-            income,
+            gained: vec![0; rules.item_count()],
+            before_payout: rules.is_chained().then(|| vec![0; rules.item_count()]),
+            spent: vec![0; rules.item_count() * rules.orders.len()],
+            accounts,
+            rings: vec![0; slots],
+            incomes: rules.yields.iter().copied().filter(|it| it.amount > 0).collect(),
         }
     }
 
-    /// A value that no plan from `row` at tick `from` exceeds; `-ENDLESS` if none can meet the constraints.
-    pub fn bound(&mut self, machine: &CompiledRules, row: &[i64], from: u32) -> i128 {
-        self.open(machine, row);
-        let mut fixtures = machine.fixtures_after(from).iter().peekable();
-        let mut until_payout = machine.payout - from % machine.payout;
-        for tick in from..machine.end {
-            for (index, recipe) in machine.recipes.iter().enumerate() {
-                let count = if tick < recipe.useful_before { self.buy(index, recipe) } else { 0 };
-                self.rings[self.ring_starts[index] + self.turns[index]] = count;
+    /// A score that no plan from `row` at tick `from` exceeds; `-UNBOUNDED` if none can meet the constraints.
+    pub fn bound(&mut self, layout: &Layout, row: &[i64], from: u32) -> i128 {
+        let rules = &*layout.rules;
+        self.load(layout, row);
+        let mut events = rules.events[rules.first_event_after(from)..].iter().peekable();
+        let mut until_payout = rules.payout - from % rules.payout;
+        for tick in from..rules.end {
+            for (index, order) in rules.orders.iter().enumerate() {
+                let count = if tick < order.useful_before { self.buy(index, order) } else { 0 };
+                self.rings[self.accounts[index].ring + self.accounts[index].slot] = count;
             }
             until_payout -= 1;
             if until_payout == 0 {
-                until_payout = machine.payout;
+                until_payout = rules.payout;
                 self.pay_out();
             }
-            machine.recipes.iter().enumerate().for_each(|(index, recipe)| self.deliver(index, recipe));
-            if let Some(fixture) = fixtures.next_if(|fixture| fixture.tick == tick + 1) {
-                for &(item, amount) in fixture.change.iter().filter(|(_, amount)| *amount > 0) {
-                    self.gained[item] = self.gained[item].saturating_add(amount);
+            for (index, order) in rules.orders.iter().enumerate() {
+                self.deliver(index, order);
+            }
+            if let Some(event) = events.next_if(|event| event.tick == tick + 1) {
+                for gain in event.change.iter().filter(|change| change.amount > 0) {
+                    self.gained[gain.item] = self.gained[gain.item].saturating_add(gain.amount);
                 }
-                if fixture.constraints.iter().any(|&(item, least, _)| self.gained[item] < least) {
+                if event.constraints.iter().any(|range| self.gained[range.item] < range.least) {
                     return -UNBOUNDED;
                 }
             }
         }
-        let worth = |&(item, weight): &(usize, i64)| match self.gained[item] {
-            _ if weight < 0 => 0,
+        let worth = |weight: &Term| match self.gained[weight.item] {
+            _ if weight.amount < 0 => 0,
             i64::MAX => UNBOUNDED,
-            most => i128::from(weight) * i128::from(most),
+            most => i128::from(weight.amount) * i128::from(most),
         };
-        machine.weights.iter().map(worth).fold(0, i128::saturating_add)
+        rules.weights.iter().map(worth).fold(0, i128::saturating_add)
     }
 
-    fn open(&mut self, machine: &CompiledRules, row: &[i64]) {
-        self.gained.copy_from_slice(&row[..machine.item_count]);
+    fn load(&mut self, layout: &Layout, row: &[i64]) {
+        self.gained.copy_from_slice(&row[..layout.rules.item_count()]);
         self.spent.fill(0);
-        self.turns.fill(0);
-        for (index, recipe) in machine.recipes.iter().enumerate() {
-            let under_way = &row[recipe.under_way..][..recipe.time - 1];
-            self.running[index] = 0;
-            for (slot, &count) in self.rings[self.ring_starts[index] + 1..].iter_mut().zip(under_way) {
+        for (index, account) in self.accounts.iter_mut().enumerate() {
+            *account = Account { placed: layout.placed(row, index), running: 0, ring: account.ring, slot: 0 };
+            let under_way = &row[layout.places[index].under_way.clone()];
+            for (slot, &count) in self.rings[account.ring + 1..].iter_mut().zip(under_way) {
                 *slot = count;
-                self.running[index] = self.running[index].saturating_add(count);
+                account.running = account.running.saturating_add(count);
             }
-            self.placed[index] = recipe.placed.map_or(0, |place| row[place]);
         }
     }
 
-    /// Places as many of an order as its own purse allows.
+    /// Places as many of an order as its own budget allows.
     #[inline]
-    fn buy(&mut self, index: usize, recipe: &CompiledOrder) -> i64 {
-        let gained = &self.gained;
+    fn buy(&mut self, index: usize, order: &CompiledOrder) -> i64 {
+        let (gained, account) = (&self.gained, &mut self.accounts[index]);
         let spent = &mut self.spent[index * gained.len()..][..gained.len()];
-        let left = |item: usize, taken: i64| if gained[item] == i64::MAX { i64::MAX } else { gained[item] - taken };
-        if recipe.cost.iter().any(|&(item, amount)| left(item, spent[item]) < amount)
-            || recipe.requires.iter().any(|&(item, amount)| gained[item] < amount)
-        {
+        let left = |item: ItemId, taken: i64| if gained[item] == i64::MAX { i64::MAX } else { gained[item] - taken };
+        let can_pay = |price: &[Term], spent: &[i64]| price.iter().all(|it| left(it.item, spent[it.item]) >= it.amount);
+        if !can_pay(&order.cost, spent) || order.requires.iter().any(|needed| gained[needed.item] < needed.amount) {
             return 0;
         }
-        // A saturated purse might pay prices past the end of their table.
-        let is_past_prices = !recipe.prices.is_empty() && recipe.cost.iter().any(|term| gained[term.0] == i64::MAX);
-        let mut count = if recipe.allowance < i64::MAX { recipe.allowance - self.placed[index] } else { i64::MAX };
-        for &(item, amount) in &recipe.uses {
-            count = at_most(count, left(item, amount.saturating_mul(self.running[index])), amount);
+        let mut count = if order.allowance < i64::MAX { order.allowance - account.placed } else { i64::MAX };
+        for tool in &order.uses {
+            count = at_most(count, left(tool.item, tool.amount.saturating_mul(account.running)), tool.amount);
         }
-        if recipe.prices.is_empty() {
-            count = recipe.cost.iter().fold(count, |most, &(item, each)| at_most(most, left(item, spent[item]), each));
-            for &(item, amount) in &recipe.cost {
-                spent[item] = spent[item].saturating_add(amount.saturating_mul(count));
+        if order.prices.is_empty() {
+            for cost in &order.cost {
+                count = at_most(count, left(cost.item, spent[cost.item]), cost.amount);
             }
-        } else if !is_past_prices {
-            let prices = recipe.prices.iter().skip(self.placed[index] as usize).take(count as usize);
-            let pay = |price: &&Vec<(usize, i64)>| {
-                let can = price.iter().all(|&(item, amount)| left(item, spent[item]) >= amount);
-                price
-                    .iter()
-                    .filter(|_| can)
-                    .for_each(|&(item, amount)| spent[item] = spent[item].saturating_add(amount));
-                can
-            };
-            count = prices.take_while(pay).count() as i64;
+            charge(spent, &order.cost, count);
+        } else if order.cost.iter().all(|cost| gained[cost.item] < i64::MAX) {
+            // A saturated budget is left out of this, since it might pay prices past the end of their table.
+            let prices = order.prices.iter().skip(account.placed as usize).take(count as usize);
+            count = 0;
+            for price in prices {
+                if !can_pay(price, spent) {
+                    break;
+                }
+                charge(spent, price, 1);
+                count += 1;
+            }
         }
-        self.placed[index] = self.placed[index].saturating_add(count);
-        self.running[index] = self.running[index].saturating_add(count);
+        account.placed = account.placed.saturating_add(count);
+        account.running = account.running.saturating_add(count);
         count
     }
 
     #[inline]
     fn pay_out(&mut self) {
-        if self.is_chained {
-            self.held.copy_from_slice(&self.gained);
+        if let Some(copy) = &mut self.before_payout {
+            copy.copy_from_slice(&self.gained);
         }
-        for &(source, target, amount) in &self.income {
-            let held = if self.is_chained { self.held[source] } else { self.gained[source] };
-            self.gained[target] = self.gained[target].saturating_add(amount.saturating_mul(held));
+        for income in &self.incomes {
+            let held = self.before_payout.as_ref().unwrap_or(&self.gained)[income.source];
+            self.gained[income.target] = self.gained[income.target].saturating_add(income.amount.saturating_mul(held));
         }
     }
 
     #[inline]
-    fn deliver(&mut self, index: usize, recipe: &CompiledOrder) {
-        let turn = &mut self.turns[index];
-        *turn = if *turn + 1 == recipe.time { 0 } else { *turn + 1 };
-        let count = self.rings[self.ring_starts[index] + *turn];
+    fn deliver(&mut self, index: usize, order: &CompiledOrder) {
+        let account = &mut self.accounts[index];
+        account.slot = if account.slot + 1 == order.time as usize { 0 } else { account.slot + 1 };
+        let count = self.rings[account.ring + account.slot];
         if count > 0 {
-            self.running[index] = (self.running[index] - count).max(0);
-            for &(item, amount) in &recipe.gives {
-                self.gained[item] = self.gained[item].saturating_add(amount.saturating_mul(count));
-            }
+            account.running = (account.running - count).max(0);
+            charge(&mut self.gained, &order.gives, count);
         }
+    }
+}
+
+/// Adds `times × terms` to `totals`.
+#[inline]
+fn charge(totals: &mut [i64], terms: &[Term], times: i64) {
+    for term in terms {
+        totals[term.item] = totals[term.item].saturating_add(term.amount.saturating_mul(times));
     }
 }
 

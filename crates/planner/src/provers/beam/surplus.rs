@@ -1,98 +1,108 @@
-//! Money that can never all be spent.
+//! Cuts down stocks that can never all be spent, so that states which differ only in such a surplus become equal.
 //!
-//! Where every order that costs an item also occupies something of which there is a fixed number, only so much of
-//! the item can be spent at a tick. Safe: a stock that covers that at every tick to come allows the same orders as any
-//! larger one, so it is cut down to that, and an order that would only add to it is left out.
+//! Suppose that an item does nothing but pay for orders, and that each of those orders uses a tool whose number never
+//! rises. Then one tick can spend at most some `rate` of it. Let `deficit` be that rate less the item's sure income.
+//! A stock of `rate + deficit × (later ticks that can spend it)` covers the rate at every tick to come.
+//!
+//! Safe: that stock allows exactly the orders that any larger one does, and nothing else reads the item. For the same
+//! reason an order that only adds to its income is then useless.
 
 use warcouncil_economy::ItemId;
 
-use super::choices::bit;
-use crate::model::CompiledRules;
-use crate::model::Problem;
+use super::choices::OrderSet;
+use crate::model::{CompiledOrder, CompiledRules, Problem, Term, Terms, has_item};
 
 struct SpendLimit {
-    item: usize,
+    item: ItemId,
     /// The most that one tick can spend.
     rate: i64,
     /// The first tick at which none of it is spent any more.
     closes: u32,
     /// What is sure to yield it at every tick, with the amounts.
-    sources: Vec<(usize, i64)>,
-    /// The orders, by bit, that do nothing but yield it.
-    feeders: u64,
+    sources: Terms,
+    /// The orders that do nothing but add to its income.
+    producers: OrderSet,
 }
 
 #[derive(Default)]
 pub struct SurplusClamp(Vec<SpendLimit>);
 
 impl SurplusClamp {
-    pub fn new(problem: &Problem, machine: &CompiledRules) -> Self {
-        let items = problem.game.item_ids().filter(|_| problem.pruning.usefulness);
-        Self(items.filter_map(|item| outlet(problem, machine, item)).collect())
+    pub fn new(problem: &Problem, rules: &CompiledRules) -> Self {
+        Self(rules.items().filter_map(|item| spend_limit(problem, rules, item)).collect())
     }
 
-    /// Cuts down the stocks of a state at `tick`. Returns the orders, by bit, that have become useless.
+    /// Cuts down the stocks of a state at `tick`. Returns the orders that have become useless.
     #[inline]
-    pub fn trim(&self, row: &mut [i64], tick: u32) -> u64 {
-        let mut useless = 0;
-        for SpendLimit { item, rate, closes, sources, feeders } in &self.0 {
-            let add = |sum: i64, &(source, each): &(usize, i64)| sum.saturating_add(each.saturating_mul(row[source]));
-            let deficit = (rate - sources.iter().fold(0, add)).max(0);
-            let enough = match closes.checked_sub(tick + 1) {
-                Some(later_ticks) => deficit.saturating_mul(later_ticks.into()).saturating_add(*rate),
+    pub fn apply(&self, row: &mut [i64], tick: u32) -> OrderSet {
+        let mut useless = OrderSet::EMPTY;
+        for limit in &self.0 {
+            let incomes = limit.sources.iter().map(|source| source.amount.saturating_mul(row[source.item]));
+            let deficit = (limit.rate - incomes.fold(0, i64::saturating_add)).max(0);
+            let enough = match limit.closes.checked_sub(tick + 1) {
+                Some(later_ticks) => deficit.saturating_mul(later_ticks.into()).saturating_add(limit.rate),
                 None => 0,
             };
-            if row[*item] >= enough || deficit == 0 {
-                useless |= feeders;
+            if row[limit.item] >= enough || deficit == 0 {
+                useless = useless.union(limit.producers);
             }
-            row[*item] = row[*item].min(enough);
+            row[limit.item] = row[limit.item].min(enough);
         }
         useless
     }
 }
 
-fn outlet(problem: &Problem, machine: &CompiledRules, item: ItemId) -> Option<SpendLimit> {
-    let is_only_spent = problem.is_idle(item) && !is_counted(problem, machine, item.0);
-    (is_only_spent && problem.game[item].cap.is_none()).then_some(())?;
-    let is_gained = |tool: usize| {
-        let given = machine.recipes.iter().flat_map(|recipe| &recipe.gives);
-        given.chain(machine.fixtures.iter().flat_map(|fixture| &fixture.change)).any(|term| term.0 == tool)
-            || machine.is_yielded(tool)
-    };
-    let (mut by_tool, mut closes) = (vec![0; machine.item_count], 0);
-    for recipe in &machine.recipes {
-        let Some(&(_, cost)) = recipe.cost.iter().find(|term| term.0 == item.0) else { continue };
-        let &(tool, each) = recipe.uses.iter().find(|term| recipe.prices.is_empty() && !is_gained(term.0))?;
-        let most = cost.checked_mul(machine.start[tool])? / each;
-        by_tool[tool] = most.max(by_tool[tool]);
-        closes = closes.max(recipe.useful_before);
+/// Whether nothing can add to the number of a tool.
+pub fn is_never_gained(rules: &CompiledRules, tool: ItemId) -> bool {
+    !rules.is_yielded(tool)
+        && !rules.orders.iter().any(|order| has_item(&order.gives, tool))
+        && !rules.events.iter().any(|event| has_item(&event.change, tool))
+}
+
+fn spend_limit(problem: &Problem, rules: &CompiledRules, item: ItemId) -> Option<SpendLimit> {
+    let facts = &problem.monotonicity;
+    if !facts.inert[item] || is_demanded(problem, rules, item) || problem.game[item].cap.is_some() {
+        return None;
     }
-    let is_steady = |source: usize| machine.payout == 1 && !problem.monotonicity.perishable[source];
-    let sources = machine.yields.iter().filter(|&&(source, target, _)| target == item.0 && is_steady(source));
-    let only_yields_it = |&(given, _): &(usize, i64)| {
-        let id = ItemId(given);
-        problem.game[id].yields.iter().all(|term| term.0 == item)
-            && !problem.is_held_for_use(id)
-            && !is_counted(problem, machine, given)
-            && !machine.recipes.iter().any(|recipe| recipe.cost.iter().any(|term| term.0 == given))
-    };
-    let is_feeder = |index: &usize| {
-        let recipe = &machine.recipes[*index];
-        recipe.gives.iter().all(only_yields_it) && recipe.cost.iter().all(|term| !problem.monotonicity.harmful[term.0])
-    };
+    let (mut rate_by_tool, mut closes) = (vec![0; rules.item_count()], 0);
+    for order in &rules.orders {
+        let Some(cost) = order.cost.iter().find(|cost| cost.item == item) else { continue };
+        if !order.prices.is_empty() {
+            return None;
+        }
+        let tool = order.uses.iter().find(|tool| is_never_gained(rules, tool.item))?;
+        let rate = cost.amount.checked_mul(rules.start[tool.item])? / tool.amount;
+        rate_by_tool[tool.item] = rate.max(rate_by_tool[tool.item]);
+        closes = closes.max(order.useful_before);
+    }
+    let sure_yields =
+        rules.yields.iter().filter(|it| it.target == item && rules.payout == 1 && !facts.perishable[it.source]);
     Some(SpendLimit {
-        item: item.0,
-        rate: by_tool.into_iter().try_fold(0, i64::checked_add)?,
+        item,
+        rate: rate_by_tool.into_iter().try_fold(0, i64::checked_add)?,
         closes,
-        sources: sources.map(|&(source, _, each)| (source, each)).collect(),
-        feeders: (0..machine.recipes.len()).filter(is_feeder).fold(0, |bits, index| bits | bit(index)),
+        sources: sure_yields.map(|it| Term { item: it.source, amount: it.amount }).collect(),
+        producers: (0..rules.orders.len())
+            .filter(|&it| only_produces(problem, rules, &rules.orders[it], item))
+            .collect(),
     })
 }
 
+fn only_produces(problem: &Problem, rules: &CompiledRules, order: &CompiledOrder, item: ItemId) -> bool {
+    let only_yields_it = |given: ItemId| {
+        rules.yields_of[given].iter().all(|yielded| yielded.item == item)
+            && !problem.monotonicity.held_for_use[given]
+            && !is_demanded(problem, rules, given)
+            && !rules.orders.iter().any(|other| has_item(&other.cost, given))
+    };
+    order.gives.iter().all(|gift| only_yields_it(gift.item))
+        && order.cost.iter().all(|cost| !problem.monotonicity.harmful[cost.item])
+}
+
 /// Whether the goal, a deadline, an event or an upkeep asks for an item.
-fn is_counted(problem: &Problem, machine: &CompiledRules, item: usize) -> bool {
-    machine.weights.iter().any(|term| term.0 == item)
-        || problem.constraints.iter().any(|demand| demand.item.0 == item)
-        || machine.fixtures.iter().flat_map(|fixture| &fixture.change).any(|term| term.0 == item && term.1 < 0)
-        || machine.yields.iter().any(|&(_, target, amount)| target == item && amount < 0)
+fn is_demanded(problem: &Problem, rules: &CompiledRules, item: ItemId) -> bool {
+    has_item(&rules.weights, item)
+        || problem.constraints.iter().any(|constraint| constraint.item == item)
+        || rules.events.iter().flat_map(|event| &event.change).any(|change| change.item == item && change.amount < 0)
+        || rules.yields.iter().any(|it| it.target == item && it.amount < 0)
 }

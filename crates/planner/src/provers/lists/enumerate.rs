@@ -1,121 +1,174 @@
-//! Goes through every list of orders under the kind rules, shortest first.
+//! Goes through every list of orders in the monotone relaxation, shortest first.
 //!
-//! Under those rules placing each order as early as can be loses nothing, so lists stand for all plans. If none is
-//! worth what is wanted, no true plan is. If one is, it is a true plan too unless the kindness mattered to it.
+//! There, placing each order as early as can be loses nothing, so lists stand for all plans. If none scores what is
+//! wanted, no true plan does. One that does is replayed, and is a true plan too unless it leant on the relaxation.
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use warcouncil_economy::{Placement, Tick};
+use warcouncil_economy::{ItemId, Placement, Tick};
 
 use super::bound::ListBound;
-use super::{amount_of, machine_for, opportunity_cost};
+use super::opportunity_cost;
+use super::state::{Delivery, RelaxedState, add};
 use crate::budget::{Budget, Work};
-use crate::model::UNBOUNDED;
-use crate::model::simulator::{Mode, Simulator, add};
-use crate::model::{CompiledRules, Terms};
-use crate::model::{Incumbent, Problem};
+use crate::model::{CompiledRules, Incumbent, Problem, Term, Terms, UNBOUNDED, amount_of};
 use crate::search::{Search, Status};
 
 const STEPS_PER_WORK: u64 = 60;
-/// Timelines that are shared out among the threads in one go.
+/// Lists that are shared out among the threads in one go, and the parts that they are cut into.
 const LARGEST_BATCH: Work = 1024;
+const PARTS: usize = 16;
 const NO_HISTORY: u32 = u32::MAX;
 
-/// A timeline just after an order, and the entry in the history for that order.
-type Entry = (Simulator, u32);
+/// A list of orders: the state just after its last, and the entry in the history for that order.
+struct List {
+    state: RelaxedState,
+    last: u32,
+}
+
+/// An order of a list, and the entry for the one before it.
+struct HistoryEntry {
+    earlier: u32,
+    order: u32,
+    tick: u32,
+}
+
+/// What expanding a list found.
+#[derive(Default)]
+struct Expansion {
+    /// Its relaxed score if nothing more is ordered, unless it then misses a constraint.
+    score: Option<i128>,
+    /// Each order that can come next, with the state after it.
+    successors: Vec<(u32, RelaxedState)>,
+}
 
 pub struct ListSearch {
-    machine: CompiledRules,
-    /// Lists of one length that are still to be looked at.
-    layer: Vec<Entry>,
+    rules: Arc<CompiledRules>,
+    /// Lists of one length that are still to be expanded.
+    layer: Vec<List>,
     /// The undominated lists that are one longer, by how many of each order they have.
-    next: FxHashMap<Vec<i64>, Vec<Entry>>,
-    /// The entry before, the recipe and the tick.
-    history: Vec<(u32, u32, u32)>,
-    waiting: usize,
-    /// What looking at a timeline took lately.
+    next: FxHashMap<Vec<i64>, Vec<List>>,
+    next_count: usize,
+    history: Vec<HistoryEntry>,
+    /// What expanding a list took lately.
     work_each: Work,
-    /// The most that a list was worth under the kind rules.
-    best_kind: i128,
+    /// The highest relaxed score of a list.
+    best_relaxed: i128,
     bound: i128,
 }
 
-/// What looking at a timeline found: its worth if nothing more is ordered, and its successors with their recipes.
-#[derive(Default)]
-struct Sight {
-    worth: Option<i128>,
-    successors: Vec<(Simulator, u32)>,
-}
-
 impl ListSearch {
+    /// `None` if amounts pass 64 bits.
     pub fn new(problem: &Problem, wanted: i128) -> Option<Self> {
-        let mut machine = machine_for(problem)?;
-        if problem.pruning.tolls {
-            opportunity_cost::charge(&mut machine);
-        }
-        let start = Simulator::new(&machine, Mode::Relaxed);
-        let bound = bound(&machine, &mut ListBound::new(&machine, &start), &start, &goal(&machine, wanted));
-        let (layer, next, history) = (vec![(start, NO_HISTORY)], FxHashMap::default(), Vec::new());
-        Some(Self { machine, layer, next, history, waiting: 0, work_each: 10, best_kind: -UNBOUNDED, bound })
+        let plain = problem.compiled().ok()?;
+        let charged = if problem.pruning.tolls { opportunity_cost::charged(&plain) } else { None };
+        let rules = charged.map_or(plain, Arc::new);
+        let state = RelaxedState::new(&rules);
+        let bound = upper_bound(&rules, &mut ListBound::new(&rules, &state), &state, &goal(&rules, wanted));
+        Some(Self {
+            rules,
+            layer: vec![List { state, last: NO_HISTORY }],
+            next: FxHashMap::default(),
+            next_count: 0,
+            history: Vec::new(),
+            work_each: 10,
+            best_relaxed: -UNBOUNDED,
+            bound,
+        })
     }
 
-    fn look_at(&self, entries: &[Entry], wanted: i128, is_bounded: bool) -> (Vec<Sight>, u64) {
-        let (machine, goal) = (&self.machine, goal(&self.machine, wanted));
-        let mut outlook = ListBound::new(machine, &entries[0].0);
-        let mut scratch = entries[0].0.clone();
-        let look = |(now, _): &Entry| {
-            let mut sight = Sight::default();
-            if is_bounded && bound(machine, &mut outlook, now, &goal) < wanted {
-                return sight;
-            }
-            scratch.clone_from(now);
-            let is_valid = scratch.wait_until(machine, machine.end).is_ok()
-                && goal.iter().all(|&(item, amount)| scratch.stock[item] >= amount);
-            sight.worth = is_valid.then(|| worth(machine, &scratch.stock));
-            for index in 0..machine.recipes.len() {
-                scratch.clone_from(now);
-                if scratch.place(machine, index).is_ok() {
-                    sight.successors.push((scratch.clone(), index as u32));
+    /// Returns the steps that it took too.
+    fn expand(&self, lists: &[List], wanted: i128, is_bounded: bool) -> (Vec<Expansion>, u64) {
+        let (rules, goal) = (&*self.rules, goal(&self.rules, wanted));
+        let mut bound = ListBound::new(rules, &lists[0].state);
+        let mut scratch = lists[0].state.clone();
+        let (mut expansions, mut states) = (Vec::new(), lists.len());
+        for List { state, .. } in lists {
+            let mut expansion = Expansion::default();
+            if !is_bounded || upper_bound(rules, &mut bound, state, &goal) >= wanted {
+                scratch.clone_from(state);
+                if scratch.wait_until(rules, rules.end) && goal.iter().all(|it| scratch.stock[it.item] >= it.amount) {
+                    expansion.score = Some(relaxed_score(rules, &scratch.stock));
+                }
+                for index in 0..rules.orders.len() {
+                    scratch.clone_from(state);
+                    if scratch.place(rules, index) {
+                        expansion.successors.push((index as u32, scratch.clone()));
+                    }
                 }
             }
-            sight
-        };
-        let sights: Vec<Sight> = entries.iter().map(look).collect();
-        let successors: usize = sights.iter().map(|sight| sight.successors.len()).sum();
-        (sights, outlook.steps + 60 * (successors + entries.len()) as u64)
+            states += expansion.successors.len();
+            expansions.push(expansion);
+        }
+        (expansions, bound.steps + STEPS_PER_WORK * states as u64)
     }
 
-    fn keep(&mut self, timeline: Simulator, recipe: u32, earlier: u32, use_dominance: bool) {
-        let rivals = self.next.entry(timeline.placed.clone()).or_default();
+    fn keep(&mut self, state: RelaxedState, order: u32, earlier: u32, uses_dominance: bool) {
+        let rivals = self.next.entry(state.placed.clone()).or_default();
         let count = rivals.len();
-        if use_dominance {
-            if rivals.iter().any(|(rival, _)| dominates(&self.machine, rival, &timeline)) {
+        if uses_dominance {
+            if rivals.iter().any(|rival| dominates(&self.rules, &rival.state, &state)) {
                 return;
             }
-            rivals.retain(|(rival, _)| !dominates(&self.machine, &timeline, rival));
+            rivals.retain(|rival| !dominates(&self.rules, &state, &rival.state));
         }
-        self.history.push((earlier, recipe, timeline.tick));
-        rivals.push((timeline, self.history.len() as u32 - 1));
-        self.waiting = self.waiting + rivals.len() - count;
+        self.history.push(HistoryEntry { earlier, order, tick: state.tick });
+        rivals.push(List { state, last: self.history.len() as u32 - 1 });
+        self.next_count = self.next_count + rivals.len() - count;
     }
 
-    fn offer(&mut self, problem: &Problem, incumbent: &mut Incumbent, last: u32, worth: i128) {
-        let step_at = |index: u32| self.history.get(index as usize);
-        let placements = std::iter::successors(step_at(last), |step| step_at(step.0)).map(|&(_, recipe, tick)| {
-            Placement { tick: Tick(tick), order: self.machine.recipes[recipe as usize].id, count: 1 }
-        });
-        incumbent.offer(problem, problem.plan(placements));
-        self.best_kind = self.best_kind.max(worth);
+    fn offer(&mut self, problem: &Problem, incumbent: &mut Incumbent, last: u32, score: i128) {
+        let entry_at = |index: u32| self.history.get(index as usize);
+        let entries = std::iter::successors(entry_at(last), |entry| entry_at(entry.earlier));
+        let placement = |it: &HistoryEntry| Placement {
+            tick: Tick(it.tick),
+            order: self.rules.orders[it.order as usize].id,
+            count: 1,
+        };
+        incumbent.suggest(problem, problem.plan(entries.map(placement)));
+        // Valid or not, it stands for plans that may score this much.
+        self.best_relaxed = self.best_relaxed.max(score);
     }
 
     fn next_layer(&mut self) {
-        self.layer = self.next.drain().flat_map(|(_, entries)| entries).collect();
-        self.layer.sort_unstable_by_key(|(_, history)| *history);
-        self.waiting = 0;
+        self.layer = self.next.drain().flat_map(|(_, lists)| lists).collect();
+        self.layer.sort_unstable_by_key(|list| list.last);
+        self.next_count = 0;
+    }
+
+    /// Expands about `work` worth of lists from the present layer. Returns the work done.
+    fn expand_batch(&mut self, problem: &Problem, incumbent: &mut Incumbent, work: Work, budget: &Budget) -> Work {
+        let count = (work / self.work_each).clamp(2, LARGEST_BATCH) as usize;
+        let lists = self.layer.split_off(self.layer.len().saturating_sub(count));
+        budget.states.add(lists.len() as u64);
+        let parts = budget.map(
+            lists.chunks(count.div_ceil(PARTS)).collect(),
+            || (),
+            |(), part| self.expand(part, incumbent.wanted, problem.pruning.purses),
+        );
+        let mut done = parts.iter().map(|(_, steps)| steps).sum::<u64>() / STEPS_PER_WORK;
+        self.work_each = done / lists.len() as Work + 1;
+        for (expansion, list) in parts.into_iter().flat_map(|(expansions, _)| expansions).zip(&lists) {
+            if let Some(score) = expansion.score.filter(|&score| score >= incumbent.wanted) {
+                if budget.is_spent() {
+                    self.best_relaxed = self.best_relaxed.max(score);
+                } else {
+                    self.offer(problem, incumbent, list.last, score);
+                    done += problem.replay_work();
+                }
+            }
+            for (order, state) in expansion.successors {
+                self.keep(state, order, list.last, problem.pruning.dominance);
+            }
+        }
+        budget.work.add(done);
+        done
     }
 
     fn bytes(&self) -> usize {
-        let each = 400 + 8 * (4 * self.machine.item_count + 2 * self.machine.recipes.len());
-        (self.layer.len() + self.waiting) * each + 2 * size_of_val(&*self.history)
+        let each = 400 + 8 * (4 * self.rules.item_count() + 2 * self.rules.orders.len());
+        (self.layer.len() + self.next_count) * each + 2 * size_of_val(&*self.history)
     }
 }
 
@@ -125,33 +178,18 @@ impl Search for ListSearch {
         while self.bound >= incumbent.wanted && !incumbent.is_satisfied() {
             if self.bytes() > problem.memory {
                 return Status::GaveUp;
-            } else if done >= work || budget.is_spent() {
+            }
+            if done >= work || budget.is_spent() {
                 return Status::Paused;
-            } else if self.layer.is_empty() && self.next.is_empty() {
-                self.bound = self.bound.min(self.best_kind);
+            }
+            if self.layer.is_empty() && self.next.is_empty() {
+                self.bound = self.bound.min(self.best_relaxed);
                 return if self.bound < incumbent.wanted { Status::Finished } else { Status::GaveUp };
-            } else if self.layer.is_empty() {
+            }
+            if self.layer.is_empty() {
                 self.next_layer();
             }
-            let count = ((work - done) / self.work_each).clamp(2, LARGEST_BATCH) as usize;
-            let entries = self.layer.split_off(self.layer.len().saturating_sub(count));
-            budget.states.add(entries.len() as u64);
-            let looks = budget.map(
-                entries.chunks(count.div_ceil(16)).collect(),
-                || (),
-                |(), it| self.look_at(it, incumbent.wanted, problem.pruning.purses),
-            );
-            let work = looks.iter().map(|(_, steps)| steps).sum::<u64>() / STEPS_PER_WORK;
-            budget.work.add(work);
-            (done, self.work_each) = (done + work, work / entries.len() as Work + 1);
-            for (sight, &(_, last)) in looks.into_iter().flat_map(|(sights, _)| sights).zip(&entries) {
-                if let Some(worth) = sight.worth.filter(|&worth| worth >= incumbent.wanted) {
-                    self.offer(problem, incumbent, last, worth);
-                }
-                for (timeline, recipe) in sight.successors {
-                    self.keep(timeline, recipe, last, problem.pruning.dominance);
-                }
-            }
+            done += self.expand_batch(problem, incumbent, work - done, budget);
         }
         Status::Finished
     }
@@ -162,61 +200,73 @@ impl Search for ListSearch {
 }
 
 /// What must be held at the last tick: the constraints, and enough of an item that is the whole objective.
-fn goal(machine: &CompiledRules, wanted: i128) -> Terms {
-    let at_end = machine.fixtures.iter().filter(|fixture| fixture.tick == machine.end);
-    let mut goal: Terms = at_end.flat_map(|it| &it.constraints).map(|&(item, least, _)| (item, least)).collect();
-    if let ([(item, weight @ 1..)], 1..) = (&machine.weights[..], wanted) {
-        goal.push((*item, ((wanted - 1) / i128::from(*weight) + 1).try_into().unwrap_or(i64::MAX)));
+fn goal(rules: &CompiledRules, wanted: i128) -> Terms {
+    let at_end = rules.events.iter().filter(|event| event.tick == rules.end).flat_map(|event| &event.constraints);
+    let mut goal: Terms = at_end.map(|range| Term { item: range.item, amount: range.least }).collect();
+    if let [weight] = rules.weights[..]
+        && weight.amount > 0
+        && wanted > 0
+    {
+        let amount = (wanted - 1) / i128::from(weight.amount) + 1;
+        goal.push(Term { item: weight.item, amount: amount.try_into().unwrap_or(i64::MAX) });
     }
-    goal.sort_unstable_by(|a, b| b.cmp(a));
-    goal.dedup_by_key(|term| term.0);
+    goal.sort_unstable_by_key(|term| std::cmp::Reverse((term.item, term.amount)));
+    goal.dedup_by_key(|term| term.item);
     goal
 }
 
-fn bound(machine: &CompiledRules, outlook: &mut ListBound, now: &Simulator, goal: &[(usize, i64)]) -> i128 {
-    outlook.most(machine, now, goal).map_or(-UNBOUNDED, |most| worth(machine, most))
+fn upper_bound(rules: &CompiledRules, bound: &mut ListBound, now: &RelaxedState, goal: &[Term]) -> i128 {
+    bound.most(rules, now, goal).map_or(-UNBOUNDED, |most| relaxed_score(rules, most))
 }
 
-/// The objective, with what counts against it left out.
-fn worth(machine: &CompiledRules, stock: &[i64]) -> i128 {
-    let term = |&(item, weight): &(usize, i64)| match stock[item] {
+/// The score with what counts against it left out.
+fn relaxed_score(rules: &CompiledRules, stock: &[i64]) -> i128 {
+    let worth = |weight: &Term| match stock[weight.item] {
         i64::MAX => UNBOUNDED,
-        amount => i128::from(weight) * i128::from(amount),
+        amount => i128::from(weight.amount) * i128::from(amount),
     };
-    machine.weights.iter().filter(|term| term.1 > 0).map(term).fold(0, i128::saturating_add)
+    rules.weights.iter().filter(|weight| weight.amount > 0).map(worth).fold(0, i128::saturating_add)
 }
 
 /// Whether `ours` can copy whatever `theirs` does, when both have placed the same orders.
 ///
-/// Safe under the kind rules: it is no later, each of its deliveries comes no later, and by the other's tick it has
-/// earned no less. So it has no less of anything from then on. What deliveries give does not count as earned, since the
-/// other gets that too, only later: both sides count all of it.
-fn dominates(machine: &CompiledRules, ours: &Simulator, theirs: &Simulator) -> bool {
+/// Safe in the monotone relaxation: it is at no later a tick, each of its deliveries comes no later, and by the
+/// other's tick it has earned no less. Both have paid the same, so it has no less of anything from then on.
+fn dominates(rules: &CompiledRules, ours: &RelaxedState, theirs: &RelaxedState) -> bool {
     // A deadline between the two ticks may be one that only the other has met.
-    if ours.tick > theirs.tick || ours.fixture != theirs.fixture {
+    if ours.tick > theirs.tick || ours.event != theirs.event {
         return false;
     }
-    let (to_come, delivered) = ours.arriving.split_at(ours.arriving.partition_point(|arrival| arrival.0 > theirs.tick));
-    let is_no_later = |(place, &(tick, recipe)): (usize, &(u32, u32))| {
-        let later = to_come[..place].iter().filter(|arrival| arrival.1 == recipe).count();
-        theirs.arriving.iter().filter(|arrival| arrival.1 == recipe).nth(later).is_some_and(|it| it.0 >= tick)
-    };
-    let has_earned = |&item: &usize| {
-        let earned = |each: i64, from: u32| each.saturating_mul(machine.payouts_between(from, theirs.tick).into());
-        let mut stock = add(ours.stock[item], earned(ours.income[item], ours.tick));
-        for &(tick, recipe) in delivered {
-            for &(given, amount) in &machine.recipes[recipe as usize].gives {
-                let yields = machine.yields_of[given].iter().filter(|term| term.0 == item && term.1 > 0);
-                let each = yields.fold(0, |sum, term| add(sum, earned(term.1, tick)));
-                stock = add(stock, each.saturating_mul(amount));
-            }
+    let (to_come, delivered) = ours.arriving.split_at(ours.arriving.partition_point(|it| it.tick > theirs.tick));
+    for (position, delivery) in to_come.iter().enumerate() {
+        // The nth latest delivery of an order is set against the other's nth latest.
+        let is_same = |other: &&Delivery| other.order == delivery.order;
+        let rank = to_come[..position].iter().filter(is_same).count();
+        if theirs.arriving.iter().filter(is_same).nth(rank).is_none_or(|other| other.tick < delivery.tick) {
+            return false;
         }
-        let with_gifts = |stock: i64, timeline: &Simulator| {
-            let gift = |&(_, recipe): &(u32, u32)| amount_of(&machine.recipes[recipe as usize].gives, item);
-            timeline.arriving.iter().map(gift).fold(stock, add)
-        };
-        let rival = with_gifts(theirs.stock[item], theirs);
-        with_gifts(stock, ours) >= rival && rival < i64::MAX
-    };
-    to_come.iter().enumerate().all(is_no_later) && machine.yielded.iter().all(has_earned)
+    }
+    rules.yielded.iter().all(|&item| {
+        let rival = with_gifts(rules, theirs, item, theirs.stock[item]);
+        let own = with_gifts(rules, ours, item, earned_by(rules, ours, delivered, item, theirs.tick));
+        own >= rival && rival < i64::MAX
+    })
+}
+
+/// The stock of `item` with what is yielded up to `tick`, also by the `delivered` orders, but not with their gifts.
+fn earned_by(rules: &CompiledRules, state: &RelaxedState, delivered: &[Delivery], item: ItemId, tick: u32) -> i64 {
+    let earned = |each: i64, from: u32| each.saturating_mul(rules.payouts_between(from, tick).into());
+    let mut stock = add(state.stock[item], earned(state.income[item], state.tick));
+    for delivery in delivered {
+        for gift in &rules.orders[delivery.order as usize].gives {
+            let each = amount_of(&rules.yields_of[gift.item], item).max(0);
+            stock = add(stock, earned(each, delivery.tick).saturating_mul(gift.amount));
+        }
+    }
+    stock
+}
+
+/// A gift that one side has had the other gets too, only later. So it is no earning, and both sides count all gifts.
+fn with_gifts(rules: &CompiledRules, state: &RelaxedState, item: ItemId, stock: i64) -> i64 {
+    state.arriving.iter().map(|delivery| amount_of(&rules.orders[delivery.order as usize].gives, item)).fold(stock, add)
 }

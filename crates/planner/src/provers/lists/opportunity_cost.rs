@@ -1,50 +1,74 @@
-//! Takes back some of the kindness of letting what has been paid away go on yielding.
+//! Tightens the monotone relaxation by charging a reassigned worker the income that it no longer earns.
 //!
-//! Say gas only comes from workers that were taken off minerals. Then each unit of gas that a true plan has earned
-//! cost it some minerals, which the kind rules still pay out. Safe: charging those minerals whenever gas is spent
-//! charges no more, and no sooner, than the true plan lost them.
+//! Suppose that gas is only ever yielded by items for which an order pays miners. The relaxation lets those miners go
+//! on mining. But in a true plan each such order gives up at least `loss` minerals a payout, from when it is paid, for
+//! `gain` gas a payout, from when it is delivered. So a plan that has earned `g` gas has been paid at least
+//! `g × loss / gain` fewer minerals than the relaxation pays it.
+//!
+//! Safe: gas is spent no sooner than it is earned. So adding `loss / gain` minerals to every price for each gas in it,
+//! rounded down, takes no more from the relaxed plan, and takes it no sooner, than the true plan lost.
 
-use super::amount_of;
-use crate::model::{CompiledRules, Terms};
+use warcouncil_economy::ItemId;
 
-/// Adds the tolls to the prices of `machine`.
-pub fn charge(machine: &mut CompiledRules) {
-    let toll_on = |lost: usize| {
-        // One toll for each item, since two might both count the same worker.
-        machine.yielded.iter().find_map(|&won| Some((won, lost, exchange_rate(machine, won, lost)?)))
-    };
-    let tolls: Vec<_> = machine.yielded.iter().filter_map(|&lost| toll_on(lost)).collect();
-    let prices = machine.recipes.iter_mut().flat_map(|recipe| recipe.prices.iter_mut().chain([&mut recipe.cost]));
-    for price in prices {
+use crate::model::{CompiledRules, Term, Terms, amount_of};
+
+/// Each `gain` of `won` that is earned means that `loss` of `lost` was not.
+#[derive(Clone, Copy)]
+struct ExchangeRate {
+    won: ItemId,
+    lost: ItemId,
+    loss: i64,
+    gain: i64,
+}
+
+/// The rules with opportunity costs added to their prices, if there are any.
+pub fn charged(rules: &CompiledRules) -> Option<CompiledRules> {
+    // One rate for each item that is lost, since two might both count the same worker.
+    let rate_for = |&lost: &ItemId| rules.yielded.iter().find_map(|&won| exchange_rate(rules, won, lost));
+    let rates: Vec<ExchangeRate> = rules.yielded.iter().filter_map(rate_for).collect();
+    if rates.is_empty() {
+        return None;
+    }
+    let mut charged = rules.clone();
+    for price in charged.orders.iter_mut().flat_map(|order| order.prices.iter_mut().chain([&mut order.cost])) {
         let plain = price.clone();
-        for &(won, lost, (loss, gain)) in &tolls {
-            let Some(toll) = amount_of(&plain, won).checked_mul(loss).map(|product| product / gain) else { continue };
-            match price.iter_mut().find(|term| term.0 == lost) {
-                Some(term) => term.1 = term.1.saturating_add(toll),
-                None => price.extend((toll > 0).then_some((lost, toll))),
+        for rate in &rates {
+            let amount = amount_of(&plain, rate.won).checked_mul(rate.loss).map_or(0, |product| product / rate.gain);
+            match price.iter_mut().find(|cost| cost.item == rate.lost) {
+                Some(cost) => cost.amount = cost.amount.saturating_add(amount),
+                None if amount > 0 => price.push(Term { item: rate.lost, amount }),
+                None => {}
             }
         }
     }
+    Some(charged)
 }
 
-/// The least income of `lost` that is given up for an income of `won`, as the two amounts, if `won` has no other source.
-fn exchange_rate(machine: &CompiledRules, won: usize, lost: usize) -> Option<(i64, i64)> {
-    let income = |terms: &Terms, item: usize| {
-        let each = |source: usize| amount_of(&machine.yields_of[source], item).max(0);
-        terms.iter().try_fold(0i64, |sum, &(source, count)| sum.checked_add(each(source).checked_mul(count.max(0))?))
+/// The lowest rate among the orders that bring an income of `won`, if it has no other source and each gives up `lost`.
+fn exchange_rate(rules: &CompiledRules, won: ItemId, lost: ItemId) -> Option<ExchangeRate> {
+    let income = |terms: &Terms, item: ItemId| {
+        terms.iter().try_fold(0i64, |sum, term| {
+            let each = amount_of(&rules.yields_of[term.item], item).max(0);
+            sum.checked_add(each.checked_mul(term.amount.max(0))?)
+        })
     };
-    let start: Terms = machine.start.iter().copied().enumerate().collect();
-    let mut gifts = machine.fixtures.iter().map(|fixture| &fixture.change).chain([&start]);
-    let gives_it = |terms: &Terms| terms.iter().any(|term| term.0 == won && term.1 > 0);
-    (won != lost && gifts.all(|gift| !gives_it(gift) && income(gift, won) == Some(0))).then_some(())?;
-    let mut least: Option<(i64, i64)> = None;
-    for recipe in &machine.recipes {
-        (!gives_it(&recipe.gives)).then_some(())?;
-        let (loss, gain) = (income(&recipe.cost, lost)?, income(&recipe.gives, won)?);
-        let is_less = |(a, b): (i64, i64)| i128::from(loss) * i128::from(b) < i128::from(a) * i128::from(gain);
-        if gain > 0 && least.is_none_or(is_less) {
-            least = Some((loss, gain));
+    let gives_it = |terms: &Terms| terms.iter().any(|term| term.item == won && term.amount > 0);
+    let start: Terms = rules.items().map(|item| Term { item, amount: rules.start[item] }).collect();
+    let mut gifts = rules.events.iter().map(|event| &event.change).chain([&start]);
+    if won == lost || gifts.any(|gift| gives_it(gift) || income(gift, won) != Some(0)) {
+        return None;
+    }
+    let mut lowest: Option<ExchangeRate> = None;
+    for order in &rules.orders {
+        if gives_it(&order.gives) {
+            return None;
+        }
+        let (loss, gain) = (income(&order.cost, lost)?, income(&order.gives, won)?);
+        let is_lower =
+            |other: ExchangeRate| i128::from(loss) * i128::from(other.gain) < i128::from(other.loss) * i128::from(gain);
+        if gain > 0 && lowest.is_none_or(is_lower) {
+            lowest = Some(ExchangeRate { won, lost, loss, gain });
         }
     }
-    least.filter(|&(loss, _)| loss > 0)
+    lowest.filter(|rate| rate.loss > 0)
 }

@@ -16,3 +16,8 @@
 pub mod program;
 mod simplex;
 pub mod tree;
+
+use warcouncil_economy::Features;
+
+/// The programme has rows for these.
+pub const SUPPORTED: Features = Features::FORMAT_1;

@@ -38,7 +38,7 @@ impl<'a> Dive<'a> {
         Self {
             problem,
             budget,
-            incumbent: Incumbent { best: None, ..*incumbent },
+            incumbent: incumbent.without_plans(),
             pseudocosts,
             stop_below: LpValue::LOWEST,
             open_nodes: Vec::new(),

@@ -1,0 +1,492 @@
+//! Plays a list of orders, and repairs it on the way so that nearly every list is a plan.
+//!
+//! What an entry lacks is ordered before it, what cannot be placed is left out, and a worker whose source is about to
+//! run dry is taken off it. The list is written anew as it is played, with the first two kinds of repair in it.
+
+use rand::Rng;
+use warcouncil_economy::ItemId;
+
+use super::Random;
+use super::list::{ENDLESS, Entry, Mode, position_at};
+use super::repair::{Lack, lack_for, lack_of, remedy};
+use super::score::{Score, nearness};
+use super::tables::Tables;
+use super::world::{Holding, NEVER, World};
+use crate::model::{FixedEvent, Term, Terms};
+
+/// The longest chain of missing prerequisites that is filled in.
+const DEEPEST: usize = 40;
+const MOST_REPAIRS: u32 = 2_000;
+const MOST_STANDING: usize = 48;
+/// In a list longer than this, entries of one order that follow each other become one.
+const LONG_LIST: usize = 600;
+/// How many of the fixed events to come are provided for when the list has ended.
+const FORESEEN_EVENTS: usize = 4;
+/// A play is given up after this many steps, which is about a tenth of a second.
+const MOST_STEPS: u64 = 3_000_000;
+
+/// Why a play has ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stop {
+    /// The target is held, or the horizon has come.
+    Done,
+    /// It can no longer be good enough.
+    Abandoned,
+    /// A deadline, an event or an upkeep asks for more of this item than there is.
+    Short(ItemId),
+    /// The target is out of this list's reach.
+    Stalled,
+}
+
+/// How one play goes about it.
+#[derive(Clone, Copy)]
+pub struct Policy {
+    /// Whether an entry that lacks something gets a supplier, or is left out.
+    pub supplies: bool,
+    /// Whether a supplier is written so early in the list that it is delivered in time.
+    pub backdates: bool,
+    /// Whether a missed deadline is only counted.
+    pub is_lenient: bool,
+    pub slope_weight: f64,
+    /// The energy past which a play for a target is abandoned.
+    pub threshold: f64,
+}
+
+impl Policy {
+    pub const PLAIN: Self =
+        Self { supplies: true, backdates: false, is_lenient: true, slope_weight: 0.0, threshold: f64::INFINITY };
+}
+
+#[derive(Clone, Copy)]
+pub struct Standing {
+    pub order: usize,
+    pub mode: Mode,
+    pub left: u32,
+}
+
+/// All that the rest of a play depends on.
+#[derive(Default)]
+pub struct Checkpoint {
+    pub world: World,
+    pub standing: Vec<Standing>,
+    /// No eager order is ready before this tick.
+    eager_ready: u32,
+    /// What deadlines asked for and is not yet held.
+    overdue: Terms<f64>,
+    /// How many of the scoring orders have had their last chance.
+    reviewed: usize,
+    score: Score,
+}
+
+impl Checkpoint {
+    pub fn start(tables: &Tables) -> Self {
+        Self { world: World::new(tables), eager_ready: NEVER, ..Self::default() }
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.world.copy_from(&other.world);
+        self.standing.clone_from(&other.standing);
+        self.overdue.clone_from(&other.overdue);
+        (self.eager_ready, self.reviewed, self.score) = (other.eager_ready, other.reviewed, other.score);
+    }
+}
+
+/// The room that plays work in.
+#[derive(Default)]
+pub struct Workspace {
+    pub now: Checkpoint,
+    /// The list as it was played.
+    pub written: Vec<Entry>,
+    /// If kept: every order that was placed, whatever placed it.
+    pub log: Option<Vec<Entry>>,
+    /// Whether the written list may play otherwise than this one did.
+    pub is_repaired: bool,
+    pub steps: u64,
+    /// The items for which a supplier is being placed.
+    pending: Vec<ItemId>,
+}
+
+/// One play.
+pub struct Decoder<'a> {
+    tables: &'a Tables,
+    pub space: &'a mut Workspace,
+    policy: Policy,
+    random: &'a mut Random,
+    repairs: u32,
+    last_step: u64,
+}
+
+impl<'a> Decoder<'a> {
+    /// Goes on from `from`, which is where the entries of `prefix` lead.
+    pub fn new(
+        tables: &'a Tables,
+        space: &'a mut Workspace,
+        random: &'a mut Random,
+        policy: Policy,
+        (from, prefix): (&Checkpoint, &[Entry]),
+    ) -> Self {
+        space.now.copy_from(from);
+        space.written.clear();
+        space.written.extend_from_slice(prefix);
+        space.pending.clear();
+        space.is_repaired = false;
+        space.steps += 8 + (prefix.len() + tables.items.len()) as u64 / 16;
+        Self { tables, last_step: space.steps + MOST_STEPS, space, policy, random, repairs: 0 }
+    }
+
+    /// Plays one entry.
+    pub fn enter(&mut self, entry: Entry) -> Result<(), Stop> {
+        if entry.is_listed() {
+            self.space.is_repaired |= !self.place_listed(entry)?;
+            return Ok(());
+        }
+        let not_before = if entry.not_before > self.tick() { entry.not_before } else { 0 };
+        while self.tick() < not_before {
+            self.advance(not_before, &[])?;
+        }
+        let standing = &mut self.space.now.standing;
+        standing.retain(|other| other.order != entry.order());
+        if standing.len() < MOST_STANDING {
+            standing.push(Standing { order: entry.order(), mode: entry.mode, left: entry.count });
+            self.space.written.push(Entry { not_before, tick: self.tick(), ..entry });
+        }
+        self.serve_eager();
+        Ok(())
+    }
+
+    /// Plays on after the last entry, ordering what the deadlines and the target still lack.
+    pub fn conclude(&mut self) -> Stop {
+        let mut can_supply = true;
+        loop {
+            let lack = if can_supply { self.first_missing() } else { None };
+            let result = match lack {
+                Some(lack) => self.supply(lack).map(|is_supplied| can_supply = is_supplied),
+                None => self.advance(NEVER, &[]),
+            };
+            if let Err(stop) = result {
+                return stop;
+            }
+        }
+    }
+
+    /// What the play came to.
+    pub fn score(&self, stop: Stop) -> Score {
+        let (Checkpoint { world, score, .. }, rules) = (&self.space.now, &self.tables.rules);
+        let mut score = Score { entries: self.space.written.len(), ..*score };
+        score.cost = match &self.tables.target {
+            Some(_) => world.tick.into(),
+            None => -rules.weights.iter().map(|it| it.amount * world.items[it.item].stock).sum::<f64>(),
+        };
+        let span = f64::from(rules.end - rules.first_tick);
+        match stop {
+            Stop::Done => {}
+            Stop::Short(_) | Stop::Abandoned => score.violation += 2.0 * span + f64::from(rules.end - world.tick),
+            Stop::Stalled => {
+                let missing = |it: &Term<f64>| (1.0 - world.items[it.item].stock / it.amount).max(0.0);
+                let target = self.tables.target.as_deref().unwrap_or_default();
+                score.violation += 1.0 + span * target.iter().map(missing).sum::<f64>() / target.len().max(1) as f64;
+            }
+        }
+        score
+    }
+
+    fn tick(&self) -> u32 {
+        self.space.now.world.tick
+    }
+
+    /// Returns whether all were placed.
+    fn place_listed(&mut self, entry: Entry) -> Result<bool, Stop> {
+        let mut left = entry.count;
+        while left > 0 {
+            let Some(not_before) = self.wait_for(entry.order(), entry.not_before)? else { return Ok(false) };
+            let (count, tick) = (self.place(entry.order(), left, &[]), self.tick());
+            let is_long = self.space.written.len() > LONG_LIST;
+            match self.space.written.last_mut() {
+                Some(last)
+                    if last.order == entry.order
+                        && last.is_listed()
+                        && (last.tick == tick || (is_long && not_before == 0))
+                        && let Some(sum) = last.count.checked_add(count) =>
+                {
+                    last.count = sum;
+                }
+                _ => self.space.written.push(Entry { count, not_before, tick, ..entry }),
+            }
+            left -= count;
+        }
+        Ok(true)
+    }
+
+    /// Waits until an order is ready, and returns `not_before` if that held it up, else 0. `None` if it never is.
+    fn wait_for(&mut self, order: usize, not_before: u32) -> Result<Option<u32>, Stop> {
+        let tables = self.tables;
+        let (mut was_held_up, mut is_provided_for) = (false, false);
+        loop {
+            let Checkpoint { world, standing, eager_ready, .. } = &self.space.now;
+            let Some(price) = world.price(tables, order) else { return Ok(None) };
+            let ready = world.ready(tables, order, price, &[]);
+            let useful_before = tables.rules.orders[order].useful_before;
+            if ready == world.tick && ready >= not_before {
+                return Ok((ready < useful_before).then_some(if was_held_up { not_before } else { 0 }));
+            }
+            let next_event = world.next_event(tables);
+            if ready == NEVER && (!is_provided_for || next_event == NEVER || !standing.is_empty()) {
+                if let Some(lack) = lack_for(world, tables, order, price) {
+                    if !self.policy.supplies || !self.supply(lack)? {
+                        return Ok(None);
+                    }
+                    continue;
+                }
+                is_provided_for = true;
+            }
+            if ready.min(next_event).min(*eager_ready).max(not_before) >= useful_before {
+                return Ok(None);
+            }
+            was_held_up = ready < not_before;
+            self.advance(ready.max(not_before), price)?;
+            was_held_up &= self.tick() == not_before;
+        }
+    }
+
+    /// Places a supplier of what is lacking. Returns false if there is none.
+    fn supply(&mut self, lack: Lack) -> Result<bool, Stop> {
+        self.repairs += 1;
+        if self.repairs > MOST_REPAIRS || self.space.pending.len() >= DEEPEST {
+            return Ok(false);
+        }
+        self.space.steps += 8;
+        let luck = Some(self.random.random());
+        let Some(remedy) = remedy(&self.space.now.world, self.tables, lack, &self.space.pending, luck) else {
+            return Ok(false);
+        };
+        let (asked_at, before) = (self.tick(), self.space.now.world.placed[remedy.order]);
+        self.space.is_repaired = true;
+        self.space.pending.push(lack.item);
+        self.place_listed(Entry::new(remedy.order, Mode::Listed, remedy.count))?;
+        self.space.pending.pop();
+        let is_supplied = self.space.now.world.placed[remedy.order] > before;
+        if is_supplied
+            && self.policy.backdates
+            && self.space.pending.is_empty()
+            && let Some(entry) = self.space.written.pop()
+        {
+            let lead = f64::from(self.tables.rules.orders[remedy.order].time) * self.random.random_range(0.6..1.5);
+            let tick = asked_at.saturating_sub(lead as u32);
+            let position = position_at(&self.space.written, tick);
+            self.space.written.insert(position, Entry { tick, ..entry });
+        }
+        Ok(is_supplied)
+    }
+
+    fn first_missing(&self) -> Option<Lack> {
+        let (Checkpoint { world, standing, overdue, .. }, tables) = (&self.space.now, self.tables);
+        let events = tables.rules.events[world.event..].iter().take(FORESEEN_EVENTS);
+        let due = events.flat_map(|event| &event.constraints).map(|it| Term { item: it.item, amount: it.least });
+        let is_standing = |item: ItemId| {
+            let givers = &tables.items[item].givers;
+            standing.iter().any(|it| it.mode == Mode::Eager && givers.iter().any(|giver| giver.order == it.order))
+        };
+        let needs = overdue.iter().copied().chain(due).chain(tables.target.iter().flatten().copied());
+        needs.filter(|need| !is_standing(need.item)).find_map(|need| lack_of(world, tables, need))
+    }
+
+    fn place(&mut self, order: usize, most: u32, reserve: &[Term<f64>]) -> u32 {
+        let Workspace { now, log, steps, .. } = &mut *self.space;
+        *steps += 2 + now.world.arriving.len() as u64 / 32;
+        let count = now.world.place(self.tables, order, most, reserve);
+        if let Some(log) = log {
+            log.push(Entry { tick: now.world.tick, ..Entry::new(order, Mode::Listed, count) });
+        }
+        count
+    }
+
+    /// Places what the standing order at `index` can now. Returns when it is next ready, or `None` if it is over.
+    fn serve(&mut self, index: usize, reserve: &[Term<f64>]) -> Option<u32> {
+        loop {
+            let (Standing { order, left, .. }, world) = (self.space.now.standing[index], &self.space.now.world);
+            if left == 0 || world.tick >= self.tables.rules.orders[order].useful_before {
+                return None;
+            }
+            let ready = world.ready(self.tables, order, world.price(self.tables, order)?, reserve);
+            if ready > world.tick {
+                return Some(ready);
+            }
+            let count = self.place(order, left, reserve);
+            // Only an order that nothing holds back can be placed `ENDLESS` times.
+            if left != ENDLESS || count == ENDLESS {
+                self.space.now.standing[index].left -= count;
+            }
+        }
+    }
+
+    fn serve_eager(&mut self) {
+        let tables = self.tables;
+        let (mut index, mut first_ready) = (0, NEVER);
+        while let Some(&Standing { order, mode, .. }) = self.space.now.standing.get(index) {
+            if mode != Mode::Eager {
+                index += 1;
+                continue;
+            }
+            self.space.steps += 1;
+            let Some(ready) = self.serve(index, &[]) else {
+                self.space.now.standing.remove(index);
+                continue;
+            };
+            let Checkpoint { world, standing, .. } = &mut self.space.now;
+            let price =
+                if ready == NEVER && standing.len() < MOST_STANDING { world.price(tables, order) } else { None };
+            // Drawing no lots keeps this the same in every play, since it is not written down.
+            if let Some(lack) = price.and_then(|price| lack_for(world, tables, order, price))
+                && let Some(remedy) = remedy(world, tables, lack, &[], None)
+                && standing.iter().all(|other| other.order != remedy.order)
+            {
+                self.space.steps += 8;
+                standing.insert(index + 1, Standing { order: remedy.order, mode: Mode::Eager, left: remedy.count });
+            }
+            first_ready = first_ready.min(ready);
+            index += 1;
+        }
+        self.space.now.eager_ready = first_ready;
+    }
+
+    /// Returns when a spare order is next ready.
+    fn serve_spare(&mut self, reserve: &[Term<f64>]) -> u32 {
+        let (mut index, mut first_ready) = (0, NEVER);
+        while let Some(standing) = self.space.now.standing.get(index) {
+            if standing.mode == Mode::Spare {
+                let Some(ready) = self.serve(index, reserve) else {
+                    self.space.now.standing.remove(index);
+                    continue;
+                };
+                first_ready = first_ready.min(ready);
+            }
+            index += 1;
+        }
+        self.space.steps += index as u64 / 2;
+        first_ready
+    }
+
+    /// Lets time pass, up to `until` or to whatever happens first. `reserve` is the price that the list waits for.
+    fn advance(&mut self, until: u32, reserve: &[Term<f64>]) -> Result<(), Stop> {
+        let tables = self.tables;
+        self.space.steps += 3 + tables.rules.yielded.len() as u64 / 3;
+        let mut next = until.min(self.serve_spare(reserve)).min(self.space.now.eager_ready);
+        next = next.min(self.review_scoring()).min(self.space.now.world.next_event(tables));
+        let mut missing = 0.0;
+        if let Some(target) = &tables.target {
+            let (world, mut held_at) = (&self.space.now.world, tables.target_from);
+            for part in target {
+                let tick = world.tick_with(tables, part.item, part.amount);
+                missing += f64::from(u8::from(tick > world.tick)) / target.len() as f64;
+                held_at = held_at.max(tick);
+            }
+            next = next.min(held_at.max(world.tick + 1));
+        }
+        next = self.keep_solvent(next.min(tables.rules.end))?;
+        let now = &mut self.space.now;
+        let elapsed = f64::from(next - now.world.tick);
+        now.score.slope += elapsed * missing;
+        now.score.violation += elapsed * now.overdue.len() as f64;
+        if let Some(event) = now.world.step(tables, next) {
+            self.meet(event)?;
+        }
+        self.check_arrival()?;
+        if !self.space.now.standing.is_empty() {
+            self.serve_eager();
+        }
+        Ok(())
+    }
+
+    /// Notes how nearly each scoring order fits in at its last chance. Returns the next such tick.
+    fn review_scoring(&mut self) -> u32 {
+        let (tables, now) = (self.tables, &mut self.space.now);
+        while let Some(&order) = tables.scoring.get(now.reviewed) {
+            let last_chance = tables.rules.end - tables.rules.orders[order].time;
+            if last_chance > now.world.tick {
+                return last_chance;
+            }
+            now.score.slope = now.score.slope.min(-tables.orders[order].score * nearness(&now.world, tables, order));
+            now.reviewed += 1;
+        }
+        NEVER
+    }
+
+    /// The tick, up to `next`, to which no upkeep runs a stock dry. An upkeep is stopped at the last moment.
+    fn keep_solvent(&mut self, mut next: u32) -> Result<u32, Stop> {
+        let tables = self.tables;
+        let mut index = 0;
+        while let Some(&item) = tables.drained.get(index) {
+            index += 1;
+            let world = &self.space.now.world;
+            let (dry_at, Holding { stock, income, .. }) = (world.dry_at(tables, item), world.items[item]);
+            if dry_at > next {
+                continue;
+            }
+            next = (dry_at - 1).max(world.tick + 1);
+            if dry_at > next || stock + income + world.coming(tables, item, next) >= 0.0 {
+                continue;
+            }
+            let is_ready = |&&order: &&usize| {
+                world.price(tables, order).is_some_and(|price| world.ready(tables, order, price, &[]) == world.tick)
+            };
+            let &stop = tables.items[item].stops.iter().find(is_ready).ok_or(Stop::Short(item))?;
+            self.place(stop, 1, &[]);
+            // What was stopped may have fed something else.
+            index = 0;
+            if self.space.steps > self.last_step {
+                return Err(Stop::Abandoned);
+            }
+        }
+        Ok(next)
+    }
+
+    /// Holds the stock against what a fixed event takes and asks for.
+    fn meet(&mut self, event: &FixedEvent<f64>) -> Result<(), Stop> {
+        let (tables, now) = (self.tables, &mut self.space.now);
+        let penalty = |share: f64| 1.0 + share * f64::from(event.tick - tables.rules.first_tick);
+        for loss in &event.change {
+            let debt = -now.world.items[loss.item].stock;
+            if debt > 0.0 {
+                if !self.policy.is_lenient {
+                    return Err(Stop::Short(loss.item));
+                }
+                now.world.change(tables, loss.item, debt);
+                now.score.violation += penalty(debt / loss.amount.abs().max(debt));
+            }
+        }
+        for range in &event.constraints {
+            let stock = now.world.items[range.item].stock;
+            if stock < range.least {
+                if !self.policy.is_lenient {
+                    return Err(Stop::Short(range.item));
+                }
+                let to_gain = (range.least - tables.rules.start[range.item]).abs().max(range.least - stock);
+                now.score.violation += penalty((range.least - stock) / to_gain);
+                now.overdue.push(Term { item: range.item, amount: range.least });
+            } else if stock > range.most {
+                now.score.violation += penalty(1.0 - range.most / stock);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the play goes on at the tick that has just come.
+    fn check_arrival(&mut self) -> Result<(), Stop> {
+        let (tables, Checkpoint { world, overdue, score, .. }) = (self.tables, &mut self.space.now);
+        let is_held = |need: &Term<f64>| world.items[need.item].stock >= need.amount;
+        overdue.retain(|need| !is_held(need));
+        match &tables.target {
+            Some(target) if world.tick >= tables.target_from && target.iter().all(is_held) => return Err(Stop::Done),
+            Some(_) if world.tick == tables.rules.end => return Err(Stop::Stalled),
+            Some(_) if f64::from(world.tick) + self.policy.slope_weight * score.slope > self.policy.threshold => {
+                return Err(Stop::Abandoned);
+            }
+            None if world.tick == tables.rules.end => return Err(Stop::Done),
+            Some(_) | None => {}
+        }
+        if let Some(&tool) = tables.fragile.iter().find(|&&tool| world.items[tool].stock < world.items[tool].in_use) {
+            return Err(Stop::Short(tool));
+        }
+        if self.space.steps > self.last_step { Err(Stop::Abandoned) } else { Ok(()) }
+    }
+}

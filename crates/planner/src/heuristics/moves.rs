@@ -1,0 +1,326 @@
+//! Random changes to a list of orders: the neighbourhood of the annealing.
+
+use rand::Rng;
+use rand::seq::IndexedRandom;
+use warcouncil_economy::ItemId;
+
+use super::Random;
+use super::list::{ENDLESS, Entry, Mode, position_at};
+use super::tables::Tables;
+use crate::model::{amount_of, has_item};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Move {
+    Insert,
+    InsertWithFollower,
+    InsertSpread,
+    Remove,
+    RemoveRun,
+    RemoveKind,
+    Replace,
+    ReplaceKind,
+    Shift,
+    Relocate,
+    Swap,
+    ShiftRun,
+    ShiftKind,
+    MakeStanding,
+    ChangeStanding,
+    Delay,
+    Hasten,
+}
+
+/// How often each move is tried, in hundredths.
+const MIX: [(Move, u32); 17] = [
+    (Move::Insert, 16),
+    (Move::InsertWithFollower, 4),
+    (Move::InsertSpread, 1),
+    (Move::Remove, 14),
+    (Move::RemoveRun, 2),
+    (Move::RemoveKind, 1),
+    (Move::Replace, 8),
+    (Move::ReplaceKind, 1),
+    (Move::Shift, 22),
+    (Move::Relocate, 7),
+    (Move::Swap, 4),
+    (Move::ShiftRun, 5),
+    (Move::ShiftKind, 2),
+    (Move::MakeStanding, 2),
+    (Move::ChangeStanding, 4),
+    (Move::Delay, 4),
+    (Move::Hasten, 3),
+];
+
+pub struct Mover<'a> {
+    pub tables: &'a Tables,
+    pub random: &'a mut Random,
+    pub list: &'a mut Vec<Entry>,
+}
+
+impl Mover<'_> {
+    /// Makes one move, or a few that lie near each other.
+    pub fn perturb(&mut self) {
+        let mut at = self.random.random_range(0..=self.list.len());
+        loop {
+            while !self.try_move(at.min(self.list.len())) {}
+            if !self.random.random_bool(0.3) {
+                return;
+            }
+            at = if self.random.random() { self.near(at) } else { self.random.random_range(0..=self.list.len()) };
+        }
+    }
+
+    /// Changes the list so that there may be more of `item` at `tick`.
+    pub fn mend(&mut self, item: ItemId, tick: u32) {
+        let tables = self.tables;
+        let (facts, end) = (&tables.items[item], position_at(self.list, tick));
+        let takes = |entry: &Entry| {
+            has_item(&tables.rules.orders[entry.order()].cost, item)
+                || amount_of(&tables.orders[entry.order()].income, item) < 0.0
+        };
+        let takers: Vec<usize> = (0..end).filter(|&index| takes(&self.list[index])).collect();
+        let sources = facts.givers.len() + facts.earners.len();
+        if sources > 0 && (takers.is_empty() || self.random.random_bool(0.6)) {
+            let source = facts.givers.iter().chain(&facts.earners).nth(self.random.random_range(0..sources));
+            let Some(order) = source.map(|source| source.order) else { return };
+            let latest = tick.saturating_sub(tables.rules.orders[order].time + 1);
+            let share: f64 = self.random.random();
+            let tick = latest - (f64::from(latest.saturating_sub(tables.rules.first_tick)) * share * share) as u32;
+            self.list.insert(position_at(self.list, tick), Entry { tick, ..Entry::new(order, Mode::Listed, 1) });
+        } else if !takers.is_empty() {
+            let index = takers[takers.len() - self.distance().min(takers.len())];
+            let entry = self.take(index);
+            if self.random.random_bool(0.7) {
+                let span = tables.horizon.max(tick) - entry.tick.min(tick);
+                let not_before = if self.random.random_bool(0.2) { tick } else { entry.tick + self.log_uniform(span) };
+                self.insert_at_tick(entry, not_before);
+            }
+        }
+    }
+
+    /// Returns false if the move that was drawn does not apply at this place.
+    fn try_move(&mut self, at: usize) -> bool {
+        let chosen = self.draw();
+        match chosen {
+            Move::Insert | Move::InsertWithFollower | Move::InsertSpread => self.insert(chosen, at),
+            _ if self.list.is_empty() => return false,
+            _ => return self.change(chosen, at.min(self.list.len() - 1)),
+        }
+        true
+    }
+
+    fn draw(&mut self) -> Move {
+        let mut lot = self.random.random_range(0..100);
+        for (chosen, share) in MIX {
+            if lot < share {
+                return chosen;
+            }
+            lot -= share;
+        }
+        Move::Insert
+    }
+
+    fn insert(&mut self, chosen: Move, at: usize) {
+        let order = self.any_order(at);
+        let (count, tick) = (self.some_count(at), self.list.get(at.saturating_sub(1)).map_or(0, |entry| entry.tick));
+        let entry = Entry { tick, ..Entry::new(order, Mode::Listed, count) };
+        self.list.insert(at, entry);
+        match chosen {
+            Move::InsertWithFollower => {
+                let Some(&follower) = self.tables.orders[order].followers.choose(self.random) else { return };
+                let (tick, count) = (tick + self.tables.rules.orders[order].time, self.distance().min(3) as u32);
+                let position = position_at(self.list, tick).max(at + 1);
+                self.list.insert(position, Entry { tick, ..Entry::new(follower, Mode::Listed, count) });
+            }
+            Move::InsertSpread => {
+                let gap = 1 + self.distance();
+                for copy in 1..=self.distance() {
+                    self.list.insert((at + copy * gap).min(self.list.len()), entry);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn change(&mut self, chosen: Move, at: usize) -> bool {
+        let (entry, len) = (self.list[at], self.list.len());
+        match chosen {
+            Move::Remove => _ = self.take(at),
+            Move::RemoveRun => _ = self.list.drain(at..(at + self.random.random_range(2..=4)).min(len)),
+            Move::RemoveKind => {
+                let mut index = 0..;
+                self.list.retain(|other| index.next() < Some(at) || other.order != entry.order);
+            }
+            Move::Replace => {
+                let (taken, order) = (self.take(at), self.any_order(at) as u16);
+                self.list.insert(at, Entry { order, ..taken });
+            }
+            Move::ReplaceKind => {
+                let (order, count) = (self.any_order(at) as u16, 1 + self.distance());
+                for other in self.list[at..].iter_mut().filter(|other| other.order == entry.order).take(count) {
+                    other.order = order;
+                }
+            }
+            Move::Shift | Move::Relocate => {
+                let taken = self.take(at);
+                let to = if let Move::Shift = chosen { self.near(at) } else { self.random.random_range(0..len) };
+                self.list.insert(to.min(self.list.len()), Entry { not_before: 0, ..taken });
+            }
+            Move::Swap => {
+                let other = if self.random.random() { self.near(at) } else { self.random.random_range(0..len) };
+                self.list.swap(at, other.min(len - 1));
+            }
+            Move::ShiftRun => {
+                let middle = (at + self.random.random_range(2..=4)).min(len);
+                let (end, start) = ((middle + self.distance()).min(len), at.saturating_sub(self.distance()));
+                if self.random.random() {
+                    self.list[at..end].rotate_left(middle - at);
+                } else {
+                    self.list[start..middle].rotate_right(middle - at);
+                }
+            }
+            Move::ShiftKind => self.shift_kind(at),
+            Move::MakeStanding => self.make_standing(at),
+            Move::ChangeStanding => return self.change_standing(at),
+            Move::Delay if self.tables.orders[entry.order()].may_wait => {
+                let (taken, span) = (self.take(at), self.tables.horizon.saturating_sub(entry.tick));
+                let not_before = entry.tick + self.log_uniform(span);
+                self.insert_at_tick(taken, not_before);
+            }
+            Move::Delay => return false,
+            Move::Hasten => return self.hasten(at),
+            Move::Insert | Move::InsertWithFollower | Move::InsertSpread => self.insert(chosen, at),
+        }
+        true
+    }
+
+    /// Moves the next few entries of one order each by one place, all the same way.
+    fn shift_kind(&mut self, at: usize) {
+        let (order, mut left, is_earlier) = (self.list[at].order, 1 + self.distance(), self.random.random());
+        let mut index = at;
+        while left > 0 && index < self.list.len() {
+            if self.list[index].order == order {
+                left -= 1;
+                let other = if is_earlier { index.saturating_sub(1) } else { (index + 1).min(self.list.len() - 1) };
+                self.list.swap(index, other);
+                index = index.max(other);
+            }
+            index += 1;
+        }
+    }
+
+    /// Gathers an entry and the later ones of its order into a standing order, or starts a new one.
+    fn make_standing(&mut self, at: usize) {
+        let mode = if self.random.random_bool(0.6) { Mode::Eager } else { Mode::Spare };
+        if self.random.random_bool(0.3) {
+            let count = if self.random.random() { ENDLESS } else { self.log_uniform(64) };
+            let entry = Entry { tick: self.list[at].tick, ..Entry::new(self.any_order(at), mode, count) };
+            return self.list.insert(at, entry);
+        }
+        let (first, most) = (self.list[at], if self.random.random() { usize::MAX } else { 1 + self.distance() });
+        let (mut index, mut gathered, mut count) = (0, 0, 0u32);
+        self.list.retain(|entry| {
+            index += 1;
+            let is_gathered = index > at && entry.order == first.order && gathered < most;
+            if is_gathered {
+                (gathered, count) = (gathered + 1, count.saturating_add(entry.count));
+            }
+            !is_gathered
+        });
+        self.list.insert(at, Entry { mode, count, ..first });
+    }
+
+    fn change_standing(&mut self, at: usize) -> bool {
+        let len = self.list.len();
+        let Some(index) = (at..len).chain(0..at).find(|&index| !self.list[index].is_listed()) else { return false };
+        let entry = self.list[index];
+        let step = if self.random.random() { 1 } else { self.log_uniform(entry.count.min(1 << 30) / 2) };
+        let changed = &mut self.list[index];
+        match self.random.random_range(0..8) {
+            0 => changed.mode = if entry.mode == Mode::Eager { Mode::Spare } else { Mode::Eager },
+            1 if entry.count != ENDLESS => changed.count = ENDLESS,
+            // A later entry for the same order takes this one's place, so one of a single order ends it.
+            1 | 2 => self.list.insert(self.random.random_range(index + 1..=len), Entry { count: 1, ..entry }),
+            3 | 4 if entry.count != ENDLESS => changed.count = entry.count.saturating_add(step),
+            5 | 6 if entry.count != ENDLESS => changed.count = entry.count.saturating_sub(step).max(1),
+            _ => {
+                self.list.remove(index);
+                let to = self.near(index).min(len - 1);
+                self.list.insert(to, entry);
+            }
+        }
+        true
+    }
+
+    /// Brings the next entry that waits for a tick forward, alone or with all after it.
+    fn hasten(&mut self, at: usize) -> bool {
+        let Some(index) = (at..self.list.len()).find(|&index| self.list[index].not_before > 0) else { return false };
+        let not_before = self.list[index].not_before;
+        let by = self.log_uniform(not_before);
+        match self.random.random_range(0..4) {
+            0 => self.list[index].not_before = 0,
+            1 => {
+                for entry in &mut self.list[index..] {
+                    entry.not_before = entry.not_before.saturating_sub(by);
+                }
+            }
+            _ => {
+                let entry = self.list.remove(index);
+                self.insert_at_tick(entry, not_before - by);
+            }
+        }
+        true
+    }
+
+    fn insert_at_tick(&mut self, entry: Entry, tick: u32) {
+        self.list.insert(position_at(self.list, tick), Entry { not_before: tick, tick, ..entry });
+    }
+
+    /// Takes an entry out of the list, or some of its count.
+    fn take(&mut self, at: usize) -> Entry {
+        let entry = self.list[at];
+        if entry.count == 1 || !entry.is_listed() || self.random.random_bool(0.2) {
+            return self.list.remove(at);
+        }
+        let count = if self.random.random_bool(0.6) { 1 } else { self.log_uniform(entry.count - 1) };
+        self.list[at].count -= count;
+        Entry { count, ..entry }
+    }
+
+    /// An order that is used near this place, or somewhere in the list, or any at all.
+    fn any_order(&mut self, at: usize) -> usize {
+        let index = match self.random.random_range(0..10) {
+            0..3 => self.near(at),
+            3..5 => self.random.random_range(0..=self.list.len()),
+            _ => usize::MAX,
+        };
+        let any = self.random.random_range(0..self.tables.orders.len());
+        self.list.get(index).map_or(any, Entry::order)
+    }
+
+    /// Mostly 1, and sometimes as many as are ordered at once near this place.
+    fn some_count(&mut self, at: usize) -> u32 {
+        if self.random.random_bool(0.8) {
+            return 1;
+        }
+        let nearby = self.list.get(at.saturating_sub(1)).filter(|entry| entry.is_listed()).map_or(1, |it| it.count);
+        self.log_uniform(nearby.saturating_mul(2).clamp(6, 1 << 30))
+    }
+
+    fn near(&mut self, at: usize) -> usize {
+        if self.random.random() { at + self.distance() } else { at.saturating_sub(self.distance()) }
+    }
+
+    /// At least 1, mostly small, and with a long tail.
+    fn distance(&mut self) -> usize {
+        let most = if self.random.random_bool(0.7) { 5 } else { 24 };
+        self.log_uniform(most) as usize
+    }
+
+    /// From 1 to `most`, with each number of binary digits about as likely.
+    fn log_uniform(&mut self, most: u32) -> u32 {
+        let most = most.max(1);
+        let least = 1 << self.random.random_range(0..=most.ilog2());
+        self.random.random_range(least..=most.min(least - 1 + least))
+    }
+}

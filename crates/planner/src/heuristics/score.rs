@@ -1,0 +1,63 @@
+//! How good a played list is.
+//!
+//! Objectives are whole numbers, and most changes to a list leave them as they are. The *slope* says which of two
+//! such lists is nearer to the next better objective.
+
+use super::repair::lack_of;
+use super::tables::Tables;
+use super::world::{Holding, World};
+use crate::model::Term;
+
+/// What each entry adds to the energy, in units of the objective, so that useless ones are dropped.
+const ENTRY_COST: f64 = 1e-4;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Score {
+    /// Minus the value at the horizon, or the tick at which the target is held. Less is better.
+    pub cost: f64,
+    /// For a target, the mean tick at which its parts are held. Else minus the value of the scoring order that most
+    /// nearly fits in, times how nearly.
+    pub slope: f64,
+    /// How badly it breaks the rules, in ticks. It is only a plan if this is 0.
+    pub violation: f64,
+    pub entries: usize,
+}
+
+impl Score {
+    /// What annealing minimises among plans.
+    pub fn energy(&self, slope_weight: f64) -> f64 {
+        self.cost + slope_weight * self.slope + ENTRY_COST * self.entries as f64
+    }
+
+    pub fn is_better_than(&self, other: &Self) -> bool {
+        (self.violation, self.cost, self.slope, self.entries)
+            < (other.violation, other.cost, other.slope, other.entries)
+    }
+}
+
+/// From 0 to 1: how nearly one more of an order can be placed at the present tick.
+pub fn nearness(world: &World, tables: &Tables, index: usize) -> f64 {
+    let (rules, order) = (&tables.rules, &tables.rules.orders[index]);
+    let Some(price) = world.price(tables, index) else { return 0.0 };
+    // A wait of this many ticks halves the nearness.
+    let patience = 0.5 + f64::from(rules.end - rules.first_tick) / 50.0;
+    let wait_for = |need: &Term<f64>, in_use: f64| {
+        let Holding { stock, income, .. } = world.items[need.item];
+        let shortfall = need.amount + in_use - stock;
+        if shortfall <= 0.0 {
+            0.0
+        } else if lack_of(world, tables, *need).is_some() {
+            f64::from(order.time) + 2.0 * patience
+        } else if income > 0.0 {
+            shortfall / income * f64::from(rules.payout)
+        } else {
+            let helping =
+                world.arriving.iter().rfind(|delivery| rules.orders[delivery.order as usize].helps[need.item]);
+            helping.map_or(patience, |delivery| f64::from(delivery.tick - world.tick))
+        }
+    };
+    let taken = price.iter().chain(&order.uses).map(|need| wait_for(need, world.items[need.item].in_use));
+    let wait = taken.chain(order.requires.iter().map(|need| wait_for(need, 0.0))).fold(0.0, f64::max);
+    let paid: f64 = price.iter().map(|cost| (world.items[cost.item].stock / cost.amount).min(1.0)).sum();
+    0.7 / (1.0 + wait / patience) + 0.3 * paid / price.len().max(1) as f64
+}

@@ -1,0 +1,87 @@
+use rand::Rng;
+use warcouncil_economy::{Game, Placement, Plan, Tick};
+
+use super::chain::{Chain, Cooling};
+use super::tables::{Growth, Tables};
+use super::world::World;
+use crate::Options;
+use crate::model::{Origin, Problem};
+use crate::testing::{Random, for_random_problems};
+
+/// Returns how many jumps of more than a tick were compared.
+fn compare_with_replay(problem: &Problem, random: &mut Random, text: &str) -> u32 {
+    let tables = Tables::new(problem).unwrap();
+    let (mut world, mut state, mut jumps) = (World::new(&tables), problem.start.clone(), 0);
+    while world.tick < problem.end && !tables.orders.is_empty() {
+        let (index, tick) = (random.random_range(0..tables.orders.len()), world.tick);
+        let ready = world.price(&tables, index).map(|price| world.ready(&tables, index, price, &[]));
+        let count = if ready == Some(tick) { world.place(&tables, index, random.random_range(1..4), &[]) } else { 0 };
+        let dry_at = tables.drained.iter().map(|&item| world.dry_at(&tables, item));
+        let next = dry_at.chain(ready.filter(|&ready| ready > tick)).fold(world.next_event(&tables), u32::min);
+        world.step(&tables, next.min(problem.end).min(tick + random.random_range(1..30)));
+        let placement = Placement { tick: Tick(tick), order: tables.rules.orders[index].id, count: count.into() };
+        if let Err(violation) = state.play(&problem.plan([placement]), Tick(world.tick)) {
+            // Only what is in use can be short at the tick of ordering, and then no order is to blame.
+            assert!(violation.tick.0 == world.tick || !tables.fragile.is_empty(), "{violation}\n{text}");
+            break;
+        }
+        if state.stock().iter().any(|&held| held > 1 << 40) {
+            break;
+        }
+        assert!(state.stock().iter().zip(&world.items).all(|(&held, it)| held as f64 == it.stock), "{tick}\n{text}");
+        jumps += u32::from(world.tick > tick + 1);
+    }
+    jumps
+}
+
+#[test]
+fn the_world_follows_the_replay_from_event_to_event() {
+    let mut jumps = 0;
+    for_random_problems(3_000, false, |problem, random, text| jumps += compare_with_replay(problem, random, text));
+    assert!(jumps > 5_000, "{jumps}");
+}
+
+#[test]
+fn chained_yields_are_jumped_over_exactly() {
+    let text = "payout = 2
+        item.gold = { start = 5, cap = { vault = 100000 } }
+        item.vault = { start = 1, time = 9, cost = { gold = 90000 } }
+        item.clerk = { start = 1, yields = { gold = 2 }, time = 3, cost = { gold = 40 }, growth = 2 }
+        item.school = { yields = { clerk = 1 }, time = 7, cost = { gold = 90, clerk = 2 }, growth = 3 }
+        item.city = { yields = { school = 1, gold = 1 }, time = 5, cost = { gold = 3000 }, growth = 4 }
+        goal = { maximize = { city = 1 }, by = 900 }";
+    let (game, options) = (Game::from_toml(text).unwrap(), Options::default());
+    let origin = Origin::after(&game, &Plan::default(), Tick(0), &options).unwrap();
+    let problem = Problem::maximizing(&origin, 900, vec![(game.item_named("city").unwrap(), 1)], Vec::new());
+    assert_eq!(Tables::new(&problem).unwrap().growth, Growth::Polynomial { degree: 3 });
+    let mut random = rand::SeedableRng::seed_from_u64(1);
+    assert!((0..50).map(|_| compare_with_replay(&problem, &mut random, text)).sum::<u32>() > 1_000);
+}
+
+/// This covers the checkpoints too: the score comes from a partial play, and the plan from a whole one.
+#[test]
+fn a_list_that_breaks_no_rule_scores_what_its_replay_scores() {
+    let (mut agreed, mut differed) = (0, 0);
+    for_random_problems(400, true, |problem, random, _| {
+        let Some(tables) = Tables::new(problem).filter(|it| !it.orders.is_empty()) else { return };
+        let mut chain = Chain::new(&tables, random.clone());
+        chain.cooling = Cooling { temperature: 0.3, rate: 1.0, steps_left: 0, slope_weight: 0.1 };
+        for _ in 0..40 {
+            chain.step(&tables);
+            let current = chain.current.clone();
+            let is_late = tables.target.is_some() && current.score.cost > problem.end.into();
+            if current.score.violation > 0.0 || is_late || current.score.cost.abs() > 1e12 {
+                continue;
+            }
+            let plan = chain.plan(&tables, &current.list);
+            let replayed = problem.evaluate(plan).ok().flatten().map(|(score, _)| -score as f64);
+            // A target that is held at the start is for the provers to see.
+            if replayed == Some(current.score.cost) || (tables.target.is_some() && replayed == Some(0.0)) {
+                agreed += 1;
+            } else {
+                differed += 1;
+            }
+        }
+    });
+    assert!(agreed > 5_000 && differed == 0, "{agreed}, {differed}");
+}

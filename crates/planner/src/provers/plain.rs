@@ -1,0 +1,124 @@
+//! Depth-first search through every combination of orders at every tick, on the replay's own state.
+//!
+//! It knows nothing of the rules but what [`State::step`] says, so it takes any game. It prunes only states that it
+//! has seen before. The portfolio falls back on it when no other prover is left.
+
+use rustc_hash::FxHashSet;
+use warcouncil_economy::{BrokenRule, OrderId, Placement, State};
+
+use crate::budget::{Budget, Work};
+use crate::model::{Incumbent, Overflow, Problem, UNBOUNDED};
+use crate::search::{Search, Status};
+
+/// A state on the present path, and the orders that are being tried in it.
+struct Frame<'a> {
+    state: State<'a>,
+    /// Sorted by falling order id. `None` before the first combination.
+    orders: Option<Vec<Placement>>,
+}
+
+/// What came of trying some orders.
+enum Attempt<'a> {
+    Played(State<'a>),
+    /// They could be placed, but a later step of the tick breaks a rule.
+    Broken,
+    /// They cannot be placed, and nor could any more on top of them.
+    Refused,
+}
+
+pub struct PlainSearch<'a> {
+    path: Vec<Frame<'a>>,
+    seen: FxHashSet<State<'a>>,
+    steps: u64,
+}
+
+impl<'a> PlainSearch<'a> {
+    pub fn new(problem: &Problem<'a>) -> Self {
+        Self { path: vec![Frame { state: problem.start.clone(), orders: None }], seen: FxHashSet::default(), steps: 0 }
+    }
+
+    fn step(&mut self, problem: &Problem, incumbent: &mut Incumbent, budget: &Budget) -> Result<(), Overflow> {
+        let Some(frame) = self.path.last_mut() else { return Ok(()) };
+        match frame.next_combination(problem.game.orders().len(), &mut self.steps)? {
+            Attempt::Refused => _ = self.path.pop(),
+            Attempt::Broken => {}
+            Attempt::Played(state) if state.tick().0 == problem.end => {
+                if problem.score_at_end(&state)?.is_some_and(|score| score >= incumbent.wanted) {
+                    let placements = self.path.iter().flat_map(|frame| frame.orders.iter().flatten().copied());
+                    incumbent.offer(problem, problem.plan(placements));
+                    self.steps += self.path.len() as u64;
+                }
+            }
+            Attempt::Played(state) => {
+                if self.seen.insert(state.clone()) {
+                    budget.states.add(1);
+                    self.path.push(Frame { state, orders: None });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn bytes(&self, problem: &Problem) -> usize {
+        let under_way = self.path.last().map_or(0, |frame| frame.state.arriving().count());
+        let each = 600 + 16 * (2 * problem.game.items().len() + problem.game.orders().len()) + 200 * under_way;
+        (self.seen.len() + self.path.len()) * each
+    }
+}
+
+impl<'a> Frame<'a> {
+    /// Turns to the next combination that can be placed, like an odometer. `Refused` after the last.
+    fn next_combination(&mut self, order_count: usize, steps: &mut u64) -> Result<Attempt<'a>, Overflow> {
+        let Some(orders) = &mut self.orders else {
+            *steps += 1;
+            return attempt(&self.state, self.orders.insert(Vec::new()));
+        };
+        for order in (0..order_count).map(OrderId) {
+            *steps += 1;
+            match orders.last_mut().filter(|lowest| lowest.order == order) {
+                Some(lowest) => lowest.count += 1,
+                None => orders.push(Placement { tick: self.state.tick(), order, count: 1 }),
+            }
+            match attempt(&self.state, orders)? {
+                Attempt::Refused => _ = orders.pop(),
+                placed => return Ok(placed),
+            }
+        }
+        Ok(Attempt::Refused)
+    }
+}
+
+fn attempt<'a>(state: &State<'a>, orders: &[Placement]) -> Result<Attempt<'a>, Overflow> {
+    let mut next = state.clone();
+    match next.step(orders) {
+        Ok(()) => Ok(Attempt::Played(next)),
+        // A bill past the range of amounts is more than any stock.
+        Err(violation) if violation.tick == state.tick() => Ok(Attempt::Refused),
+        Err(violation) if violation.rule == BrokenRule::Overflow => Err(Overflow),
+        Err(_) => Ok(Attempt::Broken),
+    }
+}
+
+impl Search for PlainSearch<'_> {
+    fn advance(&mut self, problem: &Problem, incumbent: &mut Incumbent, work: Work, budget: &Budget) -> Status {
+        let work_per_step = 1 + problem.game.items().len() as Work / 16;
+        self.steps = 0;
+        while !self.path.is_empty() && !incumbent.is_satisfied() && self.steps * work_per_step < work {
+            if let Err(Overflow) = self.step(problem, incumbent, budget) {
+                return Status::Endless;
+            }
+        }
+        budget.work.add(self.steps * work_per_step);
+        if self.path.is_empty() {
+            Status::Finished
+        } else if self.bytes(problem) > problem.memory {
+            Status::GaveUp
+        } else {
+            Status::Paused
+        }
+    }
+
+    fn bound(&self) -> i128 {
+        UNBOUNDED
+    }
+}
