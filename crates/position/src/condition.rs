@@ -52,6 +52,7 @@ fn condition(node: Node<'_>, map: &Map) -> Option<Condition> {
     add("lower_level", &|node| whether(node, Condition::LowerLevel));
     add("flanked", &|node| whether(node, Condition::Flanked));
     add("attacking", &|node| whether(node, Condition::Attacking));
+    add("armed", &|node| whether(node, Condition::Armed));
     add("adjacent", &|node| adjacent(node, map));
     add("weapon_name", &|node| Some(Condition::WeaponNamed(node.each(Node::string))));
     add("weapon_range", &|node| Some(Condition::WeaponRange(node.each(Node::string))));

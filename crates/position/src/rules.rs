@@ -68,6 +68,10 @@ impl Rules<'_> {
         let mut special = Special::new(node.key, kind);
         fields.update("id", &mut special.id, Node::string);
         fields.update("name", &mut special.name, Node::label);
+        special.tags = fields.each("tags", Node::string);
+        if matches!(special.kind, SpecialKind::Berserk(_) | SpecialKind::Swarm { .. }) {
+            fields.update("stacks", &mut special.stacks, Node::flag);
+        }
         fields.update("active_on", &mut special.active_on, active_on);
         fields.update("applies_to", &mut special.applies_to, |node| {
             node.choice(&[
@@ -88,6 +92,9 @@ impl Rules<'_> {
         let mut ability = Ability::new(node.key, kind);
         fields.update("id", &mut ability.id, Node::string);
         fields.update("name", &mut ability.name, Node::label);
+        if matches!(ability.kind, AbilityKind::Heals { .. }) {
+            fields.update("regenerates", &mut ability.regenerates, Node::flag);
+        }
         ability.condition = when(&mut fields, &self.map);
         ability.auras = fields.each("aura", |node| self.aura(node));
         ability.affects_owner = fields.get("affects_owner").and_then(Node::flag).unwrap_or(ability.auras.is_empty());
@@ -167,6 +174,7 @@ fn modifier(fields: &mut Fields<'_>) -> Modifier {
     fields.update("cumulative", &mut modifier.cumulative, Node::flag);
     fields.update("stacks", &mut modifier.stacks, Node::flag);
     modifier.add = fields.int("add", SIGNED);
+    modifier.sub = fields.int("sub", SIGNED);
     modifier.multiply = fields.get("multiply").and_then(Node::number);
     modifier.divide = fields.get("divide").and_then(Node::number);
     modifier.base = fields.get("base").and_then(Node::range);

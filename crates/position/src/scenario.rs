@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use warcouncil_tactics::ranges::PERCENT;
 use warcouncil_tactics::{
-    Board, Cover, MAX_SIDES, MAX_UNITS, Position, Schedule, Setup, SetupError, Sharing, Side, SideId, TimeArea,
+    Board, Cover, Luck, MAX_SIDES, MAX_UNITS, Position, Schedule, Setup, SetupError, Sharing, Side, SideId, TimeArea,
     TimeOfDay,
 };
 
@@ -90,8 +90,7 @@ fn ground(source: &str, root: &mut Fields<'_>, options: &Options) -> Option<Grou
 }
 
 /// The keys that cannot be read without a map, but are no mistake when there is none.
-const OTHER_KEYS: &str =
-    "name turn to_move focus liminal_bonus liminal_penalty time time_area side special ability type unit unmodelled";
+const OTHER_KEYS: &str = "name turn opening_turn luck to_move focus liminal_bonus liminal_penalty time time_area side special ability type unit unmodelled";
 
 fn setup<'a>(root: &mut Fields<'a>, types: &Types<'a>, units: Option<Node<'a>>) -> Setup {
     let board = &types.rules.map.board;
@@ -108,6 +107,10 @@ fn setup<'a>(root: &mut Fields<'a>, types: &Types<'a>, units: Option<Node<'a>>) 
     setup.sides = listed.unwrap_or_else(|| vec![Side::default(); highest]);
     setup.to_move = SideId(root.int("to_move", 1..=setup.sides.len().min(MAX_SIDES) as i32).unwrap_or(1) as u8);
     setup.turn = root.int("turn", 1..=1_000_000).unwrap_or(1) as u32;
+    root.update("opening_turn", &mut setup.opening_turn, Node::flag);
+    root.update("luck", &mut setup.luck, |node| {
+        node.choice(&[("independent", Luck::Independent), ("biased", Luck::Biased)])
+    });
     root.update("name", &mut setup.name, Node::label);
     root.update("liminal_bonus", &mut setup.liminal_bonus, |node| node.int(PERCENT));
     root.update("liminal_penalty", &mut setup.liminal_penalty, Node::flag);
@@ -126,6 +129,7 @@ fn side(node: Node<'_>, board: &Board) -> Option<Side> {
     let mut side = Side::default();
     fields.update("name", &mut side.name, Node::label);
     fields.update("human", &mut side.human, Node::flag);
+    fields.update("skips_turns", &mut side.skips_turns, Node::flag);
     side.colour = fields.get("colour").and_then(Node::colour);
     side.teams = fields.each("team", Node::string);
     fields.update("fog", &mut side.fog, |node| cover(node, board));

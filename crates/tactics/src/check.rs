@@ -230,6 +230,7 @@ impl Ranges {
             self.number("a modifier's value", value, SIGNED)?;
         }
         self.number("a modifier's addition", modifier.add.unwrap_or(0), SIGNED)?;
+        self.number("a modifier's addition", modifier.sub.unwrap_or(0), SIGNED)?;
         let percent =
             |factor: Option<f64>| factor.map_or(100, |f| if f.is_nan() { i64::MAX } else { (f * 100.0) as i64 });
         self.within("a factor, in percent,", percent(modifier.multiply), -100_000..=100_000)?;

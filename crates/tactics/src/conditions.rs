@@ -1,6 +1,6 @@
 //! Evaluates conditions, abilities and light, also for units that are only supposed to stand somewhere.
 
-use crate::facts::UnitFacts;
+use crate::facts::{UnitFacts, is_light};
 use crate::grid::Cell;
 use crate::state::{BoardState, Piece, PieceId};
 use crate::tables::lit;
@@ -68,6 +68,13 @@ impl Need {
 /// Says who is on a cell, in place of the board state.
 pub(crate) type OccupantOracle<'a> = &'a dyn Fn(Cell, Need) -> Option<PieceId>;
 
+/// What specials make of a weapon's damage type.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct TypeChange<'a> {
+    pub replacement: Option<&'a String>,
+    pub alternative: Option<&'a String>,
+}
+
 /// What rules are evaluated against.
 #[derive(Clone, Copy)]
 pub(crate) struct RuleContext<'a> {
@@ -76,6 +83,8 @@ pub(crate) struct RuleContext<'a> {
     pub turns: usize,
     /// Units whose own cells override the board state: one that is on its way, or an attacker and a defender.
     pub fighters: &'a [UnitRef<'a>],
+    /// Of the attacker's weapon and the defender's.
+    pub type_changes: [TypeChange<'a>; 2],
     oracle: Option<OccupantOracle<'a>>,
     /// Set while the condition of a light is tested, which must not depend on that light.
     unlit: bool,
@@ -83,7 +92,7 @@ pub(crate) struct RuleContext<'a> {
 
 impl<'a> RuleContext<'a> {
     pub fn new(state: &'a BoardState, turns: usize) -> Self {
-        Self { state, turns, fighters: &[], oracle: None, unlit: false }
+        Self { state, turns, fighters: &[], type_changes: Default::default(), oracle: None, unlit: false }
     }
 
     pub fn with_fighters<'b>(self, fighters: &'b [UnitRef<'b>]) -> RuleContext<'b>
@@ -114,20 +123,8 @@ impl<'a> RuleContext<'a> {
         if self.unlit {
             return base;
         }
-        let mut lights = Vec::new();
-        for near in self.state.tables.grid.around(cell).into_iter().chain([cell]) {
-            let Some(owner) = self.unit_on(near, Need::Light) else { continue };
-            if !owner.facts.illuminates || owner.piece.is(Status::Petrified) {
-                continue;
-            }
-            for ability in &owner.unit.abilities {
-                if let AbilityKind::Illuminates { light, limit } = ability.kind
-                    && (Self { unlit: true, ..*self }).holds(&ability.condition, &owner, None)
-                {
-                    lights.push((light, limit));
-                }
-            }
-        }
+        let sources = self.state.tables.grid.around(cell).into_iter().chain([cell]);
+        let lights: Vec<(i32, i32)> = sources.filter_map(|near| self.light_from(near)).collect();
         // The weaker of light and darkness counts in full; only the stronger is held to its limit.
         let (darkest, brightest) =
             lights.iter().fold((0, 0), |(low, high), &(light, _)| (light.min(low), light.max(high)));
@@ -135,6 +132,43 @@ impl<'a> RuleContext<'a> {
         let start = base + if darker { brightest } else { darkest };
         let results = lights.iter().map(|&(light, limit)| lit(start, light, limit));
         results.fold(base, if darker { i32::min } else { i32::max })
+    }
+
+    /// The light that the unit on a cell gives, and its limit. Its brightest and its darkest ability are added.
+    #[inline]
+    fn light_from(&self, cell: Cell) -> Option<(i32, i32)> {
+        let is_shared = self.state.tables.shared_light;
+        let source = self.unit_on(cell, if is_shared { Need::Identity } else { Need::Light })?;
+        if !is_shared && !source.facts.illuminates || source.piece.is(Status::Petrified) {
+            return None;
+        }
+        let (unlit, mut lights) = (Self { unlit: true, ..*self }, Vec::new());
+        let visit = |ability: &Ability, _: &UnitRef| {
+            if let AbilityKind::Illuminates { light, limit } = ability.kind {
+                lights.push((light, limit));
+            }
+        };
+        if is_shared {
+            unlit.abilities(&source, Need::Light, is_light, visit);
+        } else {
+            unlit.own_abilities(&source, is_light, visit);
+        }
+        let sum = lights.iter().map(|it| it.0).max()?.max(0) + lights.iter().map(|it| it.0).min()?.min(0);
+        let limits = lights.iter().filter(|it| (it.0 < 0) == (sum < 0)).map(|it| it.1);
+        Some((sum, if sum < 0 { limits.min()? } else { limits.max()? }))
+    }
+
+    fn own_abilities(
+        &self,
+        subject: &UnitRef<'a>,
+        wanted: impl Fn(&AbilityKind) -> bool,
+        mut visit: impl FnMut(&'a Ability, &UnitRef<'a>),
+    ) {
+        for ability in &subject.unit.abilities {
+            if ability.affects_owner && wanted(&ability.kind) && self.holds(&ability.condition, subject, None) {
+                visit(ability, subject);
+            }
+        }
     }
 
     /// Visits each `wanted` ability that acts on `subject`, with its owner. Neighbours must meet the need.
@@ -145,11 +179,7 @@ impl<'a> RuleContext<'a> {
         wanted: impl Fn(&AbilityKind) -> bool,
         mut visit: impl FnMut(&'a Ability, &UnitRef<'a>),
     ) {
-        for ability in &subject.unit.abilities {
-            if ability.affects_owner && wanted(&ability.kind) && self.holds(&ability.condition, subject, None) {
-                visit(ability, subject);
-            }
-        }
+        self.own_abilities(subject, &wanted, &mut visit);
         for (direction, cell) in Direction::ALL.into_iter().zip(self.state.tables.grid.around(subject.piece.cell)) {
             let Some(owner) = self.unit_on(cell, need).filter(|owner| !owner.piece.is(Status::Petrified)) else {
                 continue;
@@ -206,10 +236,17 @@ impl<'a> RuleContext<'a> {
                 self.role(subject).is_some_and(|role| self.holds(part, &self.fighters[1 - role], Some(subject)))
             }
             Condition::Attacking => self.role(subject) == Some(0),
+            Condition::Armed => subject.weapon.is_some(),
             Condition::WeaponNamed(names) => weapon_is(&|weapon| names.contains(&weapon.name)),
             Condition::WeaponRange(ranges) => weapon_is(&|weapon| ranges.contains(&weapon.range)),
-            Condition::WeaponType(types) => weapon_is(&|weapon| types.contains(&weapon.damage_type)),
-            Condition::WeaponSpecial(ids) => weapon_is(&|weapon| weapon.specials.iter().any(|it| ids.contains(&it.id))),
+            Condition::WeaponType(types) => weapon_is(&|weapon| {
+                let change = self.role(subject).map(|role| self.type_changes[role]).unwrap_or_default();
+                types.contains(change.replacement.unwrap_or(&weapon.damage_type))
+                    || change.alternative.is_some_and(|name| types.contains(name))
+            }),
+            Condition::WeaponSpecial(ids) => weapon_is(&|weapon| {
+                weapon.specials.iter().flat_map(|it| it.tags.iter().chain([&it.id])).any(|label| ids.contains(label))
+            }),
         }
     }
 

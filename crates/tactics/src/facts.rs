@@ -52,6 +52,8 @@ pub(crate) struct UnitFacts {
     /// Whether the condition of one of its skirmisher or teleport abilities, own or shared, tests a unit's neighbours.
     pub movement_tests_neighbours: bool,
     pub illuminates: bool,
+    /// Whether it makes its neighbours illuminate.
+    pub shares_light: bool,
     pub feeds: bool,
     pub plagues: bool,
     pub audience: Audience,
@@ -89,7 +91,8 @@ impl UnitFacts {
             shares_skirmish: shares(AbilityKind::Skirmisher),
             shares_teleport: shares(AbilityKind::Teleport),
             movement_tests_neighbours: unit.abilities.iter().any(is_movement_that_tests_neighbours),
-            illuminates: any(|kind| matches!(kind, AbilityKind::Illuminates { .. })),
+            illuminates: any(is_light),
+            shares_light: (unit.abilities.iter()).any(|it| is_light(&it.kind) && !it.auras.is_empty()),
             feeds: any(|kind| matches!(kind, AbilityKind::Feeding)),
             plagues: unit.weapons.iter().flat_map(|weapon| &weapon.specials).any(|it| it.kind == SpecialKind::Plague),
             audience: audience(unit),
@@ -135,6 +138,10 @@ pub(crate) fn acts_in_fights(kind: &AbilityKind) -> bool {
     }
 }
 
+pub(crate) fn is_light(kind: &AbilityKind) -> bool {
+    matches!(kind, AbilityKind::Illuminates { .. })
+}
+
 fn has(unit: &Unit, kind: &AbilityKind) -> Has {
     let when = |ability: &Ability| if ability.condition == Condition::Always { Has::Always } else { Has::Sometimes };
     let own = unit.abilities.iter().filter(|ability| ability.kind == *kind && ability.affects_owner);
@@ -154,8 +161,7 @@ fn audience(unit: &Unit) -> Audience {
 /// Each condition that a fight may test, with the name of its rule.
 fn combat_conditions(unit: &Unit) -> impl Iterator<Item = (&str, &Condition)> {
     let of_weapons = unit.weapons.iter().flat_map(|weapon| &weapon.specials);
-    let abilities = (unit.abilities.iter())
-        .filter(|ability| acts_in_fights(&ability.kind) || matches!(ability.kind, AbilityKind::Illuminates { .. }));
+    let abilities = (unit.abilities.iter()).filter(|ability| acts_in_fights(&ability.kind) || is_light(&ability.kind));
     let of_abilities = abilities.flat_map(|ability| {
         let special = if let AbilityKind::Special(special) = &ability.kind { Some(&special.condition) } else { None };
         let conditions = ability.auras.iter().map(|aura| &aura.condition).chain([&ability.condition]).chain(special);
@@ -193,6 +199,7 @@ fn condition_radius(condition: &Condition) -> u32 {
         | Condition::LowerLevel
         | Condition::Opponent(_)
         | Condition::Attacking
+        | Condition::Armed
         | Condition::WeaponNamed(_)
         | Condition::WeaponRange(_)
         | Condition::WeaponType(_)

@@ -84,9 +84,9 @@ pub use kill::answer::{Attack, AttackOdds, Attacker, Attackers, Danger, Kill, Pr
 pub use kill::settings::{PruningRule, SearchSettings};
 pub use limits::Limits;
 pub use model::{
-    Ability, AbilityKind, ActiveOn, Alignment, Amount, AppliesTo, Aura, Board, Condition, Cover, Footing, Modifier,
-    Note, PoisonCare, Relation, Schedule, Setup, Sharing, Side, SideId, Special, SpecialKind, Status, Statuses,
-    Terrain, TerrainId, TimeArea, TimeOfDay, Topic, Unit, Weapon,
+    Ability, AbilityKind, ActiveOn, Alignment, Amount, AppliesTo, Aura, Board, Condition, Cover, Footing, Luck,
+    Modifier, Note, PoisonCare, Relation, Schedule, Setup, Sharing, Side, SideId, Special, SpecialKind, Status,
+    Statuses, Terrain, TerrainId, TimeArea, TimeOfDay, Topic, Unit, Weapon,
 };
 pub use position::Position;
 pub use reach::{Destination, Move, Moves, Reach};

@@ -3,6 +3,7 @@
 use crate::grid::Cell;
 use crate::paths::{Step, Walk};
 use crate::state::{BoardState, PieceId};
+use crate::turn::refill;
 use crate::warning::WarningCollector;
 use crate::{Error, Hex, Topic, View, Warning};
 
@@ -89,7 +90,10 @@ impl View {
 
     pub(crate) fn moves_to_plan_with(&self, id: PieceId) -> i32 {
         let piece = self.state.piece(id);
-        if piece.side == self.to_move() || self.has_moved(id) { piece.moves } else { self.state.unit(id).max_moves }
+        if piece.side == self.to_move() || self.has_moved(id) {
+            return piece.moves;
+        }
+        refill(&self.state, id, usize::from(piece.side < self.to_move())).moves
     }
 
     /// The notes of a unit, and of the units and terrain on and beside its way.

@@ -21,6 +21,8 @@ pub(crate) struct Tables {
     pub shared_teleport: bool,
     /// Whether the condition of one of those abilities tests a unit's neighbours.
     pub shared_movement_tests_neighbours: bool,
+    /// Whether any unit makes its neighbours illuminate.
+    pub shared_light: bool,
     /// Whether any rule of combat depends on hit points.
     pub has_thresholds: bool,
     /// Whether any terrain has a note.
@@ -55,6 +57,7 @@ impl Tables {
             shared_movement_tests_neighbours: facts
                 .iter()
                 .any(|facts| facts.shares_movement() && facts.movement_tests_neighbours),
+            shared_light: facts.iter().any(|facts| facts.shares_light),
             has_thresholds: facts.iter().any(UnitFacts::has_thresholds),
             noted_terrain: setup.board.terrains.iter().any(|terrain| !terrain.notes.is_empty()),
             facts,

@@ -59,6 +59,7 @@ impl TurnOrder {
             return Self { turns: vec![now], attacks: vec![0] };
         }
         let active = state.on_board().map(|id| state.piece(id)).filter(|piece| !piece.is(Status::Petrified));
+        let active = active.filter(|piece| !skips_turns(state, piece.side));
         let threats = tables.enemies_of(victim) & active.fold(0, |sides, piece| sides | 1 << piece.side.index());
         let mut turn_order = Self { turns: vec![now], attacks: Vec::new() };
         let mut turn = now.next(state);
@@ -90,19 +91,59 @@ impl TurnOrder {
     }
 }
 
+/// The side to move has its turn, whatever the setup says of it.
+fn skips_turns(state: &BoardState, side: SideId) -> bool {
+    state.tables.setup.sides[side.index()].skips_turns && side != state.tables.setup.to_move
+}
+
+/// What a unit has when its turn begins.
+pub(crate) struct Refill {
+    pub moves: i32,
+    pub attacks: i32,
+}
+
+/// What a unit has when its side's turn begins, so many turns from now.
+pub(crate) fn refill(state: &BoardState, id: PieceId, turns: usize) -> Refill {
+    let unit = state.unit(id);
+    if state.tables.setup.opening_turn && turns == 0 {
+        Refill { moves: unit.moves, attacks: unit.attacks_left }
+    } else {
+        Refill { moves: unit.max_moves, attacks: unit.max_attacks }
+    }
+}
+
 /// What one piece undergoes when the turn of `ended` gives way to `begun`.
 fn pass(state: &mut BoardState, id: PieceId, ended: SideId, begun: Turn) {
-    let (healing, unit) = (Healing::new(state, id, begun), state.unit(id));
-    let (max_hp, max_moves, max_attacks) = (unit.max_hp, unit.max_moves, unit.max_attacks);
+    let (healing, refill, unit) = (Healing::new(state, id, begun), refill(state, id, begun.turns), state.unit(id));
+    let (max_hp, max_moves, has_turns) = (unit.max_hp, unit.max_moves, !skips_turns(state, unit.side));
     let piece = state.piece_mut(id);
     let (hp, poisoned) = healing.apply(piece.hp, max_hp, piece.is(Status::Poisoned));
     piece.hp = hp;
     piece.statuses.set(Status::Poisoned, poisoned);
-    if piece.side == ended {
+    if has_turns && piece.side == ended {
         piece.statuses.set(Status::Slowed, false);
     }
-    if piece.side == begun.side {
-        (piece.moves, piece.attacks_left) = (max_moves, max_attacks);
+    if has_turns && piece.side == begun.side {
+        (piece.moves, piece.attacks_left) = (refill.moves, refill.attacks);
+        // It will have rested if it ends this turn with full moves.
+        piece.statuses.set(Status::Resting, refill.moves == max_moves);
+    }
+}
+
+/// The best healing and the worst harm among some amounts. Only those two count.
+#[derive(Clone, Copy, Default)]
+struct Extremes {
+    best: i32,
+    worst: i32,
+}
+
+impl Extremes {
+    fn with(self, amount: i32) -> Self {
+        Self { best: self.best.max(amount), worst: self.worst.min(amount) }
+    }
+
+    fn sum(self) -> i32 {
+        self.best + self.worst
     }
 }
 
@@ -116,31 +157,42 @@ pub(crate) struct Healing {
 }
 
 impl Healing {
-    /// Terrain, rest, poison and a unit's own abilities act on its own turn, and a healer on the healer's.
+    /// Terrain, rest, poison and regeneration act on its own turn, and a healer on the healer's.
     pub fn new(state: &BoardState, id: PieceId, turn: Turn) -> Self {
         let patient = UnitRef::new(state, id);
         let piece = patient.piece;
-        if piece.is(Status::Unhealable) || piece.is(Status::Petrified) {
+        if piece.is(Status::Unhealable) || piece.is(Status::Petrified) || skips_turns(state, turn.side) {
             return Self::default();
         }
         let own_turn = piece.side == turn.side;
         let ground = if own_turn { state.tables.terrain_at(piece.cell).map_or(0, |terrain| terrain.heals) } else { 0 };
-        let (mut healing, mut care) = (ground, if ground > 0 { PoisonCare::Cures } else { PoisonCare::Nothing });
+        let mut care = if ground > 0 { PoisonCare::Cures } else { PoisonCare::Nothing };
+        let (mut regenerated, mut tended) = (Extremes::default(), Extremes::default());
         let heals = |kind: &AbilityKind| matches!(kind, AbilityKind::Heals { .. });
         RuleContext::new(state, turn.turns).abilities(&patient, Need::Identity, heals, |ability, healer| {
             let AbilityKind::Heals { amount, poison } = ability.kind else { return };
-            if healer.piece.side == turn.side {
-                (healing, care) = (healing.max(amount), care.max(poison));
+            if ability.regenerates {
+                if own_turn {
+                    (regenerated, care) = (regenerated.with(amount), care.max(poison));
+                }
+            } else if healer.piece.side == turn.side {
+                (tended, care) = (tended.with(amount), care.max(poison));
             } else if !state.tables.are_enemies(healer.piece.side, turn.side) {
                 care = care.max(poison.min(PoisonCare::Slows));
             }
         });
+        let healing = Extremes::default().with(ground).with(regenerated.sum()).with(tended.sum()).sum();
         Self {
             rest: if own_turn && (piece.is(Status::Resting) || piece.is(Status::Healthy)) { REST_HEALING } else { 0 },
             amount: healing,
             cures: care == PoisonCare::Cures,
             poison_damage: if own_turn && care == PoisonCare::Nothing { POISON_DAMAGE } else { 0 },
         }
+    }
+
+    /// The most hit points that it can take from a unit.
+    pub fn most_harm(self) -> i32 {
+        self.poison_damage.max(-self.amount)
     }
 
     /// The hit points afterwards, and whether the unit is still poisoned.

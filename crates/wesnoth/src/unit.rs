@@ -8,9 +8,7 @@ mod types;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use warcouncil_tactics::{
-    ActiveOn, AppliesTo, Board, Condition, Hex, Note, SideId, SpecialKind, Status, Topic, Unit, Weapon,
-};
+use warcouncil_tactics::{Board, Hex, Note, SideId, Status, Topic, Unit};
 use warcouncil_wml::Node;
 
 use self::draft::Draft;
@@ -114,7 +112,9 @@ impl<'a> Builder<'a> {
         let complete = self.rules.series < Series::V1_16
             && saved.get("max_hitpoints").is_some()
             && saved.child("movement_costs").is_some();
-        let kind = self.resolve(saved.text("type"), saved).or_else(|| complete.then(Rc::default))?;
+        // A variation with an id of its own is saved under that id, and names the type that holds it.
+        let holder = saved.filled("parent_type").unwrap_or(saved.text("type"));
+        let kind = self.resolve(holder, saved).or_else(|| complete.then(Rc::default))?;
         let mut draft = self.modified(saved.text("type"), &kind, saved, (side, at));
         if complete {
             draft.forget_type();
@@ -211,8 +211,10 @@ impl<'a> Builder<'a> {
         for attack in &attacks {
             let mut weapon = attack.weapon.clone();
             let specials = attack.specials.iter();
-            weapon.specials = specials.map(|rule| self.rules.special(rule, &mut weapon.notes)).collect();
-            weapon.damage_type = settled_type(&weapon).unwrap_or(&weapon.damage_type).clone();
+            weapon.specials = specials.flat_map(|rule| self.rules.specials(rule, &mut weapon.notes)).collect();
+            if !attack.reaches_neighbours {
+                (weapon.attacks, weapon.defends) = (false, false);
+            }
             unit.weapons.push(weapon);
         }
         for rule in abilities.iter().filter(|rule| !is_idle(rule, &abilities[..abilities.len().min(100)])) {
@@ -220,18 +222,6 @@ impl<'a> Builder<'a> {
         }
         unit
     }
-}
-
-/// The damage type that a special gives the weapon in every fight. Filters see it in place of the weapon's own.
-fn settled_type(weapon: &Weapon) -> Option<&String> {
-    weapon.specials.iter().find_map(|special| {
-        let always = (special.applies_to, special.active_on, &special.condition)
-            == (AppliesTo::Owner, ActiveOn::Both, &Condition::Always);
-        match &special.kind {
-            SpecialKind::DamageType { replacement, .. } if always => replacement.as_ref(),
-            _ => None,
-        }
-    })
 }
 
 /// Whether the unit may take an `[advancement]` now.

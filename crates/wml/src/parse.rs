@@ -83,6 +83,13 @@ impl<'a> Parser<'a> {
         if word.is_empty() { Err(self.unexpected(expected)) } else { Ok(word) }
     }
 
+    /// Passes over a key, which may be several words.
+    fn key(&mut self, expected: &'static str) -> Result<(), Fault> {
+        self.word(expected)?;
+        self.take_while(|byte| is_word(byte) || matches!(byte, b' ' | b'\t'));
+        Ok(())
+    }
+
     fn count(&mut self, items: usize) -> Result<(), Fault> {
         self.items += items;
         if self.items > Limit::Items.most() { Err((self.at, ErrorKind::TooLarge(Limit::Items))) } else { Ok(()) }
@@ -145,9 +152,9 @@ impl<'a> Parser<'a> {
     /// Reads `key=value` or `key,key=value,value`. The last key takes all the values that are left.
     fn attribute(&mut self, mut node: Option<&mut Node>) -> Result<(), Fault> {
         let start = self.at;
-        self.word("[tag] / key=value")?;
+        self.key("[tag] / key=value")?;
         while self.eat(b',') {
-            self.word("key")?;
+            self.key("key")?;
         }
         let mut keys = &self.text[start..self.at];
         if !self.eat(b'=') {
@@ -158,7 +165,12 @@ impl<'a> Parser<'a> {
             self.read_value(comma.is_some())?;
             if let Some(node) = node.as_deref_mut() {
                 self.count(1)?;
-                node.append(keys[..comma.unwrap_or(keys.len())].trim_ascii(), &self.value);
+                let key = keys[..comma.unwrap_or(keys.len())].trim_ascii();
+                if key.bytes().all(is_word) {
+                    node.append(key, &self.value);
+                } else {
+                    node.append(&key.split_ascii_whitespace().collect::<Vec<_>>().join(" "), &self.value);
+                }
             }
             let Some(comma) = comma else { return Ok(()) };
             keys = &keys[comma + 1..];

@@ -83,9 +83,10 @@ impl Node {
 
     /// Lays `other` over this node, as the game does for a unit's variations: attributes are replaced, the n-th
     /// child of a name is merged into the n-th child of that name (or removes it, with `__remove=yes`), and the
-    /// rest are appended.
+    /// rest are appended. `add_to_KEY` adds to the number in `KEY`, and `concat_to_KEY` to its text.
     pub fn merge(&mut self, other: &Node) {
-        self.attributes.extend_from_slice(&other.attributes);
+        let merged: Vec<_> = other.attributes().map(|(key, value)| self.merged_attribute(key, value)).collect();
+        self.attributes.extend(merged);
         self.sort_attributes();
         let mut used = vec![false; other.children.len()];
         let mut partners: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
@@ -99,6 +100,17 @@ impl Node {
             !matches!(other.children[index].text("__remove"), "yes" | "true")
         });
         self.children.extend(other.children.iter().zip(used).filter(|(_, used)| !used).map(|(child, _)| child.clone()));
+    }
+
+    fn merged_attribute(&self, key: &str, value: &str) -> (Box<str>, Box<str>) {
+        let number = |text: &str| text.parse().unwrap_or(0.0_f64);
+        if let Some(key) = key.strip_prefix("add_to_") {
+            (key.into(), (number(self.text(key)) + number(value)).to_string().into())
+        } else if let Some(key) = key.strip_prefix("concat_to_") {
+            (key.into(), [self.text(key), value].concat().into())
+        } else {
+            (key.into(), value.into())
+        }
     }
 
     fn position(&self, key: &str) -> Result<usize, usize> {

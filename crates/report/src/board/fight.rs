@@ -42,8 +42,9 @@ fn agreement(lang: Lang, as_game: bool, other: Option<&Fight>) -> String {
         "击杀 {kills}，阵亡 {dies}，平均生命值 {ours:.1} 对 {theirs:.1}"
     );
     let why = lang.pick(
-        "It stops berserk early, counts a level-up as healing, and misjudges drain in a fight with petrify.",
-        "游戏会提前结束狂暴的计算，把升级算作回满生命，并会算错有石化的战斗中的吸血。",
+        "It stops berserk early, counts a level-up as healing, misjudges drain in a fight with petrify, and overlooks \
+         biased dice and rules that switch during the fight.",
+        "游戏会提前结束狂暴的计算，把升级算作回满生命，算错有石化的战斗中的吸血，并忽略有偏骰子和战斗中途切换的规则。",
     );
     if as_game {
         tr!(

@@ -1,6 +1,8 @@
 //! The exact odds of one fight.
 
 pub(crate) mod answer;
+mod biased;
+mod meter;
 mod modifier;
 mod solver;
 mod weapon_choice;
@@ -21,8 +23,10 @@ pub(crate) use weapon_table::{FighterStart, WeaponTable, experience_from};
 
 use crate::conditions::{RuleContext, UnitRef};
 use crate::grid::Cell;
+use crate::limits::Clock;
 use crate::paths::Walk;
 use crate::state::PieceId;
+use crate::turn::refill;
 use crate::warning::WarningCollector;
 use crate::{Error, Note, Source, Topic, View, Warning};
 
@@ -113,8 +117,11 @@ impl<'a> FightQuery<'a> {
 
     fn cells_in_reach(&self) -> Result<Vec<Cell>, Error> {
         let (state, id) = (self.context.state, self.attacker.id);
-        let moves =
-            if self.request.next_turn { self.attacker.unit.max_moves } else { self.view.moves_to_plan_with(id) };
+        let moves = if self.request.next_turn {
+            refill(state, id, self.context.turns).moves
+        } else {
+            self.view.moves_to_plan_with(id)
+        };
         let mut cells = state.tables.grid.around(self.defender.piece.cell).to_vec();
         Walk::new(state, id, moves, self.context.turns).run(|steps| {
             cells.retain(|&cell| state.occupant(cell).is_none() && steps.has(cell));
@@ -140,8 +147,8 @@ impl<'a> FightQuery<'a> {
             for &weapon in &weapons {
                 let Ok(weapon_table) = self.weapon_table(cell, weapon, |_, _| {}) else { continue };
                 let summaries = SOLVER.with_borrow_mut(|solver| {
-                    let (by_hp, _) = solver.choose(&weapon_table, &self.starts);
-                    solver.resolve(by_hp, &self.starts);
+                    let (by_hp, _) = solver.choose(&weapon_table, &self.starts, Clock::UNLIMITED);
+                    solver.resolve(by_hp, &self.starts, Clock::UNLIMITED);
                     solver.ends.each_ref().map(|ends| FighterSummary::new(ends))
                 });
                 let wins = best.as_ref().is_none_or(|(best_cell, _, best_summaries)| {
@@ -175,7 +182,7 @@ impl<'a> FightQuery<'a> {
         let mut explained: SmallVec<[_; 2]> = SmallVec::new();
         let weapon_table = self.weapon_table(from, weapon, |reply, steps| explained.push((reply, steps)))?;
         SOLVER.with_borrow_mut(|solver| {
-            let (by_hp, is_toss_up) = solver.choose(&weapon_table, &self.starts);
+            let (by_hp, is_toss_up) = solver.choose(&weapon_table, &self.starts, Clock::UNLIMITED);
             let pair = by_hp.at(self.starts.map(|start| start.hp));
             let reply = pair[1].weapon.map(usize::from);
             let steps =
@@ -184,11 +191,11 @@ impl<'a> FightQuery<'a> {
                 self.fighter(role, from, &pair[role], steps[role], &ends[role])
             };
             let fighters = |ends: &[Vec<FightEnd>; 2]| (fighter(0, ends), fighter(1, ends));
-            let may_differ = solver.predict(by_hp, &self.starts);
+            let may_differ = solver.predict(by_hp, &self.starts, Clock::UNLIMITED);
             let as_game = self.request.as_game.then(|| fighters(&solver.ends));
             let predicted = may_differ.then(|| solver.ends.each_ref().map(|ends| Distribution::of(ends)));
             if may_differ || as_game.is_none() && self.starts.iter().any(|start| start.levels_up[1]) {
-                solver.resolve(by_hp, &self.starts);
+                solver.resolve(by_hp, &self.starts, Clock::UNLIMITED);
             }
             let (attacker, defender) = as_game.unwrap_or_else(|| fighters(&solver.ends));
             let is_true = |role: usize, hp: &Distribution| match self.request.as_game {

@@ -1,5 +1,7 @@
 //! How several modifiers act together on one number.
 
+use smallvec::SmallVec;
+
 use crate::{Amount, Modifier};
 
 /// No result is larger, so that later products cannot overflow.
@@ -25,15 +27,42 @@ pub(super) fn apply<'a>(base: i32, modifiers: impl Iterator<Item = InForce<'a>> 
     if modifiers.clone().next().is_none() {
         return base;
     }
-    let hundredths = |factor: f64| (factor * 100.0 + 1e-6 * factor.signum()) as i32;
-    let mut value = replaced(base, modifiers.clone());
-    highest_of_each_id(modifiers.clone(), |modifier| modifier.add, |added| value += f64::from(added));
-    // Whole numbers until the one division, so that a product that should be whole is.
-    let (mut above, mut below) = (1.0, 1.0);
-    let mut scale = |by: i32, over: i32| (above, below) = (above * f64::from(by), below * f64::from(over));
-    highest_of_each_id(modifiers.clone(), |modifier| modifier.multiply.map(hundredths), |factor| scale(factor, 100));
-    highest_of_each_id(modifiers, |modifier| modifier.divide.map(hundredths), |divisor| scale(100, divisor));
-    (value * above / below).clamp(-MAX_RESULT, MAX_RESULT) as i32
+    let mut by_id: SmallVec<[Changes; 4]> = SmallVec::new();
+    for it in modifiers.clone() {
+        let place = by_id.binary_search_by_key(&it.id, |changes| changes.id).unwrap_or_else(|place| {
+            by_id.insert(place, Changes { id: it.id, ..Changes::default() });
+            place
+        });
+        by_id[place].take_in(it.modifier);
+    }
+    // The game's rounding errors show in the result, so these are its steps, with the factors in the order of their ids.
+    let product = |pick: fn(&Changes) -> Option<i32>| -> f64 {
+        by_id.iter().filter_map(pick).map(|hundredths| f64::from(hundredths) / 100.0).product()
+    };
+    let added: f64 = by_id.iter().filter_map(|changes| changes.summand).map(f64::from).sum();
+    let value = (replaced(base, modifiers) + added) * product(|it| it.factor) / product(|it| it.divisor);
+    value.clamp(-MAX_RESULT, MAX_RESULT) as i32
+}
+
+/// What counts of the modifiers that share an id. The factor and the divisor are in hundredths.
+#[derive(Default)]
+struct Changes<'a> {
+    id: &'a str,
+    summand: Option<i32>,
+    factor: Option<i32>,
+    divisor: Option<i32>,
+}
+
+impl Changes<'_> {
+    fn take_in(&mut self, modifier: &Modifier) {
+        let hundredths = |factor: f64| (factor * 100.0) as i32;
+        self.summand = self.summand.max(modifier.add);
+        if let Some(sub) = modifier.sub {
+            self.summand = Some(self.summand.map_or(-sub, |summand| summand.min(-sub)));
+        }
+        self.factor = self.factor.max(modifier.multiply.map(hundredths));
+        self.divisor = self.divisor.max(modifier.divide.map(hundredths));
+    }
 }
 
 /// The base after every `set`.
@@ -56,18 +85,15 @@ fn replaced<'a>(base: i32, modifiers: impl Iterator<Item = InForce<'a>>) -> f64 
     span.map(|(lowest, highest)| stacked(lowest).min(0.0) + stacked(highest).max(0.0)).or(stack).unwrap_or(base.into())
 }
 
-fn highest_of_each_id<'a>(
-    modifiers: impl Iterator<Item = InForce<'a>> + Clone,
-    value: impl Fn(&Modifier) -> Option<i32>,
-    mut count: impl FnMut(i32),
-) {
-    for (index, it) in modifiers.clone().enumerate() {
-        let Some(own) = value(it.modifier) else { continue };
-        let beats = |(other_index, other): (usize, InForce<'a>)| {
-            other_index != index && other.id == it.id && (value(other.modifier), index) > (Some(own), other_index)
-        };
-        if !modifiers.clone().enumerate().any(beats) {
-            count(own);
+/// The highest of the values that do not stack, plus all that do; none if there are no values.
+pub(super) fn highest_and_stacked(values: impl Iterator<Item = (i32, bool)>) -> Option<i32> {
+    let (mut highest, mut stack): (Option<i32>, Option<i32>) = (None, None);
+    for (value, stacks) in values {
+        if stacks {
+            stack = Some(stack.unwrap_or(0).saturating_add(value));
+        } else {
+            highest = highest.max(Some(value));
         }
     }
+    highest.map(|highest| highest.saturating_add(stack.unwrap_or(0))).or(stack)
 }

@@ -2,19 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
+use super::biased::BiasedChain;
+use super::meter::{Meter, WORK_PER_NEW_STATE, WORK_PER_STATE};
 use super::weapon_stats::{HitEffects, WeaponStats};
 use super::weapon_table::{FighterStart, PairsByHp, rounds};
+use crate::Luck;
+use crate::limits::Clock;
 
 /// Berserk rounds stop when the chance that the fight goes on is too small to change any other figure.
-const NEGLIGIBLE: f64 = 1e-17;
+pub(super) const NEGLIGIBLE: f64 = 1e-17;
 /// The game stops a berserk prediction when the chance that the fight goes on is no more than this.
 const GAME_CUT_OFF: f64 = 0.01;
-
-/// The steps of arithmetic that one question about a fight may take: a few seconds.
-const MAX_WORK: u64 = 3_000_000_000;
-/// What it counts as to carry one state through a strike, and to find a new one. The second bounds the memory.
-const WORK_PER_STATE: u64 = 10;
-const WORK_PER_NEW_STATE: u64 = 800;
 
 /// One way for a fight to end, for one of the fighters. Several ends may be alike.
 #[derive(Clone, Copy, Debug)]
@@ -71,11 +69,11 @@ impl OddsModel {
 }
 
 /// Who strikes when.
-struct StrikeOrder {
+pub(super) struct StrikeOrder {
     /// The role that strikes first.
     first: usize,
-    strikes: [i32; 2],
-    rounds: i32,
+    pub strikes: [i32; 2],
+    pub rounds: i32,
 }
 
 impl StrikeOrder {
@@ -89,7 +87,7 @@ impl StrikeOrder {
 
     /// Calls `strike` with the striker of each strike of one round.
     #[inline]
-    fn round(&self, mut strike: impl FnMut(usize)) {
+    pub fn round(&self, mut strike: impl FnMut(usize)) {
         for number in 0..self.strikes[0].max(self.strikes[1]) {
             for role in [self.first, 1 - self.first] {
                 if number < self.strikes[role] {
@@ -109,22 +107,22 @@ pub(crate) struct FightSolver {
     pub cut_short: bool,
     hit_counts: [HitCounts; 2],
     graph: StateGraph,
-    /// The steps of arithmetic since they were last taken.
-    work: u64,
+    biased: BiasedChain,
+    meter: Meter,
 }
 
 impl FightSolver {
-    /// The steps of arithmetic since the last call; none if they were too many, so that the ends are worthless.
+    /// The steps of arithmetic since the last call; none if they were too many or the time ran out, so that the ends
+    /// are worthless.
     pub fn take_work(&mut self) -> Option<u64> {
-        let work = std::mem::take(&mut self.work);
-        if self.graph.nodes.capacity() > 1 << 16 {
-            self.graph = StateGraph::default();
-            self.ends = [Vec::new(), Vec::new()];
+        let work = self.meter.take();
+        if self.graph.nodes.capacity().max(self.biased.capacity()) > 1 << 16 {
+            *self = Self::default();
         }
-        (work <= MAX_WORK).then_some(work)
+        work
     }
 
-    pub(super) fn run(&mut self, by_hp: PairsByHp, starts: &[FighterStart; 2], model: OddsModel) {
+    pub(super) fn run(&mut self, by_hp: PairsByHp, starts: &[FighterStart; 2], model: OddsModel, clock: Clock) {
         let pair = by_hp.at(starts.map(|start| start.hp));
         let order = StrikeOrder::new(pair, starts);
         for ends in &mut self.ends {
@@ -136,10 +134,14 @@ impl FightSolver {
             let victim = &pair[1 - role];
             heals || slows && !starts[1 - role].slowed && victim.damage[0] != victim.damage[1]
         };
-        let rounds = if by_hp.is_constant() && !changes_later_strikes(0) && !changes_later_strikes(1) {
-            self.count_hits(pair, starts, &order, model.cut_off())
+        let rounds = if by_hp.luck == Luck::Biased {
+            self.biased.run(by_hp, starts, &order, |work| self.meter.spend(work, clock));
+            self.biased.report(&mut self.ends);
+            order.rounds
+        } else if by_hp.is_constant() && !changes_later_strikes(0) && !changes_later_strikes(1) {
+            self.count_hits(pair, starts, &order, model.cut_off(), clock)
         } else {
-            let rounds = self.graph.run(by_hp, starts, &order, model, &mut self.work);
+            let rounds = self.graph.run(by_hp, starts, &order, model, |work| self.meter.spend(work, clock));
             self.graph.report(&mut self.ends);
             rounds
         };
@@ -156,6 +158,7 @@ impl FightSolver {
         starts: &[FighterStart; 2],
         order: &StrikeOrder,
         cut_off: f64,
+        clock: Clock,
     ) -> i32 {
         for (role, counts) in self.hit_counts.iter_mut().enumerate() {
             let damage = pair[1 - role].damage[usize::from(starts[1 - role].slowed)];
@@ -163,10 +166,10 @@ impl FightSolver {
         }
         let [attacker, defender] = &mut self.hit_counts;
         let mut rounds = 0;
-        while rounds < order.rounds && attacker.standing() * defender.standing() > cut_off && self.work <= MAX_WORK {
+        while rounds < order.rounds && attacker.standing() * defender.standing() > cut_off && !self.meter.is_spent() {
             order.round(|role| if role == 0 { defender.strike(attacker) } else { attacker.strike(defender) });
-            self.work +=
-                (attacker.hits.len() + defender.hits.len()) as u64 * (order.strikes[0] + order.strikes[1]) as u64;
+            let strikes = (order.strikes[0] + order.strikes[1]) as u64;
+            self.meter.spend((attacker.hits.len() + defender.hits.len()) as u64 * strikes, clock);
             rounds += 1;
         }
         for (role, ends) in self.ends.iter_mut().enumerate() {
@@ -262,22 +265,37 @@ impl HitCounts {
 
 /// Both fighters at some moment of a fight.
 #[derive(Clone, Copy)]
-struct JointState {
-    hp: [i32; 2],
+pub(super) struct JointState {
+    pub hp: [i32; 2],
     status: [FightStatus; 2],
 }
 
 impl JointState {
-    fn key(&self) -> u64 {
+    pub fn new(starts: &[FighterStart; 2]) -> Self {
+        Self { hp: starts.map(|start| start.hp), status: starts.each_ref().map(FightStatus::of) }
+    }
+
+    /// What it means for one of the fighters that the fight ends so.
+    pub fn end(&self, role: usize, chance: f64) -> FightEnd {
+        FightEnd {
+            chance,
+            hp: self.hp[role],
+            status: self.status[role],
+            opponent_dead: self.hp[1 - role] == 0,
+            opponent_petrified: self.status[1 - role].has(FightStatus::PETRIFIED),
+        }
+    }
+
+    pub fn key(&self) -> u64 {
         let half = |role: usize| (self.hp[role] as u64) << 4 | u64::from(self.status[role].0);
         half(0) << 32 | half(1)
     }
 
-    fn is_over(&self) -> bool {
+    pub fn is_over(&self) -> bool {
         self.hp.contains(&0) || self.status.iter().any(|status| status.has(FightStatus::PETRIFIED))
     }
 
-    fn after_hit(mut self, role: usize, stats: &WeaponStats, starts: &[FighterStart; 2], model: OddsModel) -> Self {
+    pub fn after_hit(mut self, role: usize, stats: &WeaponStats, starts: &[FighterStart; 2], model: OddsModel) -> Self {
         let (damage, hp) = (stats.damage[usize::from(self.status[role].has(FightStatus::SLOWED))], self.hp[1 - role]);
         let (removed, left) = if stats.petrifies && model == OddsModel::GamePrediction {
             (hp, starts[1 - role].hp - damage)
@@ -313,28 +331,29 @@ struct StateGraph {
 }
 
 impl StateGraph {
+    /// `spend` hears of the work done, and says whether to go on. Gives the number of rounds that were fought.
     fn run(
         &mut self,
         by_hp: PairsByHp,
         starts: &[FighterStart; 2],
         order: &StrikeOrder,
         model: OddsModel,
-        work: &mut u64,
+        mut spend: impl FnMut(u64) -> bool,
     ) -> i32 {
         self.nodes.clear();
         self.live.clear();
         self.index.clear();
         self.index.shrink_to(256);
-        self.node(JointState { hp: starts.map(|start| start.hp), status: starts.each_ref().map(FightStatus::of) });
+        self.node(JointState::new(starts));
         self.nodes[0].chance = 1.0;
-        let mut rounds = 0;
-        while rounds < order.rounds && *work <= MAX_WORK && self.going_on() > model.cut_off() {
+        let (mut rounds, mut may_go_on) = (0, spend(0));
+        while rounds < order.rounds && may_go_on && self.going_on() > model.cut_off() {
             order.round(|role| {
-                if *work <= MAX_WORK {
+                if may_go_on {
                     let known = self.nodes.len();
                     self.strike(by_hp, role, starts, model);
-                    *work += self.live.len() as u64 * WORK_PER_STATE
-                        + (self.nodes.len() - known) as u64 * WORK_PER_NEW_STATE;
+                    let new = (self.nodes.len() - known) as u64;
+                    may_go_on = spend(self.live.len() as u64 * WORK_PER_STATE + new * WORK_PER_NEW_STATE);
                 }
             });
             rounds += 1;
@@ -348,15 +367,7 @@ impl StateGraph {
 
     fn report(&self, ends: &mut [Vec<FightEnd>; 2]) {
         for (role, ends) in ends.iter_mut().enumerate() {
-            ends.extend(self.nodes.iter().filter(|node| node.chance > 0.0).map(
-                |GraphNode { state, chance, .. }| FightEnd {
-                    chance: *chance,
-                    hp: state.hp[role],
-                    status: state.status[role],
-                    opponent_dead: state.hp[1 - role] == 0,
-                    opponent_petrified: state.status[1 - role].has(FightStatus::PETRIFIED),
-                },
-            ));
+            ends.extend(self.nodes.iter().filter(|node| node.chance > 0.0).map(|it| it.state.end(role, it.chance)));
         }
     }
 

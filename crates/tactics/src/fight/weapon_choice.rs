@@ -4,6 +4,8 @@ use super::answer::Distribution;
 use super::solver::{FightEnd, FightSolver, FightStatus, OddsModel};
 use super::weapon_stats::HitEffects;
 use super::weapon_table::{FighterStart, PairsByHp, WeaponPair, WeaponTable};
+use crate::Luck;
+use crate::limits::Clock;
 
 /// What poison costs a unit that survives, in hit points, when weapons are compared.
 const POISON_COST: f64 = 8.0;
@@ -111,15 +113,17 @@ struct Forecast<'a> {
 
 impl FightSolver {
     /// Leaves the true ends.
-    pub fn resolve(&mut self, by_hp: PairsByHp, starts: &[FighterStart; 2]) {
-        self.run(by_hp, starts, OddsModel::Exact);
+    pub fn resolve(&mut self, by_hp: PairsByHp, starts: &[FighterStart; 2], clock: Clock) {
+        self.run(by_hp, starts, OddsModel::Exact, clock);
     }
 
     /// Leaves the ends as the game predicts them, and says whether they may differ from the true ones.
-    pub fn predict(&mut self, by_hp: PairsByHp, starts: &[FighterStart; 2]) -> bool {
+    pub fn predict(&mut self, by_hp: PairsByHp, starts: &[FighterStart; 2], clock: Clock) -> bool {
+        let is_simplified = !by_hp.is_constant() || by_hp.luck != Luck::Independent;
+        let by_hp = by_hp.as_predicted(starts.map(|start| start.hp));
         let capped = starts.map(|start| FighterStart { hp: start.hp.min(start.max_hp), ..start });
-        self.run(by_hp, &capped, OddsModel::GamePrediction);
-        let mut differs = self.cut_short || capped != *starts || by_hp.can_petrify();
+        self.run(by_hp, &capped, OddsModel::GamePrediction, clock);
+        let mut differs = is_simplified || self.cut_short || capped != *starts || by_hp.can_petrify();
         for (ends, start) in self.ends.iter_mut().zip(starts).filter(|(_, start)| start.levels_up[1]) {
             if !start.levels_up[0] && are_single_strikes(by_hp.at(capped.map(|start| start.hp)), &capped) {
                 forget_who_kills(ends);
@@ -136,18 +140,24 @@ impl FightSolver {
     ///
     /// Between weapons that tie exactly but end differently, the game's rounding errors decide. Here the first is
     /// taken.
-    pub fn choose<'a>(&mut self, weapon_table: &'a WeaponTable, starts: &[FighterStart; 2]) -> (PairsByHp<'a>, bool) {
+    pub fn choose<'a>(
+        &mut self,
+        weapon_table: &'a WeaponTable,
+        starts: &[FighterStart; 2],
+        clock: Clock,
+    ) -> (PairsByHp<'a>, bool) {
         let mut replies = weapon_table.replies(starts.map(|start| start.hp)).peekable();
         let first = replies.next().expect("a defender can always do nothing");
         if replies.peek().is_none() {
             return (first, false);
         }
         let mut foresee = |by_hp| {
-            self.predict(by_hp, starts);
+            self.predict(by_hp, starts, clock);
             let summaries = [0, 1].map(|role| {
                 let summary = FighterSummary::new(&self.ends[role]);
                 let poisoned = predicted_status(&self.ends[role], &starts[role], FightStatus::POISONED);
-                FighterSummary { poisoned: poisoned * (1.0 - summary.death), ..summary }
+                // The game takes every death to be among the cases with poison.
+                FighterSummary { poisoned: if poisoned > 0.0 { poisoned - summary.death } else { 0.0 }, ..summary }
             });
             let mean_square = self.ends[0].iter().map(|end| end.chance * f64::from(end.hp).powi(2)).sum();
             Forecast { by_hp, summaries, mean_square }

@@ -1,12 +1,15 @@
 //! One fighter's weapon as plain numbers, after every special and ability.
 
+use std::cmp::Reverse;
+
 use super::answer::DamageSteps;
-use super::modifier::{InForce, accepts, apply};
-use crate::conditions::{Need, RuleContext, UnitRef};
+use super::modifier::{InForce, accepts, apply, highest_and_stacked};
+use crate::conditions::{Need, RuleContext, TypeChange, UnitRef};
 use crate::facts::acts_in_fights;
 use crate::{Ability, AbilityKind, ActiveOn, Alignment, AppliesTo, Modifier, Special, SpecialKind, Status, Weapon};
 
 const MAX_STRIKES: i32 = 10_000;
+const MAX_ROUNDS: i32 = *crate::ranges::ROUNDS.end();
 const MAX_DAMAGE: i64 = 1_000_000;
 
 /// What a fighter's strikes do. The default is no weapon.
@@ -85,7 +88,25 @@ fn is_active(active_on: ActiveOn, role: usize) -> bool {
 
 impl<'a> ActiveRules<'a> {
     /// The context must have both fighters.
-    pub fn new(context: RuleContext<'a>) -> Self {
+    pub fn new(mut context: RuleContext<'a>) -> Self {
+        // The specials that change damage types see the weapons' own types. All other rules see the changed ones.
+        let rules = Self::gather(context);
+        context.type_changes = [0, 1].map(|role| rules.type_change(role));
+        if context.type_changes == [TypeChange::default(); 2] { rules } else { Self::gather(context) }
+    }
+
+    fn type_change(&self, role: usize) -> TypeChange<'a> {
+        let changes = self.specials[role].iter().filter_map(|&(special, _)| match &special.kind {
+            SpecialKind::DamageType { replacement, alternative } => Some((replacement, alternative)),
+            _ => None,
+        });
+        TypeChange {
+            replacement: commonest(changes.clone().filter_map(|(replacement, _)| replacement.as_ref())),
+            alternative: commonest(changes.filter_map(|(_, alternative)| alternative.as_ref())),
+        }
+    }
+
+    fn gather(context: RuleContext<'a>) -> Self {
         let mut rules = Self { context, abilities: Default::default(), specials: Default::default() };
         for (role, fighter) in context.fighters.iter().enumerate() {
             context.abilities(fighter, Need::Aura(fighter.piece.side), acts_in_fights, |ability, owner| {
@@ -133,6 +154,12 @@ impl<'a> ActiveRules<'a> {
         apply(base, self.specials[role].iter().filter_map(in_force))
     }
 
+    /// A count, from 0 to `most`, that several specials may state.
+    fn stacked(&self, role: usize, most: i32, pick: impl Fn(&SpecialKind) -> Option<i32>) -> i32 {
+        let values = self.specials[role].iter().filter_map(|(special, _)| Some((pick(&special.kind)?, special.stacks)));
+        highest_and_stacked(values).unwrap_or(0).clamp(0, most)
+    }
+
     pub fn stats(&self, role: usize) -> (WeaponStats, DamageSteps) {
         let (striker, victim) = (&self.context.fighters[role], &self.context.fighters[1 - role]);
         let Some(weapon) = striker.weapon() else { return Default::default() };
@@ -143,7 +170,7 @@ impl<'a> ActiveRules<'a> {
         let steps = self.steps(role, weapon);
         let mut stats = WeaponStats {
             weapon: striker.weapon.map(|index| index as u8),
-            strikes: [strikes.clamp(0, MAX_STRIKES); 2],
+            strikes: [if strikes < 0 { weapon.strikes } else { strikes.min(MAX_STRIKES) }; 2],
             chance_to_hit: self.chance_to_hit(role, weapon),
             damage: [10_000, 20_000].map(|divisor| rounded(&steps, divisor)),
             heal_on_hit: self.modified(role, 0, |kind| match kind {
@@ -152,13 +179,22 @@ impl<'a> ActiveRules<'a> {
             }),
             ..WeaponStats::default()
         };
-        let (whole, mut swarm) = (stats.strikes[1], [0; 2]);
+        let whole = stats.strikes[1];
         for (special, _) in &self.specials[role] {
             match special.kind {
-                SpecialKind::Berserk(rounds) => stats.rounds = stats.rounds.max(rounds),
-                SpecialKind::Swarm { min, max } => {
-                    swarm = [swarm[0].max(min), swarm[1].max(max.unwrap_or(whole))];
-                    stats.strikes = swarm;
+                SpecialKind::Berserk(_) => {
+                    stats.rounds = self.stacked(role, MAX_ROUNDS, |kind| match *kind {
+                        SpecialKind::Berserk(rounds) => Some(rounds),
+                        _ => None,
+                    });
+                }
+                SpecialKind::Swarm { .. } => {
+                    stats.strikes = [0, 1].map(|end| {
+                        self.stacked(role, MAX_STRIKES, |kind| match *kind {
+                            SpecialKind::Swarm { min, max } => Some([min, max.unwrap_or(whole)][end]),
+                            _ => None,
+                        })
+                    });
                 }
                 SpecialKind::FirstStrike => stats.first = true,
                 SpecialKind::Slow => stats.slows = !victim.piece.is(Status::Unslowable),
@@ -235,19 +271,13 @@ impl<'a> ActiveRules<'a> {
     fn damage_taken(&self, role: usize, weapon: &Weapon) -> i32 {
         let (striker, names) = (&self.context.fighters[role], &self.context.state.tables.names);
         let own = striker.weapon.map(|index| striker.facts.weapons[index].damage_type);
-        let mut taken = self.resisted(1 - role, own, &weapon.damage_type);
-        let mut by_alternative = i32::MIN;
-        for (special, _) in &self.specials[role] {
-            if let SpecialKind::DamageType { replacement, alternative } = &special.kind {
-                let of = |name: &String| self.resisted(1 - role, names.find(name), name);
-                taken = replacement.as_ref().map_or(taken, of);
-                by_alternative = by_alternative.max(alternative.as_ref().map_or(i32::MIN, of));
-            }
-        }
-        taken.max(by_alternative)
+        let taken = |damage_type| self.resisted(1 - role, damage_type, &weapon.damage_type);
+        let TypeChange { replacement, alternative } = self.context.type_changes[role];
+        let first = taken(replacement.map_or(own, |name| names.find(name)));
+        alternative.map_or(first, |name| first.max(taken(names.find(name))))
     }
 
-    /// The percentage of one type of damage that `role` takes.
+    /// The percentage of one type of damage that `role` takes, from a weapon whose own type is `name`.
     fn resisted(&self, role: usize, damage_type: Option<u32>, name: &String) -> i32 {
         let base = 100 - damage_type.map_or(100, |id| self.context.fighters[role].facts.damage_taken(id));
         let resistances = self.abilities[role].iter().filter_map(|&(ability, levels_above)| match &ability.kind {
@@ -260,15 +290,21 @@ impl<'a> ActiveRules<'a> {
             }
             _ => None,
         });
-        let ceiling = resistances.clone().filter_map(|(_, max)| max).max().unwrap_or(i32::MAX);
+        let ceilings = resistances.clone().filter_map(|(it, max)| Some((max?, it.modifier.cumulative)));
+        let ceiling = highest_and_stacked(ceilings).unwrap_or(i32::MAX);
         100_i32.saturating_sub(apply(base, resistances.map(|(in_force, _)| in_force)).min(ceiling))
     }
+}
+
+/// Among equals, the first in the alphabet.
+fn commonest<'a>(names: impl Iterator<Item = &'a String> + Clone) -> Option<&'a String> {
+    names.clone().min_by_key(|&name| (Reverse(names.clone().filter(|&other| other == name).count()), name))
 }
 
 /// The damage of one hit: rounded to the nearest number, a half towards the base, and to at least 1.
 #[inline]
 fn rounded(steps: &DamageSteps, divisor: i64) -> i32 {
-    if steps.after_specials <= 0 {
+    if steps.after_specials == 0 {
         return 0;
     }
     let multiplier = i64::from(100 + steps.time_of_day + steps.leadership) * i64::from(steps.damage_taken);

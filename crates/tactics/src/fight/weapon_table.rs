@@ -4,8 +4,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::answer::DamageSteps;
 use super::weapon_stats::{ActiveRules, HitEffects, WeaponStats};
-use crate::Status;
 use crate::conditions::{Need, RuleContext, UnitRef};
+use crate::{Luck, Status};
 
 /// The weapons of the attacker and the defender, at given hit points.
 pub(crate) type WeaponPair = [WeaponStats; 2];
@@ -46,6 +46,7 @@ pub(crate) struct WeaponTable {
     thresholds: SmallVec<[i32; 2]>,
     /// For each reply, a pair for each band of the attacker and each of the defender.
     pairs: SmallVec<[WeaponPair; 1]>,
+    luck: Luck,
 }
 
 /// The part of a [`WeaponTable`] that is left once the defender has chosen its weapon.
@@ -53,6 +54,7 @@ pub(crate) struct WeaponTable {
 pub(crate) struct PairsByHp<'a> {
     thresholds: &'a [i32],
     pairs: &'a [WeaponPair],
+    pub luck: Luck,
 }
 
 impl<'a> PairsByHp<'a> {
@@ -60,6 +62,11 @@ impl<'a> PairsByHp<'a> {
     pub fn at(&self, hp: [i32; 2]) -> &'a WeaponPair {
         let band = |hp| self.thresholds.partition_point(|&threshold| threshold <= hp);
         &self.pairs[band(hp[0]) * (self.thresholds.len() + 1) + band(hp[1])]
+    }
+
+    /// The same fight if no rule switched during it, and each strike were drawn on its own. The game predicts that one.
+    pub fn as_predicted(&self, hp: [i32; 2]) -> Self {
+        Self { thresholds: &[], pairs: std::slice::from_ref(self.at(hp)), luck: Luck::Independent }
     }
 
     pub fn can_petrify(&self) -> bool {
@@ -79,7 +86,8 @@ impl WeaponTable {
         mut explain: impl FnMut(Option<usize>, [DamageSteps; 2]),
     ) -> Self {
         let [attacker, defender] = fighters;
-        let mut weapon_table = Self { thresholds: thresholds(context, &fighters), pairs: SmallVec::new() };
+        let luck = context.state.tables.setup.luck;
+        let mut weapon_table = Self { thresholds: thresholds(context, &fighters), pairs: SmallVec::new(), luck };
         let range = attacker.weapon.map(|weapon| attacker.facts.weapons[weapon].range);
         let answers =
             |&reply: &usize| Some(defender.facts.weapons[reply].range) == range && defender.unit.weapons[reply].defends;
@@ -108,8 +116,9 @@ impl WeaponTable {
 
     /// What the defender can choose from, at these hit points. There is at least one.
     pub fn replies(&self, hp: [i32; 2]) -> impl Iterator<Item = PairsByHp<'_>> + Clone {
-        let thresholds = &self.thresholds[..];
-        let all = self.pairs.chunks((thresholds.len() + 1).pow(2)).map(|pairs| PairsByHp { thresholds, pairs });
+        let (thresholds, luck) = (&self.thresholds[..], self.luck);
+        let all =
+            self.pairs.chunks((thresholds.len() + 1).pow(2)).map(move |pairs| PairsByHp { thresholds, pairs, luck });
         let usable = all.filter(move |by_hp| !by_hp.at(hp)[1].disabled).enumerate();
         usable.filter(move |(index, by_hp)| *index == 0 || by_hp.at(hp)[1].weapon.is_some()).map(|(_, by_hp)| by_hp)
     }
@@ -121,6 +130,14 @@ impl WeaponTable {
 
     pub fn leaves_a_choice(&self) -> bool {
         self.pairs.len() > (self.thresholds.len() + 1).pow(2)
+    }
+
+    /// Whether the fight can pass without a hit.
+    pub fn can_all_miss(&self) -> bool {
+        self.pairs.iter().flatten().all(|stats| match self.luck {
+            Luck::Independent => stats.chance_to_hit < 100,
+            Luck::Biased => stats.chance_to_hit * stats.strikes[0].max(stats.strikes[1]) < 100,
+        })
     }
 
     /// The most strikes of one role in the whole fight.
@@ -156,7 +173,8 @@ impl WeaponTable {
             return None;
         }
         let start = FighterStart { hp: 1, max_hp: 1, slowed: false, poisoned: false, levels_up: [false; 2] };
-        Some((Self { thresholds: SmallVec::new(), pairs: smallvec![[stats, WeaponStats::default()]] }, start))
+        let pairs = smallvec![[stats, WeaponStats::default()]];
+        Some((Self { thresholds: SmallVec::new(), pairs, luck: self.luck }, start))
     }
 
     /// The attacker's weapon, stripped of all that only the attacker feels; none if the reply matters to the defender.

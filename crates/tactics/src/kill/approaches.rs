@@ -9,7 +9,7 @@ use crate::facts::{Has, UnitFacts};
 use crate::grid::Cell;
 use crate::paths::{Step, Steps, Walk};
 use crate::state::{BoardState, PieceId};
-use crate::turn::TurnOrder;
+use crate::turn::{TurnOrder, refill};
 use crate::warning::{EVERY_TOPIC, WarningCollector};
 use crate::{Note, Source, Status, Topic, Warning};
 
@@ -292,7 +292,7 @@ fn candidates(state: &BoardState, centre: Cell, turn_order: &TurnOrder) -> Vec<N
     let candidate = |id: PieceId| {
         let piece = state.piece(id);
         let turn = turn_order.turn_of(piece.side)?;
-        let moves = if turn == 0 { piece.moves } else { state.unit(id).max_moves };
+        let moves = if turn == 0 { piece.moves } else { refill(state, id, turn_order.turns[turn].turns).moves };
         let jumps = state.facts(id).teleport != Has::Never || state.tables.shared_teleport;
         let near = jumps || state.hex_of(id).distance(centre_hex) <= moves as u32 + 1;
         (near && !piece.is(Status::Petrified)).then_some(Nearby { id, turn })

@@ -76,6 +76,10 @@ impl Approaches {
     /// How many steps beyond the fighters' neighbours some rule in the fights may look.
     pub fn condition_radius(&self) -> u32 {
         let state = &self.state;
+        if state.tables.shared_light && state.on_board().any(|id| state.facts(id).shares_light) {
+            // A condition can ask for the light of a hex, which a neighbour's neighbour gives under conditions too.
+            return 2 * state.on_board().map(|id| state.facts(id).condition_radius).max().unwrap_or(0) + 1;
+        }
         let takes_part = |id| {
             state.tables.grid.distance(state.piece(id).cell, self.centre) <= 2
                 || self.movers.iter().any(|mover| mover.id == id)

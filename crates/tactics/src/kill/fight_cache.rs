@@ -109,10 +109,10 @@ impl FightKey {
         Self { weapon_table: weapon_table.clone(), starts }
     }
 
-    fn fight(&self, solver: &mut FightSolver, hp: i32) -> FightResult {
+    fn fight(&self, solver: &mut FightSolver, hp: i32, clock: Clock) -> FightResult {
         let starts = [self.starts[0], FighterStart { hp, ..self.starts[1] }];
-        let (by_hp, is_toss_up) = solver.choose(&self.weapon_table, &starts);
-        solver.resolve(by_hp, &starts);
+        let (by_hp, is_toss_up) = solver.choose(&self.weapon_table, &starts, clock);
+        solver.resolve(by_hp, &starts, clock);
         let [attacker, target] = &solver.ends;
         let mut survivals = target.iter().filter(|end| end.hp > 0).map(Survival::new).collect();
         Survival::tidy(&mut survivals);
@@ -205,7 +205,11 @@ impl FightCache {
             return Err(Stopped);
         }
         let (result, work) =
-            SOLVER.with_borrow_mut(|solver| (results_by_hp.fight_key.fight(solver, hp), solver.take_work()));
+            SOLVER.with_borrow_mut(|solver| (results_by_hp.fight_key.fight(solver, hp, clock), solver.take_work()));
+        if work.is_none() {
+            // Running out of time must not count as too much work, which would stop the replays too.
+            clock.check()?;
+        }
         self.spend(work.unwrap_or(MAX_WORK + 1) + size_of_val(&*result.survivals) as u64 * WORK_PER_BYTE)?;
         Ok(results_by_hp.results[hp as usize].get_or_init(|| result))
     }

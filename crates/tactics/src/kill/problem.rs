@@ -67,7 +67,7 @@ pub(super) struct Problem<'a> {
     pub tops: Vec<i32>,
     /// Whether the target has a choice of weapons against some attack.
     pub target_chooses: bool,
-    /// Whether every strike can miss, and nobody heals the target between fights.
+    /// Whether every fight can pass without a hit, and nobody heals the target between fights.
     pub wounds_last: bool,
     /// The most experience that the target can gain without a kill.
     pub experience_for_surviving: i32,
@@ -193,9 +193,10 @@ fn effects(target: &Target, profiles: &[AttackProfile]) -> (Vec<AttackProfile>, 
 fn lowest_hps(target: &Target, options: &AttackOptions, depth: usize) -> (i32, i32) {
     let most_damage = |attacks| sum_of_highest(options.most(AttackProfile::most_damage), attacks);
     let first = target.forms().map(|form| form.piece.hp).fold(i32::MAX, i32::min);
-    let attacked = match i64::from(first) - most_damage(depth - 1) {
-        exact if depth == 1 => exact,
+    let harm = target.most_harm();
+    let attacked = match i64::from(first) - most_damage(depth - 1) - harm {
+        _ if depth == 1 => first.into(),
         lowest => (lowest.max(1) - 1) / HP_STEP * HP_STEP + 1,
     };
-    ((attacked - most_damage(1)).max(1) as i32, attacked as i32)
+    ((attacked - harm - most_damage(1)).max(1) as i32, attacked as i32)
 }

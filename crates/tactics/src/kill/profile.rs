@@ -64,13 +64,9 @@ impl AttackProfile {
         self.by_form.iter().flat_map(|(weapon_table, _)| weapon_table.pairs()).any(|pair| pair[role].heals())
     }
 
-    /// Whether each of the attacker's strikes can miss, and each of the target's.
+    /// Whether the fight can pass without a hit.
     pub fn can_all_miss(&self) -> bool {
-        self.by_form
-            .iter()
-            .flat_map(|(weapon_table, _)| weapon_table.pairs())
-            .flatten()
-            .all(|stats| stats.chance_to_hit < 100)
+        self.by_form.iter().all(|(weapon_table, _)| weapon_table.can_all_miss())
     }
 }
 

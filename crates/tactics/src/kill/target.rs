@@ -110,6 +110,11 @@ impl<'a> Target<'a> {
         !self.healings.is_empty()
     }
 
+    /// The most hit points that it can lose between the turns of its enemies.
+    pub fn most_harm(&self) -> i64 {
+        self.healings.iter().map(|(_, healing)| i64::from(healing.most_harm())).sum()
+    }
+
     /// Its class and its hit points before the first attack.
     pub fn start(&self) -> (TargetClass, i32) {
         let UnitRef { piece, unit, .. } = self.forms[0].unit_ref;

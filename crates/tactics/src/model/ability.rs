@@ -28,7 +28,7 @@ pub enum AbilityKind {
     Hides,
     /// Adds a percentage to its damage. The base is 0.
     Leadership(Modifier),
-    /// Lights the owner's hex and those around it.
+    /// Lights its hex and those around it.
     Illuminates {
         /// What is added to the lawful bonus.
         light: i32,
@@ -39,16 +39,17 @@ pub enum AbilityKind {
     Resistance {
         /// The change.
         modifier: Modifier,
-        /// The highest resistance that can result.
+        /// The highest resistance that can result. Of several the highest counts, and those whose modifier is
+        /// `cumulative` are added to it.
         max: Option<i32>,
-        /// The damage types that it covers; empty for all.
+        /// The damage types that it covers, before specials change them; empty for all.
         damage_types: Vec<String>,
         /// In which role the unit must be.
         active_on: ActiveOn,
     },
-    /// Heals it at the start of its turn. Only the best healing counts.
+    /// Heals it at the start of the owner's turn. Only the best healing and the worst harm count.
     Heals {
-        /// The hit points restored.
+        /// The hit points restored; negative to harm.
         amount: i32,
         /// What happens to poison.
         poison: PoisonCare,
@@ -101,6 +102,8 @@ pub struct Ability {
     pub affects_owner: bool,
     /// It affects each neighbour that one of these accepts.
     pub auras: Vec<Aura>,
+    /// For [`AbilityKind::Heals`]: whether it acts on the turn of the unit that it affects, and not on its owner's.
+    pub regenerates: bool,
 }
 
 impl Ability {
@@ -108,7 +111,15 @@ impl Ability {
     #[must_use]
     pub fn new(id: &str, kind: AbilityKind) -> Self {
         let condition = Condition::Always;
-        Self { id: id.into(), name: id.into(), kind, condition, affects_owner: true, auras: Vec::new() }
+        Self {
+            id: id.into(),
+            name: id.into(),
+            kind,
+            condition,
+            affects_owner: true,
+            auras: Vec::new(),
+            regenerates: false,
+        }
     }
 
     /// The usual ability of that name: `cures`, `diversion`, `feeding`, `heals+4`, `heals+8`, `illuminates`,
@@ -137,7 +148,9 @@ impl Ability {
                 vec![Aura { condition: Condition::LowerLevel, ..Aura::default() }],
             ),
             "nightstalk" => Self { condition: Condition::LawfulBonus(i32::MIN..=-1), ..own(AbilityKind::Hides) },
-            "regenerates" => own(AbilityKind::Heals { amount: 8, poison: PoisonCare::Cures }),
+            "regenerates" => {
+                Self { regenerates: true, ..own(AbilityKind::Heals { amount: 8, poison: PoisonCare::Cures }) }
+            }
             "skirmisher" => own(AbilityKind::Skirmisher),
             "steadfast" => own(AbilityKind::Resistance {
                 modifier: Modifier { base: Some(1..=49), ..Modifier::multiply(2.0) },

@@ -67,13 +67,17 @@ pub enum Condition {
     Opponent(Box<Condition>),
     /// The subject is the attacker in a fight.
     Attacking,
+    /// The subject fights with a weapon, which a defender with none of the right range does not.
+    Armed,
     /// The subject fights with a weapon that has one of these names.
     WeaponNamed(Vec<String>),
     /// The subject fights with a weapon that has one of these ranges.
     WeaponRange(Vec<String>),
-    /// The subject fights with a weapon that has one of these damage types.
+    /// The subject fights with a weapon that has one of these damage types, after specials have replaced it or given
+    /// it an alternative.
     WeaponType(Vec<String>),
-    /// The subject fights with a weapon that has a special, active or not, with one of these ids.
+    /// The subject fights with a weapon that has a special, active or not, with one of these ids or
+    /// [`tags`](super::Special::tags).
     WeaponSpecial(Vec<String>),
 }
 
@@ -102,6 +106,7 @@ impl Condition {
             | Self::LowerLevel
             | Self::Flanked
             | Self::Attacking
+            | Self::Armed
             | Self::WeaponNamed(_)
             | Self::WeaponRange(_)
             | Self::WeaponType(_)

@@ -14,7 +14,7 @@ pub use ability::{Ability, AbilityKind, Aura, PoisonCare};
 pub use board::{Board, Terrain, TerrainId};
 pub use condition::{Condition, Relation};
 pub use note::{Note, Topic};
-pub use setup::Setup;
+pub use setup::{Luck, Setup};
 pub use side::{Cover, Sharing, Side, SideId};
 pub use special::{ActiveOn, Amount, AppliesTo, Modifier, Special, SpecialKind};
 pub use time::{Schedule, TimeArea, TimeOfDay};

@@ -2,6 +2,18 @@
 
 use super::{Board, Note, Schedule, Side, SideId, TimeArea, Unit};
 
+/// How hits and misses are drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Luck {
+    /// Each strike hits with its chance, whatever the others do.
+    #[default]
+    Independent,
+    /// In each round a fighter lands its strikes times its chance to hit, rounded down, and one more with the chance
+    /// of the remainder. Every order of those hits and misses is as likely.
+    Biased,
+}
+
 /// Everything about a moment in a game. [`Position::new`](crate::Position::new) checks it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -10,6 +22,11 @@ pub struct Setup {
     pub name: String,
     /// The turn's number, for display.
     pub turn: u32,
+    /// Whether the sides that have yet to move in this turn keep the moves and attacks that they have, as on
+    /// Wesnoth's first turn. Default: false.
+    pub opening_turn: bool,
+    /// How hits and misses are drawn.
+    pub luck: Luck,
     /// The map.
     pub board: Board,
     /// The sides; the first is side 1.
@@ -37,6 +54,8 @@ impl Setup {
         Self {
             name: String::new(),
             turn: 1,
+            opening_turn: false,
+            luck: Luck::Independent,
             board,
             sides,
             to_move: SideId(1),

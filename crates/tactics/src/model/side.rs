@@ -57,6 +57,8 @@ pub struct Side {
     pub colour: Option<[u8; 3]>,
     /// Whether a person plays it.
     pub human: bool,
+    /// Whether it gets no turns, so that its units neither attack nor heal.
+    pub skips_turns: bool,
     /// Two sides are enemies unless they share a team.
     pub teams: Vec<String>,
     /// Fog hides units.

@@ -17,8 +17,11 @@ pub enum Amount {
 /// A change to a number.
 ///
 /// All the modifiers on one number act together: the highest positive `set` plus the lowest negative one replaces the
-/// base, then the `add`s are added, then the factors are applied and the result is rounded towards zero. Of those that
-/// share an id, only the highest `add`, `multiply` and `divide` count.
+/// base, then the summands are added, then the factors are applied and the result is rounded towards zero. Of those
+/// that share an id, only one summand and the highest `multiply` and `divide` count. An `add` takes the place of a
+/// lower summand, and a `sub` that of a higher one.
+///
+/// As in Wesnoth, factors are cut off in floating point, where 1.15 is just below 115 hundredths and so counts as 1.14.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Modifier {
@@ -30,6 +33,8 @@ pub struct Modifier {
     pub stacks: bool,
     /// What is added; negative to subtract.
     pub add: Option<i32>,
+    /// What is subtracted.
+    pub sub: Option<i32>,
     /// A factor, of which two decimal places count.
     pub multiply: Option<f64>,
     /// A divisor, of which two decimal places count.
@@ -109,7 +114,8 @@ pub enum SpecialKind {
         /// The strikes at full hit points. Default: the weapon's.
         max: Option<i32>,
     },
-    /// Changes the damage type.
+    /// Changes the damage type. Of several replacements, and of several alternatives, the commonest counts, and then
+    /// the first in the alphabet.
     DamageType {
         /// A type to use in place of the weapon's.
         replacement: Option<String>,
@@ -142,6 +148,10 @@ pub struct Special {
     pub name: String,
     /// What it does.
     pub kind: SpecialKind,
+    /// Labels that [`Condition::WeaponSpecial`] finds it by, beside its id.
+    pub tags: Vec<String>,
+    /// Whether its berserk rounds or swarm strikes are added to those of other specials. Otherwise the highest count.
+    pub stacks: bool,
     /// Whose strikes it changes.
     pub applies_to: AppliesTo,
     /// In which role its owner must be.
@@ -158,6 +168,8 @@ impl Special {
             id: id.into(),
             name: id.into(),
             kind,
+            tags: Vec::new(),
+            stacks: false,
             applies_to: AppliesTo::Owner,
             active_on: ActiveOn::Both,
             condition: Condition::Always,

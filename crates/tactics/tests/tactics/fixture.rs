@@ -21,14 +21,22 @@ pub fn special(name: &str) -> Special {
     Special::standard(name).unwrap()
 }
 
-/// A usual ability, or `distract`, which makes skirmishers of the owner's neighbours of its own side.
+/// A usual ability; `distract`, which makes skirmishers of the owner's neighbours of its own side; `blight`, which harms
+/// the enemies beside it; or `kindle`, which makes its neighbours of its own side illuminate.
 pub fn ability(name: &str) -> Ability {
-    if name != "distract" {
-        return Ability::standard(name).unwrap();
-    }
-    let mut distract = Ability::new(name, AbilityKind::Skirmisher);
-    (distract.affects_owner, distract.auras) = (false, vec![Aura::default()]);
-    distract
+    let mut aura = Aura::default();
+    let kind = match name {
+        "distract" => AbilityKind::Skirmisher,
+        "kindle" => AbilityKind::Illuminates { light: 25, limit: 25 },
+        "blight" => {
+            (aura.own_side, aura.enemies) = (false, true);
+            AbilityKind::Heals { amount: -3, poison: PoisonCare::Nothing }
+        }
+        _ => return Ability::standard(name).unwrap(),
+    };
+    let mut ability = Ability::new(name, kind);
+    (ability.affects_owner, ability.auras) = (false, vec![aura]);
+    ability
 }
 
 /// All of a position, as side 1 asks.

@@ -56,6 +56,8 @@ const ABILITIES: &[&str] = &[
     "cures",
     "diversion",
     "feeding",
+    "blight",
+    "kindle",
     "distract",
     "distract",
 ];
@@ -180,6 +182,12 @@ pub fn siege(seed: u64, others: usize) -> Setup {
         let is_open = |hex| setup.board.terrain_id(hex) != Some(WALL) && CENTRE.distance(hex) <= 2;
         let at = free_hex(dice, &setup, is_open);
         setup.units.push(theme.unit(dice, side, at));
+    }
+    setup.luck = dice.pick(&[Luck::Independent, Luck::Independent, Luck::Biased]);
+    setup.opening_turn = dice.percent(10);
+    // Side 1 is often made the side to move afterwards.
+    for (side, number) in setup.sides.iter_mut().zip(1..).skip(1) {
+        side.skips_turns = number != setup.to_move.0 && dice.percent(5);
     }
     setup
 }

@@ -1,10 +1,10 @@
 //! Abilities.
 
-use warcouncil_tactics::{Ability, AbilityKind, Aura, Condition, Modifier, Note, PoisonCare, Topic};
+use warcouncil_tactics::{Ability, AbilityKind, Aura, Condition, Modifier, Note, PoisonCare, Special, Topic};
 use warcouncil_wml::Node;
 
-use super::filter::{all, directions, weapon_filter};
-use super::special::active_on;
+use super::filter::{all, armed_with, directions};
+use super::special::{active_on, implied_by_id};
 use super::{Formula, Subject, Translator, Unknown, display_name, refuse, stacking_id};
 use crate::Series;
 use crate::values::{Values, owned_list};
@@ -19,7 +19,29 @@ impl Translator<'_> {
     /// A tag inside `[abilities]`. One that tests its owner otherwise than its neighbours becomes two abilities.
     pub(crate) fn abilities(&mut self, rule: &Node, notes: &mut Vec<Note>) -> Vec<Ability> {
         let read = self.known_abilities(rule).or_else(|unknown| self.level_by_level(rule).ok_or(unknown));
-        self.noted(read, vec![labelled(rule, AbilityKind::Label)], topic(rule), rule, notes)
+        let mut abilities = self.noted(read, vec![labelled(rule, AbilityKind::Label)], topic(rule), rule, notes);
+        if let Some(implied) = implied_by_id(rule) {
+            let read = implied.and_then(|implied| self.implied_abilities(rule, &implied));
+            abilities.extend(self.noted(read, Vec::new(), Topic::Combat, rule, notes));
+        }
+        abilities
+    }
+
+    /// What an ability does by its id. The game looks for ids only under some tags.
+    fn implied_abilities(&mut self, rule: &Node, implied: &Node) -> Result<Vec<Ability>, Unknown> {
+        match rule.name() {
+            "berserk" | "chance_to_hit" | "damage" | "heal_on_hit" | "swarm" => self.known_abilities(implied),
+            "attacks" | "damage_type" if self.series >= Series::V1_18 => self.known_abilities(implied),
+            "leadership" if implied.name() != "disable" => {
+                let special = Special::new(implied.name(), self.special_kind(implied)?);
+                let mut abilities = self.known_abilities(rule)?;
+                for ability in &mut abilities {
+                    ability.kind = AbilityKind::Special(special.clone());
+                }
+                Ok(abilities)
+            }
+            _ => Ok(Vec::new()),
+        }
     }
 
     /// An ability whose value is any formula of the affected unit's level, as one ability for each level.
@@ -58,6 +80,7 @@ impl Translator<'_> {
         }
         ability.condition = all(of_owner);
         ability.affects_owner = rule.flag("affect_self") != Some(false);
+        ability.regenerates = rule.name() == "regenerate";
 
         let of_weapons = weapon_condition(rule)?;
         for tag in rule.all("affect_adjacent") {
@@ -113,28 +136,36 @@ impl Translator<'_> {
             "illuminates" => {
                 let light = value()?;
                 let limit = self.number(rule, if light < 0 { "min_value" } else { "max_value" })?;
-                AbilityKind::Illuminates { light, limit: limit.unwrap_or(0) }
+                let limit = limit.unwrap_or(0);
+                // The game starts from the hex's own bonus, so these would add the time of day to itself.
+                if rule.filled("value").is_none() {
+                    return Err(Unknown::key("value", ""));
+                } else if rule.flag("cumulative") == Some(true) && light < limit.max(0) {
+                    return Err(Unknown::key("cumulative", "yes"));
+                }
+                AbilityKind::Illuminates { light, limit }
             }
             "resistance" => {
                 refuse(rule, &["min_value"])?;
                 // Up to 1.16, a missing ceiling is one of 0.
                 let max = self.number(rule, "max_value")?.or((self.series < Series::V1_18).then_some(0));
-                let modifier = self.modifier(rule)?;
-                AbilityKind::Resistance {
-                    modifier,
-                    max,
-                    damage_types: owned_list(rule.text("apply_to")),
-                    active_on: active_on(rule),
+                let (modifier, damage_types) = (self.modifier(rule)?, owned_list(rule.text("apply_to")));
+                match active_on(rule) {
+                    Some(active_on) => AbilityKind::Resistance { modifier, max, damage_types, active_on },
+                    None => AbilityKind::Label,
                 }
             }
             "heals" | "regenerate" => AbilityKind::Heals {
-                amount: value()?,
+                // A cumulative value never goes below the base, which is 0.
+                amount: if rule.flag("cumulative") == Some(true) { value()?.max(0) } else { value()? },
                 poison: match rule.text("poison") {
                     "cured" => PoisonCare::Cures,
                     "slowed" => PoisonCare::Slows,
                     _ => PoisonCare::Nothing,
                 },
             },
+            // It works only on a weapon.
+            "disable" => AbilityKind::Label,
             // The game's script for feeding goes by this id, whatever the tag.
             _ if rule.text("id") == "feeding" => AbilityKind::Feeding,
             _ => AbilityKind::Special(self.known_special(rule, "filter_student")?),
@@ -190,8 +221,8 @@ fn weapon_condition(rule: &Node) -> Result<Condition, Unknown> {
     if !matches!(rule.name(), "leadership" | "resistance") {
         return Ok(Condition::Always);
     }
-    let own = rule.child("filter_weapon").map(weapon_filter).transpose()?;
-    let theirs = rule.child("filter_second_weapon").map(weapon_filter).transpose()?;
+    let own = rule.child("filter_weapon").map(armed_with).transpose()?;
+    let theirs = rule.child("filter_second_weapon").map(armed_with).transpose()?;
     Ok(all(own.into_iter().chain(theirs.map(|test| Condition::Opponent(Box::new(test)))).collect()))
 }
 

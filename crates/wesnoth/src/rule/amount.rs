@@ -28,10 +28,7 @@ impl Translator<'_> {
             .map(|text| self.amount(rule, text).ok_or_else(|| Unknown::key("value", text)))
             .transpose()?;
         modifier.cumulative = rule.flag("cumulative") == Some(true);
-        modifier.add = match (self.number(rule, "add")?, self.number(rule, "sub")?) {
-            (None, None) => None,
-            (add, sub) => Some(add.unwrap_or(0).saturating_sub(sub.unwrap_or(0))),
-        };
+        (modifier.add, modifier.sub) = (self.number(rule, "add")?, self.number(rule, "sub")?);
         modifier.multiply = factor("multiply")?;
         modifier.divide = factor("divide")?.filter(|divisor| divisor.abs() >= 0.01);
         if let Some(filter) = rule.child("filter_base_value") {

@@ -114,6 +114,14 @@ impl Translator<'_> {
     /// A standard unit filter.
     pub(crate) fn unit_filter(&mut self, filter: &Node, subject: Subject) -> Translated {
         let mut parts = vec![self.coordinates(filter)?];
+        if TAGGED_KEYS
+            .iter()
+            .chain(&["status", "level", "side", "type_adv_tree"])
+            .any(|key| filter.get(key) == Some(""))
+        {
+            // An empty list is a test too, and nobody is on it.
+            parts.push(any([]));
+        }
         for (key, value) in keys(filter)? {
             let neighbourly = filter.name() == "filter_adjacent" && matches!(key, "adjacent" | "count" | "is_enemy");
             if !neighbourly && !matches!(key, "x" | "y") {
@@ -124,7 +132,8 @@ impl Translator<'_> {
             parts.push(match child.name() {
                 "filter_location" => self.location_filter(child)?,
                 "filter_adjacent" => self.adjacent_filter(child)?,
-                "filter_weapon" => weapon_filter(child)?,
+                // Only a special's own filters look at this, and they do so apart from the unit.
+                "filter_weapon" => continue,
                 "filter_wml" => status_filter(child).ok_or_else(|| Unknown::tag(child))?,
                 _ => return Err(Unknown::tag(child)),
             });
@@ -134,6 +143,9 @@ impl Translator<'_> {
 
     fn unit_key(&mut self, key: &str, value: &str, subject: Subject) -> Option<Condition> {
         Some(match key {
+            // These take one value, and no list.
+            "gender" => Condition::Tagged(vec![format!("gender:{}", if value == "female" { value } else { "male" })]),
+            "alignment" | "role" | "has_weapon" => Condition::Tagged(vec![format!("{key}:{value}")]),
             _ if TAGGED_KEYS.contains(&key) => {
                 Condition::Tagged(list(value).map(|item| format!("{key}:{item}")).collect())
             }
@@ -296,15 +308,21 @@ fn status_filter(filter: &Node) -> Option<Condition> {
     parts.collect::<Option<_>>().filter(|_| plain).map(all)
 }
 
-/// A filter on the weapon that the subject fights with.
-pub(super) fn weapon_filter(filter: &Node) -> Translated {
+/// A filter on the weapon that the subject fights with. A unit that has none fails it, whatever it asks.
+pub(super) fn armed_with(filter: &Node) -> Translated {
+    Ok(all(vec![Condition::Armed, weapon_filter(filter)?]))
+}
+
+fn weapon_filter(filter: &Node) -> Translated {
     let mut parts = Vec::new();
     for (key, value) in keys(filter)? {
         parts.push(match key {
             "name" => Condition::WeaponNamed(owned_list(value)),
             "range" => Condition::WeaponRange(owned_list(value)),
             "type" => Condition::WeaponType(owned_list(value)),
-            "special" | "special_id" => Condition::WeaponSpecial(owned_list(value)),
+            "special" => Condition::WeaponSpecial(list(value).flat_map(|it| [it.into(), format!("[{it}]")]).collect()),
+            "special_id" => Condition::WeaponSpecial(owned_list(value)),
+            "special_type" => Condition::WeaponSpecial(list(value).map(|tag| format!("[{tag}]")).collect()),
             _ => return Err(Unknown::key(key, value)),
         });
     }

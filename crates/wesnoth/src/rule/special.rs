@@ -3,23 +3,33 @@
 use warcouncil_tactics::{ActiveOn, AppliesTo, Condition, Note, Special, SpecialKind, Status, Topic};
 use warcouncil_wml::Node;
 
-use super::filter::{all, any, not};
+use super::filter::{all, any, armed_with, not};
 use super::{Subject, Translator, Unknown, display_name, refuse, stacking_id};
 use crate::Series;
 use crate::values::Values;
 
+const FOUND_BY_ID: &[&str] = &["disable", "drains", "firststrike", "petrifies", "poison", "slow"];
+
 impl Translator<'_> {
-    /// A tag inside a weapon's `[specials]`.
-    pub(crate) fn special(&mut self, rule: &Node, notes: &mut Vec<Note>) -> Special {
+    /// A tag inside a weapon's `[specials]`, and the special that its id implies.
+    pub(crate) fn specials(&mut self, rule: &Node, notes: &mut Vec<Note>) -> Vec<Special> {
         let read = self.known_special(rule, "filter_self");
-        self.noted(read, labelled(rule, SpecialKind::Label), Topic::Combat, rule, notes)
+        let mut specials = vec![self.noted(read, labelled(rule, SpecialKind::Label), Topic::Combat, rule, notes)];
+        if let Some(implied) = implied_by_id(rule) {
+            let read = implied.and_then(|implied| self.known_special(&implied, "filter_self"));
+            let mut special = self.noted(read, labelled(rule, SpecialKind::Label), Topic::Combat, rule, notes);
+            special.tags.clear();
+            specials.push(special);
+        }
+        specials
     }
 
     /// `own_filter` names the tag that tests the unit which fights with the special.
     pub(super) fn known_special(&mut self, rule: &Node, own_filter: &str) -> Result<Special, Unknown> {
         refuse(rule, &["overwrite_specials", "max_value", "min_value", "filter_adjacent_location"])?;
         let mut special = labelled(rule, self.special_kind(rule)?);
-        special.active_on = active_on(rule);
+        special.active_on = active_on(rule).unwrap_or_default();
+        special.stacks = matches!(rule.name(), "berserk" | "swarm") && rule.flag("cumulative") == Some(true);
         special.applies_to = match rule.text("apply_to") {
             "" | "self" => AppliesTo::Owner,
             "opponent" => AppliesTo::Opponent,
@@ -29,6 +39,9 @@ impl Translator<'_> {
             other => return Err(Unknown::key("apply_to", other)),
         };
         special.condition = self.fight_condition(rule, own_filter)?;
+        if active_on(rule).is_none() {
+            special.kind = SpecialKind::Label;
+        }
         Ok(special)
     }
 
@@ -36,16 +49,21 @@ impl Translator<'_> {
         let opponent = |condition| Condition::Opponent(Box::new(condition));
         let on_weapon = own_filter == "filter_self";
         let mut parts = Vec::new();
-        if rule.flag("backstab") == Some(true) {
+        // In 1.16 this key switches only the change to a number.
+        let is_numeric = matches!(rule.name(), "attacks" | "chance_to_hit" | "damage" | "drains" | "heal_on_hit");
+        if rule.flag("backstab") == Some(true) && (is_numeric || self.series >= Series::V1_18) {
+            if rule.name() == "drains" && self.series < Series::V1_18 {
+                return Err(Unknown::key("backstab", "yes"));
+            }
             parts.extend((self.series < Series::V1_18).then_some(Condition::Attacking));
             parts.push(opponent(Condition::Flanked));
         }
         if let Some(filter) = rule.child(own_filter) {
-            parts.push(self.unit_filter(filter, if on_weapon { Subject::Owner } else { Subject::Anybody })?);
+            parts.push(self.fighter_filter(filter, if on_weapon { Subject::Owner } else { Subject::Anybody })?);
         }
         if let Some(filter) = rule.child("filter_opponent") {
             parts.push(opponent(
-                self.unit_filter(filter, if on_weapon { Subject::Affected } else { Subject::Anybody })?,
+                self.fighter_filter(filter, if on_weapon { Subject::Affected } else { Subject::Anybody })?,
             ));
         }
         // 1.16 asks whether the opponent is slowed already, even when it is the opponent's strikes that slow.
@@ -54,7 +72,7 @@ impl Translator<'_> {
         }
         for (tag, role) in [("filter_attacker", Condition::Attacking), ("filter_defender", not(Condition::Attacking))] {
             if let Some(filter) = rule.child(tag) {
-                let test = self.unit_filter(filter, Subject::Anybody)?;
+                let test = self.fighter_filter(filter, Subject::Anybody)?;
                 parts.push(any([all(vec![role.clone(), test.clone()]), all(vec![not(role), opponent(test)])]));
             }
         }
@@ -64,14 +82,24 @@ impl Translator<'_> {
         Ok(all(parts))
     }
 
-    fn special_kind(&self, rule: &Node) -> Result<SpecialKind, Unknown> {
+    /// A unit filter, and beside it a test of the unit's weapon, which its `[and]`, `[or]` and `[not]` do not reach.
+    fn fighter_filter(&mut self, filter: &Node, subject: Subject) -> Result<Condition, Unknown> {
+        let weapon = filter.child("filter_weapon").map(armed_with).transpose()?;
+        Ok(all(vec![self.unit_filter(filter, subject)?, weapon.unwrap_or_default()]))
+    }
+
+    pub(super) fn special_kind(&self, rule: &Node) -> Result<SpecialKind, Unknown> {
         Ok(match rule.name() {
             "chance_to_hit" => SpecialKind::ChanceToHit(self.modifier(rule)?),
             "damage" => SpecialKind::Damage(self.modifier(rule)?),
             "attacks" => SpecialKind::Strikes(self.modifier(rule)?),
             "drains" => SpecialKind::Drain(self.modifier(rule)?),
             "heal_on_hit" => SpecialKind::HealOnHit(self.modifier(rule)?),
-            "berserk" => SpecialKind::Berserk(self.number(rule, "value")?.unwrap_or(1)),
+            "berserk" => match self.number(rule, "value")?.unwrap_or(1) {
+                // The game may then fight to the death.
+                ..1 => return Err(Unknown::key("value", rule.text("value"))),
+                rounds => SpecialKind::Berserk(rounds),
+            },
             "swarm" => SpecialKind::Swarm {
                 min: self.number(rule, "swarm_attacks_min")?.unwrap_or(0).max(0),
                 max: self.number(rule, "swarm_attacks_max")?.map(|max| max.max(0)),
@@ -98,13 +126,34 @@ impl Translator<'_> {
 fn labelled(rule: &Node, kind: SpecialKind) -> Special {
     let mut special = Special::new(stacking_id(rule), kind);
     special.name = display_name(rule);
+    special.tags = vec![format!("[{}]", rule.name())];
     special
 }
 
-pub(super) fn active_on(rule: &Node) -> ActiveOn {
+/// The game finds these specials by their id as well as by their tag. So a rule with such an id is that special too.
+pub(super) fn implied_by_id(rule: &Node) -> Option<Result<Node, Unknown>> {
+    let id = rule.text("id");
+    if id == rule.name() || !FOUND_BY_ID.contains(&id) {
+        return None;
+    }
+    // These tags are switched off where they would do nothing, and take what the id implies with them.
+    if rule.name() == "plague" || FOUND_BY_ID.contains(&rule.name()) {
+        return Some(Err(Unknown::key("id", id)));
+    }
+    let mut implied = Node::new(id);
+    implied.merge(rule);
+    for key in ["value", "add", "sub", "multiply", "divide"] {
+        implied.set(key, "");
+    }
+    Some(Ok(implied))
+}
+
+/// `None` if the rule is never active. The game takes even `both` to mean that.
+pub(super) fn active_on(rule: &Node) -> Option<ActiveOn> {
     match rule.text("active_on") {
-        "offense" => ActiveOn::Offence,
-        "defense" => ActiveOn::Defence,
-        _ => ActiveOn::Both,
+        "" => Some(ActiveOn::Both),
+        "offense" => Some(ActiveOn::Offence),
+        "defense" => Some(ActiveOn::Defence),
+        _ => None,
     }
 }

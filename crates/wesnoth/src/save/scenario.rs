@@ -1,6 +1,8 @@
 //! From `[snapshot]` to a setup.
 
-use warcouncil_tactics::{Board, Hex, MAX_SIDES, MAX_UNITS, Note, Position, Setup, SideId, Sight, Topic, Unit};
+use warcouncil_tactics::{
+    Board, Hex, Luck, MAX_SIDES, MAX_UNITS, Note, Position, Setup, SideId, Sight, Status, Topic, Unit,
+};
 use warcouncil_wml::Node;
 
 use super::{Save, side, time};
@@ -42,6 +44,10 @@ pub(super) fn read(save: &Save, data: &GameData) -> Result<(Setup, Unreadable), 
     setup.sides = side::sides(save, data, &setup.board, &mut allowance)?;
     setup.name = shown(snapshot.filled("name").unwrap_or(save.header.text("label")));
     setup.turn = save.number(snapshot, "turn_at")?.unwrap_or(1);
+    setup.opening_turn = setup.turn <= 1;
+    if save.header.text("random_mode") == "biased" {
+        setup.luck = Luck::Biased;
+    }
     setup.to_move = match save.number::<u8>(snapshot, "playing_team")?.unwrap_or(0) {
         index if usize::from(index) < sides.len() => SideId(index + 1),
         _ => return Err(save.bad_value(snapshot, "playing_team")),
@@ -51,6 +57,12 @@ pub(super) fn read(save: &Save, data: &GameData) -> Result<(Setup, Unreadable), 
 
     let (units, unreadable) = units(save, data, &setup.board)?;
     setup.units = units;
+    // The game takes a unit's rest away only when its turn ends, by the moves that it then has.
+    for unit in setup.units.iter_mut().filter(|unit| unit.side == setup.to_move && unit.moves != unit.max_moves) {
+        if !unit.tags.iter().any(|tag| tag == "status:not_moved") {
+            unit.statuses.set(Status::Resting, false);
+        }
+    }
     if !unreadable.is_empty() {
         // A setup that is not legal has no view, and then nothing counts as hidden.
         let view = Position::new(setup.clone()).ok().and_then(|all| all.view(setup.to_move, Sight::Player).ok());

@@ -11,6 +11,8 @@ use crate::values::{Values, increased, list, ranges, real};
 pub(super) struct Attack {
     pub(super) weapon: Weapon,
     pub(super) specials: Vec<Node>,
+    /// Whether a distance of 1 is within its range. No fight has another.
+    pub(super) reaches_neighbours: bool,
 }
 
 impl Attack {
@@ -23,9 +25,10 @@ impl Attack {
         let mut attack = Self {
             weapon,
             specials: tag.child("specials").map_or_else(Vec::new, |specials| specials.children().to_vec()),
+            reaches_neighbours: (tag.int("min_range").unwrap_or(1)..=tag.int("max_range").unwrap_or(1)).contains(&1),
         };
         attack.weigh(tag);
-        attack.note_unusual(tag, &["attacks_used", "min_range"]);
+        attack.note_unusual(tag, &["attacks_used"]);
         attack
     }
 

@@ -77,8 +77,11 @@ impl Draft {
                 return Ok(());
             }
         }
-        let times =
-            if effect.text("times") == "per level" { self.unit.level } else { effect.int("times").unwrap_or(1) };
+        let times = match (effect.text("times"), effect.text("apply_to")) {
+            ("per level", "level") => 1,
+            ("per level", _) => self.unit.level,
+            _ => effect.int("times").unwrap_or(1),
+        };
         for _ in 0..times {
             if times > MAX_TIMES || self.parts() > MAX_PARTS {
                 return Err(Unknown::key("apply_to", effect.text("apply_to")));
@@ -115,14 +118,14 @@ impl Draft {
             "new_ability" => {
                 let had = self.abilities.len();
                 for ability in effect.all("abilities").flat_map(Node::children) {
-                    if !self.abilities[..had].iter().any(|other| other.text("id") == ability.text("id")) {
+                    if !self.abilities[..had].iter().any(|other| share_an_id(other, ability)) {
                         self.abilities.push(ability.clone());
                     }
                 }
             }
             "remove_ability" => {
                 let named = || effect.all("abilities").flat_map(Node::children);
-                self.abilities.retain(|ability| !named().any(|other| other.text("id") == ability.text("id")));
+                self.abilities.retain(|ability| !named().any(|other| share_an_id(other, ability)));
                 if let Some(filter) = effect.child("experimental_filter_ability").or(effect.child("filter_ability")) {
                     return Err(Unknown::tag(filter));
                 }
@@ -180,7 +183,15 @@ impl Draft {
             }
             "max_experience" => unit.max_experience = grown(set(unit.max_experience, "set"), "increase", 1).max(1),
             "max_attacks" => unit.max_attacks = grown(unit.max_attacks, "increase", 1),
-            "level" => unit.level = grown(set(unit.level, "set"), "increase", 0).max(0),
+            "level" => {
+                // This effect knows no percentages, and reads only the number.
+                let number = |key| int(effect.text(key).trim_end_matches('%'));
+                let level = number("set").unwrap_or(unit.level).saturating_add(number("increase").unwrap_or(0));
+                unit.level = level.max(0);
+                if level < 0 {
+                    return Err(Unknown::key("level", &level.to_string()));
+                }
+            }
             "alignment" => unit.alignment = alignment(effect.text("set")).unwrap_or(unit.alignment),
             "zoc" => unit.zone_of_control = effect.flag("value").unwrap_or(unit.zone_of_control),
             "fearless" => unit.statuses.set(Status::Fearless, effect.flag("set") != Some(false)),
@@ -190,6 +201,10 @@ impl Draft {
         }
         Ok(())
     }
+}
+
+fn share_an_id(a: &Node, b: &Node) -> bool {
+    a.get("id").is_some() && a.get("id") == b.get("id")
 }
 
 /// Replaces entries of a table or adds to them. A negative defence stays negative, and so stays a cap.

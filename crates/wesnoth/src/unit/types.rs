@@ -68,7 +68,8 @@ impl UnitTypes {
         self.events.contains(id)
     }
 
-    /// A type with its bases, its gender and its variation merged in. An empty gender is the type's first.
+    /// A type with its bases, its gender and its variation merged in. An empty gender is the type's first. The
+    /// game drops a gender that is written inside a variation.
     pub(super) fn resolve(&self, id: &str, gender: &str, variation: &str) -> Option<Node> {
         let mut kind = self.with_bases(id, 0)?;
         let gender =
@@ -80,9 +81,6 @@ impl UnitTypes {
             kind.all("variation").find(|part| !variation.is_empty() && part.text("variation_id") == variation).cloned();
         if let Some(part) = part {
             kind = specialise(kind, part, false);
-            if let Some(part) = kind.child(&gender).filter(|_| matches!(&*gender, "male" | "female")).cloned() {
-                kind = specialise(kind, part, true);
-            }
         }
         kind.set("gender", &gender);
         Some(kind)

@@ -1,11 +1,13 @@
 //! Tests of the loader through its public interface. `fixture` holds a small game of our own in Wesnoth's formats.
 
 mod corpus;
+mod duels;
 mod fuzz;
 mod maps;
 mod memory;
 mod rules;
 mod saves;
+mod turns;
 mod units;
 
 use std::path::{Path, PathBuf};

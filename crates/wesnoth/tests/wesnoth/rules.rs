@@ -29,15 +29,16 @@ fn a_special_is_what_its_tag_says_whatever_its_name() {
         ("backstab", "damage", &*backstab),
         ("charge", "damage", "multiply,apply_to,active_on=2,both,offense"),
         ("marksman", "chance_to_hit", "value,cumulative,active_on=60,yes,offense"),
-        ("deflect", "chance_to_hit", "sub,apply_to,active_on=10,opponent,defense"),
+        ("deflect", "chance_to_hit", "add,apply_to,active_on=-10,opponent,defense"),
         ("berserk", "berserk", "value=30"),
         ("drain", "drains", ""),
         ("swarm", "swarm", ""),
         ("petrify", "petrifies", ""),
     ] {
         let mut expected = Special::standard(name).unwrap();
-        (expected.id, expected.name) = ("slow".into(), "slow".into());
-        assert_eq!(weapon(&format!("[{tag}]id=slow;{keys};[/{tag}]")).specials, [expected]);
+        (expected.id, expected.name) = ("other".into(), "other".into());
+        expected.tags = vec![format!("[{tag}]")];
+        assert_eq!(weapon(&format!("[{tag}]id=other;{keys};[/{tag}]")).specials, [expected]);
     }
 }
 
@@ -158,12 +159,4 @@ fn marks_and_rules_for_animations_are_not_noted() {
     let notes = |rules: &str| warden(&format!("[abilities]{rules}[/abilities]")).notes.len();
     assert_eq!((notes(&format!("{first}{echo}")), notes(echo)), (0, 1));
     assert_eq!((notes("[mark]id=a;[/mark]"), notes("[mark]id,name=a,A;[/mark]")), (0, 1));
-}
-
-#[test]
-fn filters_see_a_damage_type_that_is_always_replaced() {
-    let replaced =
-        |keys: &str| weapon(&format!("[damage_type]replacement_type=fire;{keys};[/damage_type]")).damage_type;
-    assert_eq!(replaced(""), "fire");
-    assert_ne!(replaced("active_on=offense"), "fire");
 }

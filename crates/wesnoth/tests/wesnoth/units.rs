@@ -132,3 +132,14 @@ fn a_recruit_is_whole_and_a_slip_gets_a_suggestion() {
         matches!(recruit("Warden", "burley"), Err(Error::UnknownOption { closest: Some(name), .. }) if name == "burly")
     );
 }
+
+#[test]
+fn a_variation_with_an_id_of_its_own_is_found_through_its_parent() {
+    let unit = warden("type,parent_type,variation=Stone Warden,Warden,statue");
+    assert_eq!((&*unit.type_id, unit.max_hp), ("Stone Warden", 9));
+}
+
+#[test]
+fn a_gender_inside_a_variation_is_dropped() {
+    assert_eq!(warden("gender,variation=female,mounted").weapons[0].damage, 7);
+}

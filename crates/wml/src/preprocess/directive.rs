@@ -44,8 +44,8 @@ impl<'a> Cursor<'a> {
     fn take_definition(&mut self, parameters: Vec<String>) -> Result<Macro, ErrorKind> {
         let mut definition = Macro { source: Arc::clone(self.source), parameters, ..Macro::default() };
         loop {
-            let found = self.take_until(&["#enddef", "#arg", "#deprecated", "#define"]);
-            let (part, marker) = found.filter(|found| found.1 < 3).ok_or(ErrorKind::Unclosed("#define".into()))?;
+            let found = self.take_until(&["#enddef", "#arg", "#deprecated"]);
+            let (part, marker) = found.ok_or(ErrorKind::Unclosed("#define".into()))?;
             definition.body.offset = part.offset - definition.body.text.len();
             definition.body.text.push_str(&part.text);
             let line = self.take_line();

@@ -146,3 +146,8 @@ fn quotes_that_a_macro_puts_side_by_side_are_no_escape() {
     assert_expands(&format!("{macros}{{TWO \"\" \"b\"}}"), "a=xby");
     assert_expands(&format!("{macros}a=\"p\"{{NONE}}\"q\"\"r\""), "a=\"pq\"\"r\"");
 }
+
+#[test]
+fn a_comment_in_a_macro_may_name_a_directive() {
+    assert_expands("#define A\nx=1 # could be a #define of its own\n#enddef\n{A}", "x=1");
+}

@@ -50,6 +50,19 @@ fn merging_pairs_the_nth_children() {
 }
 
 #[test]
+fn merging_can_add_to_a_number_or_a_text() {
+    let mut base = parse("damage,name=5,axe").unwrap();
+    base.merge(&parse("add_to_damage,add_to_parry,concat_to_name=4,-1.5,s").unwrap());
+    assert_eq!(base, parse("damage,parry,name=9,-1.5,axes").unwrap());
+}
+
+#[test]
+fn a_key_may_be_several_words() {
+    let root = parse("wind \t speed , x = 3,4").unwrap();
+    assert_eq!(root.attributes().collect::<Vec<_>>(), [("wind speed", "3"), ("x", "4")]);
+}
+
+#[test]
 fn tags_that_are_not_kept_are_still_checked() {
     let keep = |parents: &[&str], tag: &str| parents != ["a"] || tag != "b";
     let root = parse_only("[a]\n[b]x=\"[/b]\"\n[/b]\n[c][/c][/a]", &keep).unwrap();

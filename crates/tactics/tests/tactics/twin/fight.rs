@@ -1,5 +1,7 @@
 //! One fight, by following every sequence of hits and misses.
 
+use std::collections::BTreeMap;
+
 use warcouncil_tactics::*;
 
 use super::{are_enemies, footing, has};
@@ -38,6 +40,20 @@ impl Hand {
     fn has(&self, special: &str) -> bool {
         self.specials.iter().any(|id| id == special)
     }
+
+    /// Each possible round, as a bit for each strike that hits, with its chance.
+    fn biased_patterns(&self) -> Vec<(u32, f64)> {
+        let (all, mean) = (0..1_u32 << self.strikes, f64::from(self.strikes) * self.chance);
+        let chance = |pattern: u32| {
+            let alike = all.clone().filter(|other| other.count_ones() == pattern.count_ones()).count();
+            (1.0 - (f64::from(pattern.count_ones()) - mean).abs()) / alike as f64
+        };
+        all.clone().map(|pattern| (pattern, chance(pattern))).filter(|pattern| pattern.1 > 1e-12).collect()
+    }
+}
+
+fn goes_on(end: &[Health; 2]) -> bool {
+    end.iter().all(|it| it.hp > 0 && !it.petrified)
 }
 
 pub fn chance(ends: &[End], test: impl Fn(&[Health; 2]) -> bool) -> f64 {
@@ -94,7 +110,7 @@ impl Field<'_> {
             let cured = kill_share * chance(&ends, |end| end[role].poisoned && end[role].hp > 0);
             let poisoned = if ready(false) { 0.0 } else { chance(&ends, |end| end[role].poisoned) - cured };
             let hp = mean_hp(&ends, role) + healing;
-            (hp, hp - 8.0 * poisoned * lives)
+            (hp, if poisoned > 0.0 { hp - 8.0 * (poisoned - deaths[role]) } else { hp })
         });
         [deaths[0] - deaths[1], ours.1 - theirs.1, -theirs.0]
     }
@@ -161,7 +177,10 @@ impl Field<'_> {
     fn bonus(&self, unit: &Unit) -> i32 {
         let near = || self.everyone().filter(|other| other.at.distance(unit.at) <= 1);
         let mut light = self.setup.schedule.after(self.turns).unwrap().lawful_bonus;
-        if near().any(|other| has(other, "illuminates")) {
+        let is_kindled = |lamp: &Unit| {
+            self.everyone().any(|it| it.side == lamp.side && it.at.distance(lamp.at) == 1 && has(it, "kindle"))
+        };
+        if near().any(|other| has(other, "illuminates") || is_kindled(other)) {
             light = (light + 25).min(25);
         }
         let leaders = near().filter(|other| other.side == unit.side && has(other, "leadership"));
@@ -187,11 +206,14 @@ impl Field<'_> {
             let [slowed, poisoned] = [Status::Slowed, Status::Poisoned].map(|status| unit.is(status));
             Health { hp: unit.hp, slowed, poisoned, petrified: false, hit: false }
         };
-        let goes_on = |end: &[Health; 2]| end.iter().all(|it| it.hp > 0 && !it.petrified);
         let mut ends = vec![(self.fighters.map(health), 1.0)];
         for _ in 0..hands[0].rounds.max(hands[1].rounds) {
             if chance(&ends, goes_on) <= cut_off {
                 break;
+            }
+            if self.setup.luck == Luck::Biased && cut_off == 0.0 {
+                ends = ends.into_iter().flat_map(|end| self.biased_round(end, &hands, &strikers)).collect();
+                continue;
             }
             for &role in &strikers {
                 let hand = &hands[role];
@@ -205,6 +227,24 @@ impl Field<'_> {
             }
         }
         ends
+    }
+
+    /// Plays a round with each pair of patterns of hits that the two can be dealt.
+    fn biased_round(&self, (start, chance): End, hands: &[Hand; 2], strikers: &[usize]) -> Vec<End> {
+        let mut ends = BTreeMap::new();
+        for (first, first_chance) in hands[0].biased_patterns() {
+            for (second, second_chance) in hands[1].biased_patterns() {
+                let (mut end, mut patterns) = (start, [first, second]);
+                for &role in strikers {
+                    if patterns[role] & 1 == 1 && goes_on(&end) {
+                        end = self.hit(end, role, &hands[role], false);
+                    }
+                    patterns[role] >>= 1;
+                }
+                *ends.entry(end).or_default() += chance * first_chance * second_chance;
+            }
+        }
+        ends.into_iter().collect()
     }
 
     fn hit(&self, mut end: [Health; 2], role: usize, hand: &Hand, as_game: bool) -> [Health; 2] {

@@ -40,9 +40,18 @@ pub struct Game {
     cost: [f64; 2],
 }
 
+fn skips(setup: &Setup, side: SideId) -> bool {
+    setup.sides[usize::from(side.0) - 1].skips_turns
+}
+
 /// What the start of a side's turn does to a unit's health.
 fn heal(setup: &Setup, side: SideId, unit: &mut Unit) {
+    if skips(setup, side) {
+        return;
+    }
     let own_turn = unit.side == side;
+    let blights = |it: &Unit| it.side == side && it.at.distance(unit.at) == 1 && has(it, "blight");
+    let harm = if are_enemies(setup, side, unit.side) && setup.units.iter().any(blights) { 3 } else { 0 };
     let near = setup.units.iter().filter(|it| it.at.distance(unit.at) == 1 && !are_enemies(setup, it.side, unit.side));
     let mut cares: Vec<(i32, bool)> = Vec::new();
     let mut is_tended = false;
@@ -55,7 +64,7 @@ fn heal(setup: &Setup, side: SideId, unit: &mut Unit) {
     );
     let mut change = if own_turn && unit.is(Status::Resting) { 2 } else { 0 };
     if !unit.is(Status::Poisoned) {
-        change += cares.iter().map(|care| care.0).max().unwrap_or(0);
+        change += cares.iter().map(|care| care.0).max().unwrap_or(0) - harm;
     } else if cares.iter().any(|care| care.1) {
         unit.statuses.set(Status::Poisoned, false);
     } else if own_turn && !is_tended {
@@ -67,8 +76,9 @@ fn heal(setup: &Setup, side: SideId, unit: &mut Unit) {
 impl Game {
     pub fn new(setup: &Setup) -> Self {
         let (target, count) = (&setup.units[0], setup.sides.len() as u8);
-        let threatens =
-            |side: &SideId| are_enemies(setup, target.side, *side) && setup.units.iter().any(|it| it.side == *side);
+        let threatens = |&side: &SideId| {
+            are_enemies(setup, target.side, side) && !skips(setup, side) && setup.units.iter().any(|it| it.side == side)
+        };
         let coming = (0..count - 1).map(|step| SideId((setup.to_move.0 + step) % count + 1));
         let waiting = match are_enemies(setup, target.side, setup.to_move) {
             true => vec![setup.to_move],
@@ -150,10 +160,12 @@ impl Game {
             let ended = self.setup.to_move;
             let begun = SideId(ended.0 % self.setup.sides.len() as u8 + 1);
             (self.setup.to_move, self.turns) = (begun, self.turns + usize::from(begun.0 == 1));
+            let refills = !self.first.opening_turn || self.turns > 0;
             let pass = |unit: &mut Unit| {
                 heal(&self.first, begun, unit);
-                unit.statuses.set(Status::Slowed, unit.is(Status::Slowed) && unit.side != ended);
-                if unit.side == begun {
+                unit.statuses
+                    .set(Status::Slowed, unit.is(Status::Slowed) && (unit.side != ended || skips(&self.first, ended)));
+                if unit.side == begun && refills {
                     (unit.moves, unit.attacks_left) = (unit.max_moves, 1);
                 }
             };
