@@ -1,5 +1,6 @@
 //! Games that ask a smaller question about another game, with the same items and orders.
 
+use crate::memo::Memo;
 use crate::{Deadline, Game, Goal, ItemId, Tick};
 
 impl Game {
@@ -16,7 +17,7 @@ impl Game {
     #[must_use]
     pub fn maximizing(self, item: ItemId) -> Self {
         let denominator = self[item].scale;
-        Self { goal: Goal::Maximize { weights: vec![(item, 1)], denominator }, ..self }
+        Self { goal: Goal::Maximize { weights: vec![(item, 1)], denominator }, memo: Memo::default(), ..self }
     }
 
     /// The game with its deadlines at the horizon replaced by these least units of each item.
@@ -25,6 +26,6 @@ impl Game {
         self.deadlines.retain(|deadline| deadline.at < self.by);
         let wanted = have.iter().filter(|&&(_, units)| units > 0 && self.by > Tick(0));
         self.deadlines.extend(wanted.map(|&amount| Deadline { at: self.by, have: vec![amount] }));
-        self
+        Self { memo: Memo::default(), ..self }
     }
 }

@@ -189,6 +189,7 @@ impl Game {
             deadlines,
             events,
             under_way,
+            memo: _,
             goal,
             by: _,
         } = self;

@@ -2,6 +2,7 @@
 
 use warcouncil_text::closest;
 
+use crate::memo::Memo;
 use crate::time::parse_time;
 use crate::{Clock, Growth, ItemId, Number, OrderId, Rules, RulesErrors, Tick, TimeError};
 
@@ -135,6 +136,7 @@ pub struct Game {
     pub(crate) under_way: Vec<UnderWay>,
     pub(crate) goal: Goal,
     pub(crate) by: Tick,
+    pub(crate) memo: Memo,
 }
 
 impl Game {
@@ -264,7 +266,8 @@ impl Game {
             _ => return Some(cost.clone()),
         };
         let grown = |&(item, units): &(ItemId, i128)| {
-            Some((item, growth.apply(self.amount(item, units), earlier)?.checked_mul(self[item].scale)?))
+            let whole = self.memo.price((order, item), *growth, self.amount(item, units), earlier)?;
+            Some((item, whole.checked_mul(self[item].scale)?))
         };
         cost.iter().map(grown).collect()
     }
@@ -275,9 +278,12 @@ impl Game {
         if self[order].growth.is_none() {
             return cost.map(|&(item, units)| Some((item, units.checked_mul(count)?))).collect();
         }
-        // The dearest comes first, so that a count that is out of range fails at once.
+        // A count that is out of range fails at once.
+        if count > 1 {
+            self.price(order, earlier.checked_add(count - 1)?)?;
+        }
         let mut total: Amounts = cost.map(|&(item, _)| (item, 0)).collect();
-        for before in (earlier..earlier.checked_add(count)?).rev() {
+        for before in earlier..earlier.checked_add(count)? {
             for ((_, sum), (_, units)) in total.iter_mut().zip(self.price(order, before)?) {
                 *sum = sum.checked_add(units)?;
             }

@@ -55,6 +55,40 @@ impl Growth {
     }
 }
 
+/// The prices of one item of a cost, from the first order on. Each takes one multiplication, where a power takes many.
+pub(crate) struct PriceSeries {
+    growth: Growth,
+    cost: Number,
+    times: usize,
+    /// Bounds on `cost × factor^times`, in fixed point.
+    low: UBig,
+    high: UBig,
+}
+
+impl PriceSeries {
+    pub(crate) fn new(growth: Growth, cost: Number) -> Self {
+        let low = (big(cost.numerator()) << PLACES) / big(cost.denominator());
+        Self { growth, cost, times: 0, low, high: scaled_up(cost, UBig::ONE << PLACES, &UBig::ONE) }
+    }
+}
+
+impl Iterator for PriceSeries {
+    type Item = i128;
+
+    /// As [`Growth::apply`], for one more order each time.
+    fn next(&mut self) -> Option<i128> {
+        let rounded_up = |fixed: &UBig| (fixed >> PLACES) + u8::from(fixed.trailing_zeros() < Some(PLACES));
+        let low = rounded_up(&self.low);
+        let price = if low == rounded_up(&self.high) { low } else { self.growth.apply_exactly(self.cost, self.times) };
+        let price = i128::try_from(price).ok()?;
+        let (above, below) = (big(self.growth.0.numerator()), big(self.growth.0.denominator()));
+        self.low = &self.low * &above / &below;
+        self.high = (&self.high * above + &below - UBig::ONE) / below;
+        self.times += 1;
+        Some(price)
+    }
+}
+
 fn big(positive: i128) -> UBig {
     positive.unsigned_abs().into()
 }
@@ -75,9 +109,11 @@ mod tests {
             let growth = Growth::new(factor.parse().unwrap()).unwrap();
             for cost in ["0.001", "1", "15", "100", "1000000"] {
                 let cost = cost.parse().unwrap();
+                let series: Vec<i128> = PriceSeries::new(growth, cost).take(2001).collect();
                 for times in (0..40).chain([100, 555, 640, 2000]) {
                     let exact = i128::try_from(growth.apply_exactly(cost, times)).ok();
                     assert_eq!(growth.apply(cost, times as i128), exact, "{cost} × {factor}^{times}");
+                    assert_eq!(series.get(times).copied(), exact, "{cost} × {factor}^{times} in a series");
                 }
             }
         }

@@ -32,6 +32,7 @@ mod game;
 mod growth;
 mod ids;
 pub mod limits;
+mod memo;
 mod monotonicity;
 mod number;
 mod plan;

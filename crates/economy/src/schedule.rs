@@ -15,6 +15,7 @@ impl Game {
                 return Some(state.tick());
             }
             play_past_deadlines(&mut state, &[]).ok()?;
+            state.jump_while_short(self.by, plan.at(tick));
         }
         None
     }
@@ -69,6 +70,9 @@ pub(crate) fn place(game: &Game, entries: &[Entry]) -> Result<Plan, Stuck> {
                     // The plan is invalid whatever becomes of the rest, and replaying it will say why.
                     return Ok(Plan::new(state.tick().max(Tick(tick.0 + 1)), placements));
                 }
+                let next_fixed = fixed.placements().get(fixed.before(state.tick()).len()).map_or(game.by, |it| it.tick);
+                let one = Placement { tick, order: entry.order, count: 1 };
+                state.jump_while_short(next_fixed.min(Tick(game.by.0 - 1)), &[one]);
                 batch = fixed.at(state.tick()).to_vec();
             }
         }
@@ -102,10 +106,8 @@ pub(crate) fn with_earliest_end(game: &Game, placements: Vec<Placement>) -> Plan
     }
     let first_end = whole.placements().last().map_or(Tick(0), |last| Tick(last.tick.0 + 1));
     let mut state = State::new(game);
-    while state.tick() < game.by && (state.tick() < first_end || state.objective().is_err()) {
-        if state.step(whole.at(state.tick())).is_err() {
-            return whole;
-        }
+    if state.play(&whole, first_end.min(game.by)).and_then(|()| state.play_to_goal(&whole, game.by)).is_err() {
+        return whole;
     }
     Plan::new(state.tick(), whole.placements().iter().copied())
 }

@@ -8,6 +8,7 @@ use super::keys::{Section, needs_time};
 use super::tree::Node;
 use super::{Expected, Mistake, RulesErrors};
 use crate::limits::{MAX_ACTIONS, MAX_ENTRIES, MAX_ITEMS, MAX_NAME_CHARS};
+use crate::memo::Memo;
 use crate::number::lcm;
 use crate::{Amounts, Clock, Deadline, Event, Game, Goal, Growth, ItemId, Number, NumberError, Order, Tick, UnderWay};
 
@@ -57,6 +58,7 @@ fn game(root: Field<'_>) -> Option<Game> {
         deadlines: deadlines.iter().filter_map(|&field| reader.deadline(field, by)).collect(),
         events: events.iter().filter_map(|&field| reader.event(field)).collect(),
         under_way: Vec::new(),
+        memo: Memo::default(),
         goal: reader.goal(goal?)?,
         by: by?,
     };

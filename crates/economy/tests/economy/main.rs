@@ -6,6 +6,7 @@ mod replay;
 mod rules;
 mod stored;
 mod twin;
+mod waiting;
 
 use warcouncil_economy::{Game, builtin};
 

@@ -1,5 +1,7 @@
 //! Playing a plan tick by tick, exactly. This is the definition of the rules, which every search answers to.
 
+mod waiting;
+
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
@@ -172,8 +174,37 @@ impl<'game> State<'game> {
     /// # Errors
     /// The first rule broken. The state is then of no further use.
     pub fn play(&mut self, plan: &Plan, end: Tick) -> Result<(), Violation> {
-        while self.tick < end {
-            self.step(plan.at(self.tick))?;
+        self.play_until(plan, end, None)
+    }
+
+    /// As [`Self::play`], but under a `reach` goal it stops at the first tick at which a plan may end.
+    ///
+    /// # Errors
+    /// The first rule broken. The state is then of no further use.
+    pub fn play_to_goal(&mut self, plan: &Plan, end: Tick) -> Result<(), Violation> {
+        let game = self.game;
+        let Goal::Reach { amounts } = &game.goal else { return self.play(plan, end) };
+        self.play(plan, game.deadlines.last().map_or(Tick(0), |last| last.at.min(end)))?;
+        self.play_until(plan, end, Some(amounts))
+    }
+
+    /// Plays until `end`, or until `sought` is held.
+    fn play_until(&mut self, plan: &Plan, end: Tick, sought: Option<&Amounts>) -> Result<(), Violation> {
+        let mut rest = &plan.placements()[plan.before(self.tick).len()..];
+        // Where jumps keep failing they are tried ever more rarely, so that they cost such a game little.
+        let (mut next_jump, mut pause) = (self.tick.0, 1);
+        while self.tick < end && sought.is_none_or(|amounts| self.holds(amounts).is_err()) {
+            let (from, next_order) = (self.tick, rest.first().map_or(end, |next| next.tick.min(end)));
+            if from.0 >= next_jump && next_order.0 >= from.0 + waiting::SHORTEST_JUMP {
+                self.jump(next_order, sought);
+                pause = if self.tick > from { 1 } else { (2 * pause).min(waiting::LONGEST_PAUSE) };
+                next_jump = self.tick.0 + pause / 2;
+            }
+            if self.tick < end {
+                let (now, later) = rest.split_at(rest.iter().take_while(|it| it.tick == self.tick).count());
+                self.step(now)?;
+                rest = later;
+            }
         }
         Ok(())
     }
