@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use warcouncil_economy::Plan;
+
 /// How to search.
 #[doc(alias("beam search", "branch and bound", "event-based search"))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -97,6 +99,9 @@ pub struct Options {
     pub progress: Option<ProgressListener>,
     /// Which pruning rules apply. All do by default.
     pub pruning: Pruning,
+    /// Plans to start from: whole ones, openings, or ones that break a rule. The search is free to change all of them,
+    /// and its plan is never worse than a valid one, even with no time.
+    pub starts: Vec<Plan>,
 }
 
 impl Default for Options {
@@ -109,6 +114,7 @@ impl Default for Options {
             cancel: None,
             progress: None,
             pruning: Pruning::default(),
+            starts: Vec::new(),
         }
     }
 }

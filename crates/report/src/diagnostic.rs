@@ -85,6 +85,12 @@ impl Diagnostic {
         Self { severity: Severity::Warning, ..Self::error(message) }
     }
 
+    /// The same message at the same place, as a warning.
+    #[cfg(feature = "plan")]
+    pub(crate) fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
     /// Points at a range of bytes in a file. Of a range over several lines, the first is shown.
     pub fn at(mut self, source: Source<'_>, span: Range<usize>) -> Self {
         let span = source.clamp(span);

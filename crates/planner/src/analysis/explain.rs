@@ -56,17 +56,22 @@ pub fn explain(game: &Game, options: &Options) -> Option<Obstacle> {
 pub fn explain_after(game: &Game, opening: &Plan, at: Tick, options: &Options) -> Option<Obstacle> {
     let mut inquiry = Inquiry { opening, at, survived: at, allowance: Allowance::new(options) };
     let amounts_of = |deadlines: &[Deadline]| deadlines.iter().flat_map(|one| one.have.clone()).collect::<Amounts>();
-    let mut at_horizon = Amounts::new();
-    for deadlines in game.deadlines().chunk_by(|one, next| one.at == next.at).filter(|same| same[0].at > at) {
-        let cut = game.until(deadlines[0].at);
-        if !inquiry.is_feasible(&cut)? {
-            return inquiry.obstacle(&cut, Demand::Deadline, &[], &amounts_of(deadlines));
-        }
-        inquiry.survived = cut.by();
-        if cut.by() == game.by() {
-            at_horizon = amounts_of(deadlines);
+    let groups: Vec<&[Deadline]> =
+        game.deadlines().chunk_by(|one, next| one.at == next.at).filter(|same| same[0].at > at).collect();
+    // A plan that gets past a deadline has got past all earlier ones, so the first to fail is found by galloping.
+    let (mut met, mut missed) = (0, groups.len());
+    while met < missed {
+        let index = (2 * met).min(met.midpoint(missed));
+        if inquiry.is_feasible(&game.until(groups[index][0].at))? {
+            (met, inquiry.survived) = (index + 1, groups[index][0].at);
+        } else {
+            missed = index;
         }
     }
+    if let Some(deadlines) = groups.get(missed) {
+        return inquiry.obstacle(&game.until(deadlines[0].at), Demand::Deadline, &[], &amounts_of(deadlines));
+    }
+    let at_horizon = groups.last().filter(|last| last[0].at == game.by()).map_or(Vec::new(), |last| amounts_of(last));
     // A plan that held the amounts to reach at the horizon would be valid, so there is none.
     let amounts = if let Goal::Reach { amounts } = game.goal() { &amounts[..] } else { &[] };
     inquiry.obstacle(&game.until(game.by()), Demand::Goal, &at_horizon, amounts)
@@ -105,6 +110,9 @@ impl Inquiry<'_> {
             return self.ruin(&with(0));
         }
         for (index, &(item, needed)) in amounts.iter().enumerate() {
+            if index > 0 && self.allowance.is_spent() {
+                return None;
+            }
             // With no time left to play, looking at the most is as quick as asking whether it is enough.
             if cut.by() > self.at && self.is_feasible(&with(index + 1))? {
                 continue;

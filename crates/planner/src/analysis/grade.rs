@@ -75,7 +75,9 @@ pub fn grade(game: &Game, plan: &Plan, options: &Options) -> Result<Grade, Solve
     let sign = if matches!(game.goal(), Goal::Maximize { .. }) { 1 } else { -1 };
     let own = Finish { score: sign * objective, plan: plan.clone(), bound: sign * objective };
     let allowance = Allowance::new(options);
-    let mut optimum = solve(game, &Options { progress: options.progress.clone(), ..allowance.share(2) })?;
+    let mut first = Options { progress: options.progress.clone(), ..allowance.share(2) };
+    first.starts.push(plan.clone());
+    let mut optimum = solve(game, &first)?;
     let progress = options.progress.clone().map(|listener| repeating(listener, &optimum.outcome, allowance.started));
     let finishes = BTreeMap::from([(game.end_of(plan), own)]);
     let mut grader = Grader { game, plan, sign, allowance, progress, finishes };
@@ -118,7 +120,9 @@ impl Grader<'_> {
             return Ok(());
         }
         let middle = cuts.len() / 2;
-        let options = Options { progress: self.progress.clone(), ..self.allowance.share(4) };
+        // The finish after the later cut is open to this one, and that after the earlier cut may nearly be.
+        let starts = [last, first].map(|cut| self.finishes[cut].plan.clone()).into();
+        let options = Options { progress: self.progress.clone(), starts, ..self.allowance.share(4) };
         let solution = solve_after(self.game, self.plan, cuts[middle], &options)?;
         self.record(cuts[middle], &solution.outcome);
         // Later cuts leave less to search, so they are the ones to settle if time runs out.

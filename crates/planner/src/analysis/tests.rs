@@ -148,3 +148,40 @@ fn a_variant_without_an_answer_is_a_row_but_invalid_rules_are_an_error() {
     let free = swept(rules.maximize("tent", 1), &["item.tent.cost.gold=0..30:30"], 0).unwrap();
     assert!(matches!(free.variants[0].outcome, Err(SolveError::Unbounded(_))) && free.variants[1].plan().is_some());
 }
+
+#[test]
+fn the_order_of_the_paths_changes_no_row_of_a_sweep() {
+    let [tent, barracks] = ["item.tent.cost.gold=20..120:20", "item.barracks.cost.gold=400..600:50"];
+    let rows = |paths: [&str; 2]| swept(&archers(15, ""), &paths, 0).unwrap().variants;
+    let (one, mut other) = (rows([tent, barracks]), rows([barracks, tent]));
+    for variant in &mut other {
+        variant.values.reverse();
+    }
+    other.sort_by_key(|variant| variant.values.clone());
+    assert_eq!(one, other);
+    assert!(one.iter().any(|variant| variant.change.is_some()));
+}
+
+#[test]
+fn no_row_of_a_sweep_is_worse_than_a_neighbours_plan_in_it() {
+    let mut rules = Rules::from_toml(builtin::find("colony").unwrap().rules).unwrap();
+    let game = rules.by(60).check().unwrap();
+    let variation = Variation::parse("item.gold.start=400..420:4", &game).unwrap();
+    let options = Options { time_limit: Some(Duration::from_millis(300)), ..Options::default() };
+    let variants = sweep(&rules, &[variation], &options, || ()).unwrap().variants;
+    for (index, other) in (1..variants.len()).flat_map(|index| [(index, index - 1), (index - 1, index)]) {
+        rules.set("item.gold.start", &variants[index].values[0].to_string()).unwrap();
+        let game = rules.check().unwrap();
+        let borrowed = variants[other].plan().and_then(|plan| game.replay(plan).ok());
+        assert!(variants[index].answer.objective >= borrowed.map(|objective| game.value(objective)));
+    }
+}
+
+#[test]
+fn the_first_of_thousands_of_deadlines_to_fail_is_found() {
+    let deadline = |at: u32| format!("[[deadline]]\nat = {at}\nhave.gold = {}\n", at + at / 2500);
+    let deadlines: String = (1..=3000).map(deadline).collect();
+    let game = "item.gold = {}\nitem.mine = { start = 1, yields.gold = 1 }\ngoal = { maximize.gold = 1, by = 3000 }\n";
+    let rules = Rules::from_toml(&(game.to_owned() + &deadlines)).unwrap();
+    assert!(matches!(obstacle(&rules), Obstacle::Shortfall { at: Tick(2500), found: Some(2500), .. }));
+}

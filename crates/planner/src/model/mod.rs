@@ -8,6 +8,7 @@
 //! | [`Monotonicity`] | Where more is better, where sooner is better, and what comes too late |
 //! | [`Incumbent`] | The best plan and the best bound so far |
 
+mod ceilings;
 mod compiled;
 mod incumbent;
 mod monotonicity;

@@ -2,6 +2,7 @@
 
 use warcouncil_economy::{Features, Game, Plan, State, Tick};
 
+use super::ceilings::Ceilings;
 use super::prices::Prices;
 use crate::{Options, Pruning, SolveError};
 
@@ -21,6 +22,9 @@ pub struct Origin<'a> {
     pub options: &'a Options,
     /// The rules that the caller allows and that are sound for this game.
     pub pruning: Pruning,
+    pub ceilings: Ceilings,
+    /// Whether the replay jumps over waits.
+    pub waits_are_quick: bool,
     pub(super) prices: Prices,
 }
 
@@ -36,7 +40,9 @@ impl<'a> Origin<'a> {
         start.play(&opening, opening.ticks()).map_err(SolveError::Opening)?;
         let features = game.features();
         let pruning = supported(options.pruning, features);
-        Ok(Self { game, features, opening, prices: Prices::new(game), start, options, pruning })
+        let ceilings = Ceilings::new(game, &start, features);
+        let (prices, waits_are_quick) = (Prices::new(game, &ceilings), game.waits_are_quick());
+        Ok(Self { game, features, opening, start, options, pruning, ceilings, waits_are_quick, prices })
     }
 }
 

@@ -8,6 +8,10 @@ use warcouncil_economy::{Amounts, BrokenRule, Game, ItemId, OrderId, Placement, 
 use super::{CompiledRules, Incumbent, Monotonicity, Origin, Overflow};
 use crate::{Pruning, SolveError};
 
+/// How many ticks of a replay take as long as a jump over a wait.
+const STEPS_PER_JUMP: u64 = 6;
+const USUAL_PLACEMENTS: i128 = 2_000;
+
 /// A range that an item's stock must lie in at a tick.
 #[derive(Clone, Copy, Debug)]
 pub struct StockConstraint {
@@ -134,9 +138,23 @@ impl<'a> Problem<'a> {
         self.live_orders().count() * self.ticks() as usize
     }
 
-    /// About the microseconds that [`Self::evaluate`] takes.
+    /// About the microseconds that [`Self::evaluate`] takes on a plan of a usual length.
     pub fn replay_work(&self) -> u64 {
-        1 + u64::from(self.ticks()) * (self.game.items().len() as u64 + 10) / 150
+        let placements = self.origin.ceilings.placed.iter().fold(0, |sum: i128, &most| sum.saturating_add(most));
+        self.replay_work_between(self.start.tick(), Tick(self.end), placements.min(USUAL_PLACEMENTS) as usize)
+    }
+
+    /// About the microseconds that replaying a stretch with this many placements takes.
+    pub fn replay_work_between(&self, from: Tick, to: Tick, placements: usize) -> u64 {
+        let (events, deadlines) = (self.game.events(), self.game.deadlines());
+        let fixed_before =
+            |tick| events.partition_point(|it| it.at < tick) + deadlines.partition_point(|it| it.at < tick);
+        let stops = (2 * placements + fixed_before(to) - fixed_before(from) + 1) as u64;
+        let mut steps = u64::from(to.0 - from.0);
+        if self.origin.waits_are_quick {
+            steps = steps.min(STEPS_PER_JUMP * stops);
+        }
+        1 + steps * (self.game.items().len() as u64 + 10) / 150
     }
 
     /// Whether some best plan might place `order` at `tick`.
@@ -185,13 +203,11 @@ impl<'a> Problem<'a> {
             }
             return Ok(self.score_at_end(&state)?.map(|score| (score, plan)));
         }
-        while state.objective().is_err() {
-            if state.tick().0 >= self.end.min(plan.ticks().0) {
-                return Ok(None);
-            }
-            if let Err(violation) = state.step(plan.at(state.tick())) {
-                return refused(&violation);
-            }
+        if let Err(violation) = state.play_to_goal(&plan, plan.ticks().min(Tick(self.end))) {
+            return refused(&violation);
+        }
+        if state.objective().is_err() {
+            return Ok(None);
         }
         let end = state.tick();
         Ok(Some((-i128::from(end.0), Plan::new(end, plan.before(end).iter().copied()))))

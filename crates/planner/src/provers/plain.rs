@@ -10,6 +10,9 @@ use crate::budget::{Budget, Work};
 use crate::model::{Incumbent, Overflow, Problem, UNBOUNDED};
 use crate::search::{Search, Status};
 
+/// Past this, no more states are remembered. Freeing them takes time too, which would come on top of the time limit.
+const MOST_SEEN_BYTES: usize = 128 << 20;
+
 /// A state on the present path, and the orders that are being tried in it.
 struct Frame<'a> {
     state: State<'a>,
@@ -50,7 +53,10 @@ impl<'a> PlainSearch<'a> {
                 }
             }
             Attempt::Played(state) => {
-                if self.seen.insert(state.clone()) {
+                if !self.seen.contains(&state) {
+                    if self.seen.len() * bytes_of(&state) < MOST_SEEN_BYTES.min(problem.memory / 2) {
+                        self.seen.insert(state.clone());
+                    }
                     budget.states.add(1);
                     self.path.push(Frame { state, orders: None });
                 }
@@ -59,11 +65,13 @@ impl<'a> PlainSearch<'a> {
         Ok(())
     }
 
-    fn bytes(&self, problem: &Problem) -> usize {
-        let under_way = self.path.last().map_or(0, |frame| frame.state.arriving().count());
-        let each = 600 + 16 * (2 * problem.game.items().len() + problem.game.orders().len()) + 200 * under_way;
-        (self.seen.len() + self.path.len()) * each
+    fn bytes(&self) -> usize {
+        (self.seen.len() + self.path.len()) * self.path.last().map_or(0, |frame| bytes_of(&frame.state))
     }
+}
+
+fn bytes_of(state: &State) -> usize {
+    600 + 16 * (2 * state.stock().len() + state.ordered().len()) + 200 * state.arriving().count()
 }
 
 impl<'a> Frame<'a> {
@@ -111,7 +119,7 @@ impl Search for PlainSearch<'_> {
         budget.work.add(self.steps * work_per_step);
         if self.path.is_empty() {
             Status::Finished
-        } else if self.bytes(problem) > problem.memory {
+        } else if self.bytes() > problem.memory {
             Status::GaveUp
         } else {
             Status::Paused

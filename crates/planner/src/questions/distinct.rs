@@ -3,6 +3,7 @@
 use warcouncil_economy::{Game, Goal, ItemId, Plan, State, Tick};
 
 use super::solve::{best_outcome, finished, limit};
+use super::starts::seed;
 use crate::budget::{Budget, Work};
 use crate::model::{Incumbent, Origin, Problem, StockConstraint};
 use crate::portfolio::Portfolio;
@@ -16,8 +17,8 @@ use crate::{Distinct, Found, Options, Outcome, Solution, SolveError};
 pub fn distinct(game: &Game, item: ItemId, options: &Options) -> Result<Distinct, SolveError> {
     let budget = Budget::new(options);
     let origin = Origin::after(game, &Plan::default(), Tick(0), options)?;
-    let outcome = best_outcome(&origin, &budget)?;
-    let mut plans = Vec::new();
+    let outcome = best_outcome(&origin, Work::MAX, &budget)?;
+    let mut plans: Vec<(i128, Found)> = Vec::new();
     let mut cut_short = if let Outcome::Stopped { limit, .. } = outcome { Some(limit) } else { None };
     if let Outcome::Optimal(first) = &outcome {
         let amount = final_amount(game, &first.plan, item);
@@ -32,11 +33,16 @@ pub fn distinct(game: &Game, item: ItemId, options: &Options) -> Result<Distinct
                 continue;
             }
             let (problem, least) = equally_good(&origin, first, range);
-            let mut portfolio = Portfolio::new(problem, Incumbent::seeking_any(least));
+            // The plans at the two ends of the range are the likeliest to be a few changes away from one inside it.
+            let is_beside = |amount: i128| amount + 1 == range.least || range.most == Some(amount - 1);
+            let beside = plans.iter().filter(|(amount, _)| is_beside(*amount)).map(|(_, found)| &found.plan);
+            let mut incumbent = Incumbent::seeking_any(least);
+            seed(&mut incumbent, &problem, options.starts.iter().chain(beside));
+            let mut portfolio = Portfolio::new(problem, incumbent);
             let standing = || (Some(first.objective), Some(first.objective));
             let status = portfolio.run(Work::MAX, &budget, |_| budget.report(standing))?;
             if let Some(plan) = portfolio.incumbent.plan() {
-                let found = finished(&portfolio.problem, plan, least);
+                let found = finished(&portfolio.problem, plan, least, &budget);
                 let amount = final_amount(game, &found.plan, item);
                 ranges.extend(split(range, amount));
                 plans.push((amount, found));

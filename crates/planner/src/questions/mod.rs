@@ -2,4 +2,5 @@
 
 pub mod distinct;
 pub mod solve;
+pub mod starts;
 mod tidy;

@@ -2,12 +2,13 @@
 
 use warcouncil_economy::{Game, Goal, Plan, Tick};
 
+use super::starts::seed;
 use super::tidy::tidied;
 use crate::budget::{Budget, Work};
-use crate::model::{Incumbent, Origin, Problem};
+use crate::model::{Incumbent, Origin, Problem, UNBOUNDED};
 use crate::portfolio::{Portfolio, Strategy};
 use crate::search::Status;
-use crate::{Found, Limit, Options, Outcome, Solution, SolveError};
+use crate::{Found, Limit, Method, Options, Outcome, Solution, SolveError};
 
 /// How many of the first deadlines are searched on their own, and for how long each.
 const PREVIEWED_DEADLINES: usize = 4;
@@ -15,6 +16,11 @@ const DEADLINE_WORK: Work = 100_000;
 /// How many ticks of a longer game are relaxed to see whether its amounts stay in range.
 const PREVIEW_TICKS: u32 = 1_000;
 const PREVIEW_WORK: Work = 1_000_000;
+/// Amounts up to this are within the range of every search.
+const SAFE_AMOUNT: i128 = 10i128.pow(30);
+/// A game with more columns than this is searched for a while before those previews, so that a plan comes first.
+const MANY_COLUMNS: usize = 1_000;
+const HEAD_START: Work = 600_000;
 
 /// Finds the best plan for `game`, and proves that it is the best.
 ///
@@ -33,46 +39,72 @@ pub fn solve(game: &Game, options: &Options) -> Result<Solution, SolveError> {
 /// As [`solve`], and if the opening breaks a rule.
 pub fn solve_after(game: &Game, opening: &Plan, at: Tick, options: &Options) -> Result<Solution, SolveError> {
     let budget = Budget::new(options);
-    let outcome = best_outcome(&Origin::after(game, opening, at, options)?, &budget)?;
+    let outcome = best_outcome(&Origin::after(game, opening, at, options)?, Work::MAX, &budget)?;
     Ok(Solution { outcome, statistics: budget.statistics() })
 }
 
-pub(super) fn best_outcome(origin: &Origin, budget: &Budget) -> Result<Outcome, SolveError> {
-    if misses_a_deadline(origin, budget)? {
-        return Ok(Outcome::Infeasible);
-    }
-    let by = origin.game.by().0;
-    // The sign turns a score into an objective.
-    let (problem, least, sign) = match origin.game.goal() {
-        Goal::Maximize { weights, .. } => {
-            let problem = Problem::maximizing(origin, by, weights.clone(), Vec::new());
-            check_range(&problem, budget)?;
-            (problem, Incumbent::ANYTHING, 1)
-        }
-        Goal::Reach { amounts } => (Problem::reaching(origin, amounts), -i128::from(by), -1),
-    };
-    let mut incumbent = Incumbent::seeking_best(least);
-    match &problem.target {
-        Some(target) => incumbent.bound = -i128::from(target.from),
-        None => _ = incumbent.suggest(&problem, problem.plan([])),
-    }
-    let mut portfolio = Portfolio::new(problem, incumbent);
+/// As [`solve`], but it also stops after about `most_work`. The limit that it then names means nothing.
+pub fn solve_within(game: &Game, options: &Options, most_work: Work) -> Result<Outcome, SolveError> {
+    best_outcome(&Origin::after(game, &Plan::default(), Tick(0), options)?, most_work, &Budget::new(options))
+}
+
+pub(super) fn best_outcome(origin: &Origin, most_work: Work, budget: &Budget) -> Result<Outcome, SolveError> {
+    let mut portfolio = portfolio_for_goal(origin);
+    let sign = if portfolio.problem.target.is_some() { -1 } else { 1 };
     let objective = |score: Option<i128>| score.map(|score| sign * score);
-    let status = portfolio.run(Work::MAX, budget, |it| {
-        budget.report(|| (objective(it.incumbent.score()), objective(it.bound())));
-    })?;
-    let best = portfolio.incumbent.best.as_ref().map(|(score, plan)| finished(&portfolio.problem, plan, *score));
+    let report = |it: &Portfolio| budget.report(|| (objective(it.incumbent.score()), objective(it.bound())));
+    let head_start = if portfolio.problem.columns() > MANY_COLUMNS { HEAD_START.min(most_work) } else { 0 };
+    let mut status = if head_start > 0 { portfolio.run(head_start, budget, report)? } else { Status::Paused };
+    if head_start == 0 || (status == Status::Paused && head_start < most_work && !budget.is_spent()) {
+        if portfolio.incumbent.best.is_none() && misses_a_deadline(origin, budget)? {
+            return Ok(Outcome::Infeasible);
+        }
+        check_range(&portfolio.problem, budget)?;
+        status = portfolio.run(most_work - head_start, budget, report)?;
+    }
+    let Portfolio { problem, incumbent, .. } = &portfolio;
+    let limit = limit(budget);
+    let best = incumbent.best.as_ref().map(|(score, plan)| finished(problem, plan, *score, budget));
     Ok(match status {
         Status::Finished => best.map_or(Outcome::Infeasible, Outcome::Optimal),
-        _ => Outcome::Stopped { best, bound: objective(portfolio.bound()), limit: limit(budget) },
+        _ => Outcome::Stopped { best, bound: objective(portfolio.bound()), limit },
     })
+}
+
+/// The searches for the game's own goal, with the plans and the bound that take no search.
+fn portfolio_for_goal<'a>(origin: &'a Origin) -> Portfolio<'a> {
+    let (by, ceilings) = (origin.game.by().0, &origin.ceilings);
+    // The other methods are there to be compared with, so they get no help.
+    let uses_ceilings = origin.options.method == Method::Fast;
+    let (problem, mut incumbent) = match origin.game.goal() {
+        Goal::Maximize { weights, .. } => {
+            let problem = Problem::maximizing(origin, by, weights.clone(), Vec::new());
+            let mut incumbent = Incumbent::seeking_best(Incumbent::ANYTHING);
+            if uses_ceilings {
+                incumbent.bound = ceilings.of_sum(weights);
+            }
+            incumbent.suggest(&problem, problem.plan([]));
+            (problem, incumbent)
+        }
+        Goal::Reach { amounts } => {
+            let problem = Problem::reaching(origin, amounts);
+            let mut incumbent = Incumbent::seeking_best(-i128::from(by));
+            incumbent.bound = problem.target.as_ref().map_or(0, |target| -i128::from(target.from));
+            if uses_ceilings && amounts.iter().any(|&(item, amount)| amount > ceilings.held[item]) {
+                incumbent.bound = -UNBOUNDED;
+            }
+            (problem, incumbent)
+        }
+    };
+    seed(&mut incumbent, &problem, &origin.options.starts);
+    Portfolio::new(problem, incumbent)
 }
 
 /// A deadline that cannot be met is shown far sooner in a game that ends there.
 fn misses_a_deadline(origin: &Origin, budget: &Budget) -> Result<bool, SolveError> {
     let Origin { game, start, .. } = origin;
     let deadlines = game.deadlines().iter().filter(|deadline| deadline.at > start.tick() && deadline.at < game.by());
-    for deadline in deadlines.take(PREVIEWED_DEADLINES) {
+    for deadline in deadlines.take(PREVIEWED_DEADLINES).take_while(|_| !budget.is_spent()) {
         let (problem, least) = Problem::holding(origin, deadline.at.0, &deadline.have, Vec::new());
         let mut incumbent = Incumbent::seeking_any(least);
         incumbent.suggest(&problem, problem.plan([]));
@@ -87,7 +119,8 @@ fn misses_a_deadline(origin: &Origin, budget: &Budget) -> Result<bool, SolveErro
 /// Only the linear relaxation shows that a game grows without end, and not every search of every game makes one.
 fn check_range(whole: &Problem, budget: &Budget) -> Result<(), SolveError> {
     let end = whole.end.min(whole.first_tick() + PREVIEW_TICKS);
-    if end == whole.end && whole.free_order().is_none() {
+    let is_safe = whole.origin.ceilings.gained.iter().all(|&most| most <= SAFE_AMOUNT);
+    if whole.target.is_some() || is_safe || (end == whole.end && whole.free_order().is_none()) {
         return Ok(());
     }
     let problem = Problem::maximizing(whole.origin, end, whole.weights.clone(), Vec::new());
@@ -108,13 +141,13 @@ pub(super) fn limit(budget: &Budget) -> Limit {
 }
 
 /// The opening, then `rest` without the orders that it does not need to score `least`.
-pub(super) fn finished(problem: &Problem, rest: &Plan, least: i128) -> Found {
+pub(super) fn finished(problem: &Problem, rest: &Plan, least: i128, budget: &Budget) -> Found {
     let rest = match &problem.target {
         Some(target) => {
             let (holding, least) = Problem::holding(problem.origin, rest.ticks().0, &target.amounts, Vec::new());
-            tidied(&holding, rest, least)
+            tidied(&holding, rest, least, budget)
         }
-        None => tidied(problem, rest, least),
+        None => tidied(problem, rest, least, budget),
     };
     let plan = Plan::new(rest.ticks(), problem.origin.opening.placements().iter().chain(rest.placements()).copied());
     let objective = problem.game.replay(&plan).expect("the opening and the rest have each been replayed");

@@ -1,13 +1,22 @@
 //! Takes the useless orders out of a plan.
 
-use warcouncil_economy::{Order, Placement, Plan, State, Tick};
+use std::time::Duration;
 
+use warcouncil_economy::{Order, Placement, Plan, State, Tick};
+use web_time::Instant;
+
+use crate::budget::{Budget, Work};
 use crate::model::Problem;
 
-/// Tidying ends after replaying about this many amounts, which only a plan of very many ticks and orders comes to.
-const MOST_EFFORT: usize = 30_000_000;
+/// Tidying ends after this much, which only a plan of very many ticks or orders comes to.
+const MOST_WORK: Work = 400_000;
+/// How long tidying may go on once a limit is reached.
+const GRACE: Duration = Duration::from_millis(50);
 /// The most states that are kept to replay from.
 const MOST_CHECKPOINTS: usize = 512;
+/// The most placements, and the most ticks played one by one, between two looks at the limits.
+const STRETCH_PLACEMENTS: usize = 32;
+const STRETCH_TICKS: u32 = 4_096;
 
 struct Tidier<'a> {
     problem: &'a Problem<'a>,
@@ -15,14 +24,23 @@ struct Tidier<'a> {
     least: i128,
     /// States on the way, in time order. Each pass goes backwards, so those that it needs are still true.
     checkpoints: Vec<State<'a>>,
-    ticks_left: usize,
+    work_left: Work,
+    budget: &'a Budget<'a>,
+    /// When a limit was first seen to be reached.
+    overdue_since: Option<Instant>,
 }
 
 /// `plan` without any order that it can do without and still score `least`.
-pub fn tidied(problem: &Problem, plan: &Plan, least: i128) -> Plan {
-    let ticks_left = MOST_EFFORT / (problem.game.items().len() + 4);
-    let mut tidier =
-        Tidier { problem, placements: plan.placements().to_vec(), least, checkpoints: Vec::new(), ticks_left };
+pub fn tidied(problem: &Problem, plan: &Plan, least: i128, budget: &Budget) -> Plan {
+    let mut tidier = Tidier {
+        problem,
+        placements: plan.placements().to_vec(),
+        least,
+        checkpoints: Vec::new(),
+        work_left: MOST_WORK,
+        budget,
+        overdue_since: None,
+    };
     while tidier.drop_singles() || tidier.drop_pairs() {
         tidier.placements.retain(|placement| placement.count > 0);
     }
@@ -47,7 +65,8 @@ impl<'a> Tidier<'a> {
             let gives = &game[self.placements[first].order].gives;
             let consumes =
                 |order: &Order| order.cost.iter().any(|(paid, _)| gives.iter().any(|(given, _)| given == paid));
-            if self.ticks_left > 0 && game.orders().iter().any(consumes) {
+            if self.work_left > 0 && game.orders().iter().any(consumes) {
+                self.work_left = self.work_left.saturating_sub((self.placements.len() - first) as Work / 64);
                 for second in first + 1..self.placements.len() {
                     has_dropped |= consumes(&game[self.placements[second].order]) && self.lower(&[first, second]);
                 }
@@ -67,18 +86,30 @@ impl<'a> Tidier<'a> {
         }
     }
 
-    /// Returns false if a rule breaks, or the effort is spent.
+    /// Returns false if a rule breaks, or the work is spent.
     fn play(&mut self, state: &mut State<'a>, end: Tick) -> bool {
-        let first = self.placements.partition_point(|placement| placement.tick < state.tick());
-        let mut rest = self.placements[first..].iter().filter(|placement| placement.count > 0).peekable();
-        let mut orders = Vec::new();
+        let problem = self.problem;
+        let mut rest = &self.placements[self.placements.partition_point(|placement| placement.tick < state.tick())..];
+        let longest = if problem.origin.waits_are_quick { end.0 } else { STRETCH_TICKS };
+        // Most changes break a rule soon, so the plan is copied and played in stretches.
         while state.tick() < end {
-            orders.clear();
-            orders.extend(std::iter::from_fn(|| rest.next_if(|placement| placement.tick == state.tick())));
-            if self.ticks_left == 0 || state.step(&orders).is_err() {
+            if self.budget.is_spent() && self.overdue_since.get_or_insert_with(Instant::now).elapsed() > GRACE {
+                self.work_left = 0;
+            }
+            let from = state.tick().0;
+            let until = rest.get(STRETCH_PLACEMENTS).map_or(end.0, |it| it.tick.0.max(from + 1));
+            let until = Tick(until.min(from + longest).min(end.0));
+            let (stretch, later) = rest.split_at(rest.partition_point(|placement| placement.tick < until));
+            if self.work_left == 0 {
                 return false;
             }
-            self.ticks_left -= 1;
+            let played = state.play(&Plan::new(until, stretch.iter().copied()), until);
+            let work = problem.replay_work_between(Tick(from), state.tick(), stretch.len());
+            self.work_left = self.work_left.saturating_sub(work);
+            if played.is_err() {
+                return false;
+            }
+            rest = later;
         }
         true
     }
@@ -95,7 +126,7 @@ impl<'a> Tidier<'a> {
         let (mut step, mut has_fallen) = (1, false);
         loop {
             step = indices.iter().map(|&index| self.placements[index].count).fold(step, i128::min);
-            if step == 0 || self.ticks_left == 0 {
+            if step == 0 || self.work_left == 0 {
                 return has_fallen;
             }
             self.change(indices, -step);

@@ -130,3 +130,47 @@ fn an_opening_that_runs_past_the_horizon_is_not_cut_short() {
     let solution = solve_after(&protoss, &Plan::default(), Tick(protoss.by().0 + 1), &Options::default());
     assert!(matches!(solution, Err(SolveError::Opening(_))));
 }
+
+#[test]
+fn a_plan_whose_replay_overflows_is_not_taken_for_an_invalid_one() {
+    let rules = "item.gold = { start = 200 }
+        item.junk = {}
+        item.statue = { time = 1, cost = { gold = 1 }, gives = { junk = 1e36 } }";
+    for goal in ["maximize.statue = 1", "reach.statue = 180"] {
+        assert_eq!(outcome(&format!("{rules}\ngoal = {{ {goal}, by = 1 }}")), Err(SolveError::OutOfRange));
+    }
+}
+
+#[test]
+fn small_games_that_defeat_one_search_or_another_are_proved() {
+    let slow_growth = "item.gold = { start = 10 }
+        item.statue = { time = 1, cost = { gold = 1 }, growth = 1.004 }
+        goal = { maximize = { statue = 1 }, by = 1501 }";
+    let past_64_bits = "item.gold = { start = 1e19 }
+        item.statue = { time = 1, cost = { gold = 1e19 } }
+        goal = { maximize = { statue = 1 }, by = 1501 }";
+    let long_order = r#"tick="1s"
+        item.gold = { start = 10, yields={gold=1}, cap = {hall=20}}
+        item.hall={start=1}
+        item.statue = { time = "1d", cost = { gold = 15 }, limit=2 }
+        goal = { maximize = { statue = 1 }, by = "2d" }"#;
+    for (rules, best) in [(slow_growth, 5), (past_64_bits, 1), (long_order, 2)] {
+        assert!(matches!(outcome(rules), Ok(Outcome::Optimal(found)) if found.objective == best), "{rules}");
+    }
+}
+
+#[test]
+fn a_price_above_the_cap_is_paid_once_the_store_has_grown() {
+    let rules = r#"tick = "1s"
+        item.gold = { cap = { store = 100 } }
+        item.mine = { start = 1, yields = { gold = 5 } }
+        item.store = { start = 1, time = 30, cost = { gold = 50 } }
+        item.castle = { time = 60, cost = { gold = 205 } }
+        goal = { reach = { castle = 1 }, by = "8h" }"#;
+    let cancel = Arc::new(AtomicBool::new(false));
+    let mut options = Options::default();
+    options.cancel = Some(cancel.clone());
+    options.progress = Some(Arc::new(move |progress| cancel.store(progress.best.is_some(), Ordering::Relaxed)));
+    let outcome = solve(&Game::from_toml(rules).unwrap(), &options).unwrap().outcome;
+    assert!(outcome.best().is_some_and(|found| found.objective >= 121) && outcome.bound() <= Some(121));
+}

@@ -6,6 +6,7 @@ mod known;
 mod layers;
 mod limits;
 mod properties;
+mod starts;
 mod tangles;
 mod traps;
 

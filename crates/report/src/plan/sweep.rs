@@ -100,6 +100,19 @@ impl<'a> SweepReport<'a> {
             return Vec::new();
         }
         let changes = match sweep.variants.iter().filter(|variant| variant.change.is_some()).count() {
+            0 if self.has_stopped() => tr!(
+                lang,
+                "Whether the best strategy changes is not known, since not every variant is proved.",
+                "并非所有变体都已证明，因此无法确定最佳策略是否变化。"
+            ),
+            count if self.has_stopped() => {
+                let times = if count == 1 { "once".to_owned() } else { format!("{count} times") };
+                tr!(
+                    lang,
+                    "The best strategy changes at least {times}; the unproved variants may hide more.",
+                    "最佳策略至少变化 {count} 次；未经证明的变体中可能还有更多。"
+                )
+            }
             0 => tr!(lang, "No change of strategy was found.", "未发现策略变化。"),
             1 => tr!(lang, "The best strategy changes once.", "最佳策略变化 1 次。"),
             count => tr!(lang, "The best strategy changes {count} times.", "最佳策略变化 {count} 次。"),

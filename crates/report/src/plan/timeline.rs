@@ -11,6 +11,8 @@ use crate::{Align, Table, tr};
 
 /// With more kinds of holding than this, one column lists those that changed.
 const MOST_HOLDING_COLUMNS: usize = 6;
+/// A table that would be longer than this has no rows for deliveries, events and deadlines.
+const MOST_ROWS: usize = 1_000;
 
 /// One figure of a snapshot.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,7 +53,13 @@ pub(super) struct TimelineJson {
 impl<'a> Timeline<'a> {
     /// The ticks that matter.
     pub fn new(words: Words<'a>, plan: &'a Plan) -> Self {
-        Self::at(words, plan, words.game.key_ticks(plan))
+        let mut ticks = words.game.key_ticks(plan);
+        // Each order keeps its row, so that the table can still be read back as a plan.
+        if ticks.len() > MOST_ROWS {
+            let end = words.game.end_of(plan);
+            ticks.retain(|&tick| tick == Tick(0) || tick == end || !plan.at(tick).is_empty());
+        }
+        Self::at(words, plan, ticks)
     }
 
     /// Those of `ticks` that the plan arrives at without breaking a rule.

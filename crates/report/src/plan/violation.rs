@@ -72,6 +72,14 @@ impl<'a> InvalidPlan<'a> {
         })
     }
 
+    /// The same as a warning, for a plan that a search starts from.
+    pub fn warning(&self, source: Source<'_>) -> Diagnostic {
+        self.diagnostic(source).into_warning().hint(self.words.lang.pick(
+            "the search started from this plan all the same, and was free to mend it",
+            "搜索仍以此方案为起点，并可自由修正它",
+        ))
+    }
+
     /// The same as JSON, whose `message` is in English.
     pub fn json(&self) -> impl Serialize + use<'a> {
         let (game, Violation { tick, rule, .. }) = (self.words.game, self.violation);

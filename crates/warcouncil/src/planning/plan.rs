@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
-use warcouncil_economy::{Game, ItemId, Plan, State, Tick};
+use warcouncil_economy::{BrokenRule, Game, ItemId, Plan, State, Tick, Violation, WrittenPlan};
 use warcouncil_planner::analysis::{Obstacle, explain_after};
 use warcouncil_planner::{Distinct, Outcome, Solution, distinct, solve_after};
 use warcouncil_report::plan::{InvalidPlan, PlanReport, solve_error, time_error, unknown_item};
 use warcouncil_report::{Diagnostic, Lang, tr};
 
 use crate::error::{Error, Result};
+use crate::input::TextFile;
 use crate::{Context, Input, Limits, LoadedGame};
 
 /// What to plan. The default asks for one best plan from the start.
@@ -17,6 +18,9 @@ use crate::{Context, Input, Limits, LoadedGame};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PlanRequest {
+    /// Start from this plan, whole or only an opening, and change any of it. The answer is never worse.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<Input>,
     /// Keep the opening of this plan, and finish it in the best way.
     pub after: Option<Input>,
     /// With `after`: keep only the orders before this time. Default: all of them.
@@ -36,6 +40,15 @@ pub struct PlanAnswer {
     /// The tick from which the search was free, if an opening was kept.
     free_from: Option<Tick>,
     distinct: Option<(ItemId, Distinct)>,
+    broken_start: Option<BrokenStart>,
+}
+
+/// A plan to start from that breaks a rule.
+#[derive(Clone, Debug)]
+struct BrokenStart {
+    file: TextFile,
+    written: WrittenPlan,
+    violation: Violation,
 }
 
 impl LoadedGame {
@@ -52,6 +65,15 @@ impl LoadedGame {
         };
         let failed = |error| Error::one(solve_error(game, &error, lang), lang);
         let mut options = request.limits.options(&self.game, context);
+        let mut broken_start = None;
+        if let Some(plan) = &request.from {
+            let (file, written) = self.read_plan(plan, context)?;
+            options.starts.push(written.plan().clone());
+            // To stop short of the goal is what an opening does.
+            let is_fault = |it: &Violation| !matches!(it.rule, BrokenRule::Goal(_) | BrokenRule::BeforeDeadline(_));
+            let violation = game.replay(written.plan()).err().filter(is_fault);
+            broken_start = violation.map(|violation| BrokenStart { file, written, violation });
+        }
         let (solution, distinct) = match &request.distinct {
             Some(name) => {
                 let item = game.find_item(name).ok_or_else(|| Error::one(unknown_item(game, name, lang), lang))?;
@@ -66,7 +88,7 @@ impl LoadedGame {
             obstacle = explain_after(game, &opening, at, &options);
         }
         let free_from = request.after.is_some().then_some(at);
-        Ok(PlanAnswer { game: Arc::clone(&self.game), solution, obstacle, free_from, distinct })
+        Ok(PlanAnswer { game: Arc::clone(&self.game), solution, obstacle, free_from, distinct, broken_start })
     }
 
     /// The orders to keep, and the tick from which the search is free.
@@ -110,6 +132,14 @@ impl PlanAnswer {
     /// The plan, and what is proved about it.
     pub fn solution(&self) -> &Solution {
         &self.solution
+    }
+
+    /// The first rule that the plan in [`PlanRequest::from`] breaks, if it breaks one.
+    pub fn warnings(&self, lang: Lang) -> Vec<Diagnostic> {
+        let warning = |BrokenStart { file, written, violation }: &BrokenStart| {
+            InvalidPlan::new(&self.game, written, violation, lang).warning(file.source())
+        };
+        self.broken_start.iter().map(warning).collect()
     }
 
     /// The answer as words, tables and pictures.

@@ -23,6 +23,8 @@ const WIDTHS: (u32, u32) = (320, 2000);
 const TWO_ABREAST: u32 = 800;
 /// A chart of a long plan has about this many points besides the ticks that matter.
 const SAMPLES: u32 = 200;
+/// Past this many, only some of the ticks that matter are drawn: they would be less than a pixel apart.
+const MOST_KEY_TICKS: usize = 1_500;
 /// On a linear scale, a series this many times smaller than another gets a chart of its own.
 const DWARFED: f64 = 12.0;
 
@@ -55,6 +57,8 @@ pub(super) fn of_plan(words: Words<'_>, plan: &Plan, width: u32) -> Vec<Picture>
     let mut ticks = game.key_ticks(plan);
     // The tick after an order shows the fall in stock.
     ticks.extend(plan.placements().iter().map(|placement| Tick(placement.tick.0 + 1)));
+    let stride = ticks.len().div_ceil(MOST_KEY_TICKS);
+    ticks = ticks.into_iter().step_by(stride).chain([end]).collect();
     ticks.extend((0..end.0).step_by(end.0.div_ceil(SAMPLES).max(1) as usize).map(Tick));
     let timeline = Timeline::at(words, plan, ticks);
     let (Goal::Maximize { weights: goal, .. } | Goal::Reach { amounts: goal }) = game.goal();

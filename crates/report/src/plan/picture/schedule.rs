@@ -12,6 +12,8 @@ const LANE: f64 = 22.0;
 const BAND_GAP: f64 = 8.0;
 /// Further bars overlap.
 const MOST_LANES: usize = 6;
+/// An order with more placements than this gets one bar for all that fall in each of this many spans of time.
+const MOST_BARS: usize = 300;
 const WIDEST_NAME: f64 = 170.0;
 
 struct Bar {
@@ -71,8 +73,12 @@ fn draw_bar(canvas: &mut Canvas, band: Area, time: &Axis, bar: &Bar, colour: &st
 /// The bars of one order, each in the first lane that is free.
 fn bars(words: Words<'_>, plan: &Plan, order: OrderId) -> Vec<Bar> {
     let under_way = words.game.under_way().iter().filter(|batch| batch.order == order);
-    let placed = plan.placements().iter().filter(|placement| placement.order == order);
-    let placed = placed.map(|one| (one.tick, Tick(one.tick.0 + words.game[order].time), one.count));
+    let placed: Vec<_> = plan.placements().iter().filter(|placement| placement.order == order).collect();
+    let span = if placed.len() > MOST_BARS { words.game.end_of(plan).0.div_ceil(MOST_BARS as u32).max(1) } else { 1 };
+    let placed = placed.chunk_by(|one, next| one.tick.0 / span == next.tick.0 / span).map(|run| {
+        let count = run.iter().fold(0, |count: i128, one| count.saturating_add(one.count));
+        (run[0].tick, Tick(run[run.len() - 1].tick.0 + words.game[order].time), count)
+    });
     let mut free_from = [Tick(0); MOST_LANES];
     let bar = |(from, to, count)| {
         let lane = (0..MOST_LANES).min_by_key(|&lane| free_from[lane].max(from)).unwrap_or(0);

@@ -173,3 +173,22 @@ fn every_builtin_game_says_where_it_is_from_and_can_be_planned_and_exported() {
     }
     assert!(stderr(&["plan", "colonie"], 1).contains("did you mean `colony`?"));
 }
+
+#[test]
+fn a_plan_to_start_from_is_matched_with_no_time_and_beaten_with_some() {
+    let folder = Folder::new();
+    let best = folder.file("best.json", stdout(&["plan", "colony", "--by", "18", "--json"]));
+    assert_eq!(json(&["plan", "colony", "--by", "18", "--from", &best, "--time-limit", "0"])["objective"], 14);
+    let poor = folder.file("poor.txt", "1 barracks, 2 archer");
+    assert!(stdout(&["plan", "--from", &poor]).starts_with("24 archers by 120h: optimal\n"));
+}
+
+#[test]
+fn a_plan_to_start_from_that_breaks_a_rule_gets_a_warning_and_an_answer() {
+    let folder = Folder::new();
+    let broken = folder.file("broken.txt", "0h 3 tent\n8h 2 barracks");
+    let warning = stderr(&["plan", "--from", &broken], 0);
+    assert!(warning.starts_with("warning: at 8h (tick 1)") && warning.contains("broken.txt:2"), "{warning}");
+    let opening = folder.file("opening.txt", "0h 3 tent");
+    assert_eq!(stderr(&["plan", "--reach", "archer=5", "--from", &opening], 0), "");
+}

@@ -55,3 +55,9 @@ fn a_bad_range_or_path_is_explained() {
     assert!(stderr(&["sweep", "--vary", "item.tent.cots.gold=1..2"], 1).contains("did you mean `cost`?"));
     assert!(stderr(&["sweep", "--vary", "item.tent.time=0..2"], 1).contains("item.tent.time = 0"));
 }
+
+#[test]
+fn a_sweep_with_unproved_rows_does_not_say_that_the_strategy_stays() {
+    let text = stdout(&["sweep", "colony", "--vary", "goal.by=100..101", "--time-limit", "0"]);
+    assert!(text.contains("Whether the best strategy changes is not known"), "{text}");
+}

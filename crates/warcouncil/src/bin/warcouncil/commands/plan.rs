@@ -17,6 +17,7 @@ use crate::files;
   warcouncil plan --by 30d
   warcouncil plan colony --by 24 --html colony.html
   warcouncil plan my-game.toml --set item.tent.cost.gold=35 --json
+  warcouncil plan colony --from my-plan.txt
   warcouncil plan --after opening.txt --at 40h
   warcouncil plan --distinct barracks")]
 pub struct Args {
@@ -30,6 +31,10 @@ pub struct Args {
     /// Also write the plan with its charts as one web page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+
+    /// Start from this plan, whole or only an opening, and change any of it; the result is never worse
+    #[arg(long, value_name = "PLAN")]
+    from: Option<PathBuf>,
 
     /// Keep the opening of this plan, and finish it in the best way
     #[arg(long, value_name = "PLAN")]
@@ -53,11 +58,14 @@ pub struct Args {
 pub fn run(args: &Args, console: Console) -> Result {
     let lang = console.lang;
     let game = args.changes.load(args.game.as_deref(), console)?;
-    let inputs: Vec<&Path> = args.game.as_deref().into_iter().chain(args.after.as_deref()).collect();
+    let inputs: Vec<&Path> = [&args.game, &args.from, &args.after].into_iter().filter_map(Option::as_deref).collect();
     if let Some(html) = &args.html {
         files::check_output(html, &inputs, lang)?;
     }
     let mut request = PlanRequest::default();
+    if let Some(path) = &args.from {
+        request.from = Some(plan_input(path, lang)?);
+    }
     if let Some(path) = &args.after {
         request.after = Some(plan_input(path, lang)?);
         request.at = args.at.clone();
@@ -65,6 +73,9 @@ pub fn run(args: &Args, console: Console) -> Result {
     request.distinct = args.distinct.clone();
     request.limits = args.search.limits();
     let answer = with_progress(console, |context| game.plan(&request, context))?;
+    for warning in answer.warnings(lang) {
+        console.diagnose(&warning);
+    }
 
     // Each is tried whatever becomes of the other: a long search must not be lost to a full disk or a closed pipe.
     let report = answer.report(lang);

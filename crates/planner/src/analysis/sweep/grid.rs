@@ -1,0 +1,88 @@
+//! The variants of a sweep, and which are next to which.
+
+use warcouncil_economy::{Game, Mistake, Number, Rules, RulesErrors};
+
+use super::SweepError;
+use crate::Options;
+use crate::analysis::{MAX_VARIANTS, Variation, is_cancelled};
+
+/// The variants, by number.
+pub struct Grid<'a> {
+    rules: &'a Rules,
+    variations: &'a [Variation],
+    pub size: usize,
+}
+
+impl<'a> Grid<'a> {
+    pub fn new(rules: &'a Rules, variations: &'a [Variation]) -> Result<Self, SweepError> {
+        for (index, variation) in variations.iter().enumerate() {
+            if variations[..index].iter().any(|earlier| earlier.path == variation.path) {
+                return Err(SweepError::Repeated(variation.path.clone()));
+            }
+        }
+        let size = variations.iter().fold(1usize, |size, variation| size.saturating_mul(variation.values.len()));
+        (1..=MAX_VARIANTS).contains(&size).then_some(Self { rules, variations, size }).ok_or(SweepError::Size)
+    }
+
+    /// How far apart the numbers of two variants are that differ by one step in each variation.
+    fn strides(&self) -> impl Iterator<Item = usize> {
+        self.variations.iter().scan(self.size, |stride, variation| {
+            *stride /= variation.values.len();
+            Some(*stride)
+        })
+    }
+
+    pub fn values(&self, index: usize) -> Vec<Number> {
+        let value =
+            |(variation, stride): (&Variation, usize)| variation.values[index / stride % variation.values.len()];
+        self.variations.iter().zip(self.strides()).map(value).collect()
+    }
+
+    pub fn game(&self, index: usize) -> Result<Game, RulesErrors> {
+        let mut rules = self.rules.clone();
+        for (variation, value) in self.variations.iter().zip(self.values(index)) {
+            rules.set(&variation.path, &value.to_string())?;
+        }
+        rules.check()
+    }
+
+    /// Checks every variant, and returns a valid one.
+    pub fn check(&self, options: &Options) -> Result<Game, SweepError> {
+        let invalid = |index, errors| SweepError::Rules(self.values(index), errors);
+        let mut valid = None;
+        for index in 0..self.size {
+            if valid.is_some() && is_cancelled(options) {
+                break;
+            }
+            match self.game(index) {
+                Ok(game) => valid = valid.or(Some(game)),
+                Err(errors) if ends_before_a_deadline(&errors) => {}
+                Err(errors) => return Err(invalid(index, errors)),
+            }
+        }
+        valid.map_or_else(|| self.game(0).map_err(|errors| invalid(0, errors)), Ok)
+    }
+
+    /// The variants one step before or after `index` in one variation.
+    ///
+    /// They are sorted by path, so that nothing depends on the order in which the variations were given.
+    pub fn neighbours(&self, index: usize) -> Vec<usize> {
+        let mut axes: Vec<_> = self.variations.iter().zip(self.strides()).collect();
+        axes.sort_by_key(|(variation, _)| &variation.path);
+        let mut neighbours = Vec::new();
+        for (variation, stride) in axes {
+            let step = index / stride % variation.values.len();
+            if step > 0 {
+                neighbours.push(index - stride);
+            }
+            if step + 1 < variation.values.len() {
+                neighbours.push(index + stride);
+            }
+        }
+        neighbours
+    }
+}
+
+fn ends_before_a_deadline(errors: &RulesErrors) -> bool {
+    errors.as_slice().iter().all(|error| matches!(error.mistake, Mistake::DeadlineAfterEnd { .. }))
+}
