@@ -7,21 +7,24 @@ use rand::Rng;
 use warcouncil_economy::ItemId;
 
 use super::Random;
+use super::deadlines::{Alarm, alarm};
 use super::list::{ENDLESS, Entry, Mode, position_at};
-use super::repair::{Lack, lack_for, lack_of, remedy};
+use super::repair::{Lack, Upkeep, dry_source, lack_for, lack_of, remedy, upkeep_of};
 use super::score::{Score, nearness};
-use super::tables::Tables;
+use super::tables::{Source, Tables};
 use super::world::{Holding, NEVER, World};
 use crate::model::{FixedEvent, Term, Terms};
 
+/// A checkpoint is kept before every so many entries, so that a changed list is only played from its change on.
+pub const STRIDE: usize = 8;
 /// The longest chain of missing prerequisites that is filled in.
 const DEEPEST: usize = 40;
 const MOST_REPAIRS: u32 = 2_000;
+/// Suppliers are drawn by lot, so one for the goal that leads nowhere is drawn again, this often.
+const MOST_FAILURES: u32 = 6;
 const MOST_STANDING: usize = 48;
 /// In a list longer than this, entries of one order that follow each other become one.
 const LONG_LIST: usize = 600;
-/// How many of the fixed events to come are provided for when the list has ended.
-const FORESEEN_EVENTS: usize = 4;
 /// A play is given up after this many steps, which is about a tenth of a second.
 const MOST_STEPS: u64 = 3_000_000;
 
@@ -45,6 +48,12 @@ pub struct Policy {
     pub supplies: bool,
     /// Whether a supplier is written so early in the list that it is delivered in time.
     pub backdates: bool,
+    /// Whether a new entry gets suppliers for its upkeep too.
+    pub provides: bool,
+    /// Whether the play stops at what a new entry cannot get, so that the list can be mended.
+    pub insists: bool,
+    /// Up to when an upkeep is provided for.
+    pub expected_end: u32,
     /// Whether a missed deadline is only counted.
     pub is_lenient: bool,
     pub slope_weight: f64,
@@ -53,8 +62,18 @@ pub struct Policy {
 }
 
 impl Policy {
-    pub const PLAIN: Self =
-        Self { supplies: true, backdates: false, is_lenient: true, slope_weight: 0.0, threshold: f64::INFINITY };
+    pub fn plain(tables: &Tables) -> Self {
+        Self {
+            supplies: true,
+            backdates: false,
+            provides: true,
+            insists: false,
+            expected_end: tables.horizon,
+            is_lenient: true,
+            slope_weight: 0.0,
+            threshold: f64::INFINITY,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -71,6 +90,8 @@ pub struct Checkpoint {
     pub standing: Vec<Standing>,
     /// No eager order is ready before this tick.
     eager_ready: u32,
+    /// The deadlines need no look before this tick.
+    alarm: u32,
     /// What deadlines asked for and is not yet held.
     overdue: Terms<f64>,
     /// How many of the scoring orders have had their last chance.
@@ -87,7 +108,8 @@ impl Checkpoint {
         self.world.copy_from(&other.world);
         self.standing.clone_from(&other.standing);
         self.overdue.clone_from(&other.overdue);
-        (self.eager_ready, self.reviewed, self.score) = (other.eager_ready, other.reviewed, other.score);
+        (self.eager_ready, self.alarm) = (other.eager_ready, other.alarm);
+        (self.reviewed, self.score) = (other.reviewed, other.score);
     }
 }
 
@@ -148,7 +170,7 @@ impl<'a> Decoder<'a> {
         standing.retain(|other| other.order != entry.order());
         if standing.len() < MOST_STANDING {
             standing.push(Standing { order: entry.order(), mode: entry.mode, left: entry.count });
-            self.space.written.push(Entry { not_before, tick: self.tick(), ..entry });
+            self.space.written.push(Entry { not_before, tick: self.tick(), is_new: false, ..entry });
         }
         self.serve_eager();
         Ok(())
@@ -156,11 +178,11 @@ impl<'a> Decoder<'a> {
 
     /// Plays on after the last entry, ordering what the deadlines and the target still lack.
     pub fn conclude(&mut self) -> Stop {
-        let mut can_supply = true;
+        let mut failures = 0;
         loop {
-            let lack = if can_supply { self.first_missing() } else { None };
+            let lack = if failures < MOST_FAILURES { self.first_missing() } else { None };
             let result = match lack {
-                Some(lack) => self.supply(lack).map(|is_supplied| can_supply = is_supplied),
+                Some(lack) => self.supply(lack, true).map(|is_supplied| failures += u32::from(!is_supplied)),
                 None => self.advance(NEVER, &[]),
             };
             if let Err(stop) = result {
@@ -177,14 +199,25 @@ impl<'a> Decoder<'a> {
             Some(_) => world.tick.into(),
             None => -rules.weights.iter().map(|it| it.amount * world.items[it.item].stock).sum::<f64>(),
         };
+        if let Stop::Short(item) = stop {
+            score.short = score.short.or(Some((item, world.tick)));
+        }
         let span = f64::from(rules.end - rules.first_tick);
         match stop {
             Stop::Done => {}
-            Stop::Short(_) | Stop::Abandoned => score.violation += 2.0 * span + f64::from(rules.end - world.tick),
+            // Ending early must not be a way round the deadlines to come.
+            Stop::Short(_) | Stop::Abandoned => {
+                let events = (rules.events.len() - world.event) as f64;
+                score.violation += span * (2.0 + events) + f64::from(rules.end - world.tick);
+            }
             Stop::Stalled => {
                 let missing = |it: &Term<f64>| (1.0 - world.items[it.item].stock / it.amount).max(0.0);
                 let target = self.tables.target.as_deref().unwrap_or_default();
-                score.violation += 1.0 + span * target.iter().map(missing).sum::<f64>() / target.len().max(1) as f64;
+                // A list that has tried more kinds of order is likelier to be near the end of a long chain.
+                let untried =
+                    world.placed.iter().filter(|&&count| count == 0).count() as f64 / world.placed.len() as f64;
+                score.violation +=
+                    1.0 + span * (target.iter().map(missing).sum::<f64>() * self.tables.target_share + untried);
             }
         }
         score
@@ -198,7 +231,7 @@ impl<'a> Decoder<'a> {
     fn place_listed(&mut self, entry: Entry) -> Result<bool, Stop> {
         let mut left = entry.count;
         while left > 0 {
-            let Some(not_before) = self.wait_for(entry.order(), entry.not_before)? else { return Ok(false) };
+            let Some(not_before) = self.wait_for(entry)? else { return Ok(false) };
             let (count, tick) = (self.place(entry.order(), left, &[]), self.tick());
             let is_long = self.space.written.len() > LONG_LIST;
             match self.space.written.last_mut() {
@@ -210,7 +243,7 @@ impl<'a> Decoder<'a> {
                 {
                     last.count = sum;
                 }
-                _ => self.space.written.push(Entry { count, not_before, tick, ..entry }),
+                _ => self.space.written.push(Entry { count, not_before, tick, is_new: false, ..entry }),
             }
             left -= count;
         }
@@ -218,22 +251,32 @@ impl<'a> Decoder<'a> {
     }
 
     /// Waits until an order is ready, and returns `not_before` if that held it up, else 0. `None` if it never is.
-    fn wait_for(&mut self, order: usize, not_before: u32) -> Result<Option<u32>, Stop> {
-        let tables = self.tables;
+    fn wait_for(&mut self, entry: Entry) -> Result<Option<u32>, Stop> {
+        let (tables, order) = (self.tables, entry.order());
+        let not_before =
+            if entry.is_new { self.provide_upkeep(order)?.max(entry.not_before) } else { entry.not_before };
         let (mut was_held_up, mut is_provided_for) = (false, false);
         loop {
             let Checkpoint { world, standing, eager_ready, .. } = &self.space.now;
-            let Some(price) = world.price(tables, order) else { return Ok(None) };
-            let ready = world.ready(tables, order, price, &[]);
+            let Some(quote) = world.quote(tables, order) else { return Ok(None) };
+            let ready = world.ready(tables, quote, &[]);
             let useful_before = tables.rules.orders[order].useful_before;
             if ready == world.tick && ready >= not_before {
+                if let Some(lack) = dry_source(world, tables, order) {
+                    if !self.policy.supplies || !self.supply(lack, entry.is_new)? {
+                        return Ok(None);
+                    }
+                    continue;
+                }
                 return Ok((ready < useful_before).then_some(if was_held_up { not_before } else { 0 }));
             }
             let next_event = world.next_event(tables);
             if ready == NEVER && (!is_provided_for || next_event == NEVER || !standing.is_empty()) {
-                if let Some(lack) = lack_for(world, tables, order, price) {
-                    if !self.policy.supplies || !self.supply(lack)? {
-                        return Ok(None);
+                if let Some(lack) = lack_for(world, tables, order, quote) {
+                    if !self.policy.supplies || !self.supply(lack, entry.is_new)? {
+                        // What cannot be had any more may be had by an order earlier in the list.
+                        let insists = entry.is_new && self.policy.insists && self.can_be_earned(lack);
+                        return if insists { Err(Stop::Short(lack.item)) } else { Ok(None) };
                     }
                     continue;
                 }
@@ -243,13 +286,36 @@ impl<'a> Decoder<'a> {
                 return Ok(None);
             }
             was_held_up = ready < not_before;
-            self.advance(ready.max(not_before), price)?;
+            self.advance(ready.max(not_before), &quote.price)?;
             was_held_up &= self.tick() == not_before;
         }
     }
 
+    /// Orders what a new entry's upkeep takes, or puts the entry off. Returns the tick that it is to wait for.
+    fn provide_upkeep(&mut self, order: usize) -> Result<u32, Stop> {
+        while self.policy.provides && !self.tables.orders[order].upkeep.is_empty() {
+            self.space.steps += 4;
+            match upkeep_of(&self.space.now.world, self.tables, order, self.policy.expected_end) {
+                Upkeep::Covered { from } => return Ok(from),
+                Upkeep::Short { lack, lasts_from } => {
+                    let is_last = self.space.pending.is_empty() && !self.policy.insists && self.random.random_bool(0.3);
+                    if is_last || !self.supply(lack, true)? {
+                        return Ok(if self.policy.insists { 0 } else { lasts_from });
+                    }
+                }
+            }
+        }
+        Ok(0)
+    }
+
+    fn can_be_earned(&self, lack: Lack) -> bool {
+        let facts = &self.tables.items[lack.item];
+        let has_more = |source: &Source| self.space.now.world.quote(self.tables, source.order).is_some();
+        facts.givers.iter().chain(&facts.earners).any(has_more)
+    }
+
     /// Places a supplier of what is lacking. Returns false if there is none.
-    fn supply(&mut self, lack: Lack) -> Result<bool, Stop> {
+    fn supply(&mut self, lack: Lack, is_new: bool) -> Result<bool, Stop> {
         self.repairs += 1;
         if self.repairs > MOST_REPAIRS || self.space.pending.len() >= DEEPEST {
             return Ok(false);
@@ -262,7 +328,7 @@ impl<'a> Decoder<'a> {
         let (asked_at, before) = (self.tick(), self.space.now.world.placed[remedy.order]);
         self.space.is_repaired = true;
         self.space.pending.push(lack.item);
-        self.place_listed(Entry::new(remedy.order, Mode::Listed, remedy.count))?;
+        self.place_listed(Entry { is_new, ..Entry::new(remedy.order, Mode::Listed, remedy.count) })?;
         self.space.pending.pop();
         let is_supplied = self.space.now.world.placed[remedy.order] > before;
         if is_supplied
@@ -280,8 +346,9 @@ impl<'a> Decoder<'a> {
 
     fn first_missing(&self) -> Option<Lack> {
         let (Checkpoint { world, standing, overdue, .. }, tables) = (&self.space.now, self.tables);
-        let events = tables.rules.events[world.event..].iter().take(FORESEEN_EVENTS);
-        let due = events.flat_map(|event| &event.constraints).map(|it| Term { item: it.item, amount: it.least });
+        let due = world.coming_needs(tables).map(|(_, need)| need);
+        // Other plays leave deadlines to their alarm, or to a mend.
+        let due = due.take(if self.policy.is_lenient && self.policy.insists { usize::MAX } else { 0 });
         let is_standing = |item: ItemId| {
             let givers = &tables.items[item].givers;
             standing.iter().any(|it| it.mode == Mode::Eager && givers.iter().any(|giver| giver.order == it.order))
@@ -307,9 +374,12 @@ impl<'a> Decoder<'a> {
             if left == 0 || world.tick >= self.tables.rules.orders[order].useful_before {
                 return None;
             }
-            let ready = world.ready(self.tables, order, world.price(self.tables, order)?, reserve);
+            let ready = world.ready(self.tables, world.quote(self.tables, order)?, reserve);
             if ready > world.tick {
                 return Some(ready);
+            }
+            if dry_source(world, self.tables, order).is_some() {
+                return Some(NEVER);
             }
             let count = self.place(order, left, reserve);
             // Only an order that nothing holds back can be placed `ENDLESS` times.
@@ -333,10 +403,11 @@ impl<'a> Decoder<'a> {
                 continue;
             };
             let Checkpoint { world, standing, .. } = &mut self.space.now;
-            let price =
-                if ready == NEVER && standing.len() < MOST_STANDING { world.price(tables, order) } else { None };
+            let quote =
+                if ready == NEVER && standing.len() < MOST_STANDING { world.quote(tables, order) } else { None };
             // Drawing no lots keeps this the same in every play, since it is not written down.
-            if let Some(lack) = price.and_then(|price| lack_for(world, tables, order, price))
+            if let Some(lack) = quote.and_then(|quote| lack_for(world, tables, order, quote))
+                && !tables.items[lack.item].givers.iter().any(|it| standing.iter().any(|other| other.order == it.order))
                 && let Some(remedy) = remedy(world, tables, lack, &[], None)
                 && standing.iter().all(|other| other.order != remedy.order)
             {
@@ -369,15 +440,21 @@ impl<'a> Decoder<'a> {
     /// Lets time pass, up to `until` or to whatever happens first. `reserve` is the price that the list waits for.
     fn advance(&mut self, until: u32, reserve: &[Term<f64>]) -> Result<(), Stop> {
         let tables = self.tables;
-        self.space.steps += 3 + tables.rules.yielded.len() as u64 / 3;
-        let mut next = until.min(self.serve_spare(reserve)).min(self.space.now.eager_ready);
+        self.space.steps += 3 + tables.rules.yielded.len() as u64 / 3 + 4 * tables.chained.len() as u64;
+        if self.tick() >= self.space.now.alarm {
+            self.heed_deadlines();
+        }
+        let mut next = until.min(self.space.now.alarm);
+        if !self.space.now.standing.is_empty() {
+            next = next.min(self.serve_spare(reserve)).min(self.space.now.eager_ready);
+        }
         next = next.min(self.review_scoring()).min(self.space.now.world.next_event(tables));
-        let mut missing = 0.0;
+        let mut missing = 0;
         if let Some(target) = &tables.target {
             let (world, mut held_at) = (&self.space.now.world, tables.target_from);
             for part in target {
                 let tick = world.tick_with(tables, part.item, part.amount);
-                missing += f64::from(u8::from(tick > world.tick)) / target.len() as f64;
+                missing += u32::from(tick > world.tick);
                 held_at = held_at.max(tick);
             }
             next = next.min(held_at.max(world.tick + 1));
@@ -385,7 +462,7 @@ impl<'a> Decoder<'a> {
         next = self.keep_solvent(next.min(tables.rules.end))?;
         let now = &mut self.space.now;
         let elapsed = f64::from(next - now.world.tick);
-        now.score.slope += elapsed * missing;
+        now.score.slope += elapsed * f64::from(missing) * tables.target_share;
         now.score.violation += elapsed * now.overdue.len() as f64;
         if let Some(event) = now.world.step(tables, next) {
             self.meet(event)?;
@@ -395,6 +472,24 @@ impl<'a> Decoder<'a> {
             self.serve_eager();
         }
         Ok(())
+    }
+
+    fn heed_deadlines(&mut self) {
+        loop {
+            let Checkpoint { world, standing, .. } = &mut self.space.now;
+            self.space.steps += 8;
+            let is_standing = |order| standing.iter().any(|other| other.order == order && other.mode == Mode::Eager);
+            match alarm(world, self.tables, is_standing) {
+                Alarm::Ringing(remedy) => {
+                    standing.retain(|other| other.order != remedy.order);
+                    standing.insert(0, Standing { order: remedy.order, mode: Mode::Eager, left: remedy.count });
+                }
+                Alarm::Set(tick) => {
+                    self.space.now.alarm = tick;
+                    return self.serve_eager();
+                }
+            }
+        }
     }
 
     /// Notes how nearly each scoring order fits in at its last chance. Returns the next such tick.
@@ -427,7 +522,7 @@ impl<'a> Decoder<'a> {
                 continue;
             }
             let is_ready = |&&order: &&usize| {
-                world.price(tables, order).is_some_and(|price| world.ready(tables, order, price, &[]) == world.tick)
+                world.quote(tables, order).is_some_and(|quote| world.ready(tables, quote, &[]) == world.tick)
             };
             let &stop = tables.items[item].stops.iter().find(is_ready).ok_or(Stop::Short(item))?;
             self.place(stop, 1, &[]);
@@ -451,6 +546,7 @@ impl<'a> Decoder<'a> {
                     return Err(Stop::Short(loss.item));
                 }
                 now.world.change(tables, loss.item, debt);
+                now.score.short.get_or_insert((loss.item, event.tick));
                 now.score.violation += penalty(debt / loss.amount.abs().max(debt));
             }
         }
@@ -462,6 +558,7 @@ impl<'a> Decoder<'a> {
                 }
                 let to_gain = (range.least - tables.rules.start[range.item]).abs().max(range.least - stock);
                 now.score.violation += penalty((range.least - stock) / to_gain);
+                now.score.short.get_or_insert((range.item, event.tick));
                 now.overdue.push(Term { item: range.item, amount: range.least });
             } else if stock > range.most {
                 now.score.violation += penalty(1.0 - range.most / stock);
@@ -474,7 +571,9 @@ impl<'a> Decoder<'a> {
     fn check_arrival(&mut self) -> Result<(), Stop> {
         let (tables, Checkpoint { world, overdue, score, .. }) = (self.tables, &mut self.space.now);
         let is_held = |need: &Term<f64>| world.items[need.item].stock >= need.amount;
-        overdue.retain(|need| !is_held(need));
+        if !overdue.is_empty() {
+            overdue.retain(|need| !is_held(need));
+        }
         match &tables.target {
             Some(target) if world.tick >= tables.target_from && target.iter().all(is_held) => return Err(Stop::Done),
             Some(_) if world.tick == tables.rules.end => return Err(Stop::Stalled),

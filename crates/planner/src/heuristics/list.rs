@@ -27,11 +27,18 @@ pub struct Entry {
     pub not_before: u32,
     /// When its turn came in the last play. It only guides changes to the list.
     pub tick: u32,
+    /// Whether it has never been played. What a new entry's upkeep takes is provided for.
+    pub is_new: bool,
 }
 
 impl Entry {
     pub fn new(order: usize, mode: Mode, count: u32) -> Self {
-        Self { order: order as u16, mode, count, not_before: 0, tick: 0 }
+        Self { order: order as u16, mode, count, not_before: 0, tick: 0, is_new: false }
+    }
+
+    /// A listed entry that is to be provided for.
+    pub fn novel(order: usize, count: u32, tick: u32) -> Self {
+        Self { tick, is_new: true, ..Self::new(order, Mode::Listed, count) }
     }
 
     pub fn order(&self) -> usize {

@@ -5,25 +5,35 @@
 //! | `tables` | What supplies, stops and scores what, derived once from the rules |
 //! | `world` | The game's true rules, jumping from one event to the next |
 //! | `list` | The list of orders that stands for a plan |
-//! | `decoder`, `repair` | Plays a list, and adds what it lacks on the way |
+//! | `decoder`, `repair`, `deadlines` | Plays a list, and adds what it lacks on the way |
 //! | `score` | How good the result is, with a slope where the objective is flat |
-//! | `moves` | Random changes to a list |
-//! | `chain` | One annealing run after another |
-//! | `annealing` | Several chains side by side, and their exchange with the other searches |
+//! | `greedy` | A list to start from, by the rule of the soonest payback |
+//! | `moves`, `mix` | Random changes to a list, and how often each is tried |
+//! | `chain` | The Metropolis rule on those changes |
+//! | `walker`, `starts` | One annealing run after another, and the lists that they start from |
+//! | `annealing` | Several walkers side by side, and their exchange with the other searches |
 
 mod annealing;
 mod chain;
+mod deadlines;
 mod decoder;
+mod greedy;
 mod list;
+mod mix;
 mod moves;
 mod repair;
 mod score;
+mod starts;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod walker;
 mod world;
 
+use std::ops::Range;
+
 pub use annealing::Annealing;
+use rand::Rng;
 use warcouncil_economy::Features;
 
 /// [`world`] plays these. A game with any other would only get plans that the replay refuses.
@@ -31,3 +41,7 @@ pub const SUPPORTED: Features = Features::FORMAT_1;
 
 /// A named generator, so that a search takes the same course on every target.
 type Random = rand_xoshiro::Xoshiro256PlusPlus;
+
+fn log_uniform(random: &mut Random, range: Range<f64>) -> f64 {
+    range.start * libm::pow(range.end / range.start, random.random())
+}

@@ -5,69 +5,35 @@ use rand::seq::IndexedRandom;
 use warcouncil_economy::ItemId;
 
 use super::Random;
+use super::decoder::{Checkpoint, STRIDE};
 use super::list::{ENDLESS, Entry, Mode, position_at};
+use super::mix::{Mix, Move};
+use super::repair::lack_for;
 use super::tables::Tables;
 use crate::model::{amount_of, has_item};
 
-#[derive(Clone, Copy, Debug)]
-pub enum Move {
-    Insert,
-    InsertWithFollower,
-    InsertSpread,
-    Remove,
-    RemoveRun,
-    RemoveKind,
-    Replace,
-    ReplaceKind,
-    Shift,
-    Relocate,
-    Swap,
-    ShiftRun,
-    ShiftKind,
-    MakeStanding,
-    ChangeStanding,
-    Delay,
-    Hasten,
-}
-
-/// How often each move is tried, in hundredths.
-const MIX: [(Move, u32); 17] = [
-    (Move::Insert, 16),
-    (Move::InsertWithFollower, 4),
-    (Move::InsertSpread, 1),
-    (Move::Remove, 14),
-    (Move::RemoveRun, 2),
-    (Move::RemoveKind, 1),
-    (Move::Replace, 8),
-    (Move::ReplaceKind, 1),
-    (Move::Shift, 22),
-    (Move::Relocate, 7),
-    (Move::Swap, 4),
-    (Move::ShiftRun, 5),
-    (Move::ShiftKind, 2),
-    (Move::MakeStanding, 2),
-    (Move::ChangeStanding, 4),
-    (Move::Delay, 4),
-    (Move::Hasten, 3),
-];
+/// The chance that a move is followed by another.
+const ANOTHER_MOVE: f64 = 0.3;
+const REDRAWS: u32 = 6;
 
 pub struct Mover<'a> {
+    /// Of this list or of a recent one. They only guide.
+    pub checkpoints: &'a [Checkpoint],
     pub tables: &'a Tables,
     pub random: &'a mut Random,
     pub list: &'a mut Vec<Entry>,
 }
 
 impl Mover<'_> {
-    /// Makes one move, or a few that lie near each other.
-    pub fn perturb(&mut self) {
+    /// Makes one move, or a few that lie near each other. Returns the first.
+    pub fn perturb(&mut self, mix: &Mix) -> Move {
         let mut at = self.random.random_range(0..=self.list.len());
-        loop {
-            while !self.try_move(at.min(self.list.len())) {}
-            if !self.random.random_bool(0.3) {
-                return;
-            }
+        let first = self.make_move(mix, at);
+        while self.random.random_bool(ANOTHER_MOVE) {
             at = if self.random.random() { self.near(at) } else { self.random.random_range(0..=self.list.len()) };
+            self.make_move(mix, at.min(self.list.len()));
         }
+        first
     }
 
     /// Changes the list so that there may be more of `item` at `tick`.
@@ -83,10 +49,11 @@ impl Mover<'_> {
         if sources > 0 && (takers.is_empty() || self.random.random_bool(0.6)) {
             let source = facts.givers.iter().chain(&facts.earners).nth(self.random.random_range(0..sources));
             let Some(order) = source.map(|source| source.order) else { return };
+            let count = if self.random.random_bool(0.7) { 1 } else { self.log_uniform(16) };
             let latest = tick.saturating_sub(tables.rules.orders[order].time + 1);
             let share: f64 = self.random.random();
             let tick = latest - (f64::from(latest.saturating_sub(tables.rules.first_tick)) * share * share) as u32;
-            self.list.insert(position_at(self.list, tick), Entry { tick, ..Entry::new(order, Mode::Listed, 1) });
+            self.list.insert(position_at(self.list, tick), Entry::novel(order, count, tick));
         } else if !takers.is_empty() {
             let index = takers[takers.len() - self.distance().min(takers.len())];
             let entry = self.take(index);
@@ -98,39 +65,31 @@ impl Mover<'_> {
         }
     }
 
-    /// Returns false if the move that was drawn does not apply at this place.
-    fn try_move(&mut self, at: usize) -> bool {
-        let chosen = self.draw();
-        match chosen {
-            Move::Insert | Move::InsertWithFollower | Move::InsertSpread => self.insert(chosen, at),
-            _ if self.list.is_empty() => return false,
-            _ => return self.change(chosen, at.min(self.list.len() - 1)),
-        }
-        true
-    }
-
-    fn draw(&mut self) -> Move {
-        let mut lot = self.random.random_range(0..100);
-        for (chosen, share) in MIX {
-            if lot < share {
+    /// Draws moves until one applies at this place.
+    fn make_move(&mut self, mix: &Mix, at: usize) -> Move {
+        loop {
+            let chosen = mix.draw(self.random);
+            if let Move::Insert | Move::InsertWithFollower | Move::InsertSpread = chosen {
+                self.insert(chosen, at);
                 return chosen;
             }
-            lot -= share;
+            if !self.list.is_empty() && self.change(chosen, at.min(self.list.len() - 1)) {
+                return chosen;
+            }
         }
-        Move::Insert
     }
 
     fn insert(&mut self, chosen: Move, at: usize) {
         let order = self.any_order(at);
         let (count, tick) = (self.some_count(at), self.list.get(at.saturating_sub(1)).map_or(0, |entry| entry.tick));
-        let entry = Entry { tick, ..Entry::new(order, Mode::Listed, count) };
+        let entry = Entry::novel(order, count, tick);
         self.list.insert(at, entry);
         match chosen {
             Move::InsertWithFollower => {
                 let Some(&follower) = self.tables.orders[order].followers.choose(self.random) else { return };
                 let (tick, count) = (tick + self.tables.rules.orders[order].time, self.distance().min(3) as u32);
                 let position = position_at(self.list, tick).max(at + 1);
-                self.list.insert(position, Entry { tick, ..Entry::new(follower, Mode::Listed, count) });
+                self.list.insert(position, Entry::novel(follower, count, tick));
             }
             Move::InsertSpread => {
                 let gap = 1 + self.distance();
@@ -153,7 +112,7 @@ impl Mover<'_> {
             }
             Move::Replace => {
                 let (taken, order) = (self.take(at), self.any_order(at) as u16);
-                self.list.insert(at, Entry { order, ..taken });
+                self.list.insert(at, Entry { order, is_new: true, ..taken });
             }
             Move::ReplaceKind => {
                 let (order, count) = (self.any_order(at) as u16, 1 + self.distance());
@@ -287,8 +246,22 @@ impl Mover<'_> {
         Entry { count, ..entry }
     }
 
-    /// An order that is used near this place, or somewhere in the list, or any at all.
+    /// An order to try at this place: mostly one that lacks nothing there, so that the list changes little.
     fn any_order(&mut self, at: usize) -> usize {
+        let world = &self.checkpoints[(at / STRIDE).min(self.checkpoints.len() - 1)].world;
+        let mut order = self.draw_order(at);
+        for _ in 0..REDRAWS {
+            let is_possible = |quote| lack_for(world, self.tables, order, quote).is_none();
+            if world.quote(self.tables, order).is_some_and(|quote| is_possible(quote) || self.random.random_bool(0.2)) {
+                break;
+            }
+            order = self.draw_order(at);
+        }
+        order
+    }
+
+    /// An order that is used near this place, or somewhere in the list, or any at all.
+    fn draw_order(&mut self, at: usize) -> usize {
         let index = match self.random.random_range(0..10) {
             0..3 => self.near(at),
             3..5 => self.random.random_range(0..=self.list.len()),

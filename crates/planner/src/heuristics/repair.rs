@@ -2,8 +2,8 @@
 
 use warcouncil_economy::ItemId;
 
-use super::tables::{Source, Tables};
-use super::world::{Holding, NEVER, World};
+use super::tables::{ItemFacts, Quote, Source, Tables};
+use super::world::{Delivery, Holding, NEVER, World};
 use crate::model::{Term, amount_of};
 
 /// How much less a supplier is favoured if it lacks something in its turn.
@@ -16,8 +16,28 @@ const SURPLUS: f64 = 8.0;
 pub struct Lack {
     pub item: ItemId,
     pub shortfall: f64,
-    /// Whether it is room for the item that is short.
-    pub is_room: bool,
+    pub kind: LackKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LackKind {
+    /// A gift or an income would make it up.
+    Stock,
+    /// The source that a worker is to draw on is dry. Only a gift would refill it.
+    Source,
+    /// The stores are too small.
+    Room,
+}
+
+impl LackKind {
+    /// The orders that make up such a lack by a gift, and by an income.
+    pub fn sources(self, facts: &ItemFacts) -> (&[Source], &[Source]) {
+        match self {
+            Self::Stock => (&facts.givers, &facts.earners),
+            Self::Source => (&facts.givers, &[]),
+            Self::Room => (&facts.stores, &[]),
+        }
+    }
 }
 
 /// So many of an order would make up a lack, or begin to.
@@ -28,12 +48,14 @@ pub struct Remedy {
 }
 
 /// What stands between the world and holding `amount` of an item.
-#[inline]
-pub fn lack_of(world: &World, tables: &Tables, Term { item, amount }: Term<f64>) -> Option<Lack> {
+#[inline(always)]
+pub fn lack_of(world: &World, tables: &Tables, need: Term<f64>) -> Option<Lack> {
+    let Holding { stock, room, income, .. } = world.items[need.item];
+    if stock >= need.amount || (income > 0.0 && room >= need.amount) { None } else { lasting_lack(world, tables, need) }
+}
+
+fn lasting_lack(world: &World, tables: &Tables, Term { item, amount }: Term<f64>) -> Option<Lack> {
     let Holding { stock, room, income, .. } = world.items[item];
-    if stock >= amount {
-        return None;
-    }
     if amount > room {
         let stores = tables.rules.caps.iter().filter(|cap| cap.item == item).flat_map(|cap| &cap.stores);
         let mut shortfall = amount - room;
@@ -42,7 +64,7 @@ pub fn lack_of(world: &World, tables: &Tables, Term { item, amount }: Term<f64>)
             shortfall -= if is_rising { amount } else { store.amount * world.coming(tables, store.item, NEVER) };
         }
         if shortfall > 0.0 {
-            return Some(Lack { item, shortfall, is_room: true });
+            return Some(Lack { item, shortfall, kind: LackKind::Room });
         }
     }
     if world.is_rising(tables, item) {
@@ -52,22 +74,75 @@ pub fn lack_of(world: &World, tables: &Tables, Term { item, amount }: Term<f64>)
     if shortfall <= 0.0 {
         return None;
     }
-    let mut coming_income = 0.0;
-    for delivery in &world.arriving {
-        let order = delivery.order as usize;
-        if let Some(earner) = tables.items[item].earners.iter().find(|earner| earner.order == order) {
-            coming_income += earner.amount * delivery.count;
-        }
-    }
-    (income + coming_income <= 0.0).then_some(Lack { item, shortfall, is_room: false })
+    (income + coming_income(world, tables, item) <= 0.0).then_some(Lack { item, shortfall, kind: LackKind::Stock })
 }
 
 /// The first thing that an order lacks.
-pub fn lack_for(world: &World, tables: &Tables, index: usize, price: &[Term<f64>]) -> Option<Lack> {
-    let order = &tables.rules.orders[index];
-    let tools = order.uses.iter().map(|tool| Term { amount: tool.amount + amount_of(price, tool.item), ..*tool });
-    let mut needs = order.requires.iter().copied().chain(tools).chain(price.iter().copied());
-    needs.find_map(|need| lack_of(world, tables, need))
+pub fn lack_for(world: &World, tables: &Tables, index: usize, quote: &Quote) -> Option<Lack> {
+    let mut needs = quote.needs.iter().map(|need| Term { item: need.item, amount: need.amount });
+    needs.find_map(|need| lack_of(world, tables, need)).or_else(|| dry_source(world, tables, index))
+}
+
+/// What an order would draw on, if there is so little that it would be stopped as soon as it is delivered.
+#[inline]
+pub fn dry_source(world: &World, tables: &Tables, index: usize) -> Option<Lack> {
+    for &Term { item, amount } in &tables.orders[index].draws {
+        let delivery = world.tick + tables.rules.orders[index].time;
+        let Holding { stock, income, .. } = world.items[item];
+        let left = (stock + income * f64::from(tables.rules.payouts_between(world.tick, delivery))).max(0.0);
+        if left < amount && income <= 0.0 {
+            let shortfall = amount - left - world.coming(tables, item, NEVER) - coming_income(world, tables, item);
+            if shortfall > 0.0 {
+                return Some(Lack { item, shortfall, kind: LackKind::Source });
+            }
+        }
+    }
+    None
+}
+
+/// Whether an order's upkeep can be paid for as long as the plan lasts.
+pub enum Upkeep {
+    /// It can, if the order is not placed before this tick.
+    Covered { from: u32 },
+    /// It cannot, unless the order is placed so late that the stock lasts.
+    Short { lack: Lack, lasts_from: u32 },
+}
+
+/// Judges an upkeep that nothing can stop, for a plan that lasts until `end` and orders nothing more.
+pub fn upkeep_of(world: &World, tables: &Tables, index: usize, end: u32) -> Upkeep {
+    let (rules, time) = (&tables.rules, tables.rules.orders[index].time);
+    let (delivery, mut from) = (world.tick + time, 0);
+    for &Term { item, amount } in &tables.orders[index].upkeep {
+        let Holding { stock, income, .. } = world.items[item];
+        let raises = |it: &&Delivery| amount_of(&tables.orders[it.order as usize].income, item) > 0.0;
+        let is_funded_late = stock < amount * f64::from(time) && income < amount;
+        if let Some(last) = world.arriving.iter().find(raises).filter(|_| is_funded_late) {
+            from = from.max(last.tick.saturating_sub(time));
+        }
+        let changes =
+            world.arriving.iter().map(|it| it.count * amount_of(&tables.orders[it.order as usize].income, item));
+        let payouts = f64::from(rules.payouts_between(delivery, end.max(delivery)));
+        let spare = stock + world.coming(tables, item, end) + (income + changes.sum::<f64>()) * payouts;
+        if spare < amount * payouts {
+            let lasts = (spare.max(0.0) / amount) as u32 * rules.payout;
+            let lack = Lack { item, shortfall: amount * payouts - spare, kind: LackKind::Stock };
+            return Upkeep::Short { lack, lasts_from: end.saturating_sub(lasts + time) };
+        }
+    }
+    Upkeep::Covered { from }
+}
+
+/// What the orders under way add to an item's income, upkeep aside.
+fn coming_income(world: &World, tables: &Tables, item: ItemId) -> f64 {
+    let mut total = 0.0;
+    for delivery in &world.arriving {
+        let order = delivery.order as usize;
+        if tables.rules.orders[order].helps[item] || !tables.chained.is_empty() {
+            let earner = tables.items[item].earners.iter().find(|earner| earner.order == order);
+            total += earner.map_or(0.0, |earner| earner.amount * delivery.count);
+        }
+    }
+    total
 }
 
 /// An order that would make up a lack, and that does not itself lack any of `pending`.
@@ -75,16 +150,16 @@ pub fn lack_for(world: &World, tables: &Tables, index: usize, price: &[Term<f64>
 /// Orders that bring more for their price are favoured. With `luck`, a number below 1, one is drawn by that favour;
 /// without, the most favoured is taken.
 pub fn remedy(world: &World, tables: &Tables, lack: Lack, pending: &[ItemId], luck: Option<f64>) -> Option<Remedy> {
-    let facts = &tables.items[lack.item];
-    let (gifts, incomes) =
-        if lack.is_room { (&facts.stores[..], &[][..]) } else { (&facts.givers[..], &facts.earners[..]) };
+    let (gifts, incomes) = lack.kind.sources(&tables.items[lack.item]);
+    // Many a loss of income is soon made good, so it counts for only part of the time left.
+    let payouts = f64::from(tables.horizon.saturating_sub(world.tick)) / f64::from(4 * tables.rules.payout);
     let favour = |source: &Source, share: f64| {
-        let Some(price) = world.price(tables, source.order) else { return 0.0 };
+        let Some(quote) = world.quote(tables, source.order) else { return 0.0 };
         if world.tick >= tables.rules.orders[source.order].useful_before {
             return 0.0;
         }
-        let worth = share / (0.1 + tables.weigh(price));
-        match lack_for(world, tables, source.order, price) {
+        let worth = share / (0.1 + quote.weight + tables.orders[source.order].loss * payouts);
+        match lack_for(world, tables, source.order, quote) {
             None => worth * worth,
             Some(own) if own.item == lack.item || pending.contains(&own.item) => 0.0,
             Some(_) => worth * worth * INDIRECT,

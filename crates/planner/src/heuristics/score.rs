@@ -3,13 +3,12 @@
 //! Objectives are whole numbers, and most changes to a list leave them as they are. The *slope* says which of two
 //! such lists is nearer to the next better objective.
 
+use warcouncil_economy::ItemId;
+
 use super::repair::lack_of;
-use super::tables::Tables;
+use super::tables::{Quote, Tables};
 use super::world::{Holding, World};
 use crate::model::Term;
-
-/// What each entry adds to the energy, in units of the objective, so that useless ones are dropped.
-const ENTRY_COST: f64 = 1e-4;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Score {
@@ -20,13 +19,15 @@ pub struct Score {
     pub slope: f64,
     /// How badly it breaks the rules, in ticks. It is only a plan if this is 0.
     pub violation: f64,
+    /// The first item that it is short of, and when.
+    pub short: Option<(ItemId, u32)>,
     pub entries: usize,
 }
 
 impl Score {
     /// What annealing minimises among plans.
     pub fn energy(&self, slope_weight: f64) -> f64 {
-        self.cost + slope_weight * self.slope + ENTRY_COST * self.entries as f64
+        self.cost + slope_weight * self.slope
     }
 
     pub fn is_better_than(&self, other: &Self) -> bool {
@@ -38,7 +39,7 @@ impl Score {
 /// From 0 to 1: how nearly one more of an order can be placed at the present tick.
 pub fn nearness(world: &World, tables: &Tables, index: usize) -> f64 {
     let (rules, order) = (&tables.rules, &tables.rules.orders[index]);
-    let Some(price) = world.price(tables, index) else { return 0.0 };
+    let Some(Quote { price, .. }) = world.quote(tables, index) else { return 0.0 };
     // A wait of this many ticks halves the nearness.
     let patience = 0.5 + f64::from(rules.end - rules.first_tick) / 50.0;
     let wait_for = |need: &Term<f64>, in_use: f64| {
@@ -51,9 +52,7 @@ pub fn nearness(world: &World, tables: &Tables, index: usize) -> f64 {
         } else if income > 0.0 {
             shortfall / income * f64::from(rules.payout)
         } else {
-            let helping =
-                world.arriving.iter().rfind(|delivery| rules.orders[delivery.order as usize].helps[need.item]);
-            helping.map_or(patience, |delivery| f64::from(delivery.tick - world.tick))
+            world.next_help(tables, need.item).map_or(patience, |tick| f64::from(tick - world.tick))
         }
     };
     let taken = price.iter().chain(&order.uses).map(|need| wait_for(need, world.items[need.item].in_use));

@@ -31,12 +31,41 @@ pub struct ItemFacts {
     pub unit_cost: f64,
 }
 
+/// What must be held of one item to place an order.
+#[derive(Clone, Copy)]
+pub struct Need {
+    pub item: ItemId,
+    pub amount: f64,
+    /// Whether it is paid or used, and so must be free; else it is only required.
+    pub is_taken: bool,
+}
+
+/// What one more of an order takes.
+#[derive(Clone)]
+pub struct Quote {
+    pub price: Terms<f64>,
+    /// What is never yielded comes first, since that most often rules the order out.
+    pub needs: Vec<Need>,
+    /// The price as one number, in which a typical amount of each item counts for 1.
+    pub weight: f64,
+}
+
 #[derive(Clone, Default)]
 pub struct OrderFacts {
+    /// One, or one for each rising price.
+    pub quotes: Vec<Quote>,
+    /// The part of its upkeep that can be stopped.
+    pub draws: Terms<f64>,
     /// What paying for it and its delivery together do to each income.
     pub income: Terms<f64>,
+    /// The incomes that it lowers for good, and by how much.
+    pub upkeep: Terms<f64>,
     /// The orders that take something that it gives.
     pub followers: Vec<usize>,
+    /// The income that it gives up at each payout, in the units of [`Quote::weight`].
+    pub loss: f64,
+    /// Whether it raises some income.
+    pub earns: bool,
     /// What it adds to the score at once.
     pub score: f64,
     /// Whether placing it later can be better.
@@ -50,7 +79,7 @@ pub struct OrderFacts {
 pub enum Growth {
     /// Incomes are steady.
     Linear,
-    /// Yields are chained this deep, with no cycle, upkeep or cap on the way, so a stock is a polynomial in time.
+    /// Yields are chained this deep, with no cycle or cap on the way, so a stock is a polynomial in time.
     Polynomial { degree: usize },
     /// Anything else: while a chained item changes, each payout is an event.
     Stepwise,
@@ -63,16 +92,19 @@ pub struct Tables {
     /// The amounts to reach, if any, and the first tick that may count.
     pub target: Option<Terms<f64>>,
     pub target_from: u32,
+    /// The reciprocal of the number of its parts.
+    pub target_share: f64,
     pub items: Vec<ItemFacts>,
     pub orders: Vec<OrderFacts>,
-    /// The yielded items whose stock bears on incomes, room or use; and the other yielded items.
+    /// The yielded items whose stock bears on incomes, room or use.
     pub chained: Vec<ItemId>,
-    pub unchained: Vec<ItemId>,
     /// The items that something has an upkeep in.
     pub drained: Vec<ItemId>,
     /// The tools that can be lost other than by paying.
     pub fragile: Vec<ItemId>,
     pub growth: Growth,
+    /// Whether a stock can be above its room other than on arriving at a tick.
+    pub may_overfill: bool,
     /// The orders that score and can be delivered in time, the slowest first.
     pub scoring: Vec<usize>,
 }
@@ -92,17 +124,25 @@ impl Tables {
                 order.useful_before = order.useful_before.max(rules.end.saturating_sub(order.time) + 1).min(rules.end);
             }
         }
-        let orders: Vec<OrderFacts> = rules.orders.iter().map(|order| order_facts(problem, &rules, order)).collect();
+        let mut orders: Vec<OrderFacts> =
+            rules.orders.iter().map(|order| order_facts(problem, &rules, order)).collect();
         let items: Vec<ItemFacts> = rules.items().map(|item| item_facts(&rules, &orders, item)).collect();
+        for (facts, order) in orders.iter_mut().zip(&rules.orders) {
+            let prices = if order.prices.is_empty() { std::slice::from_ref(&order.cost) } else { &order.prices };
+            facts.quotes = prices.iter().map(|price| quote(&rules, &items, order, price)).collect();
+            facts.loss = -facts.income.iter().map(|it| it.amount * items[it.item].unit_cost).sum::<f64>().min(0.0);
+            facts.draws = facts.upkeep.extract_if(.., |upkeep| !items[upkeep.item].stops.is_empty()).collect();
+        }
         let is_used =
             |item: ItemId| problem.game.orders().iter().flat_map(|it| &it.uses).any(|&(tool, _)| tool == item);
         let is_drained = |item: ItemId| rules.yields.iter().any(|it| it.target == item && it.amount < 0.0);
         let is_lost = |item: ItemId| rules.events.iter().any(|event| amount_of(&event.change, item) < 0.0);
         let may_fall = |item: ItemId| is_drained(item) || is_lost(item) || problem.game[item].cap.is_some();
         let fragile: Vec<ItemId> = rules.items().filter(|&item| is_used(item) && may_fall(item)).collect();
-        let (chained, unchained): (Vec<_>, Vec<_>) = rules.yielded.iter().partition(|&&item| {
+        let is_chained = |&item: &ItemId| {
             !rules.yields_of[item].is_empty() || !items[item].room_for.is_empty() || fragile.contains(&item)
-        });
+        };
+        let chained: Vec<ItemId> = rules.yielded.iter().copied().filter(is_chained).collect();
         let drained: Vec<ItemId> = rules.yielded.iter().copied().filter(|&item| is_drained(item)).collect();
         let is_in_time = |order: usize| rules.orders[order].time <= problem.ticks();
         let mut scoring: Vec<usize> =
@@ -113,22 +153,34 @@ impl Tables {
             horizon: problem.end,
             target: problem.target.as_ref().map(|target| target.amounts.iter().map(term).collect()),
             target_from: problem.target.as_ref().map_or(0, |target| target.from),
-            growth: growth(&rules, &items, &chained, &drained),
+            target_share: problem.target.as_ref().map_or(0.0, |target| 1.0 / target.amounts.len().max(1) as f64),
+            growth: growth(&rules, &items, &chained),
+            may_overfill: may_overfill(&rules, &items),
             rules,
             items,
             orders,
             chained,
-            unchained,
             drained,
             fragile,
             scoring,
         })
     }
+}
 
-    /// A price as one number, in which a typical amount of each item counts for 1.
-    pub fn weigh(&self, price: &[Term<f64>]) -> f64 {
-        price.iter().map(|cost| cost.amount * self.items[cost.item].unit_cost).sum()
-    }
+fn quote(rules: &CompiledRules<f64>, items: &[ItemFacts], order: &CompiledOrder<f64>, price: &Terms<f64>) -> Quote {
+    let taken = |item| Need { item, amount: amount_of(price, item) + amount_of(&order.uses, item), is_taken: true };
+    let unpaid_tools = order.uses.iter().filter(|tool| !has_item(price, tool.item));
+    let required = order.requires.iter().map(|it| Need { item: it.item, amount: it.amount, is_taken: false });
+    let mut needs: Vec<Need> = required.chain(unpaid_tools.chain(price).map(|term| taken(term.item))).collect();
+    needs.sort_by_key(|need| rules.is_yielded(need.item));
+    let weight = price.iter().map(|cost| cost.amount * items[cost.item].unit_cost).sum();
+    Quote { price: price.clone(), needs, weight }
+}
+
+fn may_overfill(rules: &CompiledRules<f64>, items: &[ItemFacts]) -> bool {
+    let room = |stores: &Terms<f64>| stores.iter().map(|it| it.amount * rules.start[it.item]).sum::<f64>();
+    rules.caps.iter().any(|cap| rules.start[cap.item] > room(&cap.stores))
+        || rules.orders.iter().flat_map(|order| &order.cost).any(|cost| !items[cost.item].room_for.is_empty())
 }
 
 /// What holding `terms` adds to the income of `item`.
@@ -156,8 +208,15 @@ fn order_facts(problem: &Problem, rules: &CompiledRules<f64>, order: &CompiledOr
     };
     let is_harmless = order.gives.iter().all(|gift| !problem.monotonicity.harmful[gift.item]);
     let is_limited = !order.cost.is_empty() || order.allowance < i64::MAX;
+    let income: Terms<f64> = rules.yielded.iter().map(net_income).filter(|term| term.amount != 0.0).collect();
+    let is_upkeep = |term: &&Term<f64>| term.amount < 0.0 && income_from(rules, &order.gives, term.item) < 0.0;
     OrderFacts {
-        income: rules.yielded.iter().map(net_income).filter(|term| term.amount != 0.0).collect(),
+        quotes: Vec::new(),
+        draws: Vec::new(),
+        loss: 0.0,
+        upkeep: income.iter().filter(is_upkeep).map(|term| Term { amount: -term.amount, ..*term }).collect(),
+        earns: income.iter().any(|change| change.amount > 0.0),
+        income,
         followers: (0..rules.orders.len()).filter(|&other| follows(&rules.orders[other])).collect(),
         score: worth(&order.gives) - worth(&order.cost),
         may_wait: !problem.monotonicity.is_left_shiftable(problem.game, order.id),
@@ -197,13 +256,8 @@ fn item_facts(rules: &CompiledRules<f64>, orders: &[OrderFacts], item: ItemId) -
     facts
 }
 
-fn growth(rules: &CompiledRules<f64>, items: &[ItemFacts], chained: &[ItemId], drained: &[ItemId]) -> Growth {
-    let is_smooth = |&item: &ItemId| {
-        items[item].room_for.is_empty()
-            && !drained.contains(&item)
-            && rules.caps.iter().all(|cap| cap.item != item)
-            && rules.yields_of[item].iter().all(|yielded| !drained.contains(&yielded.item))
-    };
+fn growth(rules: &CompiledRules<f64>, items: &[ItemFacts], chained: &[ItemId]) -> Growth {
+    let is_smooth = |&item: &ItemId| items[item].room_for.is_empty() && rules.caps.iter().all(|cap| cap.item != item);
     if chained.is_empty() {
         return Growth::Linear;
     }

@@ -14,7 +14,7 @@ fn compare_with_replay(problem: &Problem, random: &mut Random, text: &str) -> u3
     let (mut world, mut state, mut jumps) = (World::new(&tables), problem.start.clone(), 0);
     while world.tick < problem.end && !tables.orders.is_empty() {
         let (index, tick) = (random.random_range(0..tables.orders.len()), world.tick);
-        let ready = world.price(&tables, index).map(|price| world.ready(&tables, index, price, &[]));
+        let ready = world.quote(&tables, index).map(|quote| world.ready(&tables, quote, &[]));
         let count = if ready == Some(tick) { world.place(&tables, index, random.random_range(1..4), &[]) } else { 0 };
         let dry_at = tables.drained.iter().map(|&item| world.dry_at(&tables, item));
         let next = dry_at.chain(ready.filter(|&ready| ready > tick)).fold(world.next_event(&tables), u32::min);

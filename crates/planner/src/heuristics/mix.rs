@@ -1,0 +1,105 @@
+//! Which move is tried how often. The moves that have lately paid for their work are tried more.
+
+use rand::Rng;
+
+use super::Random;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Move {
+    Insert,
+    InsertWithFollower,
+    InsertSpread,
+    Remove,
+    RemoveRun,
+    RemoveKind,
+    Replace,
+    ReplaceKind,
+    Shift,
+    Relocate,
+    Swap,
+    ShiftRun,
+    ShiftKind,
+    MakeStanding,
+    ChangeStanding,
+    Delay,
+    Hasten,
+}
+
+/// The weight of each move before anything is known, in the order of the variants.
+const PRIOR: [(Move, f64); 17] = [
+    (Move::Insert, 16.0),
+    (Move::InsertWithFollower, 4.0),
+    (Move::InsertSpread, 1.0),
+    (Move::Remove, 14.0),
+    (Move::RemoveRun, 2.0),
+    (Move::RemoveKind, 1.0),
+    (Move::Replace, 8.0),
+    (Move::ReplaceKind, 1.0),
+    (Move::Shift, 22.0),
+    (Move::Relocate, 7.0),
+    (Move::Swap, 4.0),
+    (Move::ShiftRun, 5.0),
+    (Move::ShiftKind, 2.0),
+    (Move::MakeStanding, 2.0),
+    (Move::ChangeStanding, 4.0),
+    (Move::Delay, 4.0),
+    (Move::Hasten, 3.0),
+];
+/// The weights are revised after this many tries, and then so much of the record is kept.
+const PERIOD: u32 = 512;
+const MEMORY: f64 = 0.9;
+/// No weight goes further than this factor from its prior: a move that seldom gains may still open the way.
+const LEEWAY: f64 = 4.0;
+
+#[derive(Clone, Copy, Default)]
+struct Record {
+    gains: f64,
+    steps: f64,
+}
+
+pub struct Mix {
+    weights: [f64; PRIOR.len()],
+    total: f64,
+    records: [Record; PRIOR.len()],
+    tries: u32,
+}
+
+impl Mix {
+    pub fn new() -> Self {
+        let weights = PRIOR.map(|(_, weight)| weight);
+        Self { weights, total: weights.iter().sum(), records: [Record::default(); _], tries: 0 }
+    }
+
+    pub fn draw(&self, random: &mut Random) -> Move {
+        let mut lot = self.total * random.random::<f64>();
+        for (&(chosen, _), weight) in PRIOR.iter().zip(self.weights) {
+            lot -= weight;
+            if lot < 0.0 {
+                return chosen;
+            }
+        }
+        Move::Insert
+    }
+
+    /// Notes whether a move gave a better list, and the steps that finding out took.
+    pub fn record(&mut self, tried: Move, has_gained: bool, steps: u64) {
+        let record = &mut self.records[tried as usize];
+        record.gains += f64::from(u8::from(has_gained));
+        record.steps += steps as f64;
+        self.tries += 1;
+        if self.tries.is_multiple_of(PERIOD) {
+            self.revise();
+        }
+    }
+
+    fn revise(&mut self) {
+        let gains: f64 = self.records.iter().map(|record| record.gains).sum();
+        let rate = gains / self.records.iter().map(|record| record.steps).sum::<f64>();
+        for ((weight, record), (_, prior)) in self.weights.iter_mut().zip(&mut self.records).zip(PRIOR) {
+            // The two on each side keeps a short record from deciding much.
+            *weight = prior * ((record.gains + 2.0) / (rate * record.steps + 2.0)).clamp(1.0 / LEEWAY, LEEWAY);
+            *record = Record { gains: record.gains * MEMORY, steps: record.steps * MEMORY };
+        }
+        self.total = self.weights.iter().sum();
+    }
+}

@@ -1,0 +1,63 @@
+//! Lists for a run to start from.
+
+use rand::Rng;
+use rand::seq::IndexedRandom;
+use warcouncil_economy::Plan;
+
+use super::Random;
+use super::chain::Chain;
+use super::list::{ENDLESS, Entry, Mode};
+use super::tables::Tables;
+
+/// The little that a list needs to begin with. The decoder works back from the goal to the rest.
+pub fn fresh_list(tables: &Tables, random: &mut Random) -> Vec<Entry> {
+    let bonuses = (0..tables.orders.len()).filter(|&order| tables.orders[order].is_bonus);
+    let mut list: Vec<Entry> = bonuses.map(|order| Entry::new(order, Mode::Spare, ENDLESS)).collect();
+    if let Some(&order) = tables.scoring.choose(random) {
+        list.extend([Entry::novel(order, 1, 0), Entry::new(order, Mode::Eager, ENDLESS)]);
+    }
+    for part in tables.target.iter().flatten() {
+        let missing = part.amount - tables.rules.start[part.item];
+        if let Some(giver) = tables.items[part.item].givers.choose(random)
+            && missing > 2.0 * giver.amount
+            && !tables.rules.is_yielded(part.item)
+            && random.random()
+        {
+            list.push(Entry::new(giver.order, Mode::Eager, (missing / giver.amount).ceil() as u32));
+        }
+    }
+    list
+}
+
+/// The same plan with what its standing orders place written out, so that each of those can be moved on its own.
+pub fn flattened(chain: &mut Chain, tables: &Tables, list: &[Entry]) -> Vec<Entry> {
+    let is_kept = |entry: &Entry| entry.count == ENDLESS && tables.orders[entry.order()].is_bonus;
+    let (kept, rest): (Vec<Entry>, Vec<Entry>) = list.iter().partition(|entry| is_kept(entry));
+    let mut placed = chain.placements(tables, list);
+    placed.retain(|entry| kept.iter().all(|other| other.order != entry.order));
+    for entry in placed.iter_mut().filter(|entry| tables.orders[entry.order()].may_wait) {
+        if rest.iter().any(|other| other.order == entry.order && other.not_before == entry.tick) {
+            entry.not_before = entry.tick;
+        }
+    }
+    // What the decoder stops by itself stays unwritten, so that it goes on coming at the last moment.
+    let is_stop = |entry: &Entry| tables.drained.iter().any(|&item| tables.items[item].stops.contains(&entry.order()));
+    let is_written =
+        |entry: &Entry| rest.iter().any(|it| it.order == entry.order && (it.tick == entry.tick || !it.is_listed()));
+    placed.retain(|entry| !is_stop(entry) || is_written(entry));
+    let fillers = rest.iter().filter(|entry| entry.count == ENDLESS && tables.orders[entry.order()].score > 0.0);
+    kept.iter().chain(&placed).chain(fillers).copied().collect()
+}
+
+/// A list that places a plan's orders, none sooner than the plan does where waiting can be of use.
+pub fn list_of(tables: &Tables, plan: &Plan) -> Vec<Entry> {
+    let mut list = Vec::new();
+    for placement in plan.placements().iter().filter(|placement| placement.tick.0 >= tables.rules.first_tick) {
+        if let Some(order) = tables.rules.orders.iter().position(|order| order.id == placement.order) {
+            let (count, tick) = (placement.count.clamp(1, (ENDLESS - 1).into()) as u32, placement.tick.0);
+            let not_before = if tables.orders[order].may_wait { tick } else { 0 };
+            list.push(Entry { not_before, tick, ..Entry::new(order, Mode::Listed, count) });
+        }
+    }
+    list
+}

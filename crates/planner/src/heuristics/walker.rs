@@ -1,0 +1,171 @@
+//! One run after another on a chain: where each starts, how long it is and how hot.
+//!
+//! No one length or temperature suits every game. So runs begin short and grow, and each draws its own temperature.
+//! A run that gains is followed up. After one that does not, the next starts afresh or from the shared pool.
+
+use std::ops::Range;
+
+use rand::Rng;
+
+use super::chain::{Chain, Cooling, Solution};
+use super::greedy::Parameters;
+use super::list::Entry;
+use super::starts::{flattened, fresh_list};
+use super::tables::Tables;
+use super::{Random, log_uniform};
+
+/// The neighbours that the first run tries, and how many times more each next one does.
+const FIRST_RUN: f64 = 400.0;
+const RUN_GROWTH: f64 = 1.2;
+/// Runs stop growing at this many neighbours for each entry of the list and each order of the game.
+const LONGEST_RUN: f64 = 1_000.0;
+/// A run is followed up if it gains this share of the objective.
+const GAIN: f64 = 0.003;
+/// The chance that a run which follows none up starts afresh.
+const AFRESH: f64 = 0.25;
+/// The chance that a run starts with its standing orders written out.
+const FLATTENING: f64 = 0.3;
+/// The loss that a run readily takes at first, as a share of the objective, and the share of that left at its end.
+const FIRST_TEMPERATURE: Range<f64> = 5e-4..2e-2;
+const COOLED: f64 = 0.05;
+/// The weight of the slope in the energy, for each kind of goal.
+const TARGET_SLOPE: Range<f64> = 0.03..0.5;
+const VALUE_SLOPE: Range<f64> = 0.2..0.95;
+/// A search for the greedy rule's parameters pauses after this many tries without a gain.
+const GREEDY_PATIENCE: u32 = 12;
+/// The greedy rule's share of the work while its best list is within so much of the best of all, and otherwise.
+const GREEDY_SHARES: [(f64, f64); 2] = [(0.01, 0.3), (0.15, 0.1)];
+const LEAST_GREEDY_SHARE: f64 = 0.02;
+
+/// The search for the greedy rule's parameters, which keeps any change that is no worse.
+struct GreedySearch {
+    parameters: Parameters,
+    best: Option<Solution>,
+    /// The tries that it has left, while it is the present run.
+    patience: u32,
+    steps: u64,
+}
+
+pub struct Walker {
+    pub chain: Chain,
+    /// The results of the runs that it has ended in this turn.
+    pub results: Vec<Solution>,
+    /// Lists from outside that it is to start from next.
+    pub starts: Vec<Vec<Entry>>,
+    greedy: GreedySearch,
+    run_length: f64,
+    /// What the present run began with.
+    first: Solution,
+}
+
+impl Walker {
+    pub fn new(tables: &Tables, random: Random, begins_greedily: bool) -> Self {
+        let patience = if begins_greedily { GREEDY_PATIENCE } else { 0 };
+        let greedy = GreedySearch { parameters: Parameters::new(tables), best: None, patience, steps: 0 };
+        let chain = Chain::new(tables, random);
+        let first = Solution::default();
+        let mut walker = Self { chain, results: Vec::new(), starts: Vec::new(), greedy, run_length: FIRST_RUN, first };
+        let list = fresh_list(tables, &mut walker.chain.random);
+        walker.anneal_from(tables, list, 1.0);
+        walker
+    }
+
+    /// The best list that it holds.
+    pub fn bests(&self) -> impl Iterator<Item = &Solution> {
+        self.greedy.best.iter().chain([&self.chain.best])
+    }
+
+    /// Works for about `steps` of the decoder. Returns how many it took, and how many lists it tried.
+    pub fn walk(&mut self, tables: &Tables, pool: &[Solution], steps: u64) -> (u64, u64) {
+        let (first, mut tried) = (self.chain.space.steps, 0);
+        while self.chain.space.steps < first + steps {
+            if self.greedy.patience > 0 {
+                self.try_parameters(tables);
+            } else if self.chain.cooling.steps_left > 0 {
+                self.chain.step(tables);
+            } else {
+                self.results.push(self.chain.best.clone());
+                self.begin_run(tables, pool);
+            }
+            tried += 1;
+        }
+        (self.chain.space.steps - first, tried)
+    }
+
+    fn try_parameters(&mut self, tables: &Tables) {
+        let Self { chain, greedy, .. } = self;
+        let first_step = chain.space.steps;
+        let mut parameters = if greedy.best.is_some() {
+            greedy.parameters.varied(tables, &mut chain.random)
+        } else {
+            greedy.parameters.clone()
+        };
+        let built = chain.construct(tables, &parameters);
+        greedy.steps += chain.space.steps - first_step;
+        greedy.patience -= 1;
+        if greedy.best.as_ref().is_none_or(|best| !best.score.is_better_than(&built.score)) {
+            match &greedy.best {
+                Some(best) if chain.gain(&best.score, &built.score) > GAIN => greedy.patience = GREEDY_PATIENCE,
+                None if tables.target.is_some() => parameters.end = parameters.end.min(built.score.cost),
+                Some(_) | None => {}
+            }
+            (greedy.parameters, greedy.best) = (parameters, Some(built));
+        }
+        if let Some(best) = greedy.best.as_ref().filter(|_| greedy.patience == 0) {
+            let list = best.list.clone();
+            self.anneal_from(tables, list, 0.5);
+        }
+    }
+
+    fn begin_run(&mut self, tables: &Tables, pool: &[Solution]) {
+        let longest = LONGEST_RUN * (self.chain.best.list.len() + tables.orders.len()) as f64;
+        self.run_length = (self.run_length * RUN_GROWTH).min(longest.max(self.run_length));
+        let own = &self.chain.best;
+        let leader = pool.first().filter(|best| best.score.is_better_than(&own.score)).unwrap_or(own);
+        let (gain, lag) = (self.chain.gain(&self.first.score, &own.score), self.chain.gain(&own.score, &leader.score));
+        if let Some(list) = self.starts.pop() {
+            self.anneal_from(tables, list, 0.5);
+        } else if gain > GAIN && gain * 3.0 > lag {
+            // At this pace it may soon lead.
+            self.anneal_from(tables, own.list.clone(), 1.0);
+        } else if self.is_greedy_due(leader) {
+            self.greedy.patience = GREEDY_PATIENCE;
+        } else if self.chain.random.random_bool(AFRESH) {
+            let list = match &self.greedy.best {
+                Some(best) if self.chain.random.random() => best.list.clone(),
+                _ => fresh_list(tables, &mut self.chain.random),
+            };
+            self.anneal_from(tables, list, 1.0);
+        } else {
+            let share: f64 = self.chain.random.random();
+            let rank = (share * share * share * pool.len() as f64) as usize;
+            let list = if rank == 0 { &leader.list } else { &pool[rank].list };
+            self.anneal_from(tables, list.clone(), 1.0);
+        }
+    }
+
+    fn is_greedy_due(&self, leader: &Solution) -> bool {
+        let lag = self.greedy.best.as_ref().map_or(f64::INFINITY, |best| self.chain.gain(&best.score, &leader.score));
+        let share =
+            GREEDY_SHARES.iter().find(|(within, _)| lag <= *within).map_or(LEAST_GREEDY_SHARE, |&(_, share)| share);
+        self.greedy.best.is_some() && (self.greedy.steps as f64) < share * self.chain.space.steps as f64
+    }
+
+    /// Begins a run that is `length` times as long as the present ones.
+    fn anneal_from(&mut self, tables: &Tables, mut list: Vec<Entry>, length: f64) {
+        let chain = &mut self.chain;
+        if list.iter().any(|entry| !entry.is_listed()) && chain.random.random_bool(FLATTENING) {
+            list = flattened(chain, tables, &list);
+        }
+        chain.start_from(tables, &list);
+        self.first.clone_from(&chain.best);
+        let steps = self.run_length * length * chain.random.random_range(0.5..1.5);
+        let slopes = if tables.target.is_some() { TARGET_SLOPE } else { VALUE_SLOPE };
+        chain.cooling = Cooling {
+            temperature: log_uniform(&mut chain.random, FIRST_TEMPERATURE),
+            rate: libm::pow(COOLED, 1.0 / steps),
+            steps_left: steps as u64,
+            slope_weight: log_uniform(&mut chain.random, slopes),
+        };
+    }
+}
