@@ -83,6 +83,11 @@ impl Choices {
         false
     }
 
+    /// Whether no order at all can be placed.
+    pub fn is_forced(&self) -> bool {
+        self.possible.is_empty()
+    }
+
     /// Those of `orders` of which one more would fit in the present combination.
     pub fn passed_up(&self, layout: &Layout, orders: OrderSet) -> OrderSet {
         self.possible.iter().copied().filter(|&index| orders.contains(index) && self.can_add(layout, index)).collect()

@@ -28,8 +28,13 @@ use crate::search::{Search, Status};
 
 pub const SUPPORTED: Features = Features::FORMAT_1;
 
+/// Past this many orders times ticks, one bound takes milliseconds, and the search goes without.
+const MOST_BOUNDED_COLUMNS: usize = 1_000_000;
 const LONGEST_ROW: usize = 1 << 16;
-/// The width of the first beam, and how many times wider each next one is.
+/// The width of the first beam, and how many times wider each next one is while they are narrow.
+const FIRST_WIDTH: usize = 8;
+const NARROW: usize = 512;
+/// How many times wider each later one is.
 const WIDENING: usize = 4;
 const NO_HISTORY: u32 = u32::MAX;
 /// Effort is counted in these parts of a step of [`Work`].
@@ -98,8 +103,10 @@ impl BeamSearch {
             return None;
         }
         let (rules, pruning) = (&*layout.rules, problem.pruning);
-        let mut relaxation = SeparateBudgetBound::new(rules);
-        let bound = relaxation.bound(&layout, &layout.first_row(), problem.first_tick());
+        let mut relaxation = (problem.columns() <= MOST_BOUNDED_COLUMNS).then(|| SeparateBudgetBound::new(rules));
+        let first_bound =
+            |it: &mut SeparateBudgetBound| it.bound(&layout, &layout.first_row(), rules.first_tick, OrderSet::EMPTY);
+        let bound = relaxation.as_mut().map_or(UNBOUNDED, first_bound);
         let is_shiftable = |&index: &usize| {
             !exhaustive
                 && pruning.promptness
@@ -108,11 +115,11 @@ impl BeamSearch {
         let clamps = !exhaustive && pruning.usefulness;
         let mut search = Self {
             dominance: Dominance::new(problem, &layout),
-            relaxation: (!exhaustive && pruning.purses).then_some(relaxation),
+            relaxation: if !exhaustive && pruning.purses { relaxation } else { None },
             surplus: if clamps { SurplusClamp::new(problem, rules) } else { SurplusClamp::default() },
             choices: Choices::new(&layout),
             left_shiftable: (0..rules.orders.len()).filter(is_shiftable).collect(),
-            width: if exhaustive { usize::MAX } else { WIDENING },
+            width: if exhaustive { usize::MAX } else { FIRST_WIDTH },
             tick: 0,
             phase: Phase::Bounding { state: 0 },
             rows: Vec::new(),
@@ -134,7 +141,8 @@ impl BeamSearch {
         self.tick = self.layout.rules.first_tick;
         self.phase = Phase::Expanding { state: 0, begun: false };
         self.rows = self.layout.first_row();
-        self.labels = vec![Label { history: NO_HISTORY, barred: OrderSet::EMPTY, bound: self.bound }];
+        self.labels =
+            vec![Label { history: NO_HISTORY, barred: OrderSet::EMPTY, bound: self.bound, was_forced: false }];
         self.history.clear();
         self.dropped = -UNBOUNDED;
     }
@@ -156,7 +164,8 @@ impl BeamSearch {
         if layout.advance(&self.choices.paid, &self.choices.counts, self.tick, &mut self.successor)? {
             let passed_up = self.choices.passed_up(layout, self.left_shiftable);
             let barred = passed_up.union(self.surplus.apply(&mut self.successor, self.tick + 1));
-            self.front.insert(&self.dominance, &self.successor, &self.choices.counts, Label { barred, ..label });
+            let label = Label { barred, was_forced: self.choices.is_forced(), ..label };
+            self.front.insert(&self.dominance, &self.successor, &self.choices.counts, label);
             self.effort += std::mem::take(&mut self.front.comparisons) / 8;
         }
         Ok(Phase::Expanding { state, begun: true })
@@ -170,11 +179,11 @@ impl BeamSearch {
         let ticks_left = self.layout.rules.end - self.tick - 1;
         let bound = match &mut self.relaxation {
             _ if ticks_left == 0 => self.layout.score(row),
-            Some(relaxation) => {
-                self.effort += u64::from(ticks_left) * self.layout.rules.orders.len() as u64 / 8;
-                relaxation.bound(&self.layout, row, self.tick + 1).min(label.bound)
+            Some(relaxation) if !label.was_forced => {
+                self.effort += u64::from(ticks_left) * self.layout.rules.orders.len() as u64 / 12;
+                relaxation.bound(&self.layout, row, self.tick + 1, label.barred).min(label.bound)
             }
-            None => label.bound,
+            _ => label.bound,
         };
         if bound >= wanted {
             self.candidates.push(Candidate { bound: Reverse(bound), state });
@@ -218,7 +227,7 @@ impl BeamSearch {
             self.dropped = self.dropped.max(best.bound);
         }
         self.bound = self.bound.min(self.dropped);
-        self.width = self.width.saturating_mul(WIDENING);
+        self.width = self.width.saturating_mul(if self.width < NARROW { FIRST_WIDTH } else { WIDENING });
         self.begin_pass();
     }
 

@@ -58,6 +58,8 @@ pub struct Label {
     pub barred: OrderSet,
     /// No plan through it scores more.
     pub bound: i128,
+    /// Whether the state before had no choice but to wait. Its bound then went much the same way, and is kept.
+    pub was_forced: bool,
 }
 
 /// States in the order of their arrival, each with the counts that were ordered to reach it.

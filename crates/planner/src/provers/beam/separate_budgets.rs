@@ -5,81 +5,149 @@
 //!
 //! Safe, by induction over the ticks: if no true plan has placed more of any order before a tick, then none has gained
 //! more of any item by that tick, and so none can have paid for more of any order up to and including it.
+//!
+//! Once an item's income covers all that any one order can spend of it in a tick, it never holds an order back again.
+//! An order that only adds to that income is then no longer placed, which saves time and changes no result.
 
 use warcouncil_economy::ItemId;
 
+use super::choices::OrderSet;
 use super::row::Layout;
-use crate::model::{CompiledOrder, CompiledRules, Term, UNBOUNDED, Yield};
+use super::surplus::is_never_gained;
+use crate::model::{CompiledOrder, CompiledRules, Term, Terms, UNBOUNDED, has_item};
+
+/// An item that the relaxed game reads, as if nothing had been paid. Amounts saturate, and are then never drawn down.
+#[derive(Clone, Copy, Default)]
+struct Stock {
+    now: i64,
+    /// At the next tick.
+    next: i64,
+    /// What a payout adds, from the sources that are not yielded themselves.
+    income: i64,
+}
+
+/// What one unit of something adds to a stock, and to its income.
+#[derive(Clone, Copy)]
+struct Effect {
+    stock: usize,
+    amount: i64,
+    income: i64,
+}
+
+/// An amount of a stock that an order costs, requires or uses.
+#[derive(Clone, Copy)]
+struct Need {
+    stock: usize,
+    /// The first price, or nothing for a requirement.
+    amount: i64,
+    /// What the stock must have come to before the order is placed again.
+    threshold: i64,
+}
 
 /// One order in the relaxed game.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Account {
+    /// One for each item of its cost, then for each that it requires.
+    needs: Vec<Need>,
+    /// The tools whose number cannot rise, and the others.
+    fixed_tools: Terms,
+    gained_tools: Vec<Need>,
+    effects: Vec<Effect>,
+    /// If it does nothing but add to one stock's income: that stock, and the income that is enough.
+    enough: Option<(usize, i64)>,
+    /// It is not placed from this tick on.
+    until: u32,
+    /// Whether only its needs hold it back, from being placed once a tick at one price and delivered at once.
+    is_plain: bool,
     placed: i64,
     running: i64,
-    /// Where its ring of counts under way starts in [`SeparateBudgetBound::rings`], and the present slot in it.
-    ring: usize,
+    /// The most that the fixed tools let run at once.
+    capacity: i64,
+    /// The counts under way, and the place of the next to be delivered.
+    ring: Vec<i64>,
     slot: usize,
 }
 
 /// Room to work in, kept between calls.
 pub struct SeparateBudgetBound {
-    /// Each item's stock if nothing had been paid. It saturates, and a saturated amount is never drawn down.
-    gained: Vec<i64>,
-    /// A copy for a payout to read, where yields are chained.
-    before_payout: Option<Vec<i64>>,
-    /// For each order, what it has spent of each item.
-    spent: Vec<i64>,
+    stocks: Vec<Stock>,
+    /// By item: its place among the stocks, if it has one.
+    places: Vec<Option<usize>>,
+    /// By item: what holding one adds.
+    effects: Vec<Vec<Effect>>,
+    /// The yields of what is itself yielded: the source's stock, the target's, and the amount.
+    chained: Vec<(usize, usize, i64)>,
     accounts: Vec<Account>,
-    rings: Vec<i64>,
-    incomes: Vec<Yield>,
 }
 
 impl SeparateBudgetBound {
     pub fn new(rules: &CompiledRules) -> Self {
-        let (mut accounts, mut slots) = (Vec::new(), 0);
-        for order in &rules.orders {
-            accounts.push(Account { ring: slots, ..Account::default() });
-            slots += order.time as usize;
+        let is_tool = |item| rules.orders.iter().any(|order| has_item(&order.uses, item));
+        let is_fixed: Vec<bool> = rules.items().map(|item| is_tool(item) && is_never_gained(rules, item)).collect();
+        let (mut places, mut enough) = (Vec::new(), Vec::new());
+        for income in enough_incomes(rules, &is_fixed) {
+            places.push(income.map(|_| enough.len()));
+            enough.extend(income);
         }
-        Self {
-            gained: vec![0; rules.item_count()],
-            before_payout: rules.is_chained().then(|| vec![0; rules.item_count()]),
-            spent: vec![0; rules.item_count() * rules.orders.len()],
-            accounts,
-            rings: vec![0; slots],
-            incomes: rules.yields.iter().copied().filter(|it| it.amount > 0).collect(),
+        let (mut effects, mut chained) = (vec![Vec::new(); rules.item_count()], Vec::new());
+        let is_chained = rules.is_chained();
+        for item in rules.items() {
+            effects[item].extend(places[item].map(|stock| Effect { stock, amount: 1, income: 0 }));
+            for yielded in rules.yields_of[item].iter().filter(|it| it.amount > 0) {
+                let Some(stock) = places[yielded.item] else { continue };
+                match places[item] {
+                    Some(source) if is_chained && rules.is_yielded(item) => {
+                        chained.push((source, stock, yielded.amount))
+                    }
+                    _ => effects[item].push(Effect { stock, amount: 0, income: yielded.amount }),
+                }
+            }
         }
+        let account = |order: &CompiledOrder| {
+            let need = |term: &Term, amount| Some(Need { stock: places[term.item]?, amount, threshold: term.amount });
+            let costs = order.cost.iter().filter_map(|it| need(it, it.amount));
+            let given = order.gives.iter().flat_map(|gift| effects[gift.item].iter().map(|it| it.times(gift.amount)));
+            let effects: Vec<Effect> = given.collect();
+            Account {
+                needs: costs.chain(order.requires.iter().filter_map(|it| need(it, 0))).collect(),
+                fixed_tools: order.uses.iter().copied().filter(|it| is_fixed[it.item]).collect(),
+                gained_tools: order
+                    .uses
+                    .iter()
+                    .filter(|it| !is_fixed[it.item])
+                    .filter_map(|it| need(it, it.amount))
+                    .collect(),
+                enough: match effects[..] {
+                    [Effect { stock, amount: 0, .. }] => Some((stock, enough[stock])),
+                    _ => None,
+                },
+                effects,
+                ring: vec![0; order.time as usize - 1],
+                ..Account::default()
+            }
+        };
+        let accounts = rules.orders.iter().map(account).collect();
+        Self { stocks: vec![Stock::default(); enough.len()], places, effects, chained, accounts }
     }
 
-    /// A score that no plan from `row` at tick `from` exceeds; `-UNBOUNDED` if none can meet the constraints.
-    pub fn bound(&mut self, layout: &Layout, row: &[i64], from: u32) -> i128 {
+    /// A score that no plan from `row` at tick `from` exceeds, if it places none of `barred` at that tick;
+    /// `-UNBOUNDED` if none can meet the constraints.
+    pub fn bound(&mut self, layout: &Layout, row: &[i64], from: u32, barred: OrderSet) -> i128 {
         let rules = &*layout.rules;
         self.load(layout, row);
-        let mut events = rules.events[rules.first_event_after(from)..].iter().peekable();
-        let mut until_payout = rules.payout - from % rules.payout;
-        for tick in from..rules.end {
-            for (index, order) in rules.orders.iter().enumerate() {
-                let count = if tick < order.useful_before { self.buy(index, order) } else { 0 };
-                self.rings[self.accounts[index].ring + self.accounts[index].slot] = count;
+        let mut tick = from;
+        for event in rules.events[rules.first_event_after(from)..].iter().take_while(|it| it.tick <= rules.end) {
+            self.play(rules, tick..event.tick, if tick == from { barred } else { OrderSet::EMPTY });
+            tick = event.tick;
+            for gain in event.change.iter().filter(|change| change.amount > 0) {
+                apply(&mut self.stocks, &self.effects[gain.item], gain.amount);
             }
-            until_payout -= 1;
-            if until_payout == 0 {
-                until_payout = rules.payout;
-                self.pay_out();
-            }
-            for (index, order) in rules.orders.iter().enumerate() {
-                self.deliver(index, order);
-            }
-            if let Some(event) = events.next_if(|event| event.tick == tick + 1) {
-                for gain in event.change.iter().filter(|change| change.amount > 0) {
-                    self.gained[gain.item] = self.gained[gain.item].saturating_add(gain.amount);
-                }
-                if event.constraints.iter().any(|range| self.gained[range.item] < range.least) {
-                    return -UNBOUNDED;
-                }
+            if event.constraints.iter().any(|range| self.gained(range.item) < range.least) {
+                return -UNBOUNDED;
             }
         }
-        let worth = |weight: &Term| match self.gained[weight.item] {
+        self.play(rules, tick..rules.end, if tick == from { barred } else { OrderSet::EMPTY });
+        let worth = |weight: &Term| match self.gained(weight.item) {
             _ if weight.amount < 0 => 0,
             i64::MAX => UNBOUNDED,
             most => i128::from(weight.amount) * i128::from(most),
@@ -87,93 +155,201 @@ impl SeparateBudgetBound {
         rules.weights.iter().map(worth).fold(0, i128::saturating_add)
     }
 
+    fn gained(&self, item: ItemId) -> i64 {
+        self.places[item].map_or(i64::MAX, |stock| self.stocks[stock].next)
+    }
+
     fn load(&mut self, layout: &Layout, row: &[i64]) {
-        self.gained.copy_from_slice(&row[..layout.rules.item_count()]);
-        self.spent.fill(0);
-        for (index, account) in self.accounts.iter_mut().enumerate() {
-            *account = Account { placed: layout.placed(row, index), running: 0, ring: account.ring, slot: 0 };
-            let under_way = &row[layout.places[index].under_way.clone()];
-            for (slot, &count) in self.rings[account.ring + 1..].iter_mut().zip(under_way) {
-                *slot = count;
-                account.running = account.running.saturating_add(count);
+        self.stocks.fill(Stock::default());
+        for (effects, &held) in self.effects.iter().zip(row) {
+            apply(&mut self.stocks, effects, held);
+        }
+        for (index, (account, order)) in self.accounts.iter_mut().zip(&layout.rules.orders).enumerate() {
+            account.placed = layout.placed(row, index);
+            for (need, cost) in account.needs.iter_mut().zip(order.price(account.placed).unwrap_or(&order.cost)) {
+                need.threshold = cost.amount;
+            }
+            account.capacity = capacity(&account.fixed_tools, row);
+            account.is_plain =
+                account.capacity == 1 && order.time == 1 && !order.is_counted() && account.gained_tools.is_empty();
+            account.until = order.useful_before;
+            account.retire_if_needless(&self.stocks);
+            if order.time > 1 {
+                account.ring.copy_from_slice(&row[layout.places[index].under_way.clone()]);
+                (account.running, account.slot) = (account.ring.iter().copied().fold(0, i64::saturating_add), 0);
             }
         }
     }
 
-    /// Places as many of an order as its own budget allows.
-    #[inline]
-    fn buy(&mut self, index: usize, order: &CompiledOrder) -> i64 {
-        let (gained, account) = (&self.gained, &mut self.accounts[index]);
-        let spent = &mut self.spent[index * gained.len()..][..gained.len()];
-        let left = |item: ItemId, taken: i64| if gained[item] == i64::MAX { i64::MAX } else { gained[item] - taken };
-        let can_pay = |price: &[Term], spent: &[i64]| price.iter().all(|it| left(it.item, spent[it.item]) >= it.amount);
-        if !can_pay(&order.cost, spent) || order.requires.iter().any(|needed| gained[needed.item] < needed.amount) {
-            return 0;
-        }
-        let mut count = if order.allowance < i64::MAX { order.allowance - account.placed } else { i64::MAX };
-        for tool in &order.uses {
-            count = at_most(count, left(tool.item, tool.amount.saturating_mul(account.running)), tool.amount);
-        }
-        if order.prices.is_empty() {
-            for cost in &order.cost {
-                count = at_most(count, left(cost.item, spent[cost.item]), cost.amount);
-            }
-            charge(spent, &order.cost, count);
-        } else if order.cost.iter().all(|cost| gained[cost.item] < i64::MAX) {
-            // A saturated budget is left out of this, since it might pay prices past the end of their table.
-            let prices = order.prices.iter().skip(account.placed as usize).take(count as usize);
-            count = 0;
-            for price in prices {
-                if !can_pay(price, spent) {
-                    break;
+    /// Plays ticks that have no event, but for one on arriving at the last. `barred` is for the first.
+    fn play(&mut self, rules: &CompiledRules, ticks: std::ops::Range<u32>, mut barred: OrderSet) {
+        let stocks = &mut self.stocks[..];
+        let mut until_payout = rules.payout - ticks.start % rules.payout;
+        for tick in ticks {
+            until_payout -= 1;
+            if until_payout == 0 {
+                until_payout = rules.payout;
+                for stock in stocks.iter_mut() {
+                    (stock.now, stock.next) = (stock.next, sum(stock.next, stock.income));
                 }
-                charge(spent, price, 1);
-                count += 1;
+                for &(source, target, amount) in &self.chained {
+                    stocks[target].next = sum(stocks[target].next, product(amount, stocks[source].now));
+                }
+            } else {
+                for stock in stocks.iter_mut() {
+                    stock.now = stock.next;
+                }
             }
-        }
-        account.placed = account.placed.saturating_add(count);
-        account.running = account.running.saturating_add(count);
-        count
-    }
-
-    #[inline]
-    fn pay_out(&mut self) {
-        if let Some(copy) = &mut self.before_payout {
-            copy.copy_from_slice(&self.gained);
-        }
-        for income in &self.incomes {
-            let held = self.before_payout.as_ref().unwrap_or(&self.gained)[income.source];
-            self.gained[income.target] = self.gained[income.target].saturating_add(income.amount.saturating_mul(held));
-        }
-    }
-
-    #[inline]
-    fn deliver(&mut self, index: usize, order: &CompiledOrder) {
-        let account = &mut self.accounts[index];
-        account.slot = if account.slot + 1 == order.time as usize { 0 } else { account.slot + 1 };
-        let count = self.rings[account.ring + account.slot];
-        if count > 0 {
-            account.running = (account.running - count).max(0);
-            charge(&mut self.gained, &order.gives, count);
+            for (index, account) in self.accounts.iter_mut().enumerate() {
+                let may_buy = tick < account.until && are_met(&account.needs, stocks) && !barred.contains(index);
+                if !account.is_plain {
+                    account.play(&rules.orders[index], stocks, may_buy);
+                } else if may_buy {
+                    for need in &mut account.needs {
+                        need.threshold = sum(need.threshold, need.amount);
+                    }
+                    apply(stocks, &account.effects, 1);
+                    account.retire_if_needless(stocks);
+                }
+            }
+            barred = OrderSet::EMPTY;
         }
     }
 }
 
-/// Adds `times × terms` to `totals`.
-#[inline]
-fn charge(totals: &mut [i64], terms: &[Term], times: i64) {
-    for term in terms {
-        totals[term.item] = totals[term.item].saturating_add(term.amount.saturating_mul(times));
+impl Effect {
+    fn times(self, count: i64) -> Self {
+        Self { amount: product(self.amount, count), income: product(self.income, count), ..self }
     }
+}
+
+impl Account {
+    #[inline]
+    fn retire_if_needless(&mut self, stocks: &[Stock]) {
+        if self.enough.is_some_and(|(stock, enough)| stocks[stock].income >= enough) {
+            self.until = 0;
+        }
+    }
+
+    /// Places what the budget allows if `may_buy`, and delivers what is due at the next tick.
+    #[inline]
+    fn play(&mut self, order: &CompiledOrder, stocks: &mut [Stock], may_buy: bool) {
+        let mut count = if may_buy { self.buy(order, stocks) } else { 0 };
+        if let Some(slot) = self.ring.get_mut(self.slot) {
+            let due = std::mem::replace(slot, count);
+            self.slot = if self.slot + 1 == self.ring.len() { 0 } else { self.slot + 1 };
+            self.running = (sum(self.running, count) - due).max(0);
+            count = due;
+        }
+        if count > 0 {
+            apply(stocks, &self.effects, count);
+            self.retire_if_needless(stocks);
+        }
+    }
+
+    /// Places as many as the budget allows of an order whose needs are met, and returns how many.
+    #[inline(never)]
+    fn buy(&mut self, order: &CompiledOrder, stocks: &[Stock]) -> i64 {
+        let left = |need: &Need, taken: i64| match stocks[need.stock].now {
+            i64::MAX => i64::MAX,
+            gained => gained - taken,
+        };
+        let mut count = if self.capacity < i64::MAX { self.capacity - self.running } else { i64::MAX };
+        if order.allowance < i64::MAX {
+            count = count.min(order.allowance - self.placed);
+        }
+        for tool in &self.gained_tools {
+            count = at_most(count, left(tool, product(tool.amount, self.running)), tool.amount);
+        }
+        if count <= 0 {
+            return 0;
+        }
+        let costs = &mut self.needs[..order.cost.len()];
+        if order.prices.is_empty() || costs.is_empty() {
+            for cost in costs.iter() {
+                count = at_most(count, left(cost, cost.threshold - cost.amount), cost.amount);
+            }
+            for cost in costs {
+                cost.threshold = sum(cost.threshold, product(cost.amount, count));
+            }
+        } else if costs.iter().all(|cost| stocks[cost.stock].now < i64::MAX) {
+            // A saturated budget is left out of this, since it might pay prices past the end of their table.
+            let most = std::mem::take(&mut count);
+            while count < most && are_met(costs, stocks) {
+                count += 1;
+                let Some(next_price) = order.price(sum(self.placed, count)) else { break };
+                for (cost, next) in costs.iter_mut().zip(next_price) {
+                    cost.threshold = sum(cost.threshold, next.amount);
+                }
+            }
+        }
+        self.placed = sum(self.placed, count);
+        count
+    }
+}
+
+/// By item: `None` if the relaxed game never reads its stock, or else the income past which more of it is of no use.
+fn enough_incomes(rules: &CompiledRules, is_fixed: &[bool]) -> Vec<Option<i64>> {
+    let mut enough = vec![None; rules.item_count()];
+    let mut reads = |item: ItemId, income: i64| enough[item] = enough[item].max(Some(income));
+    for order in &rules.orders {
+        let fixed_tools: Terms = order.uses.iter().copied().filter(|tool| is_fixed[tool.item]).collect();
+        let is_steady = rules.payout == 1 && order.prices.is_empty();
+        let most_per_tick = if is_steady { capacity(&fixed_tools, &rules.start) } else { i64::MAX };
+        for cost in &order.cost {
+            reads(cost.item, product(cost.amount, most_per_tick));
+        }
+        for held in order.requires.iter().chain(order.uses.iter().filter(|tool| !is_fixed[tool.item])) {
+            reads(held.item, i64::MAX);
+        }
+    }
+    let constrained = rules.events.iter().flat_map(|event| &event.constraints).map(|range| range.item);
+    let chained = rules.yielded.iter().copied().filter(|&item| !rules.yields_of[item].is_empty());
+    for item in rules.weights.iter().map(|weight| weight.item).chain(constrained).chain(chained) {
+        reads(item, i64::MAX);
+    }
+    enough
+}
+
+/// How many orders that use `tools` can run at once.
+#[inline]
+fn capacity(tools: &[Term], held: &[i64]) -> i64 {
+    tools.iter().fold(i64::MAX, |most, tool| at_most(most, held[tool.item], tool.amount))
+}
+
+#[inline]
+fn are_met(needs: &[Need], stocks: &[Stock]) -> bool {
+    needs.iter().all(|need| stocks[need.stock].now >= need.threshold)
+}
+
+#[inline]
+fn apply(stocks: &mut [Stock], effects: &[Effect], count: i64) {
+    for effect in effects {
+        let (effect, stock) = (effect.times(count), &mut stocks[effect.stock]);
+        stock.next = sum(stock.next, effect.amount);
+        stock.income = sum(stock.income, effect.income);
+    }
+}
+
+/// Saturates. Neither may be negative, which makes it cheaper than the signed operation.
+#[inline]
+fn sum(one: i64, other: i64) -> i64 {
+    one.checked_add(other).unwrap_or(i64::MAX)
+}
+
+/// As [`sum`].
+#[inline]
+fn product(one: i64, other: i64) -> i64 {
+    one.checked_mul(other).unwrap_or(i64::MAX)
 }
 
 /// The lesser of `count` and how many times `each` goes into `room`, where a saturated `room` has no end.
 #[inline]
 fn at_most(count: i64, room: i64, each: i64) -> i64 {
-    if room == i64::MAX || count.checked_mul(each).is_some_and(|needed| needed <= room) {
+    if each == 1 {
+        count.min(room.max(0))
+    } else if room == i64::MAX || count.checked_mul(each).is_some_and(|needed| needed <= room) {
         count
-    } else if each == 1 {
-        room.max(0)
     } else {
         room.max(0) / each
     }

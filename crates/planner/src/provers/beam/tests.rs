@@ -3,6 +3,7 @@ use warcouncil_economy::{Placement, Tick};
 
 use super::choices::{Choices, OrderSet};
 use super::row::Layout;
+use super::separate_budgets::SeparateBudgetBound;
 use crate::testing::for_random_problems;
 
 #[test]
@@ -30,4 +31,47 @@ fn a_row_follows_the_replay_tick_by_tick() {
         }
     });
     assert!(orders > 3_000 && broken > 100, "{orders}, {broken}");
+}
+
+/// The best score from `row`, by trying every combination of orders but for `barred` at the first tick.
+fn best_from(layout: &Layout, row: &[i64], tick: u32, barred: OrderSet, steps_left: &mut u32) -> Option<i128> {
+    if tick == layout.rules.end {
+        return Some(layout.score(row));
+    }
+    let (mut choices, mut next, mut best) = (Choices::new(layout), row.to_vec(), None);
+    let mut has_choice = choices.start(layout, row, tick, barred);
+    while has_choice && *steps_left > 0 {
+        *steps_left -= 1;
+        if let Ok(true) = layout.advance(&choices.paid, &choices.counts, tick, &mut next) {
+            best = best.max(best_from(layout, &next, tick + 1, OrderSet::EMPTY, steps_left));
+        }
+        has_choice = choices.next(layout);
+    }
+    best
+}
+
+#[test]
+fn no_finish_beats_the_bound_of_its_state() {
+    let mut tight = 0;
+    for_random_problems(2_000, false, |problem, random, text| {
+        let Ok(rules) = problem.compiled() else { return };
+        let layout = Layout::new(rules);
+        let mut relaxation = SeparateBudgetBound::new(&layout.rules);
+        let (mut row, mut choices) = (layout.first_row(), Choices::new(&layout));
+        for tick in 0..problem.end {
+            if tick + 8 > problem.end {
+                let barred = (0..layout.rules.orders.len()).filter(|_| random.random_bool(0.2)).collect();
+                let (best, bound) =
+                    (best_from(&layout, &row, tick, barred, &mut 200), relaxation.bound(&layout, &row, tick, barred));
+                assert!(best <= Some(bound), "tick {tick}\n{text}");
+                tight += usize::from(best == Some(bound));
+            }
+            if !choices.start(&layout, &row, tick, OrderSet::EMPTY) {
+                return;
+            }
+            while random.random_bool(0.6) && choices.next(&layout) {}
+            let Ok(true) = layout.advance(&choices.paid, &choices.counts, tick, &mut row) else { return };
+        }
+    });
+    assert!(tight > 1_000, "{tight}");
 }
