@@ -47,7 +47,7 @@ class Result:
         """The distance from the plan to its bound, as a share of the larger; 1 without either."""
         if self.objective is None or self.bound is None:
             return 1
-        return float(abs(self.bound - self.objective) / max(abs(self.bound), abs(self.objective), 1))
+        return float(abs(self.bound - self.objective) / max(abs(self.bound), abs(self.objective), Decimal(1)))
 
 
 def run(command: list[str | Path], seconds: float) -> Run:
@@ -116,7 +116,7 @@ def work(job: str, model: Path, seconds: float) -> None:
         solver.set_time_limit_in_seconds(seconds)
         # By default it cuts every variable's range down to 10^7.
         solver.set_solver_specific_parameters("mip_max_bound: 1e13")
-        status = solver.solve(programme).name.lower()
+        status = solver.solve(programme).name.lower().replace("not_solved", "unknown")
         has_plan = status in ("optimal", "feasible")
         figures = [solver.objective_value, solver.best_objective_bound] if has_plan else [math.inf, math.inf]
     else:
