@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use proptest::prelude::*;
@@ -159,7 +160,10 @@ fn the_order_of_the_paths_changes_no_row_of_a_sweep() {
     }
     other.sort_by_key(|variant| variant.values.clone());
     assert_eq!(one, other);
-    assert!(one.iter().any(|variant| variant.change.is_some()));
+    let tent = archers(15, "").check().unwrap().order_named("tent").unwrap();
+    let drops_tents = |variant: &&Variant| variant.change.as_ref().is_some_and(|it| it.dropped == [tent]);
+    let prices: BTreeSet<Number> = one.iter().filter(drops_tents).map(|variant| variant.values[1]).collect();
+    assert_eq!(prices.len(), 5, "tents are dropped at every price of a barracks");
 }
 
 #[test]

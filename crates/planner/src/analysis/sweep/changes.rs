@@ -3,41 +3,38 @@
 use warcouncil_economy::{OrderId, Plan};
 
 use super::{Change, Grid, Variant};
+use crate::Outcome;
 use crate::questions::starts::replayed;
-use crate::{Found, Outcome};
 
-/// The optimal plan of a variant one step before.
-struct Predecessor<'a> {
-    plan: &'a Plan,
-    /// The same orders in the present variant, if they are optimal there too.
-    still_optimal: Option<Found>,
-}
-
-/// Marks how a variant's strategy differs from that of one a step before it, which must have been marked already.
-pub fn mark(grid: &Grid, variants: &mut [Variant], index: usize) {
-    let (earlier, [variant, ..]) = variants.split_at_mut(index) else { return };
-    let Ok(Outcome::Optimal(now)) = &mut variant.outcome else { return };
-    let neighbours = grid.neighbours(index).into_iter().filter_map(|other| earlier.get(other));
-    let optimal = neighbours.filter(|other| matches!(other.outcome, Ok(Outcome::Optimal(_))));
-    let plans: Vec<&Plan> = optimal.filter_map(Variant::plan).collect();
-    if plans.iter().all(|before| Change::between(before, &now.plan).is_none()) {
-        return;
-    }
-    let Ok(game) = grid.game(index) else { return };
-    let still_optimal = |plan| replayed(&game, plan).filter(|found| found.objective == now.objective);
-    let before: Vec<_> =
-        plans.into_iter().map(|plan| Predecessor { plan, still_optimal: still_optimal(plan) }).collect();
-
-    // Of equally good plans the search shows any. Nothing has changed while the plan before is still one of them.
-    let changes = |plan: &Plan| -> Vec<Change> {
-        let outdated = before.iter().filter(|it| it.still_optimal.is_none());
-        outdated.filter_map(|it| Change::between(it.plan, plan)).collect()
-    };
-    let differences = |plan: &Plan| before.iter().filter(|it| Change::between(it.plan, plan).is_some()).count();
-    let candidates = [&*now].into_iter().chain(before.iter().filter_map(|it| it.still_optimal.as_ref()));
-    if let Some(steadiest) = candidates.min_by_key(|found| (changes(&found.plan).len(), differences(&found.plan))) {
-        variant.change = changes(&steadiest.plan).into_iter().next();
-        *now = steadiest.clone();
+/// Marks each optimal variant at which the strategy changes along any of the variations.
+///
+/// Of equally good plans a search shows any. So each line of the grid holds on to its plan for as long as that stays
+/// optimal, and only then has a change. Lines that cross may hold different plans, so neither can hide the other's.
+pub fn mark(grid: &Grid, variants: &mut [Variant]) {
+    // By variant and then by variation: the plan that the line holds there.
+    let mut held: Vec<Vec<Plan>> = vec![Vec::new(); variants.len()];
+    for (index, variant) in variants.iter_mut().enumerate() {
+        let Ok(Outcome::Optimal(now)) = &mut variant.outcome else { continue };
+        let (mut game, mut plans) = (None, Vec::new());
+        for (axis, predecessor) in grid.predecessors(index).into_iter().enumerate() {
+            let mut plan = now.plan.clone();
+            if let Some(before) = predecessor.and_then(|other| held[other].get(axis))
+                && let Some(change) = Change::between(before, &now.plan)
+                && let Ok(game) = game.get_or_insert_with(|| grid.game(index))
+            {
+                match replayed(game, before).filter(|found| found.objective == now.objective) {
+                    Some(still_optimal) => plan = still_optimal.plan,
+                    None => _ = variant.change.get_or_insert(change),
+                }
+            }
+            plans.push(plan);
+        }
+        if variant.change.is_none()
+            && let Some(kept) = plans.iter().find(|&plan| *plan != now.plan)
+        {
+            now.plan = kept.clone();
+        }
+        held[index] = plans;
     }
 }
 

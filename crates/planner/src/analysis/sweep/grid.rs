@@ -64,22 +64,24 @@ impl<'a> Grid<'a> {
     }
 
     /// The variants one step before or after `index` in one variation.
-    ///
-    /// They are sorted by path, so that nothing depends on the order in which the variations were given.
     pub fn neighbours(&self, index: usize) -> Vec<usize> {
+        self.sides(index).into_iter().flatten().flatten().collect()
+    }
+
+    /// For each variation, the variant one step before `index`.
+    pub fn predecessors(&self, index: usize) -> Vec<Option<usize>> {
+        self.sides(index).into_iter().map(|[before, _]| before).collect()
+    }
+
+    /// The variations are sorted by path here, so that nothing depends on the order in which they were given.
+    fn sides(&self, index: usize) -> Vec<[Option<usize>; 2]> {
         let mut axes: Vec<_> = self.variations.iter().zip(self.strides()).collect();
         axes.sort_by_key(|(variation, _)| &variation.path);
-        let mut neighbours = Vec::new();
-        for (variation, stride) in axes {
+        let sides = |(variation, stride): (&Variation, usize)| {
             let step = index / stride % variation.values.len();
-            if step > 0 {
-                neighbours.push(index - stride);
-            }
-            if step + 1 < variation.values.len() {
-                neighbours.push(index + stride);
-            }
-        }
-        neighbours
+            [(step > 0).then(|| index - stride), (step + 1 < variation.values.len()).then_some(index + stride)]
+        };
+        axes.into_iter().map(sides).collect()
     }
 }
 

@@ -100,9 +100,7 @@ pub fn sweep(
     let game = grid.check(options)?;
     let mut variants = rows::solve_all(&grid, options, &done);
     rows::share_plans(&grid, &mut variants);
-    for index in 0..grid.size {
-        changes::mark(&grid, &mut variants, index);
-    }
+    changes::mark(&grid, &mut variants);
     // Marking may have put another optimal plan in a row, which its neighbours have not yet tried.
     rows::share_plans(&grid, &mut variants);
 
