@@ -1,7 +1,7 @@
 //! One Markov chain of the annealing: its present list, and how it judges a neighbour.
 
 use rand::Rng;
-use warcouncil_economy::{ItemId, Placement, Plan, Tick};
+use warcouncil_economy::{Placement, Plan, Tick};
 
 use super::Random;
 use super::decoder::{Checkpoint, Decoder, Policy, STRIDE, Stop, Workspace};
@@ -9,7 +9,7 @@ use super::greedy::{Parameters, construct};
 use super::list::{Entry, common_prefix};
 use super::mix::{Mix, Move};
 use super::moves::Mover;
-use super::score::Score;
+use super::score::{Score, Shortage};
 use super::tables::Tables;
 
 /// How often a list is repaired and played again before it is given up.
@@ -19,12 +19,11 @@ const MOST_MENDS: u32 = 40;
 /// A play that breaks a rule is mended with this chance, and else given up.
 const MENDING: f64 = 0.75;
 
-/// What each entry adds to the energy, as a share of the temperature. There are far more ways to add a useless entry
-/// than to drop one, so without this lists would fill with them.
-const ENTRY_COST: f64 = 0.5;
-
 /// A violation changes by far more of itself than an objective does, so it gets so many times the heat.
 const VIOLATION_HEAT: f64 = 10.0;
+
+/// A kick takes the best of this many tries.
+const KICK_TRIES: u32 = 30;
 
 /// A list as it was played, and what it came to.
 #[derive(Clone, Default)]
@@ -41,9 +40,31 @@ pub struct Cooling {
     pub rate: f64,
     pub steps_left: u64,
     pub slope_weight: f64,
+    /// What each entry adds to the energy, as a multiple of the temperature. There are far more ways to add a useless
+    /// entry than to drop one, so without this lists would fill with them.
+    pub entry_weight: f64,
+}
+
+impl Cooling {
+    /// Makes the run `share` as long, from the same temperature to the same.
+    pub fn shorten(&mut self, share: f64) {
+        self.steps_left = (self.steps_left as f64 * share) as u64;
+        self.rate = libm::pow(self.rate, 1.0 / share);
+    }
+}
+
+/// A number of one order that a run keeps to.
+///
+/// Another strategy is mostly worse until much else is fitted to it. A quota holds a run there for long enough.
+#[derive(Clone, Copy)]
+pub struct Quota {
+    pub order: usize,
+    pub least: i64,
+    pub most: i64,
 }
 
 pub struct Chain {
+    pub quota: Option<Quota>,
     pub random: Random,
     pub space: Workspace,
     pub current: Solution,
@@ -62,6 +83,7 @@ pub struct Chain {
 impl Chain {
     pub fn new(tables: &Tables, random: Random) -> Self {
         let mut chain = Self {
+            quota: None,
             random,
             space: Workspace::default(),
             current: Solution::default(),
@@ -82,16 +104,16 @@ impl Chain {
 
     /// Makes `list` the current one and the best, whatever it comes to.
     pub fn start_from(&mut self, tables: &Tables, list: &[Entry]) {
-        self.candidate = list.to_vec();
+        (self.candidate, self.quota) = (list.to_vec(), None);
         let mut score = Score::default();
         let mut mends = if list.is_empty() { 0 } else { MOST_MENDS };
         for _ in 0..MOST_MENDS + MOST_PLAYS {
             let stop;
             (stop, score) = self.play(tables, Policy { insists: mends > 0, ..Policy::plain(tables) });
             match stop {
-                Stop::Short(item) if mends > 0 => {
+                Stop::Short(shortage) if mends > 0 => {
                     mends -= 1;
-                    self.mend(tables, item);
+                    self.mend(tables, shortage);
                 }
                 _ if !self.space.is_repaired => break,
                 _ => {}
@@ -99,6 +121,39 @@ impl Chain {
         }
         self.accept(score);
         self.best.clone_from(&self.current);
+    }
+
+    /// Changes the current list, however much worse that makes it, so that it has more or fewer of a random order.
+    /// If that succeeds, the count becomes the quota, and the result the best.
+    pub fn kick(&mut self, tables: &Tables) {
+        let (order, is_more) = (self.random.random_range(0..tables.orders.len()), self.random.random_bool(0.7));
+        let placed = self.placements(tables, &self.current.list.clone());
+        let count: i64 = placed.iter().filter(|it| it.order() == order).map(|it| i64::from(it.count)).sum();
+        let step = 1 + self.random.random_range(0..=count / 3);
+        let (least, most) = if is_more || count == 0 { (count + step, i64::MAX) } else { (0, count - step) };
+        self.quota = Some(Quota { order, least, most });
+        let mut best: Option<Solution> = None;
+        for _ in 0..KICK_TRIES {
+            self.candidate.clone_from(&self.current.list);
+            let Self { checkpoints, random, candidate, .. } = self;
+            Mover { tables, checkpoints, random, list: candidate }
+                .change_count(order, if least > 0 { step } else { -step });
+            let (insists, expected_end) = (self.random.random(), self.expected_end(tables));
+            let policy = Policy { insists, expected_end, is_lenient: false, ..Policy::plain(tables) };
+            let is_best =
+                |new: &Score| new.violation == 0.0 && best.as_ref().is_none_or(|it| new.is_better_than(&it.score));
+            if let Some(score) = self.evaluate(tables, policy, is_best) {
+                best = Some(Solution { list: self.candidate.clone(), score });
+            }
+        }
+        let Some(best) = best else { return self.quota = None };
+        self.candidate.clone_from(&best.list);
+        self.accept(best.score);
+        self.best = best;
+    }
+
+    fn expected_end(&self, tables: &Tables) -> u32 {
+        if tables.target.is_some() { self.current.score.cost as u32 } else { tables.horizon }
     }
 
     /// By what share of the objective `new` is better than `old`, or of the violation while there is one.
@@ -147,20 +202,26 @@ impl Chain {
     pub fn step(&mut self, tables: &Tables) {
         let (old, first_step) = (self.current.score, self.space.steps);
         let tried = self.propose(tables);
-        let Cooling { temperature, slope_weight, .. } = self.cooling;
+        if self.candidate.len() == self.current.list.len()
+            && common_prefix(&self.candidate, &self.current.list) == self.candidate.len()
+        {
+            return;
+        }
+        let Cooling { temperature, slope_weight, entry_weight, .. } = self.cooling;
         // Until there is a plan, only the rules count.
         let is_lenient = old.violation > 0.0;
         let energy = |score: &Score| if is_lenient { score.violation } else { score.energy(slope_weight) };
         let size = if is_lenient { VIOLATION_HEAT * old.violation } else { old.cost - self.baseline };
         let heat = temperature * size.abs().max(1.0);
         let threshold = energy(&old) - heat * libm::log(self.random.random());
-        let entry_cost = heat * ENTRY_COST;
+        let entry_cost = heat * entry_weight;
         let policy = Policy {
             supplies: self.random.random_bool(0.85),
             backdates: self.random.random_bool(0.4),
+            pulls: self.random.random_bool(0.5),
             provides: self.random.random_bool(0.7),
             insists: self.random.random_bool(0.3),
-            expected_end: if tables.target.is_some() { old.cost as u32 } else { tables.horizon },
+            expected_end: self.expected_end(tables),
             is_lenient,
             slope_weight,
             threshold: if is_lenient { f64::INFINITY } else { threshold + 4.0 * entry_cost },
@@ -187,11 +248,12 @@ impl Chain {
         let Self { checkpoints, random, candidate, current, mix, space, .. } = self;
         candidate.clone_from(&current.list);
         space.steps += 12 + candidate.len() as u64 / 16;
-        let is_mending = current.score.short.is_some() && random.random_bool(0.3);
+        let shortage = current.score.shortage;
+        let is_mending = shortage.is_some() && random.random_bool(0.3);
         let mut mover = Mover { tables, checkpoints, random, list: candidate };
-        match current.score.short {
-            Some((item, tick)) if is_mending => {
-                mover.mend(item, tick);
+        match shortage {
+            Some(shortage) if is_mending => {
+                mover.mend(shortage);
                 None
             }
             _ => Some(mover.perturb(mix)),
@@ -207,15 +269,17 @@ impl Chain {
     ) -> Option<Score> {
         for _ in 0..MOST_PLAYS {
             let (stop, score) = self.play(tables, policy);
-            let is_backdated = std::mem::take(&mut policy.backdates) && self.space.is_repaired;
-            if let Stop::Short(item) = stop
+            let is_backdated = self.space.backdated > 0 && stop != Stop::Abandoned;
+            policy.backdates = false;
+            if let Stop::Short(shortage) = stop
                 && self.random.random_bool(MENDING)
             {
-                self.mend(tables, item);
+                self.mend(tables, shortage);
             } else if !is_backdated && !is_acceptable(&score) {
                 return None;
             } else if !self.space.is_repaired {
-                return Some(score);
+                let placed = &self.space.now.world.placed;
+                return self.quota.is_none_or(|it| (it.least..=it.most).contains(&placed[it.order])).then_some(score);
             }
         }
         None
@@ -259,10 +323,9 @@ impl Chain {
         (stop, score)
     }
 
-    fn mend(&mut self, tables: &Tables, item: ItemId) {
-        let tick = self.space.now.world.tick;
+    fn mend(&mut self, tables: &Tables, shortage: Shortage) {
         Mover { tables, checkpoints: &self.checkpoints, random: &mut self.random, list: &mut self.candidate }
-            .mend(item, tick);
+            .mend(shortage);
     }
 
     fn accept(&mut self, score: Score) {

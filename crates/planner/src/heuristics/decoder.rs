@@ -9,8 +9,8 @@ use warcouncil_economy::ItemId;
 use super::Random;
 use super::deadlines::{Alarm, alarm};
 use super::list::{ENDLESS, Entry, Mode, position_at};
-use super::repair::{Lack, Upkeep, dry_source, lack_for, lack_of, remedy, upkeep_of};
-use super::score::{Score, nearness};
+use super::repair::{Lack, Remedy, Upkeep, dry_source, lack_for, lack_of, remedy, upkeep_of};
+use super::score::{Score, Shortage, nearness};
 use super::tables::{Source, Tables};
 use super::world::{Holding, NEVER, World};
 use crate::model::{FixedEvent, Term, Terms};
@@ -22,6 +22,8 @@ const DEEPEST: usize = 40;
 const MOST_REPAIRS: u32 = 2_000;
 /// Suppliers are drawn by lot, so one for the goal that leads nowhere is drawn again, this often.
 const MOST_FAILURES: u32 = 6;
+/// A standing order slows every later step of a play, so it counts as this many entries more.
+const STANDING_SURCHARGE: usize = 3;
 const MOST_STANDING: usize = 48;
 /// In a list longer than this, entries of one order that follow each other become one.
 const LONG_LIST: usize = 600;
@@ -35,8 +37,7 @@ pub enum Stop {
     Done,
     /// It can no longer be good enough.
     Abandoned,
-    /// A deadline, an event or an upkeep asks for more of this item than there is.
-    Short(ItemId),
+    Short(Shortage),
     /// The target is out of this list's reach.
     Stalled,
 }
@@ -48,6 +49,8 @@ pub struct Policy {
     pub supplies: bool,
     /// Whether a supplier is written so early in the list that it is delivered in time.
     pub backdates: bool,
+    /// Whether a supplier takes the place of the next entry of its order, as if that were moved forward.
+    pub pulls: bool,
     /// Whether a new entry gets suppliers for its upkeep too.
     pub provides: bool,
     /// Whether the play stops at what a new entry cannot get, so that the list can be mended.
@@ -66,6 +69,7 @@ impl Policy {
         Self {
             supplies: true,
             backdates: false,
+            pulls: false,
             provides: true,
             insists: false,
             expected_end: tables.horizon,
@@ -123,7 +127,11 @@ pub struct Workspace {
     pub log: Option<Vec<Entry>>,
     /// Whether the written list may play otherwise than this one did.
     pub is_repaired: bool,
+    /// The ticks by which suppliers were written earlier than they were played.
+    pub backdated: u32,
     pub steps: u64,
+    /// The suppliers that have been moved forward, and whose entries are still to come.
+    pulled: Vec<Remedy>,
     /// The items for which a supplier is being placed.
     pending: Vec<ItemId>,
 }
@@ -151,14 +159,18 @@ impl<'a> Decoder<'a> {
         space.written.clear();
         space.written.extend_from_slice(prefix);
         space.pending.clear();
-        space.is_repaired = false;
+        space.pulled.clear();
+        (space.is_repaired, space.backdated) = (false, 0);
         space.steps += 8 + (prefix.len() + tables.items.len()) as u64 / 16;
         Self { tables, last_step: space.steps + MOST_STEPS, space, policy, random, repairs: 0 }
     }
 
     /// Plays one entry.
-    pub fn enter(&mut self, entry: Entry) -> Result<(), Stop> {
+    pub fn enter(&mut self, mut entry: Entry) -> Result<(), Stop> {
         if entry.is_listed() {
+            if let Some(index) = self.space.pulled.iter().position(|pulled| pulled.order == entry.order()) {
+                entry.count = entry.count.saturating_sub(self.space.pulled.swap_remove(index).count);
+            }
             self.space.is_repaired |= !self.place_listed(entry)?;
             return Ok(());
         }
@@ -170,6 +182,7 @@ impl<'a> Decoder<'a> {
         standing.retain(|other| other.order != entry.order());
         if standing.len() < MOST_STANDING {
             standing.push(Standing { order: entry.order(), mode: entry.mode, left: entry.count });
+            self.space.now.score.entries += STANDING_SURCHARGE;
             self.space.written.push(Entry { not_before, tick: self.tick(), is_new: false, ..entry });
         }
         self.serve_eager();
@@ -194,13 +207,13 @@ impl<'a> Decoder<'a> {
     /// What the play came to.
     pub fn score(&self, stop: Stop) -> Score {
         let (Checkpoint { world, score, .. }, rules) = (&self.space.now, &self.tables.rules);
-        let mut score = Score { entries: self.space.written.len(), ..*score };
+        let mut score = Score { entries: self.space.written.len() + score.entries, ..*score };
         score.cost = match &self.tables.target {
             Some(_) => world.tick.into(),
             None => -rules.weights.iter().map(|it| it.amount * world.items[it.item].stock).sum::<f64>(),
         };
-        if let Stop::Short(item) = stop {
-            score.short = score.short.or(Some((item, world.tick)));
+        if let Stop::Short(shortage) = stop {
+            score.shortage.get_or_insert(shortage);
         }
         let span = f64::from(rules.end - rules.first_tick);
         match stop {
@@ -221,6 +234,10 @@ impl<'a> Decoder<'a> {
             }
         }
         score
+    }
+
+    fn short(&self, item: ItemId, amount: f64) -> Stop {
+        Stop::Short(Shortage { item, tick: self.tick(), amount })
     }
 
     fn tick(&self) -> u32 {
@@ -276,7 +293,7 @@ impl<'a> Decoder<'a> {
                     if !self.policy.supplies || !self.supply(lack, entry.is_new)? {
                         // What cannot be had any more may be had by an order earlier in the list.
                         let insists = entry.is_new && self.policy.insists && self.can_be_earned(lack);
-                        return if insists { Err(Stop::Short(lack.item)) } else { Ok(None) };
+                        return if insists { Err(self.short(lack.item, lack.shortfall)) } else { Ok(None) };
                     }
                     continue;
                 }
@@ -287,6 +304,9 @@ impl<'a> Decoder<'a> {
             }
             was_held_up = ready < not_before;
             self.advance(ready.max(not_before), &quote.price)?;
+            if ready == self.tick() && tables.target.is_some() {
+                self.space.now.score.lead = self.space.now.world.surplus(&quote.price);
+            }
             was_held_up &= self.tick() == not_before;
         }
     }
@@ -331,6 +351,9 @@ impl<'a> Decoder<'a> {
         self.place_listed(Entry { is_new, ..Entry::new(remedy.order, Mode::Listed, remedy.count) })?;
         self.space.pending.pop();
         let is_supplied = self.space.now.world.placed[remedy.order] > before;
+        if is_supplied && self.policy.pulls {
+            self.space.pulled.push(remedy);
+        }
         if is_supplied
             && self.policy.backdates
             && self.space.pending.is_empty()
@@ -339,6 +362,9 @@ impl<'a> Decoder<'a> {
             let lead = f64::from(self.tables.rules.orders[remedy.order].time) * self.random.random_range(0.6..1.5);
             let tick = asked_at.saturating_sub(lead as u32);
             let position = position_at(&self.space.written, tick);
+            if position < self.space.written.len() {
+                self.space.backdated += asked_at - tick;
+            }
             self.space.written.insert(position, Entry { tick, ..entry });
         }
         Ok(is_supplied)
@@ -524,7 +550,12 @@ impl<'a> Decoder<'a> {
             let is_ready = |&&order: &&usize| {
                 world.quote(tables, order).is_some_and(|quote| world.ready(tables, quote, &[]) == world.tick)
             };
-            let &stop = tables.items[item].stops.iter().find(is_ready).ok_or(Stop::Short(item))?;
+            let Some(&stop) = tables.items[item].stops.iter().find(is_ready) else {
+                let until = world.next_help(tables, item).unwrap_or(self.policy.expected_end).max(next);
+                return Err(
+                    self.short(item, -stock - income * f64::from(tables.rules.payouts_between(world.tick, until)))
+                );
+            };
             self.place(stop, 1, &[]);
             // What was stopped may have fed something else.
             index = 0;
@@ -542,23 +573,25 @@ impl<'a> Decoder<'a> {
         for loss in &event.change {
             let debt = -now.world.items[loss.item].stock;
             if debt > 0.0 {
+                let shortage = Shortage { item: loss.item, tick: event.tick, amount: debt };
                 if !self.policy.is_lenient {
-                    return Err(Stop::Short(loss.item));
+                    return Err(Stop::Short(shortage));
                 }
                 now.world.change(tables, loss.item, debt);
-                now.score.short.get_or_insert((loss.item, event.tick));
+                now.score.shortage.get_or_insert(shortage);
                 now.score.violation += penalty(debt / loss.amount.abs().max(debt));
             }
         }
         for range in &event.constraints {
             let stock = now.world.items[range.item].stock;
             if stock < range.least {
+                let shortage = Shortage { item: range.item, tick: event.tick, amount: range.least - stock };
                 if !self.policy.is_lenient {
-                    return Err(Stop::Short(range.item));
+                    return Err(Stop::Short(shortage));
                 }
                 let to_gain = (range.least - tables.rules.start[range.item]).abs().max(range.least - stock);
                 now.score.violation += penalty((range.least - stock) / to_gain);
-                now.score.short.get_or_insert((range.item, event.tick));
+                now.score.shortage.get_or_insert(shortage);
                 now.overdue.push(Term { item: range.item, amount: range.least });
             } else if stock > range.most {
                 now.score.violation += penalty(1.0 - range.most / stock);
@@ -569,22 +602,31 @@ impl<'a> Decoder<'a> {
 
     /// Whether the play goes on at the tick that has just come.
     fn check_arrival(&mut self) -> Result<(), Stop> {
-        let (tables, Checkpoint { world, overdue, score, .. }) = (self.tables, &mut self.space.now);
+        let (tables, Workspace { now: Checkpoint { world, overdue, score, .. }, backdated, .. }) =
+            (self.tables, &mut *self.space);
         let is_held = |need: &Term<f64>| world.items[need.item].stock >= need.amount;
         if !overdue.is_empty() {
             overdue.retain(|need| !is_held(need));
         }
         match &tables.target {
-            Some(target) if world.tick >= tables.target_from && target.iter().all(is_held) => return Err(Stop::Done),
+            Some(target) if world.tick >= tables.target_from && target.iter().all(is_held) => {
+                if target.iter().any(|part| world.items[part.item].income > 0.0) {
+                    score.lead = world.surplus(target);
+                }
+                return Err(Stop::Done);
+            }
             Some(_) if world.tick == tables.rules.end => return Err(Stop::Stalled),
-            Some(_) if f64::from(world.tick) + self.policy.slope_weight * score.slope > self.policy.threshold => {
+            Some(_)
+                if f64::from(world.tick) + self.policy.slope_weight * score.slope
+                    > self.policy.threshold + f64::from(1 + *backdated) =>
+            {
                 return Err(Stop::Abandoned);
             }
             None if world.tick == tables.rules.end => return Err(Stop::Done),
             Some(_) | None => {}
         }
         if let Some(&tool) = tables.fragile.iter().find(|&&tool| world.items[tool].stock < world.items[tool].in_use) {
-            return Err(Stop::Short(tool));
+            return Err(self.short(tool, 1.0));
         }
         if self.space.steps > self.last_step { Err(Stop::Abandoned) } else { Ok(()) }
     }

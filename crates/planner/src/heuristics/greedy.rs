@@ -3,14 +3,18 @@
 //! The rule needs to know what each income is worth and when to stop. Those few numbers are its [`Parameters`], and
 //! are found by trying. Unlike annealing, that takes no longer for each order when a plan has thousands.
 
+use std::cmp::Ordering;
+
 use rand::Rng;
+use rand::seq::IndexedRandom;
 use warcouncil_economy::ItemId;
 
 use super::decoder::{Decoder, Stop};
 use super::list::{ENDLESS, Entry, Mode};
-use super::repair::{Lack, LackKind, lack_for, lack_of, remedy};
+use super::repair::{Lack, LackKind, Remedy, lack_for, lack_of, remedy};
+use super::starts::products;
 use super::tables::{Quote, Tables};
-use super::world::{NEVER, World};
+use super::world::{Holding, NEVER, World};
 use super::{Random, log_uniform};
 use crate::model::{Term, amount_of, has_item};
 
@@ -34,8 +38,10 @@ pub struct Parameters {
     pub end: f64,
     /// Whether an upkeep is provided for when it is taken on, or left to later investments.
     pub provides: bool,
-    /// The order that scores.
-    scoring: Option<usize>,
+    /// The order that scores, or of which the target needs the most, and how many of it are wanted.
+    product: Option<Remedy>,
+    /// The share of the incomes that the product's tools are to be able to spend.
+    capacity: f64,
     /// The share of the time after which the goal competes with investments for the same items.
     goal_from: f64,
 }
@@ -49,7 +55,8 @@ impl Parameters {
                 || demands.any(|demand| demand.item == item)
         };
         let matters = |item: ItemId| tables.items[item].unit_cost > 0.0 || is_wanted(item);
-        let by_score = |&a: &usize, &b: &usize| tables.orders[a].score.total_cmp(&tables.orders[b].score);
+        let worth = |product: &Remedy| (tables.orders[product.order].score, product.count);
+        let by_worth = |a: &Remedy, b: &Remedy| worth(a).partial_cmp(&worth(b)).unwrap_or(Ordering::Equal);
         Self {
             weights: tables.rules.items().map(|item| f64::from(u8::from(matters(item)))).collect(),
             biases: vec![1.0; tables.orders.len()],
@@ -58,7 +65,8 @@ impl Parameters {
             foresight: 0.2,
             margin: 1.5,
             end: tables.horizon.into(),
-            scoring: tables.scoring.iter().copied().max_by(by_score),
+            product: products(tables).into_iter().max_by(by_worth),
+            capacity: 0.8,
             goal_from: 0.7,
         }
     }
@@ -74,7 +82,7 @@ impl Parameters {
         for &item in &tables.rules.yielded {
             vary(&mut varied.weights[item], widest);
         }
-        for number in [&mut varied.caution, &mut varied.foresight, &mut varied.margin] {
+        for number in [&mut varied.caution, &mut varied.foresight, &mut varied.margin, &mut varied.capacity] {
             vary(number, widest);
         }
         vary(&mut varied.goal_from, widest.sqrt());
@@ -87,8 +95,8 @@ impl Parameters {
         if tables.target.is_some() && random.random() {
             varied.end *= log_uniform(random, 0.6..1.4);
         }
-        if !tables.scoring.is_empty() && random.random_bool(0.2) {
-            varied.scoring = Some(tables.scoring[random.random_range(0..tables.scoring.len())]);
+        if random.random_bool(0.2) {
+            varied.product = products(tables).choose(random).copied();
         }
         varied.provides ^= random.random_bool(0.15);
         varied
@@ -117,6 +125,11 @@ struct Appraiser<'a> {
     is_banned: Vec<bool>,
 }
 
+/// Where prices stay the same, an order that has been placed very often is placed in batches, to keep the list short.
+fn batch_size(world: &World, tables: &Tables, order: usize) -> u32 {
+    if tables.rules.orders[order].prices.is_empty() { (world.placed[order] / 16).clamp(1, 1 << 30) as u32 } else { 1 }
+}
+
 /// Plays the greedy rule to the end of the game.
 pub fn construct(tables: &Tables, parameters: &Parameters, decoder: &mut Decoder) -> Stop {
     let (values, is_banned) = (vec![0.0; tables.items.len()], vec![false; tables.orders.len()]);
@@ -136,28 +149,48 @@ impl Appraiser<'_> {
         }
         let first_tick = f64::from(tables.rules.first_tick);
         let goal_from = first_tick + parameters.goal_from * (parameters.end - first_tick);
-        let mut scoring = parameters.scoring;
+        let mut is_producing = false;
         while decoder.space.written.len() < MOST_ENTRIES {
             decoder.space.steps += 2 + 4 * tables.orders.len() as u64;
             let world = &decoder.space.now.world;
             self.revalue(world);
-            let investment = self.best_investment(world);
+            let (investment, is_goal_due) = (self.best_investment(world), f64::from(world.tick) >= goal_from);
             let due = self.most_urgent(world, investment.map_or(f64::INFINITY, |(_, wait)| wait));
-            if due.is_none()
-                && (investment.is_none() || f64::from(world.tick) >= goal_from)
-                && let Some(order) = scoring.take()
-            {
-                decoder.enter(Entry::novel(order, 1, 0))?;
-                decoder.enter(Entry::new(order, Mode::Eager, ENDLESS))?;
+            let product = parameters.product.filter(|_| is_goal_due || investment.is_none());
+            if let (Some(product), None, false) = (product, due, is_producing) {
+                is_producing = true;
+                decoder.enter(Entry::novel(product.order, 1, 0))?;
+                decoder.enter(Entry::new(product.order, Mode::Eager, product.count))?;
                 continue;
             }
-            let step = || self.step_to_goal(world, investment?, f64::from(world.tick) >= goal_from);
-            let Some(order) = due.or_else(step).or(investment.map(|(order, _)| order)) else { break };
+            let one = |order: usize| Remedy { order, count: 1 };
+            let tools = || self.more_tools(world, product?.order);
+            let step = || self.step_to_goal(world, investment?, is_goal_due).map(one);
+            let batch = || investment.map(|(order, _)| Remedy { order, count: batch_size(world, tables, order) });
+            let Some(Remedy { order, count }) = due.map(one).or_else(tools).or_else(step).or_else(batch) else { break };
             let before = world.placed[order];
-            decoder.enter(Entry::novel(order, 1, 0))?;
+            decoder.enter(Entry::novel(order, count, 0))?;
             self.is_banned[order] = decoder.space.now.world.placed[order] == before;
         }
         Ok(())
+    }
+
+    /// The tools that the product needs beyond those held, for it to keep up with the incomes.
+    fn more_tools(&self, world: &World, product: usize) -> Option<Remedy> {
+        let (tables, order) = (self.tables, &self.tables.rules.orders[product]);
+        let time_left = self.parameters.end - f64::from(world.tick);
+        let pace = |cost: &Term<f64>| {
+            let Holding { stock, income, .. } = world.items[cost.item];
+            (income / f64::from(tables.rules.payout) + stock / time_left.max(1.0)) / cost.amount
+        };
+        let prices = world.quote(tables, product)?.price.iter().filter(|cost| tables.rules.is_yielded(cost.item));
+        let at_once = prices.map(pace).reduce(f64::min)? * f64::from(order.time) * self.parameters.capacity;
+        order.uses.iter().find_map(|tool| {
+            let lack = lack_of(world, tables, Term { amount: at_once.floor() * tool.amount, ..*tool })?;
+            let more = remedy(world, tables, lack, &[], None).filter(|more| !self.is_banned[more.order])?;
+            let is_in_time = f64::from(tables.rules.orders[more.order].time + 2 * order.time) < time_left;
+            is_in_time.then_some(Remedy { count: more.count.div_ceil(4), ..more })
+        })
     }
 
     fn revalue(&mut self, world: &World) {
@@ -260,7 +293,7 @@ impl Appraiser<'_> {
         let needs_of =
             |quote: &Quote| quote.needs.iter().map(|it| Term { item: it.item, amount: it.amount }).collect::<Vec<_>>();
         needs.extend(
-            self.parameters.scoring.and_then(|order| world.quote(tables, order)).into_iter().flat_map(needs_of),
+            self.parameters.product.and_then(|it| world.quote(tables, it.order)).into_iter().flat_map(needs_of),
         );
         let (reserved, mut seen) = (&world.quote(tables, investment)?.price, Vec::new());
         while let Some(need) = needs.pop() {

@@ -9,7 +9,9 @@ pub enum Move {
     Insert,
     InsertWithFollower,
     InsertSpread,
+    CopyRun,
     Remove,
+    RemoveWithFollower,
     RemoveRun,
     RemoveKind,
     Replace,
@@ -26,11 +28,13 @@ pub enum Move {
 }
 
 /// The weight of each move before anything is known, in the order of the variants.
-const PRIOR: [(Move, f64); 17] = [
+const PRIOR: [(Move, f64); 19] = [
     (Move::Insert, 16.0),
     (Move::InsertWithFollower, 4.0),
     (Move::InsertSpread, 1.0),
+    (Move::CopyRun, 2.0),
     (Move::Remove, 14.0),
+    (Move::RemoveWithFollower, 3.0),
     (Move::RemoveRun, 2.0),
     (Move::RemoveKind, 1.0),
     (Move::Replace, 8.0),

@@ -2,14 +2,14 @@
 
 use rand::Rng;
 use rand::seq::IndexedRandom;
-use warcouncil_economy::ItemId;
 
 use super::Random;
 use super::decoder::{Checkpoint, STRIDE};
 use super::list::{ENDLESS, Entry, Mode, position_at};
 use super::mix::{Mix, Move};
 use super::repair::lack_for;
-use super::tables::Tables;
+use super::score::Shortage;
+use super::tables::{Source, Tables};
 use crate::model::{amount_of, has_item};
 
 /// The chance that a move is followed by another.
@@ -36,8 +36,25 @@ impl Mover<'_> {
         first
     }
 
-    /// Changes the list so that there may be more of `item` at `tick`.
-    pub fn mend(&mut self, item: ItemId, tick: u32) {
+    /// Adds so many of an order at one place, or takes so many away.
+    pub fn change_count(&mut self, order: usize, change: i64) {
+        let mut left = change.unsigned_abs().min((ENDLESS - 1).into()) as u32;
+        let at = self.random.random_range(0..=self.list.len());
+        if change > 0 {
+            return self.list.insert(at, Entry::novel(order, left, 0));
+        }
+        for index in (at..self.list.len()).chain((0..at).rev()) {
+            let entry = &mut self.list[index];
+            if entry.order() == order && left > 0 {
+                let taken = if entry.count == ENDLESS { ENDLESS } else { entry.count.min(left) };
+                (entry.count, left) = (entry.count - taken, left.saturating_sub(taken));
+            }
+        }
+        self.list.retain(|entry| entry.count > 0);
+    }
+
+    /// Changes the list so that a shortage may be gone.
+    pub fn mend(&mut self, Shortage { item, tick, amount }: Shortage) {
         let tables = self.tables;
         let (facts, end) = (&tables.items[item], position_at(self.list, tick));
         let takes = |entry: &Entry| {
@@ -46,10 +63,12 @@ impl Mover<'_> {
         };
         let takers: Vec<usize> = (0..end).filter(|&index| takes(&self.list[index])).collect();
         let sources = facts.givers.len() + facts.earners.len();
-        if sources > 0 && (takers.is_empty() || self.random.random_bool(0.6)) {
+        if sources > 0 && (takers.is_empty() || self.random.random_bool(0.5)) {
             let source = facts.givers.iter().chain(&facts.earners).nth(self.random.random_range(0..sources));
-            let Some(order) = source.map(|source| source.order) else { return };
-            let count = if self.random.random_bool(0.7) { 1 } else { self.log_uniform(16) };
+            let Some(&Source { order, amount: each }) = source else { return };
+            let is_giver = facts.givers.iter().any(|giver| giver.order == order);
+            let count =
+                if is_giver && self.random.random() { (amount / each).ceil().clamp(1.0, 1e6) as u32 } else { 1 };
             let latest = tick.saturating_sub(tables.rules.orders[order].time + 1);
             let share: f64 = self.random.random();
             let tick = latest - (f64::from(latest.saturating_sub(tables.rules.first_tick)) * share * share) as u32;
@@ -57,10 +76,12 @@ impl Mover<'_> {
         } else if !takers.is_empty() {
             let index = takers[takers.len() - self.distance().min(takers.len())];
             let entry = self.take(index);
-            if self.random.random_bool(0.7) {
-                let span = tables.horizon.max(tick) - entry.tick.min(tick);
-                let not_before = if self.random.random_bool(0.2) { tick } else { entry.tick + self.log_uniform(span) };
-                self.insert_at_tick(entry, not_before);
+            if self.random.random_bool(0.8) {
+                let upkeep = -amount_of(&tables.orders[entry.order()].income, item) * f64::from(entry.count);
+                // An upkeep is put off for as long as saves the amount, and a payment until the shortage is over.
+                let delay = if upkeep > 0.0 { (amount / upkeep).ceil() * f64::from(tables.rules.payout) } else { 0.0 };
+                let not_before = if delay > 0.0 { entry.tick.saturating_add(delay as u32) } else { tick };
+                self.insert_at_tick(entry, not_before.min(tables.rules.end));
             }
         }
     }
@@ -105,7 +126,20 @@ impl Mover<'_> {
         let (entry, len) = (self.list[at], self.list.len());
         match chosen {
             Move::Remove => _ = self.take(at),
+            Move::RemoveWithFollower => {
+                let followers = &self.tables.orders[entry.order()].followers;
+                let Some(next) = (at + 1..len).find(|&it| followers.contains(&self.list[it].order())) else {
+                    return false;
+                };
+                self.take(next);
+                self.take(at);
+            }
             Move::RemoveRun => _ = self.list.drain(at..(at + self.random.random_range(2..=4)).min(len)),
+            Move::CopyRun => {
+                let (end, to) = ((at + 1 + self.distance()).min(len), self.random.random_range(at..=len));
+                let run: Vec<Entry> = self.list[at..end].iter().map(|&it| Entry { not_before: 0, ..it }).collect();
+                self.list.splice(to..to, run);
+            }
             Move::RemoveKind => {
                 let mut index = 0..;
                 self.list.retain(|other| index.next() < Some(at) || other.order != entry.order);

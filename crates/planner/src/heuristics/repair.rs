@@ -165,7 +165,11 @@ pub fn remedy(world: &World, tables: &Tables, lack: Lack, pending: &[ItemId], lu
             Some(_) => worth * worth * INDIRECT,
         }
     };
-    let by_gift = gifts.iter().map(|source| {
+    // Left to a fixed rule, two jobs would take the same worker from each other for ever.
+    let is_settled = |source: &&Source| {
+        luck.is_some() || !tables.orders[source.order].reassigns || tables.orders[source.order].earns
+    };
+    let by_gift = gifts.iter().filter(is_settled).map(|source| {
         let count = (lack.shortfall / source.amount).ceil() as u32;
         (Remedy { order: source.order, count }, favour(source, (source.amount / lack.shortfall).min(SURPLUS)))
     });

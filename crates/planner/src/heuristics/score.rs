@@ -10,6 +10,17 @@ use super::tables::{Quote, Tables};
 use super::world::{Holding, World};
 use crate::model::Term;
 
+const LEAD_WEIGHT: f64 = 0.8;
+
+/// Less of an item than a deadline, an event, an upkeep or an order takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shortage {
+    pub item: ItemId,
+    pub tick: u32,
+    /// About how much more would have done.
+    pub amount: f64,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Score {
     /// Minus the value at the horizon, or the tick at which the target is held. Less is better.
@@ -17,22 +28,24 @@ pub struct Score {
     /// For a target, the mean tick at which its parts are held. Else minus the value of the scoring order that most
     /// nearly fits in, times how nearly.
     pub slope: f64,
+    /// For a target: the part of a payout by which the last order that waited for an income could have come sooner.
+    pub lead: f64,
     /// How badly it breaks the rules, in ticks. It is only a plan if this is 0.
     pub violation: f64,
-    /// The first item that it is short of, and when.
-    pub short: Option<(ItemId, u32)>,
+    /// The first rule that it breaks.
+    pub shortage: Option<Shortage>,
     pub entries: usize,
 }
 
 impl Score {
     /// What annealing minimises among plans.
     pub fn energy(&self, slope_weight: f64) -> f64 {
-        self.cost + slope_weight * self.slope
+        self.cost + slope_weight * self.slope - LEAD_WEIGHT * self.lead
     }
 
     pub fn is_better_than(&self, other: &Self) -> bool {
-        (self.violation, self.cost, self.slope, self.entries)
-            < (other.violation, other.cost, other.slope, other.entries)
+        (self.violation, self.cost, self.slope - self.lead, self.entries)
+            < (other.violation, other.cost, other.slope - other.lead, other.entries)
     }
 }
 

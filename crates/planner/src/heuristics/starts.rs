@@ -1,32 +1,38 @@
 //! Lists for a run to start from.
 
 use rand::Rng;
-use rand::seq::IndexedRandom;
+use rand::seq::SliceRandom;
 use warcouncil_economy::Plan;
 
 use super::Random;
 use super::chain::Chain;
 use super::list::{ENDLESS, Entry, Mode};
+use super::repair::Remedy;
 use super::tables::Tables;
 
 /// The little that a list needs to begin with. The decoder works back from the goal to the rest.
 pub fn fresh_list(tables: &Tables, random: &mut Random) -> Vec<Entry> {
     let bonuses = (0..tables.orders.len()).filter(|&order| tables.orders[order].is_bonus);
     let mut list: Vec<Entry> = bonuses.map(|order| Entry::new(order, Mode::Spare, ENDLESS)).collect();
-    if let Some(&order) = tables.scoring.choose(random) {
-        list.extend([Entry::novel(order, 1, 0), Entry::new(order, Mode::Eager, ENDLESS)]);
-    }
-    for part in tables.target.iter().flatten() {
-        let missing = part.amount - tables.rules.start[part.item];
-        if let Some(giver) = tables.items[part.item].givers.choose(random)
-            && missing > 2.0 * giver.amount
-            && !tables.rules.is_yielded(part.item)
-            && random.random()
-        {
-            list.push(Entry::new(giver.order, Mode::Eager, (missing / giver.amount).ceil() as u32));
-        }
+    let mut products = products(tables);
+    products.shuffle(random);
+    // One order scores, but any number may each make a part of a target.
+    products.truncate(if tables.target.is_some() { random.random_range(0..=products.len()) } else { 1 });
+    for Remedy { order, count } in products {
+        list.extend([Entry::novel(order, 1, 0), Entry::new(order, Mode::Eager, count)]);
     }
     list
+}
+
+/// The orders that score, or of which a target needs several, each with how many are wanted after the first.
+pub fn products(tables: &Tables) -> Vec<Remedy> {
+    let mut products: Vec<Remedy> = tables.scoring.iter().map(|&order| Remedy { order, count: ENDLESS }).collect();
+    for part in tables.target.iter().flatten().filter(|part| !tables.rules.is_yielded(part.item)) {
+        let missing = part.amount - tables.rules.start[part.item];
+        let givers = tables.items[part.item].givers.iter().filter(|giver| missing > 3.0 * giver.amount);
+        products.extend(givers.map(|it| Remedy { order: it.order, count: (missing / it.amount).ceil() as u32 - 1 }));
+    }
+    products
 }
 
 /// The same plan with what its standing orders place written out, so that each of those can be moved on its own.
@@ -57,6 +63,24 @@ pub fn list_of(tables: &Tables, plan: &Plan) -> Vec<Entry> {
             let (count, tick) = (placement.count.clamp(1, (ENDLESS - 1).into()) as u32, placement.tick.0);
             let not_before = if tables.orders[order].may_wait { tick } else { 0 };
             list.push(Entry { not_before, tick, ..Entry::new(order, Mode::Listed, count) });
+        }
+    }
+    list
+}
+
+/// The opening of one of two lists, then the other without the orders that the opening has placed.
+pub fn crossed(tables: &Tables, random: &mut Random, one: &[Entry], other: &[Entry]) -> Vec<Entry> {
+    let (first, second) = if random.random() { (one, other) } else { (other, one) };
+    let mut list = first[..random.random_range(0..=first.len())].to_vec();
+    let mut placed = vec![0u32; tables.orders.len()];
+    for entry in list.iter().filter(|entry| entry.is_listed()) {
+        placed[entry.order()] = placed[entry.order()].saturating_add(entry.count);
+    }
+    for &entry in second {
+        let done = if entry.is_listed() { placed[entry.order()].min(entry.count) } else { 0 };
+        placed[entry.order()] -= done;
+        if done < entry.count {
+            list.push(Entry { count: entry.count - done, ..entry });
         }
     }
     list

@@ -64,6 +64,8 @@ pub struct OrderFacts {
     pub followers: Vec<usize>,
     /// The income that it gives up at each payout, in the units of [`Quote::weight`].
     pub loss: f64,
+    /// Whether it is paid for with something that yields, as when a worker is taken off a job.
+    pub reassigns: bool,
     /// Whether it raises some income.
     pub earns: bool,
     /// What it adds to the score at once.
@@ -214,6 +216,7 @@ fn order_facts(problem: &Problem, rules: &CompiledRules<f64>, order: &CompiledOr
         quotes: Vec::new(),
         draws: Vec::new(),
         loss: 0.0,
+        reassigns: order.cost.iter().any(|cost| rules.yields_of[cost.item].iter().any(|each| each.amount > 0.0)),
         upkeep: income.iter().filter(is_upkeep).map(|term| Term { amount: -term.amount, ..*term }).collect(),
         earns: income.iter().any(|change| change.amount > 0.0),
         income,

@@ -65,7 +65,7 @@ fn a_list_that_breaks_no_rule_scores_what_its_replay_scores() {
     for_random_problems(400, true, |problem, random, _| {
         let Some(tables) = Tables::new(problem).filter(|it| !it.orders.is_empty()) else { return };
         let mut chain = Chain::new(&tables, random.clone());
-        chain.cooling = Cooling { temperature: 0.3, rate: 1.0, steps_left: 0, slope_weight: 0.1 };
+        chain.cooling = Cooling { temperature: 0.3, rate: 1.0, steps_left: 0, slope_weight: 0.1, entry_weight: 0.0 };
         for _ in 0..40 {
             chain.step(&tables);
             let current = chain.current.clone();

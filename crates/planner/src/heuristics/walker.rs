@@ -6,31 +6,46 @@
 use std::ops::Range;
 
 use rand::Rng;
+use rand::seq::IndexedRandom;
 
 use super::chain::{Chain, Cooling, Solution};
 use super::greedy::Parameters;
 use super::list::Entry;
-use super::starts::{flattened, fresh_list};
+use super::starts::{crossed, flattened, fresh_list};
 use super::tables::Tables;
 use super::{Random, log_uniform};
 
-/// The neighbours that the first run tries, and how many times more each next one does.
+/// The neighbours that the first runs try. Later ones try this share of all that have been tried.
 const FIRST_RUN: f64 = 400.0;
-const RUN_GROWTH: f64 = 1.2;
+const RUN_SHARE: f64 = 0.15;
 /// Runs stop growing at this many neighbours for each entry of the list and each order of the game.
 const LONGEST_RUN: f64 = 1_000.0;
 /// A run is followed up if it gains this share of the objective.
 const GAIN: f64 = 0.003;
 /// The chance that a run which follows none up starts afresh.
 const AFRESH: f64 = 0.25;
+/// The chance that a run from the pool starts from a cross of two of its lists.
+const CROSSOVER: f64 = 0.2;
+/// The chance that a run from the pool starts with a kick, and how much shorter it then is.
+const KICKING: f64 = 0.4;
+const KICKED_RUN: f64 = 0.3;
 /// The chance that a run starts with its standing orders written out.
 const FLATTENING: f64 = 0.3;
-/// The loss that a run readily takes at first, as a share of the objective, and the share of that left at its end.
-const FIRST_TEMPERATURE: Range<f64> = 5e-4..2e-2;
+/// The loss that a run readily takes at first, as a share of the objective and for all entries together, since each of
+/// them takes such losses. A short run cannot undo much, so the hottest depends on its tries for each entry.
+const HOTTEST: f64 = 0.6;
+const HEAT_PER_SWEEP: f64 = 0.005;
+const FIRST_TEMPERATURE: Range<f64> = 0.04..1.0;
+const SHORT_LIST: f64 = 30.0;
+/// The share of the first temperature that is left at the end of a run.
 const COOLED: f64 = 0.05;
 /// The weight of the slope in the energy, for each kind of goal.
 const TARGET_SLOPE: Range<f64> = 0.03..0.5;
 const VALUE_SLOPE: Range<f64> = 0.2..0.95;
+/// The weight of an entry in the energy. In a cold run it may be higher, up to where the whole list costs this share
+/// of the objective.
+const ENTRY_WEIGHT: Range<f64> = 0.3..1.5;
+const LIST_COST: f64 = 0.3;
 /// A search for the greedy rule's parameters pauses after this many tries without a gain.
 const GREEDY_PATIENCE: u32 = 12;
 /// The greedy rule's share of the work while its best list is within so much of the best of all, and otherwise.
@@ -54,6 +69,7 @@ pub struct Walker {
     pub starts: Vec<Vec<Entry>>,
     greedy: GreedySearch,
     run_length: f64,
+    tries: u64,
     /// What the present run began with.
     first: Solution,
 }
@@ -64,7 +80,8 @@ impl Walker {
         let greedy = GreedySearch { parameters: Parameters::new(tables), best: None, patience, steps: 0 };
         let chain = Chain::new(tables, random);
         let first = Solution::default();
-        let mut walker = Self { chain, results: Vec::new(), starts: Vec::new(), greedy, run_length: FIRST_RUN, first };
+        let mut walker =
+            Self { chain, results: Vec::new(), starts: Vec::new(), greedy, run_length: FIRST_RUN, tries: 0, first };
         let list = fresh_list(tables, &mut walker.chain.random);
         walker.anneal_from(tables, list, 1.0);
         walker
@@ -83,6 +100,7 @@ impl Walker {
                 self.try_parameters(tables);
             } else if self.chain.cooling.steps_left > 0 {
                 self.chain.step(tables);
+                self.tries += 1;
             } else {
                 self.results.push(self.chain.best.clone());
                 self.begin_run(tables, pool);
@@ -119,7 +137,7 @@ impl Walker {
 
     fn begin_run(&mut self, tables: &Tables, pool: &[Solution]) {
         let longest = LONGEST_RUN * (self.chain.best.list.len() + tables.orders.len()) as f64;
-        self.run_length = (self.run_length * RUN_GROWTH).min(longest.max(self.run_length));
+        self.run_length = (self.tries as f64 * RUN_SHARE).clamp(FIRST_RUN, longest.max(FIRST_RUN));
         let own = &self.chain.best;
         let leader = pool.first().filter(|best| best.score.is_better_than(&own.score)).unwrap_or(own);
         let (gain, lag) = (self.chain.gain(&self.first.score, &own.score), self.chain.gain(&own.score, &leader.score));
@@ -139,8 +157,18 @@ impl Walker {
         } else {
             let share: f64 = self.chain.random.random();
             let rank = (share * share * share * pool.len() as f64) as usize;
-            let list = if rank == 0 { &leader.list } else { &pool[rank].list };
-            self.anneal_from(tables, list.clone(), 1.0);
+            let mut list = if rank == 0 { &leader.list } else { &pool[rank].list }.clone();
+            if let Some(other) = pool.choose(&mut self.chain.random)
+                && self.chain.random.random_bool(CROSSOVER)
+            {
+                list = crossed(tables, &mut self.chain.random, &list, &other.list);
+            }
+            self.anneal_from(tables, list, 1.0);
+            if self.chain.best.score.violation == 0.0 && self.chain.random.random_bool(KICKING) {
+                self.chain.kick(tables);
+                self.first.clone_from(&self.chain.best);
+                self.chain.cooling.shorten(KICKED_RUN);
+            }
         }
     }
 
@@ -160,12 +188,15 @@ impl Walker {
         chain.start_from(tables, &list);
         self.first.clone_from(&chain.best);
         let steps = self.run_length * length * chain.random.random_range(0.5..1.5);
+        let entries = (chain.best.list.len() as f64).max(SHORT_LIST);
+        let hottest = HOTTEST.min(HEAT_PER_SWEEP * steps / entries);
         let slopes = if tables.target.is_some() { TARGET_SLOPE } else { VALUE_SLOPE };
         chain.cooling = Cooling {
-            temperature: log_uniform(&mut chain.random, FIRST_TEMPERATURE),
+            temperature: hottest * log_uniform(&mut chain.random, FIRST_TEMPERATURE) / entries,
             rate: libm::pow(COOLED, 1.0 / steps),
             steps_left: steps as u64,
             slope_weight: log_uniform(&mut chain.random, slopes),
+            entry_weight: log_uniform(&mut chain.random, ENTRY_WEIGHT.start..ENTRY_WEIGHT.end.max(LIST_COST / hottest)),
         };
     }
 }

@@ -215,6 +215,19 @@ impl World {
         given.chain(changes.map(|change| change.amount.max(0.0))).sum()
     }
 
+    /// The least that is held beyond `amounts`, in payouts of its income, up to one.
+    #[inline]
+    pub fn surplus(&self, amounts: &[Term<f64>]) -> f64 {
+        let mut least = 1.0;
+        for term in amounts {
+            let Holding { stock, income, .. } = self.items[term.item];
+            if income > 0.0 && stock - term.amount < least * income {
+                least = (stock - term.amount).max(0.0) / income;
+            }
+        }
+        least
+    }
+
     /// The tick of the next delivery that gives an item, frees it or raises its income.
     pub fn next_help(&self, tables: &Tables, item: ItemId) -> Option<u32> {
         let helping = self.arriving.iter().rfind(|delivery| tables.rules.orders[delivery.order as usize].helps[item]);
