@@ -20,8 +20,11 @@ const FIRST_RUN: f64 = 400.0;
 const RUN_SHARE: f64 = 0.15;
 /// Runs stop growing at this many neighbours for each entry of the list and each order of the game.
 const LONGEST_RUN: f64 = 1_000.0;
-/// A run is followed up if it gains this share of the objective.
+/// The most neighbours that a run from someone else's plan tries.
+const SKETCH_RUN: f64 = 1_500.0;
+/// A run is followed up if it gains this share of the objective, and would lead after so many more like it.
 const GAIN: f64 = 0.003;
+const CATCHING_UP: f64 = 3.0;
 /// The chance that a run which follows none up starts afresh.
 const AFRESH: f64 = 0.25;
 /// The chance that a run from the pool starts from a cross of two of its lists.
@@ -61,6 +64,12 @@ struct GreedySearch {
     steps: u64,
 }
 
+/// What a turn took.
+pub struct Effort {
+    pub steps: u64,
+    pub lists: u64,
+}
+
 pub struct Walker {
     pub chain: Chain,
     /// The results of the runs that it has ended in this turn.
@@ -92,8 +101,8 @@ impl Walker {
         self.greedy.best.iter().chain([&self.chain.best])
     }
 
-    /// Works for about `steps` of the decoder. Returns how many it took, and how many lists it tried.
-    pub fn walk(&mut self, tables: &Tables, pool: &[Solution], steps: u64) -> (u64, u64) {
+    /// Works for about `steps` of the decoder.
+    pub fn walk(&mut self, tables: &Tables, pool: &[Solution], steps: u64) -> Effort {
         let (first, mut tried) = (self.chain.space.steps, 0);
         while self.chain.space.steps < first + steps {
             if self.greedy.patience > 0 {
@@ -107,7 +116,7 @@ impl Walker {
             }
             tried += 1;
         }
-        (self.chain.space.steps - first, tried)
+        Effort { steps: self.chain.space.steps - first, lists: tried }
     }
 
     fn try_parameters(&mut self, tables: &Tables) {
@@ -141,10 +150,14 @@ impl Walker {
         let own = &self.chain.best;
         let leader = pool.first().filter(|best| best.score.is_better_than(&own.score)).unwrap_or(own);
         let (gain, lag) = (self.chain.gain(&self.first.score, &own.score), self.chain.gain(&own.score, &leader.score));
-        if let Some(list) = self.starts.pop() {
-            self.anneal_from(tables, list, 0.5);
-        } else if gain > GAIN && gain * 3.0 > lag {
-            // At this pace it may soon lead.
+        let is_rising = gain > GAIN && gain * CATCHING_UP > lag;
+        if !(is_rising && self.chain.random.random())
+            && let Some(list) = self.starts.pop()
+        {
+            self.anneal_from(tables, list, 1.0);
+            // Sketches come in numbers, so each gets a short run, and is followed up if that goes well.
+            self.chain.cooling.shorten((SKETCH_RUN / self.run_length).min(1.0));
+        } else if is_rising {
             self.anneal_from(tables, own.list.clone(), 1.0);
         } else if self.is_greedy_due(leader) {
             self.greedy.patience = GREEDY_PATIENCE;

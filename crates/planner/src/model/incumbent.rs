@@ -19,6 +19,9 @@ pub struct Incumbent {
     pub bound: i128,
     /// Plans for the heuristics to start from, in the order of their arrival. They need not be valid.
     pub sketches: Vec<Arc<Plan>>,
+    /// The best plan of the threads that only some machines have, with its score. No search sees it, so that they all
+    /// take the same course everywhere. It counts only if a limit stops them.
+    pub reserve: Option<(i128, Plan)>,
 }
 
 impl Incumbent {
@@ -27,7 +30,7 @@ impl Incumbent {
 
     /// For the best plan that scores at least `least`.
     pub fn seeking_best(least: i128) -> Self {
-        Self { best: None, wanted: least, any_will_do: false, bound: UNBOUNDED, sketches: Vec::new() }
+        Self { best: None, wanted: least, any_will_do: false, bound: UNBOUNDED, sketches: Vec::new(), reserve: None }
     }
 
     /// For any plan that scores at least `least`.
@@ -37,7 +40,7 @@ impl Incumbent {
 
     /// A copy that wants the same, and holds no plan.
     pub fn without_plans(&self) -> Self {
-        Self { best: None, sketches: Vec::new(), ..*self }
+        Self { best: None, sketches: Vec::new(), reserve: None, ..*self }
     }
 
     pub fn score(&self) -> Option<i128> {

@@ -5,9 +5,10 @@
 
 mod horizons;
 mod schedule;
+mod share;
 mod strategy;
 
-use schedule::Share;
+use share::{Gain, Share};
 pub use strategy::Strategy;
 
 use crate::SolveError;
@@ -76,11 +77,21 @@ impl<'a> Portfolio<'a> {
             let length = (self.work / 4).clamp(SHORTEST_TURN, LONGEST_ROUND).min(until - self.work);
             let (status, work) = budget.metered(|budget| self.play_round(length, budget));
             self.work += work;
-            if status != Ok(Status::Paused) || self.work >= until || budget.is_spent() {
+            if status == Ok(Status::Paused) && budget.is_spent() {
+                return Ok(self.stop());
+            }
+            if status != Ok(Status::Paused) || self.work >= until {
                 return status;
             }
             listener(self);
         }
+    }
+
+    fn stop(&mut self) -> Status {
+        if let Some((score, plan)) = self.incumbent.reserve.take() {
+            self.incumbent.accept(score, plan);
+        }
+        if self.incumbent.is_settled() { Status::Finished } else { Status::Paused }
     }
 
     /// A score that no plan exceeds, if one is known.
@@ -97,11 +108,15 @@ impl<'a> Portfolio<'a> {
         }
         let mut is_endless = false;
         if !self.incumbent.is_settled() {
+            let score_of = |plan: &Option<(i128, _)>| plan.as_ref().map(|&(score, _)| score);
             let known_sketches = self.incumbent.sketches.len();
             for Turn { status, mut incumbent } in self.take_turns(length, budget) {
                 is_endless |= status == Status::Endless;
                 self.incumbent.bound = self.incumbent.bound.min(incumbent.bound);
                 self.incumbent.sketches.extend(incumbent.sketches.drain(known_sketches..));
+                if score_of(&incumbent.reserve) > score_of(&self.incumbent.reserve) {
+                    self.incumbent.reserve = incumbent.reserve;
+                }
                 if let Some((score, plan)) = incumbent.best {
                     self.incumbent.accept(score, plan);
                 }
@@ -126,7 +141,7 @@ impl<'a> Portfolio<'a> {
         let until = members[first].share.along_after(length);
         let mut turns = Vec::new();
         for (index, member) in members.iter_mut().enumerate() {
-            let work = member.share.work_until(until).min(2 * length);
+            let work = if index == first { length } else { member.share.work_until(until).min(2 * length) };
             if index == first || (length >= SHORTEST_SHARED_ROUND && work >= SHORTEST_TURN) {
                 turns.push((member, work));
             }
@@ -141,7 +156,7 @@ impl<'a> Member<'a> {
     }
 
     fn take_turn(&mut self, problem: &Problem<'a>, mut incumbent: Incumbent, work: Work, budget: &Budget) -> Turn {
-        let wanted = incumbent.wanted;
+        let Incumbent { wanted, bound, .. } = incumbent;
         let (status, done) = budget.metered(|budget| {
             let search = match &mut self.search {
                 Some(search) => search,
@@ -154,8 +169,12 @@ impl<'a> Member<'a> {
             incumbent.bound = incumbent.bound.min(search.bound());
             status
         });
-        // A turn that finds a better plan is cheap, so the search that does best gets the most.
-        self.share.charge(if incumbent.wanted > wanted { done / 4 } else { done });
+        let gain = match (incumbent.wanted > wanted, incumbent.bound < bound) {
+            (true, _) => Gain::Plan,
+            (false, true) => Gain::Bound,
+            (false, false) => Gain::Nothing,
+        };
+        self.share.charge(done, gain);
         match status {
             Status::Finished => incumbent.bound = -UNBOUNDED,
             Status::GaveUp => self.has_left = true,

@@ -7,47 +7,10 @@
 use warcouncil_economy::Order;
 
 use super::Strategy;
+use super::share::Share;
 use crate::Method;
-use crate::budget::Work;
 use crate::model::{Problem, Term};
 use crate::provers::beam::is_never_gained;
-
-/// A claim on the work. Whoever is least far along goes next.
-#[derive(Clone, Copy, Debug)]
-pub struct Share {
-    pub along: Work,
-    /// How far along a step of work takes it.
-    stride: Work,
-}
-
-impl Share {
-    pub const FULL: Self = Self::one_in(1);
-
-    const fn one_in(stride: Work) -> Self {
-        Self { along: 0, stride }
-    }
-
-    /// This share, once a full one has had about `millis` milliseconds.
-    const fn after(self, millis: Work) -> Self {
-        self.starting_at(1000 * millis)
-    }
-
-    pub const fn starting_at(self, along: Work) -> Self {
-        Self { along, ..self }
-    }
-
-    pub fn along_after(self, work: Work) -> Work {
-        self.along + work * self.stride
-    }
-
-    pub fn work_until(self, along: Work) -> Work {
-        along.saturating_sub(self.along) / self.stride
-    }
-
-    pub fn charge(&mut self, work: Work) {
-        self.along = self.along_after(work);
-    }
-}
 
 pub fn shares(problem: &Problem) -> Vec<(Strategy, Share)> {
     if problem.target.is_some() { for_target(problem) } else { for_fixed_horizon(problem) }
@@ -62,12 +25,12 @@ fn for_target(problem: &Problem) -> Vec<(Strategy, Share)> {
         Method::Fast if is_fine_grained(problem) => {
             // The linear relaxation is of no use where there are thousands of ticks.
             let scan = if problem.ticks() < 2_000 { full.after(30) } else { one_in(16).after(500) };
-            vec![(QuickExclusion, full), (Annealing, full), (HorizonBisection, full), (HorizonScan, scan)]
+            vec![(QuickExclusion, full), (Annealing, Share::LARGE), (HorizonBisection, full), (HorizonScan, scan)]
         }
         Method::Fast if is_long(problem) => vec![
             (QuickExclusion, full),
             (HorizonScan, full),
-            (Annealing, full.after(20)),
+            (Annealing, Share::LARGE.after(20)),
             (HorizonBisection, one_in(8).after(200)),
         ],
         Method::Fast => vec![(HorizonScan, full), (Annealing, one_in(4).after(100))],
@@ -77,6 +40,8 @@ fn for_target(problem: &Problem) -> Vec<(Strategy, Share)> {
 fn for_fixed_horizon(problem: &Problem) -> Vec<(Strategy, Share)> {
     use Strategy::{Annealing, Beam, BranchAndBound, Exhaustive, Lists, Plain};
     let (full, one_in) = (Share::FULL, Share::one_in);
+    // A short game is nearly always proved, and soon has a good plan without it.
+    let annealing = (Annealing, if is_long(problem) { Share::LARGE.after(50) } else { one_in(4).after(150) });
     match problem.origin.options.method {
         Method::Exhaustive => vec![(Exhaustive, full)],
         Method::Layers => vec![(Beam, full)],
@@ -84,32 +49,26 @@ fn for_fixed_horizon(problem: &Problem) -> Vec<(Strategy, Share)> {
         Method::Sequence => vec![(Lists, full), (Beam, full.after(20))],
         // Past 64 bits there is no beam search and no search over lists.
         Method::Fast if problem.compiled().is_err() => {
-            vec![(BranchAndBound, full), (Annealing, full.after(100)), (Plain, one_in(4).after(100))]
+            vec![(BranchAndBound, full), annealing, (Plain, one_in(4).after(100))]
         }
         Method::Fast if is_fine_grained(problem) => {
             vec![
-                (Annealing, full),
+                (Annealing, Share::LARGE),
                 (Lists, full.after(5)),
                 (BranchAndBound, full.after(30)),
                 (Beam, one_in(16).after(200)),
             ]
         }
         Method::Fast if has_few_choices(problem) => {
-            vec![(Beam, full), (BranchAndBound, full.after(100)), (Annealing, full.after(100))]
+            vec![(Beam, full), (BranchAndBound, full.after(100)), annealing]
         }
-        Method::Fast if has_rising_prices(problem) => vec![
-            (BranchAndBound, one_in(2)),
-            (Beam, one_in(2).after(20)),
-            (Lists, full.after(30)),
-            (Annealing, full.after(100)),
-        ],
-        Method::Fast if is_long(problem) || problem.columns() > 600 => vec![
-            (BranchAndBound, full),
-            (Beam, one_in(8).after(100)),
-            (Annealing, full.after(100)),
-            (Lists, one_in(16).after(500)),
-        ],
-        Method::Fast => vec![(BranchAndBound, full), (Beam, one_in(8).after(100)), (Annealing, one_in(4).after(200))],
+        Method::Fast if has_rising_prices(problem) => {
+            vec![(BranchAndBound, one_in(2)), (Beam, one_in(2).after(20)), (Lists, full.after(30)), annealing]
+        }
+        Method::Fast if is_long(problem) || problem.columns() > 600 => {
+            vec![(BranchAndBound, full), (Beam, one_in(8).after(100)), annealing, (Lists, one_in(16).after(500))]
+        }
+        Method::Fast => vec![(BranchAndBound, full), (Beam, one_in(8).after(100)), annealing],
     }
 }
 

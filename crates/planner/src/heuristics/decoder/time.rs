@@ -1,0 +1,158 @@
+//! Lets time pass, and holds the game against its upkeep, its deadlines and its goal.
+
+use super::{Checkpoint, Decoder, Stop, Workspace};
+use crate::heuristics::score::{Shortage, nearness};
+use crate::heuristics::world::{Holding, NEVER};
+use crate::model::{FixedEvent, Term};
+
+impl Decoder<'_> {
+    /// Lets time pass, up to `until` or to whatever happens first. `reserve` is the price that the list waits for.
+    pub(super) fn advance(&mut self, until: u32, reserve: &[Term<f64>]) -> Result<(), Stop> {
+        let tables = self.tables;
+        self.space.steps += 3 + tables.rules.yielded.len() as u64 / 3 + 4 * tables.chained.len() as u64;
+        if self.tick() >= self.space.now.alarm {
+            self.heed_deadlines();
+        }
+        let mut next = until.min(self.space.now.alarm);
+        if !self.space.now.standing.is_empty() {
+            next = next.min(self.serve_spare(reserve)).min(self.space.now.eager_ready);
+        }
+        next = next.min(self.review_scoring()).min(self.space.now.world.next_event(tables));
+        let mut missing = 0;
+        if let Some(target) = &tables.target {
+            let (world, mut held_at) = (&self.space.now.world, tables.target_from);
+            for part in target {
+                let tick = world.tick_with(tables, part.item, part.amount);
+                missing += u32::from(tick > world.tick);
+                held_at = held_at.max(tick);
+            }
+            next = next.min(held_at.max(world.tick + 1));
+        }
+        next = self.keep_solvent(next.min(tables.rules.end))?;
+        let now = &mut self.space.now;
+        let elapsed = f64::from(next - now.world.tick);
+        now.score.slope += elapsed * f64::from(missing) * tables.target_share;
+        now.score.violation += elapsed * now.overdue.len() as f64;
+        if let Some(event) = now.world.step(tables, next) {
+            self.meet(event)?;
+        }
+        self.check_arrival()?;
+        if !self.space.now.standing.is_empty() {
+            self.serve_eager();
+        }
+        Ok(())
+    }
+
+    /// Notes how nearly each scoring order fits in at its last chance. Returns the next such tick.
+    fn review_scoring(&mut self) -> u32 {
+        let (tables, now) = (self.tables, &mut self.space.now);
+        while let Some(&order) = tables.scoring.get(now.reviewed) {
+            let last_chance = tables.rules.end - tables.rules.orders[order].time;
+            if last_chance > now.world.tick {
+                return last_chance;
+            }
+            now.score.slope = now.score.slope.min(-tables.orders[order].score * nearness(&now.world, tables, order));
+            now.reviewed += 1;
+        }
+        NEVER
+    }
+
+    /// The tick, up to `next`, to which no upkeep runs a stock dry. An upkeep is stopped at the last moment.
+    fn keep_solvent(&mut self, mut next: u32) -> Result<u32, Stop> {
+        let tables = self.tables;
+        let mut index = 0;
+        while let Some(&item) = tables.drained.get(index) {
+            index += 1;
+            let world = &self.space.now.world;
+            let (dry_at, Holding { stock, income, .. }) = (world.dry_at(tables, item), world.items[item]);
+            if dry_at > next {
+                continue;
+            }
+            next = (dry_at - 1).max(world.tick + 1);
+            if dry_at > next || stock + income + world.coming(tables, item, next) >= 0.0 {
+                continue;
+            }
+            let is_ready = |&&order: &&usize| {
+                world.quote(tables, order).is_some_and(|quote| world.ready(tables, quote, &[]) == world.tick)
+            };
+            let Some(&stop) = tables.items[item].stops.iter().find(is_ready) else {
+                let until = world.next_help(tables, item).unwrap_or(self.policy.expected_end).max(next);
+                return Err(
+                    self.short(item, -stock - income * f64::from(tables.rules.payouts_between(world.tick, until)))
+                );
+            };
+            self.place(stop, 1, &[]);
+            // What was stopped may have fed something else.
+            index = 0;
+            if self.space.steps > self.last_step {
+                return Err(Stop::Abandoned);
+            }
+        }
+        Ok(next)
+    }
+
+    /// Holds the stock against what a fixed event takes and asks for.
+    fn meet(&mut self, event: &FixedEvent<f64>) -> Result<(), Stop> {
+        let (tables, now) = (self.tables, &mut self.space.now);
+        let penalty = |share: f64| 1.0 + share * f64::from(event.tick - tables.rules.first_tick);
+        for loss in &event.change {
+            let debt = -now.world.items[loss.item].stock;
+            if debt > 0.0 {
+                let shortage = Shortage { item: loss.item, tick: event.tick, amount: debt };
+                if !self.policy.is_lenient {
+                    return Err(Stop::Short(shortage));
+                }
+                now.world.change(tables, loss.item, debt);
+                now.score.shortage.get_or_insert(shortage);
+                now.score.violation += penalty(debt / loss.amount.abs().max(debt));
+            }
+        }
+        for range in &event.constraints {
+            let stock = now.world.items[range.item].stock;
+            if stock < range.least {
+                let shortage = Shortage { item: range.item, tick: event.tick, amount: range.least - stock };
+                if !self.policy.is_lenient {
+                    return Err(Stop::Short(shortage));
+                }
+                let to_gain = (range.least - tables.rules.start[range.item]).abs().max(range.least - stock);
+                now.score.violation += penalty((range.least - stock) / to_gain);
+                now.score.shortage.get_or_insert(shortage);
+                now.overdue.push(Term { item: range.item, amount: range.least });
+            } else if stock > range.most {
+                now.score.violation += penalty(1.0 - range.most / stock);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the play goes on at the tick that has just come.
+    fn check_arrival(&mut self) -> Result<(), Stop> {
+        let (tables, Workspace { now: Checkpoint { world, overdue, score, .. }, backdated, .. }) =
+            (self.tables, &mut *self.space);
+        let is_held = |need: &Term<f64>| world.items[need.item].stock >= need.amount;
+        if !overdue.is_empty() {
+            overdue.retain(|need| !is_held(need));
+        }
+        match &tables.target {
+            Some(target) if world.tick >= tables.target_from && target.iter().all(is_held) => {
+                if target.iter().any(|part| world.items[part.item].income > 0.0) {
+                    score.lead = world.surplus(target);
+                }
+                return Err(Stop::Done);
+            }
+            Some(_) if world.tick == tables.rules.end => return Err(Stop::Stalled),
+            Some(_)
+                if f64::from(world.tick) + self.policy.slope_weight * score.slope
+                    > self.policy.threshold + f64::from(1 + *backdated) =>
+            {
+                return Err(Stop::Abandoned);
+            }
+            None if world.tick == tables.rules.end => return Err(Stop::Done),
+            Some(_) | None => {}
+        }
+        if let Some(&tool) = tables.fragile.iter().find(|&&tool| world.items[tool].stock < world.items[tool].in_use) {
+            return Err(self.short(tool, 1.0));
+        }
+        if self.space.steps > self.last_step { Err(Stop::Abandoned) } else { Ok(()) }
+    }
+}
