@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use warcouncil_tactics::{Note, Topic};
 use warcouncil_wml::Files;
 
 use crate::files::{entries, text_or_empty};
@@ -17,6 +18,12 @@ pub struct Series {
 impl Series {
     pub(crate) const V1_16: Self = Self { major: 1, minor: 16 };
     pub(crate) const V1_18: Self = Self { major: 1, minor: 18 };
+    const V1_20: Self = Self { major: 1, minor: 20 };
+
+    /// The note that every answer gets if this series is newer than those that were checked against the game.
+    pub(crate) fn untested(self) -> Option<Note> {
+        (self > Self::V1_18).then(|| Note::new(Topic::Anything, format!("Wesnoth {self}"), "untested version"))
+    }
 
     /// The series of a version such as `1.18.5`. A development version, such as `1.17.3`, counts as the next series.
     #[must_use]
@@ -70,7 +77,10 @@ fn series_of_data(files: &Files, data: &Path) -> Option<Series> {
         let logged = log.lines().find_map(|line| Series::of(line.strip_prefix("## Version ")?));
         logged.or_else(|| data.iter().rev().take(4).find_map(|part| Series::in_name(part.to_str()?)))
     };
-    if ["core/macros/weapon_specials.cfg", "achievements.cfg"].iter().any(|name| files.is_file(&data.join(name))) {
+    if is_past_1_18(files, data) {
+        named().max(Some(Series::V1_20))
+    } else if ["core/macros/weapon_specials.cfg", "achievements.cfg"].iter().any(|name| files.is_file(&data.join(name)))
+    {
         named().max(Some(Series::V1_18))
     } else if files.is_folder(&data.join("lua/core")) {
         Some(Series::V1_16)
@@ -79,7 +89,15 @@ fn series_of_data(files: &Files, data: &Path) -> Option<Series> {
     }
 }
 
-/// Places for the game itself. `$NAME` is an environment variable, and `*` ends a prefix of a folder's name.
+/// 1.19 began to define abilities and specials once, in `[units]`, and moved the dialogs' files into themes.
+fn is_past_1_18(files: &Files, data: &Path) -> bool {
+    let units = text_or_empty(files, &data.join("core/units.cfg"));
+    let marks = ["[weapon_specials]", "abilities_list", "specials_list"];
+    units.lines().any(|line| marks.iter().any(|mark| line.trim_start().starts_with(mark)))
+        || files.is_folder(&data.join("gui/themes"))
+}
+
+/// Places for the game itself. `$NAME` is a [`variable`], and `*` ends a prefix of a folder's name.
 const GAME_FOLDERS: &[&str] = &[
     "/usr/share/games/wesnoth/*",
     "/usr/share/games/wesnoth*",
@@ -101,6 +119,8 @@ const STEAM_FOLDERS: &[&str] = &[
     "$HOME/.steam/steam",
     "$HOME/.var/app/com.valvesoftware.Steam/.local/share/Steam",
     "$HOME/Library/Application Support/Steam",
+    "$SteamPath",
+    "$SteamInstallPath",
     "$ProgramFiles(x86)/Steam",
     "$ProgramFiles/Steam",
 ];
@@ -114,15 +134,33 @@ const USER_FOLDERS: &[&str] = &[
     "$HOME/.var/app/com.valvesoftware.Steam/.local/share/wesnoth/*",
     "$HOME/Library/Application Support/Wesnoth_*",
     "$HOME/Library/Containers/org.wesnoth.Wesnoth/Data/Library/Application Support/Wesnoth_*",
+    "$Documents/My Games/Wesnoth*",
     "$USERPROFILE/Documents/My Games/Wesnoth*",
     "$OneDrive/Documents/My Games/Wesnoth*",
 ];
 
 type Environment<'a> = &'a dyn Fn(&str) -> Option<PathBuf>;
 
+/// A folder that the system knows by this name, or else the environment variable.
 fn variable(name: &str) -> Option<PathBuf> {
-    let value = std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    value.or_else(|| if name == "XDG_DATA_HOME" { Some(variable("HOME")?.join(".local/share")) } else { None })
+    let set = || std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    match name {
+        "Documents" => dirs::document_dir(),
+        #[cfg(windows)]
+        "SteamPath" => registered(winreg::enums::HKEY_CURRENT_USER, r"Software\Valve\Steam", "SteamPath"),
+        #[cfg(windows)]
+        "SteamInstallPath" => {
+            registered(winreg::enums::HKEY_LOCAL_MACHINE, r"SOFTWARE\WOW6432Node\Valve\Steam", "InstallPath")
+        }
+        "XDG_DATA_HOME" => set().or_else(|| Some(variable("HOME")?.join(".local/share"))),
+        _ => set(),
+    }
+}
+
+#[cfg(windows)]
+fn registered(root: winreg::HKEY, key: &str, value: &str) -> Option<PathBuf> {
+    let path: std::ffi::OsString = winreg::RegKey::predef(root).open_subkey(key).ok()?.get_value(value).ok()?;
+    Some(path.into())
 }
 
 fn folders(files: &Files, pattern: &str, environment: Environment<'_>) -> Vec<PathBuf> {
@@ -133,7 +171,7 @@ fn folders(files: &Files, pattern: &str, environment: Environment<'_>) -> Vec<Pa
 
 fn folders_below(files: &Files, root: PathBuf, pattern: &str) -> Vec<PathBuf> {
     let mut found = vec![root];
-    for part in pattern.split('/') {
+    for part in pattern.split_terminator('/') {
         found = match part.strip_suffix('*') {
             None => found.into_iter().map(|folder| folder.join(part)).collect(),
             Some(prefix) => (found.iter().flat_map(|folder| entries(files, folder)))
@@ -229,6 +267,7 @@ mod tests {
             ("HOME/Applications/The Battle for Wesnoth.app/Contents/Resources", "achievements.cfg", "1.18"),
             ("ProgramFiles(x86)/Battle for Wesnoth 1.14.17", "_main.cfg", "1.14"),
             ("ProgramFiles/Battle for Wesnoth 1.19.4", "achievements.cfg", "1.20"),
+            ("SteamPath/steamapps/common/wesnoth", "gui/themes/default.cfg", "1.20"),
         ];
         for (game, mark, _) in games {
             touch(&root.join(game).join("data/core/units.cfg"), "");
@@ -255,6 +294,7 @@ mod tests {
     fn finds_save_folders_newest_first() {
         let home = tempfile::tempdir().unwrap();
         let folders = [
+            "Documents/My Games/Wesnoth1.22",
             "USERPROFILE/Documents/My Games/Wesnoth1.20",
             "HOME/.var/app/org.wesnoth.Wesnoth/data/wesnoth/1.18",
             "HOME/.config/wesnoth-1.16",

@@ -4,6 +4,7 @@ mod scenario;
 mod side;
 mod time;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -149,7 +150,12 @@ impl Save {
 
     /// Builds the position.
     pub fn game(&self, data: Arc<GameData>) -> Result<Game, Error> {
-        let (setup, unreadable) = scenario::read(self, &data)?;
+        let (mut save, mut allowance) = (Cow::Borrowed(self), MAX_POSITION);
+        let registry = &data.units.registry;
+        if !registry.is_empty() && !registry.expand(&mut save.to_mut().snapshot, &mut allowance) {
+            return Err(self.too_many("bytes in the position", MAX_POSITION));
+        }
+        let (setup, unreadable) = scenario::read(&save, &data)?;
         Ok(Game { setup, version: self.version().to_owned(), data, unreadable })
     }
 

@@ -3,6 +3,7 @@
 mod attack;
 mod draft;
 mod effect;
+mod registry;
 mod types;
 
 use std::rc::Rc;
@@ -13,7 +14,7 @@ use warcouncil_wml::Node;
 
 use self::draft::Draft;
 pub(crate) use self::types::UnitTypes;
-use crate::effort::{Effort, weight};
+use crate::effort::{Effort, MAX_UNIT, weight};
 use crate::error::closest_of_unordered;
 use crate::rule::{Translator, is_idle};
 use crate::terrain::Footings;
@@ -75,7 +76,10 @@ impl GameData {
         saved.set("type", type_id);
         saved.set("variation", variation);
         saved.children_mut().push(modifications);
-        Builder::new(self, board, None, recruit.experience_modifier).unit(&saved, side, at).ok_or_else(unknown_type)
+        let mut builder = Builder::new(self, board, None, recruit.experience_modifier);
+        let mut unit = builder.unit(&saved, side, at).ok_or_else(unknown_type)?;
+        unit.notes.extend(self.install().series.and_then(Series::untested));
+        Ok(unit)
     }
 }
 
@@ -153,6 +157,9 @@ impl<'a> Builder<'a> {
                 }
             }
             kind.children_mut().retain(|child| !matches!(child.name(), "variation" | "male" | "female"));
+            let mut allowance = MAX_UNIT;
+            let fits = self.data.units.registry.expand(&mut kind, &mut allowance);
+            self.effort.spend(1, if fits { MAX_UNIT - allowance } else { usize::MAX });
             Some(Rc::new(kind))
         };
         self.resolved.entry(key.map(String::from)).or_insert_with(resolve).clone()

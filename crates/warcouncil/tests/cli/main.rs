@@ -10,7 +10,7 @@ use assert_cmd::Command;
 /// The binary, with an English locale and no colour whatever the machine's settings.
 fn warcouncil(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_warcouncil"));
-    command.args(arguments).env("LC_ALL", "C").env("NO_COLOR", "1");
+    command.args(arguments).env("LC_ALL", "C").env_remove("LANGUAGE").env("NO_COLOR", "1");
     command
 }
 

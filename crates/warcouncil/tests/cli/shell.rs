@@ -42,6 +42,39 @@ fn the_locale_chooses_the_language() {
 }
 
 #[test]
+fn the_list_of_languages_goes_before_the_locale() {
+    for (list, locale, wanted) in [
+        ("zh_CN:en", "en_US.UTF-8", "没有子命令"),
+        ("fr:en:zh", "zh_CN.UTF-8", "subcommand"),
+        ("fr", "zh_CN.UTF-8", "没有子命令"),
+    ] {
+        let mut command = warcouncil(&["complete"]);
+        command.env_remove("LC_ALL").env_remove("LC_MESSAGES").env("LANGUAGE", list).env("LANG", locale);
+        assert!(String::from_utf8_lossy(&command.output().unwrap().stderr).contains(wanted), "{list}");
+    }
+}
+
+#[test]
+fn csv_has_a_byte_order_mark_in_a_file_that_needs_it_or_when_asked() {
+    let folder = tempfile::tempdir().unwrap();
+    let (rules, table) = (folder.path().join("rules.toml"), folder.path().join("table.csv"));
+    let chinese = stdout(&["games", "archers"]).replace("[item.tent]", "[item.\"帐篷\"]");
+    std::fs::write(&rules, chinese.replace("tent =", "\"帐篷\" =")).unwrap();
+    let sweep = |game| ["sweep", game, "--vary", "goal.by=2..3", "--csv"];
+    let in_file = |game| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_warcouncil"));
+        assert!(command.args(sweep(game)).stdout(std::fs::File::create(&table).unwrap()).status().unwrap().success());
+        std::fs::read_to_string(&table).unwrap()
+    };
+    let rules = rules.to_str().unwrap();
+    let piped = stdout(&sweep(rules));
+    assert!(piped.starts_with("goal.by,") && piped.contains("帐篷"));
+    assert_eq!(in_file(rules), format!("\u{feff}{piped}"));
+    assert_eq!(stdout(&[&sweep(rules)[..], &["--excel"]].concat()), format!("\u{feff}{piped}"));
+    assert!(in_file("archers").starts_with("goal.by,"));
+}
+
+#[test]
 fn help_comes_in_chinese() {
     let help = stdout(&["threat", "--help", "--lang", "zh"]);
     assert!(help.contains("用法：warcouncil threat") && help.contains("[可选：best、greedy] [默认：best]"), "{help}");

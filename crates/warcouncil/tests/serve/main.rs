@@ -17,7 +17,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 fn warcouncil(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_warcouncil"));
-    command.args(arguments).env("LC_ALL", "C");
+    command.args(arguments).env("LC_ALL", "C").env_remove("LANGUAGE");
     command
 }
 

@@ -134,15 +134,11 @@ fn place(save: &Save, unit: &Node) -> Result<Option<Hex>, Error> {
 fn notes(save: &Save, data: &GameData) -> Vec<Note> {
     let snapshot = &save.snapshot;
     let mut notes = Vec::new();
-    match (save.content().series, data.install().series) {
-        (Some(wanted), Some(found)) if wanted != found => {
-            notes.push(Note::new(Topic::Anything, format!("Wesnoth {wanted}"), format!("data={found}")));
-        }
-        (Some(wanted), _) if wanted > Series::V1_18 => {
-            notes.push(Note::new(Topic::Anything, format!("Wesnoth {wanted}"), format!("version={}", save.version())));
-        }
-        _ => {}
+    let (wanted, found) = (save.content().series, data.install().series);
+    if let Some((wanted, found)) = wanted.zip(found).filter(|(wanted, found)| wanted != found) {
+        notes.push(Note::new(Topic::Anything, format!("Wesnoth {wanted}"), format!("data={found}")));
     }
+    notes.extend(wanted.max(found).and_then(Series::untested));
     if let Some(core) = save.header.filled("core").filter(|core| *core != "default") {
         notes.push(Note::new(Topic::Anything, "[core]", format!("id={core}")));
     }

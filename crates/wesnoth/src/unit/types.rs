@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use warcouncil_wml::Node;
 
 use super::MAX_ADVANCEMENTS;
+use super::registry::Registry;
 use crate::rule::Formula;
 use crate::terrain::Table;
 use crate::values::{Values, int, list};
@@ -20,6 +21,7 @@ pub(crate) struct UnitTypes {
     traits: Vec<Node>,
     /// `[resistance_defaults]` and `[terrain_defaults]`, with which add-ons extend the movement types of others.
     defaults: Vec<Node>,
+    pub(crate) registry: Registry,
     events: BTreeSet<String>,
 }
 
@@ -32,6 +34,7 @@ impl UnitTypes {
                 "unit_type" => _ = self.types.entry(tag.text("id").to_owned()).or_insert(tag),
                 "movetype" => _ = self.move_types.entry(tag.text("name").to_owned()).or_insert(tag),
                 "race" => _ = self.races.entry(tag.text("id").to_owned()).or_insert(tag),
+                "abilities" | "weapon_specials" => self.registry.add(&tag),
                 "trait" => self.traits.push(tag),
                 "resistance_defaults" | "terrain_defaults" => self.defaults.push(tag),
                 _ => {}

@@ -5,6 +5,7 @@ mod duels;
 mod fuzz;
 mod maps;
 mod memory;
+mod newer;
 mod rules;
 mod saves;
 mod turns;

@@ -2,6 +2,8 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use anstream::AutoStream;
+use anstream::stream::{AsLockedWrite, RawStream};
 use serde::Serialize;
 use warcouncil::Context;
 use warcouncil_report::{Diagnostic, Lang, io_cause, tr};
@@ -26,8 +28,17 @@ impl Console {
 
     /// Writes `text` to standard output as it is, and flushes it.
     pub fn print(self, text: &str) -> Result {
-        let mut stdout = io::stdout().lock();
+        let mut stdout = styled(io::stdout().lock());
         stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(|error| self.write_failure(&error))
+    }
+
+    /// Writes CSV to standard output. Excel reads a file as UTF-8 only if it starts with a byte order mark, which many
+    /// other programs take for part of the first title. So the mark comes unasked only in a new file that needs it.
+    pub fn print_csv(self, csv: &str, for_excel: bool) -> Result {
+        let output = same_file::Handle::stdout().and_then(|stdout| stdout.as_file().metadata());
+        let starts_a_file = output.is_ok_and(|output| output.is_file() && output.len() == 0);
+        let mark = if for_excel || starts_a_file && !csv.is_ascii() { "\u{feff}" } else { "" };
+        self.print(&format!("{mark}{csv}"))
     }
 
     /// Writes `value` to standard output as one line of JSON.
@@ -39,7 +50,7 @@ impl Console {
     /// Writes an error or a warning to standard error.
     pub fn diagnose(self, diagnostic: &Diagnostic) {
         // Nobody is left to tell if standard error is closed.
-        let _ = writeln!(io::stderr(), "{}", diagnostic.render(self.lang, wants_colour(&io::stderr())));
+        let _ = writeln!(styled(io::stderr()), "{}", diagnostic.render(self.lang, wants_colour(&io::stderr())));
     }
 
     /// Whether standard output should be coloured.
@@ -59,6 +70,11 @@ impl Console {
         let cause = io_cause(error, self.lang);
         Failure::error(tr!(self.lang, "cannot write the output: {cause}", "无法写出结果：{cause}"))
     }
+}
+
+/// The stream, made to show colour codes even if it is the classic console of Windows.
+fn styled<S: RawStream + AsLockedWrite>(stream: S) -> AutoStream<S> {
+    if stream.is_terminal() { AutoStream::always(stream) } else { AutoStream::always_ansi(stream) }
 }
 
 /// Follows the `NO_COLOR` and `CLICOLOR_FORCE` conventions.

@@ -7,9 +7,14 @@ pub fn parse(tag: &str) -> Result<Lang, &'static str> {
     Lang::from_tag(tag).ok_or("the languages are `en` and `zh`")
 }
 
-/// The locale's language, or English if it is none of ours.
+/// The first of our languages that `LANGUAGE` lists, else the locale's, else English.
 pub fn of_locale() -> Lang {
     let set = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+    // Scripts set `LC_ALL=C` to get untranslated messages, whatever else is set.
+    let is_plain = set("LC_ALL").is_some_and(|locale| locale == "C" || locale == "POSIX");
+    if !is_plain && let Some(lang) = set("LANGUAGE").and_then(|list| list.split(':').find_map(Lang::from_tag)) {
+        return lang;
+    }
     let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(set).or_else(sys_locale::get_locale);
     locale.and_then(|locale| Lang::from_tag(&locale)).unwrap_or_default()
 }

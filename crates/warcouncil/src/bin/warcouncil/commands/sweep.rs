@@ -37,6 +37,10 @@ pub struct Args {
     #[arg(long, conflicts_with = "json")]
     csv: bool,
 
+    /// Start the CSV with the byte order mark that Excel needs, even in a pipe
+    #[arg(long, requires = "csv")]
+    excel: bool,
+
     /// Also write the results with their chart as one web page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -68,8 +72,10 @@ pub fn run(args: &Args, console: Console) -> Result {
     let written = args.html.as_ref().map(|html| files::write_whole(html, &report.html(), input.as_slice(), lang));
     let printed = if args.json {
         console.print_json(&answer)
+    } else if args.csv {
+        console.print_csv(&report.csv(), args.excel)
     } else {
-        console.print(&if args.csv { report.csv() } else { report.text() })
+        console.print(&report.text())
     };
     written.transpose()?;
     printed
