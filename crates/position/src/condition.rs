@@ -1,8 +1,10 @@
 //! `when` tables: the conditions under which a special or an ability applies.
 
+use warcouncil_tactics::ranges::RADIUS;
 use warcouncil_tactics::{Condition, Direction, MAX_SIDES, Relation, SideId, Status};
 
 use crate::Name;
+use crate::formula::formula;
 use crate::map::Map;
 use crate::node::{Fields, Node};
 
@@ -58,12 +60,27 @@ fn condition(node: Node<'_>, map: &Map) -> Option<Condition> {
     add("weapon_range", &|node| Some(Condition::WeaponRange(node.each(Node::string))));
     add("weapon_type", &|node| Some(Condition::WeaponType(node.each(Node::string))));
     add("weapon_special", &|node| Some(Condition::WeaponSpecial(node.each(Node::string))));
+    add("active_special", &|node| {
+        Some(Condition::ActiveSpecial { names: node.each(Node::string), of_abilities: true })
+    });
+    add("active_weapon_special", &|node| {
+        Some(Condition::ActiveSpecial { names: node.each(Node::string), of_abilities: false })
+    });
+    add("formula", &|node| formula(node).map(Condition::Formula));
+    add("hp_below", &|node| formula(node).map(Condition::HitPointsBelow));
+    add("within", &|node| within(node, map));
     parts.extend(fields.get("opponent").and_then(inner).map(|test| Condition::Opponent(Box::new(test))));
     Some(if parts.len() > 1 { Condition::All(parts) } else { parts.pop().unwrap_or_default() })
 }
 
 fn whether(node: Node<'_>, test: Condition) -> Option<Condition> {
     Some(if node.flag()? { test } else { Condition::Not(Box::new(test)) })
+}
+
+fn within(node: Node<'_>, map: &Map) -> Option<Condition> {
+    let mut fields = node.fields()?;
+    let condition = Box::new(when(&mut fields, map));
+    Some(Condition::Within { radius: fields.required("radius")?.int(RADIUS)? as u32, condition })
 }
 
 fn adjacent(node: Node<'_>, map: &Map) -> Option<Condition> {

@@ -49,6 +49,8 @@ pub enum ErrorKind {
     NoStart { side: u8 },
     #[error("this hex is not a village")]
     NotVillage,
+    #[error("write an operator and then its operands, of which this one takes {expected}")]
+    Operands { expected: usize },
     #[error("`{name}` is defined in terms of itself")]
     Cycle { name: String },
     #[error("the position has more than {mebibytes} MiB of text")]

@@ -18,6 +18,7 @@
 
 mod condition;
 mod error;
+mod formula;
 #[cfg_attr(not(feature = "wesnoth"), path = "no_game.rs")]
 mod game;
 mod map;

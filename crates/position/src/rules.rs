@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use warcouncil_tactics::ranges::{COUNT, PERCENT, ROUNDS, SIGNED};
 use warcouncil_tactics::{
-    Ability, AbilityKind, ActiveOn, Amount, AppliesTo, Aura, Modifier, Note, PoisonCare, Special, SpecialKind, Topic,
+    Ability, AbilityKind, ActiveOn, Amount, AppliesTo, Aura, Modifier, Note, Overwrites, PoisonCare, Script, Special,
+    SpecialKind, Term, Topic, Trigger,
 };
 
 use crate::Name;
 use crate::condition::{directions, when};
+use crate::formula::formula;
 use crate::map::Map;
 use crate::node::{Fields, Node};
 
@@ -80,6 +82,13 @@ impl Rules<'_> {
                 ("both", AppliesTo::Both),
                 ("attacker", AppliesTo::Attacker),
                 ("defender", AppliesTo::Defender),
+            ])
+        });
+        fields.update("overwrites", &mut special.overwrites, |node| {
+            node.choice(&[
+                ("nothing", Overwrites::Nothing),
+                ("one_side", Overwrites::OneSide),
+                ("both_sides", Overwrites::BothSides),
             ])
         });
         special.condition = when(&mut fields, &self.map);
@@ -178,6 +187,17 @@ fn modifier(fields: &mut Fields<'_>) -> Modifier {
     modifier.multiply = fields.get("multiply").and_then(Node::number);
     modifier.divide = fields.get("divide").and_then(Node::number);
     modifier.base = fields.get("base").and_then(Node::range);
+    if let Some(mut formulas) = fields.get("formula").and_then(Node::fields) {
+        for (key, term) in [
+            ("set", Term::Set),
+            ("add", Term::Add),
+            ("sub", Term::Sub),
+            ("multiply", Term::Multiply),
+            ("divide", Term::Divide),
+        ] {
+            modifier.formulas.extend(formulas.get(key).and_then(formula).map(|formula| (term, formula)));
+        }
+    }
     modifier
 }
 
@@ -187,7 +207,26 @@ fn active_on(node: Node<'_>) -> Option<ActiveOn> {
 
 /// An entry of `unmodelled`: a rule of the author's game that this format cannot express.
 pub fn note(node: Node<'_>) -> Option<Note> {
+    note_in(&mut node.fields()?)
+}
+
+/// An entry of `script`: such a rule that acts only in some fights.
+pub fn script(node: Node<'_>, map: &Map) -> Option<Script> {
     let mut fields = node.fields()?;
+    let triggers = [
+        ("fights", Trigger::Fights),
+        ("strikes", Trigger::Strikes),
+        ("dies", Trigger::Dies),
+        ("moves", Trigger::Moves),
+    ];
+    let trigger = fields.get("trigger").and_then(|node| node.choice(&triggers)).unwrap_or_default();
+    let condition = when(&mut fields, map);
+    let mut script = Script::new(note_in(&mut fields)?);
+    (script.trigger, script.condition) = (trigger, condition);
+    Some(script)
+}
+
+fn note_in(fields: &mut Fields<'_>) -> Option<Note> {
     let topics = [
         ("movement", Topic::Movement),
         ("sight", Topic::Sight),
@@ -199,7 +238,10 @@ pub fn note(node: Node<'_>) -> Option<Note> {
     ];
     let topic = fields.get("topic").and_then(|node| node.choice(&topics)).unwrap_or(Topic::Anything);
     let detail = fields.get("detail").and_then(Node::string).unwrap_or_default();
-    Some(Note::new(topic, fields.required("rule")?.string()?, detail))
+    let affects_neighbours = fields.get("affects_neighbours").and_then(Node::flag).unwrap_or(true);
+    let mut note = Note::new(topic, fields.required("rule")?.string()?, detail);
+    note.affects_neighbours = affects_neighbours;
+    Some(note)
 }
 
 #[cfg(test)]

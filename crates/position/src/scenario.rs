@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use warcouncil_tactics::ranges::PERCENT;
 use warcouncil_tactics::{
     Board, Cover, Luck, MAX_SIDES, MAX_UNITS, Position, Schedule, Setup, SetupError, Sharing, Side, SideId, TimeArea,
-    TimeOfDay,
+    TimeOfDay, Tunnel,
 };
 
+use crate::condition::when;
 use crate::game::Game;
 use crate::map::Map;
 use crate::node::{Fields, Node};
-use crate::rules::{Rules, definitions, note};
+use crate::rules::{Rules, definitions, note, script};
 use crate::units::Types;
 use crate::{ErrorKind, FORMAT, Name, Options, PositionFile};
 
@@ -90,7 +91,8 @@ fn ground(source: &str, root: &mut Fields<'_>, options: &Options) -> Option<Grou
 }
 
 /// The keys that cannot be read without a map, but are no mistake when there is none.
-const OTHER_KEYS: &str = "name turn opening_turn luck to_move focus liminal_bonus liminal_penalty time time_area side special ability type unit unmodelled";
+const OTHER_KEYS: &str = "name turn opening_turn luck to_move focus liminal_bonus liminal_penalty time time_area side special ability type unit unmodelled \
+    script tunnel";
 
 fn setup<'a>(root: &mut Fields<'a>, types: &Types<'a>, units: Option<Node<'a>>) -> Setup {
     let board = &types.rules.map.board;
@@ -121,7 +123,20 @@ fn setup<'a>(root: &mut Fields<'a>, types: &Types<'a>, units: Option<Node<'a>>) 
         Some(TimeArea::new(fields.required("hexes")?.hexes(board), schedule))
     });
     setup.notes = root.each("unmodelled", note);
+    setup.scripts = root.each("script", |node| script(node, &types.rules.map));
+    setup.tunnels = root.each("tunnel", |node| tunnel(node, &types.rules.map));
     setup
+}
+
+fn tunnel(node: Node<'_>, map: &Map) -> Option<Tunnel> {
+    let mut fields = node.fields()?;
+    let [from, to] =
+        ["from", "to"].map(|key| fields.required(key).map(|node| node.hexes(&map.board)).unwrap_or_default());
+    let mut tunnel = Tunnel::new(from, to);
+    fields.update("needs_free_entrance", &mut tunnel.needs_free_entrance, Node::flag);
+    fields.update("needs_free_exit", &mut tunnel.needs_free_exit, Node::flag);
+    tunnel.condition = when(&mut fields, map);
+    Some(tunnel)
 }
 
 fn side(node: Node<'_>, board: &Board) -> Option<Side> {

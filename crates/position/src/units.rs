@@ -6,6 +6,7 @@ use warcouncil_tactics::ranges::{COUNT, DAMAGE, HIT_POINTS, MAX_EXPERIENCE, SIGN
 use warcouncil_tactics::{Alignment, Footing, Hex, SideId, Unit, Weapon};
 
 use crate::condition::status;
+use crate::formula::OWN_NUMBER;
 use crate::game::Game;
 use crate::map::{cost, defence};
 use crate::node::{Fields, Node};
@@ -148,6 +149,12 @@ impl<'a> Types<'a> {
         fields.update("abilities", &mut unit.abilities, |node| Some(node.each(|node| self.rules.ability(node))));
         fields.each("status", status).into_iter().for_each(|status| unit.statuses.set(status, true));
         unit.tags.extend(fields.each("tags", Node::string));
+        for (_, node) in fields.get("numbers").map(Node::entries).unwrap_or_default() {
+            node.reader.spend(unit.numbers.len() / 16 + node.key.len() / 32);
+            let name = format!("{OWN_NUMBER}{}", node.key);
+            unit.numbers.retain(|(known, _)| *known != name);
+            unit.numbers.extend(node.int(SIGNED).map(|number| (name, number)));
+        }
         unit.notes.extend(fields.each("unmodelled", note));
         for (_, node) in fields.get("resistance").map(Node::entries).unwrap_or_default() {
             node.reader.spend(unit.damage_taken.len() / 16 + node.key.len() / 32);

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashSet;
 
-use crate::facts::thresholds;
-use crate::ranges::{COUNT, DAMAGE, HIT_POINTS, MAX_EXPERIENCE, PERCENT, ROUNDS, SIGNED};
-use crate::{Ability, AbilityKind, Amount, Board, Condition, Hex, Modifier, Schedule, Setup, SideId, Special};
+use crate::facts::{threshold_formulas, thresholds};
+use crate::ranges::{COUNT, DAMAGE, HIT_POINTS, MAX_EXPERIENCE, PERCENT, RADIUS, ROUNDS, SIGNED};
+use crate::{Ability, AbilityKind, Amount, Board, Condition, Formula, Hex, Modifier, Schedule, Setup, SideId, Special};
 use crate::{SpecialKind, Unit, Weapon};
 
 /// The most columns, and the most rows, of a board.
@@ -69,6 +69,7 @@ pub(crate) fn check(setup: &Setup) -> Checked {
     std::iter::once(&setup.schedule)
         .chain(setup.time_areas.iter().map(|area| &area.schedule))
         .try_for_each(check_schedule)?;
+    check_scripts_and_tunnels(setup)?;
     let mut taken = FxHashSet::default();
     for unit in &setup.units {
         let at = unit.at;
@@ -91,13 +92,22 @@ pub(crate) fn check(setup: &Setup) -> Checked {
 fn range(setup: &Setup) -> usize {
     let teleports = |ability: &Ability| ability.kind == AbilityKind::Teleport;
     let is_shared = setup.units.iter().flat_map(|unit| &unit.abilities).any(|it| teleports(it) && !it.auras.is_empty());
+    let exits: usize = setup.tunnels.iter().map(|tunnel| tunnel.to.len()).sum();
     let of_unit = |unit: &Unit| {
         let steps = unit.moves.max(unit.max_moves).max(unit.vision.unwrap_or(0)) as usize;
         let jumps = is_shared || unit.abilities.iter().any(teleports);
-        let starts = 1 + if jumps { setup.sides[unit.side.index()].villages.len() } else { 0 };
+        let starts = 1 + exits + if jumps { setup.sides[unit.side.index()].villages.len() } else { 0 };
         (3 * steps * (steps + 1) + 1).saturating_mul(starts).min(setup.board.cells.len())
     };
     setup.units.iter().map(of_unit).fold(0, usize::saturating_add)
+}
+
+fn check_scripts_and_tunnels(setup: &Setup) -> Checked {
+    let ranges = Ranges(None);
+    ranges.count("the number of scripts", setup.scripts.len(), 0..=10_000)?;
+    ranges.count("the number of tunnels", setup.tunnels.len(), 0..=1000)?;
+    setup.scripts.iter().try_for_each(|script| ranges.condition(&script.condition, 0))?;
+    setup.tunnels.iter().try_for_each(|tunnel| ranges.condition(&tunnel.condition, 0))
 }
 
 fn check_board(board: &Board) -> Checked {
@@ -153,7 +163,9 @@ fn check_form(unit: &Unit, at: Hex, terrains: usize, depth: i32) -> Checked {
     ranges.count("the number of abilities", unit.abilities.len(), 0..=256)?;
     unit.weapons.iter().try_for_each(|weapon| ranges.weapon(weapon))?;
     unit.abilities.iter().try_for_each(|ability| ranges.ability(ability))?;
-    ranges.count("the number of hit points at which a rule switches", thresholds(unit).len(), 0..=16)?;
+    // A formula gives a threshold for each of the two fighters.
+    let switches = thresholds(unit).len() + 2 * threshold_formulas(unit).len();
+    ranges.count("the number of hit points at which a rule switches", switches, 0..=16)?;
     unit.advancements.iter().try_for_each(|form| check_form(form, at, terrains, depth + 1))
 }
 
@@ -229,6 +241,7 @@ impl Ranges {
         if let Some(Amount::Fixed(value) | Amount::PerLevelAbove(value)) = modifier.set {
             self.number("a modifier's value", value, SIGNED)?;
         }
+        modifier.formulas.iter().try_for_each(|(_, formula)| self.formula(formula, 0))?;
         self.number("a modifier's addition", modifier.add.unwrap_or(0), SIGNED)?;
         self.number("a modifier's addition", modifier.sub.unwrap_or(0), SIGNED)?;
         let percent =
@@ -237,10 +250,21 @@ impl Ranges {
         self.within("a divisor, in percent,", percent(modifier.divide).saturating_abs(), 1..=100_000)
     }
 
+    fn formula(&self, formula: &Formula, depth: i32) -> Checked {
+        self.number("the depth of a formula", depth, DEPTH)?;
+        let Formula::Apply(_, operands) = formula else { return Ok(()) };
+        operands.iter().try_for_each(|operand| self.formula(operand, depth + 1))
+    }
+
     fn condition(&self, condition: &Condition, depth: i32) -> Checked {
         self.number("the depth of a condition", depth, DEPTH)?;
+        match condition {
+            Condition::Formula(formula) | Condition::HitPointsBelow(formula) => self.formula(formula, 0)?,
+            Condition::Within { radius, .. } => self.count("a radius", *radius as usize, RADIUS)?,
+            _ => {}
+        }
         // Each look at the neighbours multiplies the work by six, so few of them may be nested.
-        let step = if matches!(condition, Condition::Adjacent { .. }) { 6 } else { 1 };
+        let step = if matches!(condition, Condition::Adjacent { .. } | Condition::Within { .. }) { 6 } else { 1 };
         condition.parts().iter().try_for_each(|part| self.condition(part, depth + step))
     }
 }

@@ -1,10 +1,17 @@
 //! Evaluates conditions, abilities and light, also for units that are only supposed to stand somewhere.
 
 use crate::facts::{UnitFacts, is_light};
+use crate::formulas::evaluate;
 use crate::grid::Cell;
 use crate::state::{BoardState, Piece, PieceId};
 use crate::tables::lit;
-use crate::{Ability, AbilityKind, Aura, Condition, Direction, Relation, SideId, Status, TerrainId, Unit, Weapon};
+use crate::{
+    Ability, AbilityKind, Aura, Condition, Direction, Hex, Relation, SideId, Special, Status, TerrainId, Unit, Weapon,
+    Whose,
+};
+
+/// The longest chain of specials of which each is active only if the next is. It bounds the work, and ends a circle.
+pub(crate) const MAX_CHAIN: u8 = 3;
 
 /// A unit as a condition sees it.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +53,8 @@ pub(crate) enum Need {
     Presence,
     /// Anything about the unit may matter.
     Identity,
+    /// Only this unit matters.
+    Piece(PieceId),
 }
 
 impl Need {
@@ -60,6 +69,7 @@ impl Need {
                     _ => audience.allies,
                 }
             }
+            Self::Piece(wanted) => id == wanted,
             Self::Presence | Self::Identity => true,
         }
     }
@@ -88,11 +98,13 @@ pub(crate) struct RuleContext<'a> {
     oracle: Option<OccupantOracle<'a>>,
     /// Set while the condition of a light is tested, which must not depend on that light.
     unlit: bool,
+    /// How many tests for an active special are under way.
+    chain: u8,
 }
 
 impl<'a> RuleContext<'a> {
     pub fn new(state: &'a BoardState, turns: usize) -> Self {
-        Self { state, turns, fighters: &[], type_changes: Default::default(), oracle: None, unlit: false }
+        Self { state, turns, fighters: &[], type_changes: Default::default(), oracle: None, unlit: false, chain: 0 }
     }
 
     pub fn with_fighters<'b>(self, fighters: &'b [UnitRef<'b>]) -> RuleContext<'b>
@@ -244,14 +256,80 @@ impl<'a> RuleContext<'a> {
                 types.contains(change.replacement.unwrap_or(&weapon.damage_type))
                     || change.alternative.is_some_and(|name| types.contains(name))
             }),
-            Condition::WeaponSpecial(ids) => weapon_is(&|weapon| {
-                weapon.specials.iter().flat_map(|it| it.tags.iter().chain([&it.id])).any(|label| ids.contains(label))
-            }),
+            Condition::WeaponSpecial(names) => weapon_is(&|weapon| weapon.specials.iter().any(|it| it.is_among(names))),
+            Condition::ActiveSpecial { names, of_abilities } => self.has_active(subject, names, *of_abilities),
+            Condition::Formula(formula) => {
+                evaluate(formula, &|whose| self.unit_of(whose, subject, other)).is_some_and(|value| value.is_true())
+            }
+            Condition::HitPointsBelow(formula) => {
+                evaluate(formula, &|_| Some(subject.unit)).is_some_and(|value| piece.hp < value.ceiling())
+            }
+            Condition::Within { radius, condition } => self.finds_within(subject, *radius, condition),
         }
     }
 
+    pub fn unit_of(&self, whose: Whose, subject: &UnitRef<'a>, other: Option<&UnitRef<'a>>) -> Option<&'a Unit> {
+        match (whose, self.fighters) {
+            (Whose::Subject | Whose::Affected, _) => Some(subject.unit),
+            (Whose::Other, _) => other.map(|other| other.unit),
+            (Whose::Attacker, [fighter, _]) | (Whose::Defender, [_, fighter]) => Some(fighter.unit),
+            (Whose::Attacker | Whose::Defender, _) => None,
+        }
+    }
+
+    /// Whether a special that the fighter in `role` has is in force.
+    pub fn is_in_force(&self, special: &Special, role: usize) -> bool {
+        special.active_on.includes(role)
+            && self.holds(&special.condition, &self.fighters[role], Some(&self.fighters[1 - role]))
+    }
+
+    fn has_active(&self, subject: &UnitRef<'a>, names: &[String], of_abilities: bool) -> bool {
+        let Some(striker) = self.role(subject).filter(|_| subject.weapon.is_some() && self.chain < MAX_CHAIN) else {
+            return false;
+        };
+        let deeper = Self { chain: self.chain + 1, ..*self };
+        self.fighters.iter().enumerate().any(|(role, fighter)| {
+            let counts = |special: &Special| {
+                special.is_among(names)
+                    && special.applies_to.roles(role).contains(&striker)
+                    && deeper.is_in_force(special, role)
+            };
+            let mut found = fighter.weapon().is_some_and(|weapon| weapon.specials.iter().any(counts));
+            if of_abilities && !found {
+                let may_be_it = |kind: &AbilityKind| match kind {
+                    AbilityKind::Special(special) => counts(special),
+                    AbilityKind::Leadership(_) => role == striker,
+                    _ => false,
+                };
+                deeper.abilities(fighter, Need::Aura(fighter.piece.side), may_be_it, |ability, _| {
+                    found |= matches!(ability.kind, AbilityKind::Special(_)) || names.contains(&ability.id);
+                });
+            }
+            found
+        })
+    }
+
+    /// Looks for one unit at a time, so that a search need only tell apart the places of those that can pass the test.
+    fn finds_within(&self, subject: &UnitRef<'a>, radius: u32, test: &Condition) -> bool {
+        let (state, grid) = (self.state, &self.state.tables.grid);
+        let passes = |near: &UnitRef<'a>| {
+            grid.distance(near.piece.cell, subject.piece.cell) <= radius && self.holds(test, near, Some(subject))
+        };
+        let (centre, reach) = (grid.hex(subject.piece.cell), radius as i32);
+        let is_found = |id: PieceId| {
+            let passes_on = |cell| self.unit_on(cell, Need::Piece(id)).is_some_and(|near| passes(&near));
+            if self.oracle.is_none() {
+                return passes_on(state.piece(id).cell);
+            }
+            let square =
+                (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |y| Hex::new(centre.x + x, centre.y + y)));
+            square.filter(|hex| hex.distance(centre) <= radius).filter_map(|hex| grid.cell(hex)).any(passes_on)
+        };
+        self.fighters.iter().any(passes) || state.ids().any(|id| test.admits(state.unit(id)) && is_found(id))
+    }
+
     /// 0 for the attacker and 1 for the defender.
-    fn role(&self, unit_ref: &UnitRef<'a>) -> Option<usize> {
+    pub fn role(&self, unit_ref: &UnitRef<'a>) -> Option<usize> {
         if self.fighters.len() != 2 {
             return None;
         }
@@ -267,6 +345,14 @@ impl<'a> RuleContext<'a> {
         })
     }
 
+    pub fn are_related(&self, relation: Relation, a: SideId, b: SideId) -> bool {
+        match relation {
+            Relation::Any => true,
+            Relation::Enemy => self.state.tables.are_enemies(a, b),
+            Relation::Friend => !self.state.tables.are_enemies(a, b),
+        }
+    }
+
     fn count_neighbours(
         &self,
         subject: &UnitRef<'a>,
@@ -276,11 +362,7 @@ impl<'a> RuleContext<'a> {
     ) -> i32 {
         let ring = self.state.tables.grid.around(subject.piece.cell);
         let need = if *test == Condition::Always { Need::Presence } else { Need::Identity };
-        let related = |side| match relation {
-            Relation::Any => true,
-            Relation::Enemy => self.state.tables.are_enemies(side, subject.piece.side),
-            Relation::Friend => !self.state.tables.are_enemies(side, subject.piece.side),
-        };
+        let related = |side| self.are_related(relation, side, subject.piece.side);
         let looked_at = Direction::ALL.into_iter().filter(|direction| directions.contains(direction));
         let neighbours = looked_at.filter_map(|direction| self.unit_on(ring[direction as usize], need));
         neighbours.filter(|near| related(near.piece.side) && self.holds(test, near, Some(subject))).count() as i32

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Ability, AbilityKind, Condition, Note, SpecialKind, Status, Topic, Unit};
+use crate::conditions::MAX_CHAIN;
+use crate::{Ability, AbilityKind, Condition, Formula, Modifier, Note, Special, SpecialKind, Status, Topic, Unit};
 
 /// Numbers for the names of damage types and ranges.
 #[derive(Debug, Default)]
@@ -63,6 +64,10 @@ pub(crate) struct UnitFacts {
     pub flanks: bool,
     /// The hit points at which one of its rules may switch on or off, sorted.
     pub thresholds: Vec<i32>,
+    /// The formulas that give more such hit points, each for the unit that it tests.
+    pub threshold_formulas: Vec<Formula>,
+    /// Whether a formula of its rules reads a unit's maximum hit points.
+    pub asks_max_hp: bool,
     /// Its notes, each with the range of the weapon that has it, if one does.
     pub notes: Vec<(Option<u32>, Note)>,
     pub advancements: Vec<UnitFacts>,
@@ -99,6 +104,8 @@ impl UnitFacts {
             condition_radius: radii.max().unwrap_or(0),
             flanks: flanks || advancements.iter().any(|form| form.flanks),
             thresholds: thresholds(unit),
+            threshold_formulas: threshold_formulas(unit),
+            asks_max_hp: asks_max_hp(unit) || advancements.iter().any(|form| form.asks_max_hp),
             notes: notes(unit, &weapons),
             advancements,
             weapons,
@@ -110,7 +117,9 @@ impl UnitFacts {
     }
 
     pub fn has_thresholds(&self) -> bool {
-        !self.thresholds.is_empty() || self.advancements.iter().any(Self::has_thresholds)
+        !self.thresholds.is_empty()
+            || !self.threshold_formulas.is_empty()
+            || self.advancements.iter().any(Self::has_thresholds)
     }
 
     /// Whether it can change how its neighbours move.
@@ -172,8 +181,11 @@ fn combat_conditions(unit: &Unit) -> impl Iterator<Item = (&str, &Condition)> {
 
 fn is_movement_that_tests_neighbours(ability: &Ability) -> bool {
     let mut conditions = ability.auras.iter().map(|aura| &aura.condition).chain([&ability.condition]);
-    matches!(ability.kind, AbilityKind::Skirmisher | AbilityKind::Teleport)
-        && conditions.any(|it| condition_radius(it) > 0 || it.mentions(&|part| *part == Condition::Flanked))
+    matches!(ability.kind, AbilityKind::Skirmisher | AbilityKind::Teleport) && conditions.any(tests_neighbours)
+}
+
+pub(crate) fn tests_neighbours(condition: &Condition) -> bool {
+    condition_radius(condition) > 0 || condition.mentions(&|part| *part == Condition::Flanked)
 }
 
 /// How many hexes away from its subject a condition can look. The search takes units beyond that to be irrelevant, so
@@ -181,9 +193,12 @@ fn is_movement_that_tests_neighbours(ability: &Ability) -> bool {
 fn condition_radius(condition: &Condition) -> u32 {
     let own = match condition {
         // A neighbour can light the hex.
-        Condition::Adjacent { .. } | Condition::LawfulBonus(_) => true,
+        Condition::Adjacent { .. } | Condition::LawfulBonus(_) => 1,
+        Condition::Within { radius, .. } => *radius,
+        // It looks at the rules of the fighters and their neighbours, whose own conditions count for their owners.
+        Condition::ActiveSpecial { .. } => 0,
         // It looks only behind a fighter. `UnitFacts::flanks` records that.
-        Condition::Flanked => false,
+        Condition::Flanked => 0,
         Condition::Always
         | Condition::Not(_)
         | Condition::All(_)
@@ -203,9 +218,11 @@ fn condition_radius(condition: &Condition) -> u32 {
         | Condition::WeaponNamed(_)
         | Condition::WeaponRange(_)
         | Condition::WeaponType(_)
-        | Condition::WeaponSpecial(_) => false,
+        | Condition::WeaponSpecial(_)
+        | Condition::Formula(_)
+        | Condition::HitPointsBelow(_) => 0,
     };
-    u32::from(own) + condition.parts().iter().map(condition_radius).max().unwrap_or(0)
+    own + condition.parts().iter().map(condition_radius).max().unwrap_or(0)
 }
 
 pub(crate) fn thresholds(unit: &Unit) -> Vec<i32> {
@@ -227,6 +244,54 @@ pub(crate) fn thresholds(unit: &Unit) -> Vec<i32> {
     found
 }
 
+pub(crate) fn threshold_formulas(unit: &Unit) -> Vec<Formula> {
+    fn collect(condition: &Condition, found: &mut Vec<Formula>) {
+        match condition {
+            Condition::HitPointsBelow(formula) if !found.contains(formula) => found.push(formula.clone()),
+            _ => condition.parts().iter().for_each(|part| collect(part, found)),
+        }
+    }
+    let mut found = Vec::new();
+    for (_, condition) in combat_conditions(unit) {
+        collect(condition, &mut found);
+    }
+    found
+}
+
+/// Those of its weapons, and those that its abilities give.
+fn specials(unit: &Unit) -> impl Iterator<Item = &Special> {
+    let of_abilities = unit.abilities.iter().filter_map(|ability| match &ability.kind {
+        AbilityKind::Special(special) => Some(special),
+        _ => None,
+    });
+    unit.weapons.iter().flat_map(|weapon| &weapon.specials).chain(of_abilities)
+}
+
+fn asks_max_hp(unit: &Unit) -> bool {
+    let asks = |formula: &Formula| formula.asks(&|_, name| name == "max_hp");
+    let calculates = |modifier: &Modifier| modifier.formulas.iter().any(|(_, formula)| asks(formula));
+    let tests = |part: &Condition| matches!(part, Condition::Formula(it) | Condition::HitPointsBelow(it) if asks(it));
+    combat_conditions(unit).any(|(_, condition)| condition.mentions(&tests))
+        || specials(unit).filter_map(|special| special.kind.modifier()).any(calculates)
+        || unit.abilities.iter().filter_map(|ability| ability.kind.modifier()).any(calculates)
+}
+
+/// Whether one of the unit's specials waits on a longer chain of its others than conditions follow.
+fn has_long_chain(unit: &Unit) -> bool {
+    let waits_on = |special: &Special, other: &Special| {
+        let names_it =
+            |part: &Condition| matches!(part, Condition::ActiveSpecial { names, .. } if other.is_among(names));
+        special.id != other.id && special.condition.mentions(&names_it)
+    };
+    let waits =
+        |special: &&Special| special.condition.mentions(&|part| matches!(part, Condition::ActiveSpecial { .. }));
+    let mut starts: Vec<&Special> = specials(unit).filter(waits).collect();
+    for _ in 0..MAX_CHAIN {
+        starts = starts.iter().copied().filter(|special| starts.iter().any(|other| waits_on(special, other))).collect();
+    }
+    !starts.is_empty()
+}
+
 fn notes(unit: &Unit, weapons: &[WeaponFacts]) -> Vec<(Option<u32>, Note)> {
     let mut notes: Vec<_> = unit.notes.iter().map(|note| (None, note.clone())).collect();
     for (weapon, facts) in unit.weapons.iter().zip(weapons) {
@@ -245,15 +310,13 @@ fn notes(unit: &Unit, weapons: &[WeaponFacts]) -> Vec<(Option<u32>, Note)> {
         notes.extend(testing.map(|(name, _)| (None, Note::new(Topic::Combat, name, status.name()))));
     }
     // Whether a weapon may attack is decided once for a whole sequence, by the hit points before it.
-    let of_abilities = unit.abilities.iter().filter_map(|ability| match &ability.kind {
-        AbilityKind::Special(special) => Some(special),
-        _ => None,
-    });
-    for special in unit.weapons.iter().flat_map(|weapon| &weapon.specials).chain(of_abilities) {
-        let tests_hp = |part: &Condition| matches!(part, Condition::HitPoints(_));
-        if special.kind == SpecialKind::Disable && special.condition.mentions(&tests_hp) {
+    for special in specials(unit) {
+        if special.kind == SpecialKind::Disable && special.condition.tests_hit_points() {
             notes.push((None, Note::new(Topic::Sequence, &special.name, "hit points")));
         }
+    }
+    if has_long_chain(unit) {
+        notes.push((None, Note::new(Topic::Combat, "specials", "they depend on each other")));
     }
     notes
 }

@@ -57,6 +57,7 @@ mod conditions;
 mod error;
 mod facts;
 mod fight;
+mod formulas;
 mod grid;
 mod hex;
 mod kill;
@@ -67,6 +68,7 @@ mod position;
 #[doc(hidden)]
 pub mod ranges;
 mod reach;
+mod scripts;
 mod sight;
 mod state;
 mod tables;
@@ -84,9 +86,10 @@ pub use kill::answer::{Attack, AttackOdds, Attacker, Attackers, Danger, Kill, Pr
 pub use kill::settings::{PruningRule, SearchSettings};
 pub use limits::Limits;
 pub use model::{
-    Ability, AbilityKind, ActiveOn, Alignment, Amount, AppliesTo, Aura, Board, Condition, Cover, Footing, Luck,
-    Modifier, Note, PoisonCare, Relation, Schedule, Setup, Sharing, Side, SideId, Special, SpecialKind, Status,
-    Statuses, Terrain, TerrainId, TimeArea, TimeOfDay, Topic, Unit, Weapon,
+    Ability, AbilityKind, ActiveOn, Alignment, Amount, AppliesTo, Aura, Board, Condition, Cover, Footing, Formula,
+    Luck, Modifier, Note, Operator, Overwrites, PoisonCare, Relation, Schedule, Script, Setup, Sharing, Side, SideId,
+    Special, SpecialKind, Status, Statuses, Term, Terrain, TerrainId, TimeArea, TimeOfDay, Topic, Trigger, Tunnel,
+    Unit, Weapon, Whose,
 };
 pub use position::Position;
 pub use reach::{Destination, Move, Moves, Reach};

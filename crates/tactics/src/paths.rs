@@ -7,7 +7,7 @@ use crate::conditions::{RuleContext, UnitRef};
 use crate::facts::Has;
 use crate::grid::Cell;
 use crate::state::{BoardState, PieceId};
-use crate::{AbilityKind, Footing, Status};
+use crate::{AbilityKind, Footing, Status, Tunnel};
 
 const END: u32 = u32::MAX;
 
@@ -95,6 +95,8 @@ pub(crate) struct Walk<'a> {
     enemies: u64,
     skirmisher: Has,
     teleport: Has,
+    /// Whether it uses the tunnels that admit it always, only if their conditions hold, or never.
+    tunnels: Has,
 }
 
 impl<'a> Walk<'a> {
@@ -112,6 +114,7 @@ impl<'a> Walk<'a> {
             enemies: tables.enemies_of(piece.side),
             skirmisher: unit_ref.facts.skirmisher.max(if tables.shared_skirmish { Has::Sometimes } else { Has::Never }),
             teleport: unit_ref.facts.teleport.max(if tables.shared_teleport { Has::Sometimes } else { Has::Never }),
+            tunnels: Has::Sometimes,
         }
     }
 
@@ -123,13 +126,13 @@ impl<'a> Walk<'a> {
     /// The same search with each way of moving that it has at any time.
     pub fn at_its_best(self) -> Self {
         let always = |has| if has == Has::Never { has } else { Has::Always };
-        Self { skirmisher: always(self.skirmisher), teleport: always(self.teleport), ..self }
+        Self { skirmisher: always(self.skirmisher), teleport: always(self.teleport), tunnels: Has::Always, ..self }
     }
 
     /// The same search with only those ways of moving that nothing can take away.
     pub fn at_its_worst(self) -> Self {
         let skirmisher = if self.skirmisher == Has::Always { Has::Always } else { Has::Never };
-        Self { skirmisher, teleport: Has::Never, ..self }
+        Self { skirmisher, teleport: Has::Never, tunnels: Has::Never, ..self }
     }
 
     fn teleports(&self) -> bool {
@@ -137,11 +140,22 @@ impl<'a> Walk<'a> {
             || self.teleport == Has::Sometimes && self.context.has_ability(&self.unit_ref, &AbilityKind::Teleport)
     }
 
+    /// The tunnels that it can use, with their entrances and exits.
+    fn open_tunnels(&self) -> Vec<(&'a Tunnel, &'a [Vec<Cell>; 2])> {
+        let tables = &self.context.state.tables;
+        let is_open = |(tunnel, _): &(&Tunnel, _)| match self.tunnels {
+            Has::Never => false,
+            Has::Sometimes => self.context.holds(&tunnel.condition, &self.unit_ref, None),
+            Has::Always => tunnel.condition.admits(self.unit_ref.unit),
+        };
+        tables.setup.tunnels.iter().zip(&tables.tunnel_ends).filter(is_open).collect()
+    }
+
     /// Calls `read` with every cell that it can enter, its own first. `read` must not start another search.
     pub fn run<T>(&self, read: impl FnOnce(Steps) -> T) -> T {
         let (state, piece) = (self.context.state, self.unit_ref.piece);
         let grid = &state.tables.grid;
-        let mut may_teleport = self.teleports();
+        let (mut may_teleport, mut tunnels) = (self.teleports(), self.open_tunnels());
         FRONTIER.with_borrow_mut(|frontier| {
             frontier.start(grid.len(), piece.cell, self.moves);
             for moves in (1..=self.moves).rev() {
@@ -149,6 +163,17 @@ impl<'a> Walk<'a> {
                     for near in grid.around(cell) {
                         frontier.offer(near, |near| self.enter(near, moves));
                     }
+                    // As with villages, the first entrance that is reached leaves the most moves.
+                    tunnels.retain(|(tunnel, [from, to])| {
+                        let enters =
+                            from.binary_search(&cell).is_ok() && (!tunnel.needs_free_entrance || self.is_free(cell));
+                        if enters {
+                            for &exit in to.iter().filter(|&&exit| !tunnel.needs_free_exit || self.is_free(exit)) {
+                                frontier.offer(exit, |exit| self.enter(exit, moves));
+                            }
+                        }
+                        !enters
+                    });
                     if may_teleport && state.villages.owner(cell) == Some(piece.side) && self.is_free(cell) {
                         // A jump from a village that is expanded later would arrive with no more moves left.
                         may_teleport = false;

@@ -16,3 +16,5 @@ pub const PERCENT: RangeInclusive<i32> = -1000..=1000;
 pub const SIGNED: RangeInclusive<i32> = -30_000..=30_000;
 /// The most experience that a unit can have or need.
 pub const MAX_EXPERIENCE: i32 = 1_000_000_000;
+/// How far a condition may look.
+pub const RADIUS: RangeInclusive<i32> = 0..=1000;

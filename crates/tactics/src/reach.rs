@@ -101,8 +101,10 @@ impl View {
         let (state, grid) = (&self.state, &self.state.tables.grid);
         let mut collector = WarningCollector::new(state, MOVING);
         for &other in &self.noted {
-            if other == id || steps.iter().any(|step| grid.distance(step.cell, state.piece(other).cell) <= 1) {
+            if other == id {
                 collector.unit(other, MOVING);
+            } else if steps.iter().any(|step| grid.distance(step.cell, state.piece(other).cell) <= 1) {
+                collector.neighbour(other, MOVING);
             }
         }
         collector.terrain(steps.iter().flat_map(|step| grid.around(step.cell).into_iter().chain([step.cell])), MOVING);

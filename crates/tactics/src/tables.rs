@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::facts::{Names, UnitFacts};
+use crate::facts::{Names, UnitFacts, tests_neighbours};
 use crate::grid::{Cell, Grid, NO_TERRAIN};
-use crate::{Setup, SideId, Terrain};
+use crate::{Hex, Setup, SideId, Terrain};
 
 #[derive(Debug)]
 pub(crate) struct Tables {
@@ -19,7 +19,7 @@ pub(crate) struct Tables {
     pub shared_skirmish: bool,
     /// Whether any unit lets its neighbours teleport.
     pub shared_teleport: bool,
-    /// Whether the condition of one of those abilities tests a unit's neighbours.
+    /// Whether the condition of one of those abilities, or of a tunnel, tests a unit's neighbours.
     pub shared_movement_tests_neighbours: bool,
     /// Whether any unit makes its neighbours illuminate.
     pub shared_light: bool,
@@ -27,6 +27,8 @@ pub(crate) struct Tables {
     pub has_thresholds: bool,
     /// Whether any terrain has a note.
     pub noted_terrain: bool,
+    /// The entrances and the exits of each of the setup's tunnels, sorted.
+    pub tunnel_ends: Vec<[Vec<Cell>; 2]>,
     /// For each side, a bit for each of its enemies.
     enemies: Vec<u64>,
     /// For each cell, 1 + the index of its time area, or 0. Empty if there are no areas.
@@ -49,14 +51,21 @@ impl Tables {
         }
         let mut names = Names::default();
         let facts: Vec<UnitFacts> = setup.units.iter().map(|unit| UnitFacts::new(unit, &mut names)).collect();
+        let cells = |hexes: &Vec<Hex>| {
+            let mut cells: Vec<Cell> = hexes.iter().filter_map(|&hex| grid.cell(hex)).collect();
+            cells.sort_unstable();
+            cells
+        };
         Self {
+            tunnel_ends: setup.tunnels.iter().map(|tunnel| [&tunnel.from, &tunnel.to].map(cells)).collect(),
             grid,
             terrain: terrain.into(),
             shared_skirmish: facts.iter().any(|facts| facts.shares_skirmish),
             shared_teleport: facts.iter().any(|facts| facts.shares_teleport),
             shared_movement_tests_neighbours: facts
                 .iter()
-                .any(|facts| facts.shares_movement() && facts.movement_tests_neighbours),
+                .any(|facts| facts.shares_movement() && facts.movement_tests_neighbours)
+                || setup.tunnels.iter().any(|tunnel| tests_neighbours(&tunnel.condition)),
             shared_light: facts.iter().any(|facts| facts.shares_light),
             has_thresholds: facts.iter().any(UnitFacts::has_thresholds),
             noted_terrain: setup.board.terrains.iter().any(|terrain| !terrain.notes.is_empty()),
@@ -86,6 +95,14 @@ impl Tables {
 
     pub fn is_village(&self, cell: Cell) -> bool {
         self.terrain_at(cell).is_some_and(|terrain| terrain.village)
+    }
+
+    /// Whether a unit on this cell closes a tunnel to its friends.
+    pub fn is_narrow_end(&self, cell: Cell) -> bool {
+        self.setup.tunnels.iter().zip(&self.tunnel_ends).any(|(tunnel, [from, to])| {
+            tunnel.needs_free_entrance && from.binary_search(&cell).is_ok()
+                || tunnel.needs_free_exit && to.binary_search(&cell).is_ok()
+        })
     }
 
     /// The lawful bonus of a cell so many turns from now, with the light of its terrain but not that of units.

@@ -1,6 +1,7 @@
 //! Doubts about an answer.
 
 use crate::grid::Cell;
+use crate::scripts::PossibleFight;
 use crate::state::{BoardState, PieceId};
 use crate::{Hex, Note, Topic, View};
 
@@ -64,6 +65,19 @@ impl<'a> WarningCollector<'a> {
         self.armed_unit(id, topics, |_| false);
     }
 
+    /// The notes of a unit that only stands by.
+    pub fn neighbour(&mut self, id: PieceId, topics: &[Topic]) {
+        let state = self.state;
+        let notes = state.facts(id).notes.iter().filter(|(range, note)| range.is_none() && note.affects_neighbours);
+        self.add(|| Source::Unit(state.hex_of(id)), notes.map(|(_, note)| note), topics);
+    }
+
+    /// The notes of the scripts that a fight can set off.
+    pub fn scripts(&mut self, fight: &PossibleFight, topics: &[Topic]) {
+        let scripts = self.state.tables.setup.scripts.iter();
+        self.add(|| Source::Scenario, scripts.filter(|it| fight.can_set_off(it)).map(|it| &it.note), topics);
+    }
+
     pub fn terrain(&mut self, cells: impl IntoIterator<Item = Cell>, topics: &[Topic]) {
         let state = self.state;
         if !state.tables.noted_terrain {
@@ -89,7 +103,7 @@ pub(crate) fn distinct(mut warnings: Vec<Warning>) -> Vec<Warning> {
 }
 
 impl View {
-    /// The notes of the scenario and of every unit that the view shows.
+    /// The notes of the scenario and of every unit that the view shows. Those of scripts come only with fights.
     #[must_use]
     pub fn warnings(&self) -> Vec<Warning> {
         let mut collector = WarningCollector::new(&self.state, EVERY_TOPIC);

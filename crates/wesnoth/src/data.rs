@@ -50,6 +50,8 @@ pub struct GameData {
     /// The colours of each `[color_range]`: the average, the highlight, the shade, and the one for the minimap.
     colours: FxHashMap<String, Vec<[u8; 3]>>,
     image_folders: Vec<PathBuf>,
+    /// The `[lua]` tags at the top of campaigns and add-ons, which run in every game.
+    pub(crate) lua: Vec<Node>,
     /// The ids of the campaigns and add-ons that were read.
     pub(crate) sources: Vec<String>,
 }
@@ -61,8 +63,8 @@ const MORE_MACROS: &[&str] = &["themes", "core/terrain-graphics", "core/editor",
 
 fn holds_rules(parents: &[&str], tag: &str) -> bool {
     match parents {
-        [] => matches!(tag, "units" | "terrain_type" | "color_range" | "binary_path" | "campaign"),
-        ["campaign"] | [.., "event"] => false,
+        [] => matches!(tag, "units" | "terrain_type" | "color_range" | "binary_path" | "campaign" | "lua"),
+        ["campaign" | "lua"] => false,
         [.., "unit_type" | "male" | "female" | "variation"] => {
             !tag.ends_with("_anim") && !matches!(tag, "animation" | "defend" | "death" | "special_note")
         }
@@ -103,6 +105,7 @@ impl GameData {
             terrains: TerrainTypes::default(),
             colours: FxHashMap::default(),
             image_folders: Vec::new(),
+            lua: Vec::new(),
             sources,
         };
         data.image_folders.push(data.install.data.join("core/images"));
@@ -114,6 +117,7 @@ impl GameData {
         match tag.name() {
             "units" => self.units.add(tag),
             "terrain_type" => self.terrains.add(tag),
+            "lua" => self.lua.push(tag),
             "campaign" => self.sources.push(tag.text("id").to_owned()),
             "color_range" => {
                 let colours = list(tag.text("rgb")).filter_map(|hex| u32::from_str_radix(hex, 16).ok());
@@ -153,6 +157,27 @@ impl GameData {
                 matches!(file.extension()?.to_str()?, "png" | "webp" | "jpg" | "jpeg") && files.is_file(&file);
             (is_image && file.starts_with(files.canonicalize(folder).ok()?)).then_some(file)
         })
+    }
+
+    /// What a path in the Lua code of a campaign or an add-on refers to. `beside` is the folder of that code.
+    pub(crate) fn script_path(&self, text: &str, beside: Option<&Path>) -> Option<PathBuf> {
+        match text.strip_prefix('~') {
+            Some(rest) => below(self.add_ons.as_ref()?, rest.trim_start_matches('/').strip_prefix("add-ons/")?),
+            None if text.starts_with("./") => Some(beside?.join(text)),
+            None if text.starts_with("campaigns/") || text.starts_with("modifications/") => {
+                below(&self.install.data, text)
+            }
+            None => None,
+        }
+    }
+
+    /// The real path of a file, if it is in the game's data folder or the add-on folder.
+    pub(crate) fn within_reach(&self, file: &Path) -> Option<PathBuf> {
+        let files = &self.install.files;
+        let file = files.canonicalize(file).ok()?;
+        let mut roots =
+            self.add_ons.iter().chain([&self.install.data]).filter_map(|root| files.canonicalize(root).ok());
+        roots.any(|root| file.starts_with(root)).then_some(file)
     }
 
     pub(crate) fn side_colour(&self, id: &str) -> Option<[u8; 3]> {

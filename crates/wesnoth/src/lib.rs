@@ -25,6 +25,7 @@ mod install;
 mod map;
 mod rule;
 mod save;
+mod script;
 mod terrain;
 mod translations;
 mod unit;

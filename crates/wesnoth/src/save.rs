@@ -1,5 +1,6 @@
 //! Saves: what kind a file is, which data it needs, and its position.
 
+mod events;
 mod scenario;
 mod side;
 mod time;
@@ -90,12 +91,23 @@ fn bears_on_position(parents: &[&str], tag: &str) -> bool {
     match parents {
         [] => tag != "statistics",
         ["snapshot"] => {
-            matches!(tag, "side" | "time" | "time_area" | "tunnel" | "modify_unit_type" | "event")
+            matches!(
+                tag,
+                "side"
+                    | "time"
+                    | "time_area"
+                    | "tunnel"
+                    | "modify_unit_type"
+                    | "event"
+                    | "lua"
+                    | "menu_item"
+                    | "variables"
+            )
         }
         ["snapshot", "side"] => matches!(tag, "unit" | "village" | "fog_override"),
-        ["snapshot", "side", "unit"] => !matches!(tag, "ai" | "event"),
-        ["snapshot", "side", "unit", "variables"] => false,
-        ["snapshot", "event", ..] => !matches!(tag, "message" | "unit"),
+        ["snapshot", "side", "unit"] => tag != "ai",
+        ["snapshot", "side", "unit", "variables", _] => false,
+        ["snapshot", "event", .., "unit"] | ["snapshot", "lua"] | ["snapshot", "variables", _] => false,
         ["snapshot", ..] => tag != "animation" && !tag.ends_with("_anim"),
         ["multiplayer"] => tag == "addon",
         ["replay"] | ["replay_start"] => matches!(tag, "command" | "side"),

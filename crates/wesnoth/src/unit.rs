@@ -13,10 +13,11 @@ use warcouncil_tactics::{Board, Hex, Note, SideId, Status, Topic, Unit};
 use warcouncil_wml::Node;
 
 use self::draft::Draft;
+pub(crate) use self::effect::is_cosmetic;
 pub(crate) use self::types::UnitTypes;
 use crate::effort::{Effort, MAX_UNIT, weight};
 use crate::error::closest_of_unordered;
-use crate::rule::{Translator, is_idle};
+use crate::rule::{Translator, is_mark};
 use crate::terrain::Footings;
 use crate::values::{Values, list, owned_list};
 use crate::{Error, GameData, Series};
@@ -86,7 +87,7 @@ impl GameData {
 /// Builds the units of one board.
 pub(crate) struct Builder<'a> {
     data: &'a GameData,
-    rules: Translator<'a>,
+    pub(crate) rules: Translator<'a>,
     footings: Footings,
     effort: Effort,
     experience_modifier: i32,
@@ -130,7 +131,9 @@ impl<'a> Builder<'a> {
             }
         }
         draft.overrule(saved);
-        let advancements = self.advancements(&mut draft, saved, weight(&kind) + weight(saved));
+        self.effort.spend(1, weight(&kind) + weight(saved));
+        let bulk = weight(&kind) - kind.all("advancement").map(weight).sum::<usize>() + weight(saved);
+        let advancements = self.advancements(&mut draft, saved, bulk);
         let mut unit = self.finish(draft);
         unit.advancements = advancements;
         Some(unit)
@@ -179,15 +182,17 @@ impl<'a> Builder<'a> {
     }
 
     /// The forms that the unit can take at its next level: other types, and advancements within its type.
-    /// `weight` is that of the WML that the unit is made of, which each form copies.
-    fn advancements(&mut self, draft: &mut Draft, saved: &Node, weight: usize) -> Vec<Unit> {
+    /// `bulk` is the weight of the WML that the unit is made of, which each form copies.
+    fn advancements(&mut self, draft: &mut Draft, saved: &Node, bulk: usize) -> Vec<Unit> {
         let mut forms = Vec::new();
-        let candidates = draft.advances_to.len().min(MAX_ADVANCEMENTS) + draft.advancements.len();
-        if !self.effort.spend(1 + candidates, weight) {
-            return forms;
-        }
+        // A campaign may give a type hundreds of these, and no form needs a copy.
+        let own = std::mem::take(&mut draft.advancements);
         for type_id in draft.advances_to.clone().iter().take(MAX_ADVANCEMENTS) {
-            let form = match self.resolve(type_id, saved) {
+            let kind = self.resolve(type_id, saved);
+            if !self.effort.spend(1, bulk + kind.as_deref().map_or(0, weight)) {
+                return forms;
+            }
+            let form = match kind {
                 Some(kind) => self.modified(type_id, &kind, saved, (draft.unit.side, draft.unit.at)),
                 None => {
                     draft.unit.notes.push(Note::new(Topic::Combat, "[unit_type]", format!("id={type_id}")));
@@ -196,8 +201,12 @@ impl<'a> Builder<'a> {
             };
             forms.push(self.finish(form));
         }
-        let open = draft.advancements.iter().filter(|advancement| is_open(advancement, draft, saved));
-        for advancement in open.take(MAX_ADVANCEMENTS - forms.len()) {
+        let taken = saved.child("modifications").map_or(0, |tag| tag.children().len());
+        let own = if self.effort.spend(own.len(), 8 * taken) { &own[..] } else { &[] };
+        for advancement in own.iter().filter(|it| is_open(it, draft, saved)).take(MAX_ADVANCEMENTS - forms.len()) {
+            if !self.effort.spend(1, bulk + weight(advancement)) {
+                return forms;
+            }
             let mut form = draft.clone();
             form.modify(advancement, &mut self.rules, &mut self.effort);
             forms.push(self.finish(form));
@@ -224,9 +233,14 @@ impl<'a> Builder<'a> {
             }
             unit.weapons.push(weapon);
         }
-        for rule in abilities.iter().filter(|rule| !is_idle(rule, &abilities[..abilities.len().min(100)])) {
-            unit.abilities.extend(self.rules.abilities(rule, &mut unit.notes));
+        for rule in &abilities {
+            if !is_mark(rule) {
+                unit.abilities.extend(self.rules.abilities(rule, &mut unit.notes));
+            } else if self.rules.mentions.is_some() {
+                self.rules.abilities(rule, &mut unit.notes);
+            }
         }
+        unit.tags.append(&mut self.rules.owner_tags);
         unit
     }
 }

@@ -1,12 +1,9 @@
-//! Why a question has no answer, and doubts about one that has.
-
-use std::collections::BTreeMap;
+//! Why a question has no answer.
 
 use warcouncil_query::{Error, Expected, MAX_MOVES};
-use warcouncil_tactics::{MAX_BOARD_SIDE, MAX_SIDES, MAX_UNITS, SetupError, Source, Topic, Warning};
+use warcouncil_tactics::{MAX_BOARD_SIDE, MAX_SIDES, MAX_UNITS, SetupError};
 
 use super::quantities::quantity_in_chinese;
-use super::words::{Words, shortened};
 use crate::{Diagnostic, Lang, tr};
 
 /// Words the reason why a request has no answer.
@@ -114,50 +111,4 @@ pub(super) fn setup_in_chinese(error: &SetupError) -> Option<String> {
         }
         _ => return None,
     })
-}
-
-/// Words the rules that are not modelled and may change an answer. One that a whole army has is told once.
-pub(super) fn warnings(words: Words<'_>, all: &[Warning]) -> Vec<Diagnostic> {
-    let mut groups: Vec<(&Warning, usize)> = Vec::new();
-    let mut places = BTreeMap::new();
-    for one in all {
-        let place = *places.entry(&one.note).or_insert(groups.len());
-        match groups.get_mut(place) {
-            Some((_, others)) => *others += 1,
-            None => groups.push((one, 0)),
-        }
-    }
-    groups.into_iter().map(|(first, others)| warning(words, first, others)).collect()
-}
-
-fn warning(words: Words<'_>, warning: &Warning, others: usize) -> Diagnostic {
-    let lang = words.lang;
-    let owner = match &warning.source {
-        Source::Unit(at) => words.name_at(*at),
-        Source::Terrain(code) => tr!(lang, "terrain {code}", "地形 {code} "),
-        Source::Scenario => tr!(lang, "the scenario", "本场景"),
-        _ => tr!(lang, "the position", "本局面"),
-    };
-    let owner =
-        if others == 0 { owner } else { tr!(lang, "{owner} and {others} more", "{owner}及另外 {others} 处") };
-    let topic = match warning.note.topic {
-        Topic::Movement => lang.pick("where units can go", "单位能到达的位置"),
-        Topic::Sight => lang.pick("who is seen", "哪些单位可见"),
-        Topic::Combat => lang.pick("the odds of fights", "战斗的概率"),
-        Topic::Healing => lang.pick("healing between turns", "回合之间的治疗"),
-        Topic::Sequence => lang.pick("a sequence of attacks", "连续攻击的结果"),
-        Topic::LaterTurns => lang.pick("later turns", "之后的回合"),
-        Topic::Anything => lang.pick("this answer", "本结果"),
-        _ => lang.pick("this answer", "本结果"),
-    };
-    let rule = shortened(&warning.note.rule);
-    let detail = match shortened(&warning.note.detail) {
-        detail if detail.is_empty() => detail,
-        detail => tr!(lang, " ({detail})", "（{detail}）"),
-    };
-    Diagnostic::warning(tr!(
-        lang,
-        "`{rule}` of {owner} is not fully modelled{detail}, and may change {topic}",
-        "{owner}的规则 `{rule}` 未被完整模拟{detail}，可能影响{topic}"
-    ))
 }

@@ -63,6 +63,7 @@ fn in_chinese(kind: &ErrorKind) -> Option<String> {
         E::RaggedMap { row, found, expected } => format!("地图第 {row} 行有 {found} 格，而第一行有 {expected} 格"),
         E::OffMap { width, height } => format!("这个格子在地图（{width} x {height}）之外"),
         E::NotVillage => "这个格子不是村庄".into(),
+        E::Operands { expected } => format!("请先写运算符，再写操作数；此处需要 {expected} 个操作数"),
         E::Cycle { name } => format!("`{name}` 的定义引用了它自己"),
         E::TooLong { mebibytes } => format!("局面的文本超过了 {mebibytes} MiB"),
         E::TooLarge { limit } => format!("局面过大：展开每个单位的兵种后，数值超过 {limit} 个"),

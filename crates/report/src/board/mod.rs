@@ -21,6 +21,7 @@ mod svg_map;
 mod text_map;
 mod threat;
 mod units;
+mod warnings;
 mod words;
 
 pub use errors::query_error;

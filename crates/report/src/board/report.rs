@@ -4,7 +4,7 @@ use warcouncil_query::{Answer, Finding};
 use warcouncil_tactics::Distribution;
 
 use super::words::Words;
-use super::{Art, Overlay, chart, danger, errors, fight, kill, text_map, threat, units};
+use super::{Art, Overlay, chart, danger, fight, kill, text_map, threat, units, warnings};
 use crate::{Diagnostic, Lang, Page, Table, safe, tr};
 
 /// What a terminal can show.
@@ -72,7 +72,7 @@ impl<'a> Report<'a> {
 
     /// The rules that are not modelled and may change the answer.
     pub(super) fn warnings(&self) -> Vec<Diagnostic> {
-        errors::warnings(self.words(), &self.answer.warnings())
+        warnings::lines(self.words(), &self.answer.warnings(), usize::MAX)
     }
 
     /// Everything, for a terminal.
@@ -95,7 +95,8 @@ impl<'a> Report<'a> {
             };
             after_heading = matches!(block, Block::Heading(_));
         }
-        for (index, doubt) in self.warnings().iter().enumerate() {
+        let doubts = warnings::lines(self.words(), &self.answer.warnings(), warnings::MOST_LINES);
+        for (index, doubt) in doubts.iter().enumerate() {
             text += if index == 0 { "\n" } else { "" };
             text += &(doubt.render(self.lang, terminal.colour) + "\n");
         }

@@ -124,6 +124,7 @@ fn position_files(worded: &mut Worded) {
         E::OffMap { width: 1, height: 1 },
         E::NoStart { side: 1 },
         E::NotVillage,
+        E::Operands { expected: 2 },
         E::Cycle { name: name() },
         E::TooLong { mebibytes: 1 },
         E::TooLarge { limit: 1 },

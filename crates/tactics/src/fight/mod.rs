@@ -25,10 +25,11 @@ use crate::conditions::{RuleContext, UnitRef};
 use crate::grid::Cell;
 use crate::limits::Clock;
 use crate::paths::Walk;
+use crate::scripts::{PossibleFight, teachers};
 use crate::state::PieceId;
 use crate::turn::refill;
 use crate::warning::WarningCollector;
-use crate::{Error, Note, Source, Topic, View, Warning};
+use crate::{Error, Note, Source, Status, Topic, View, Warning};
 
 thread_local!(pub(crate) static SOLVER: RefCell<FightSolver> = RefCell::default());
 
@@ -59,6 +60,16 @@ impl View {
 /// The note on a defender whose weapons tie exactly but end differently.
 pub(crate) fn toss_up() -> Note {
     Note::new(Topic::Combat, "choice of weapon", "two tie, and the game may pick either")
+}
+
+/// A rule that tests a status is in doubt only in a fight that can give that status.
+fn is_about_absent_status(note: &Note, weapon_table: &WeaponTable) -> bool {
+    let mut weapons = weapon_table.pairs().iter().flatten();
+    match Status::from_name(&note.detail) {
+        Some(Status::Slowed) => !weapons.any(|stats| stats.slows),
+        Some(Status::Poisoned) => !weapons.any(|stats| stats.poisons),
+        _ => false,
+    }
 }
 
 /// A request whose units have been found.
@@ -203,7 +214,10 @@ impl<'a> FightQuery<'a> {
                 false => hp.is_close_to([&attacker.hp, &defender.hp][role]),
             };
             let game_differs = predicted.is_some_and(|hp| !is_true(0, &hp[0]) || !is_true(1, &hp[1]));
-            Ok(Fight { attacker, defender, game_differs, warnings: self.warnings(from, weapon, pair, is_toss_up) })
+            let can_die = [&attacker, &defender].map(|fighter| fighter.hp.death() > 0.0);
+            let mut warnings = self.warnings(from, weapon, pair, is_toss_up, can_die);
+            warnings.retain(|warning| !is_about_absent_status(&warning.note, &weapon_table));
+            Ok(Fight { attacker, defender, game_differs, warnings })
         })
     }
 
@@ -231,7 +245,14 @@ impl<'a> FightQuery<'a> {
         }
     }
 
-    fn warnings(&self, from: Cell, weapon: usize, pair: &WeaponPair, is_toss_up: bool) -> Vec<Warning> {
+    fn warnings(
+        &self,
+        from: Cell,
+        weapon: usize,
+        pair: &WeaponPair,
+        is_toss_up: bool,
+        can_die: [bool; 2],
+    ) -> Vec<Warning> {
         let (state, request) = (self.context.state, self.request);
         let moves = request.from.is_none() && from != self.attacker.piece.cell;
         let also = |holds: bool, topic| if holds { topic } else { Topic::Combat };
@@ -245,8 +266,20 @@ impl<'a> FightQuery<'a> {
                     request.weapon.is_none() || range == self.attacker.facts.weapons[weapon].range
                 });
             } else if cells.iter().any(|&cell| state.tables.grid.distance(cell, state.piece(id).cell) == 1) {
-                collector.unit(id, topics);
+                collector.neighbour(id, topics);
             }
+        }
+        if !state.tables.setup.scripts.is_empty() {
+            let fighters = [
+                UnitRef { weapon: Some(weapon), ..self.attacker.at(from) },
+                UnitRef { weapon: pair[1].weapon.map(usize::from), ..self.defender },
+            ];
+            let teachers = &teachers(state, self.defender.piece.cell, &[]);
+            let (context, attacker_moves) = (self.context.with_fighters(&fighters), from != self.attacker.piece.cell);
+            collector.scripts(
+                &PossibleFight { context, cells: &[from], movers: &[], teachers, attacker_moves, can_die },
+                topics,
+            );
         }
         if is_toss_up {
             collector.add(|| Source::Unit(request.defender), [&toss_up()], topics);

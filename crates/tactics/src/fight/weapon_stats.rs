@@ -1,12 +1,16 @@
 //! One fighter's weapon as plain numbers, after every special and ability.
 
 use std::cmp::Reverse;
+use std::mem::discriminant;
 
 use super::answer::DamageSteps;
 use super::modifier::{InForce, accepts, apply, highest_and_stacked};
 use crate::conditions::{Need, RuleContext, TypeChange, UnitRef};
 use crate::facts::acts_in_fights;
-use crate::{Ability, AbilityKind, ActiveOn, Alignment, AppliesTo, Modifier, Special, SpecialKind, Status, Weapon};
+use crate::formulas::settled;
+use crate::{
+    Ability, AbilityKind, Alignment, AppliesTo, Modifier, Overwrites, Special, SpecialKind, Status, Weapon, Whose,
+};
 
 const MAX_STRIKES: i32 = 10_000;
 const MAX_ROUNDS: i32 = *crate::ranges::ROUNDS.end();
@@ -76,14 +80,33 @@ pub(crate) struct HitEffects {
 /// The rules in force between an attacker (role 0) and a defender (role 1) who have chosen their weapons.
 pub(super) struct ActiveRules<'a> {
     context: RuleContext<'a>,
-    /// The abilities that act on each, with the levels by which their owners exceed it.
-    abilities: [Vec<(&'a Ability, i32)>; 2],
-    /// The specials that act on the strikes of each, likewise.
-    specials: [Vec<(&'a Special, i32)>; 2],
+    /// The abilities that act on each.
+    abilities: [Vec<(&'a Ability, Origin)>; 2],
+    /// The specials that act on the strikes of each.
+    specials: [Vec<(&'a Special, Origin)>; 2],
 }
 
-fn is_active(active_on: ActiveOn, role: usize) -> bool {
-    active_on != [ActiveOn::Defence, ActiveOn::Offence][role]
+/// Where a rule comes from.
+#[derive(Clone, Copy)]
+struct Origin {
+    /// The fighter that has it, or that its aura reaches.
+    role: usize,
+    /// The levels by which its owner exceeds that fighter.
+    levels_above: i32,
+}
+
+/// Drops the specials that another overwrites.
+fn overwrite(specials: &mut Vec<(&Special, Origin)>) {
+    let overwriting: Vec<&Special> =
+        specials.iter().map(|&(special, _)| special).filter(|it| it.overwrites != Overwrites::Nothing).collect();
+    for winner in overwriting {
+        let other_side = if winner.applies_to == AppliesTo::Opponent { AppliesTo::Owner } else { AppliesTo::Opponent };
+        specials.retain(|(special, _)| {
+            special.overwrites != Overwrites::Nothing
+                || discriminant(&special.kind) != discriminant(&winner.kind)
+                || winner.overwrites == Overwrites::OneSide && special.applies_to == other_side
+        });
+    }
 }
 
 impl<'a> ActiveRules<'a> {
@@ -110,36 +133,26 @@ impl<'a> ActiveRules<'a> {
         let mut rules = Self { context, abilities: Default::default(), specials: Default::default() };
         for (role, fighter) in context.fighters.iter().enumerate() {
             context.abilities(fighter, Need::Aura(fighter.piece.side), acts_in_fights, |ability, owner| {
-                let levels_above = owner.unit.level - fighter.unit.level;
+                let origin = Origin { role, levels_above: owner.unit.level - fighter.unit.level };
                 if let AbilityKind::Special(special) = &ability.kind {
-                    rules.admit(special, role, levels_above);
+                    rules.admit(special, origin);
                 } else {
-                    rules.abilities[role].push((ability, levels_above));
+                    rules.abilities[role].push((ability, origin));
                 }
             });
             for special in fighter.weapon().map_or(&[][..], |weapon| &weapon.specials) {
-                rules.admit(special, role, 0);
+                rules.admit(special, Origin { role, levels_above: 0 });
             }
         }
+        rules.specials.iter_mut().for_each(overwrite);
         rules
     }
 
-    fn admit(&mut self, special: &'a Special, role: usize, levels_above: i32) {
-        let fighters = self.context.fighters;
-        if !is_active(special.active_on, role)
-            || !self.context.holds(&special.condition, &fighters[role], Some(&fighters[1 - role]))
-        {
-            return;
-        }
-        let roles = match special.applies_to {
-            AppliesTo::Owner => role..=role,
-            AppliesTo::Opponent => 1 - role..=1 - role,
-            AppliesTo::Both => 0..=1,
-            AppliesTo::Attacker => 0..=0,
-            AppliesTo::Defender => 1..=1,
-        };
-        for specials in self.specials[roles].iter_mut() {
-            specials.push((special, levels_above));
+    fn admit(&mut self, special: &'a Special, origin: Origin) {
+        if self.context.is_in_force(special, origin.role) {
+            for specials in &mut self.specials[special.applies_to.roles(origin.role)] {
+                specials.push((special, origin));
+            }
         }
     }
 
@@ -148,10 +161,36 @@ impl<'a> ActiveRules<'a> {
         if self.specials[role].is_empty() {
             return base;
         }
-        let in_force = |&(special, levels_above): &(&'a Special, i32)| {
-            Some(InForce { id: &special.id, modifier: pick(&special.kind)?, levels_above })
+        let in_force = |&(special, origin): &(&'a Special, Origin)| Some((&*special.id, pick(&special.kind)?, origin));
+        self.apply(role, base, self.specials[role].iter().filter_map(in_force))
+    }
+
+    /// A number of the fighter in `role` after some modifiers, each with the id of its rule.
+    fn apply(
+        &self,
+        role: usize,
+        base: i32,
+        modifiers: impl Iterator<Item = (&'a str, &'a Modifier, Origin)> + Clone,
+    ) -> i32 {
+        if modifiers.clone().all(|(_, modifier, _)| modifier.formulas.is_empty()) {
+            return apply(
+                base,
+                modifiers.map(|(id, modifier, from)| InForce { id, modifier, levels_above: from.levels_above }),
+            );
+        }
+        let fighters = self.context.fighters;
+        let settle = |(id, modifier, from): (&'a str, &'a Modifier, Origin)| {
+            let units = |whose| match whose {
+                Whose::Affected => Some(fighters[role].unit),
+                _ => self.context.unit_of(whose, &fighters[from.role], Some(&fighters[1 - from.role])),
+            };
+            (id, settled(modifier, &units), from.levels_above)
         };
-        apply(base, self.specials[role].iter().filter_map(in_force))
+        let modifiers: Vec<_> = modifiers.map(settle).collect();
+        apply(
+            base,
+            modifiers.iter().map(|(id, modifier, levels_above)| InForce { id, modifier, levels_above: *levels_above }),
+        )
     }
 
     /// A count, from 0 to `most`, that several specials may state.
@@ -242,11 +281,11 @@ impl<'a> ActiveRules<'a> {
             SpecialKind::Damage(modifier) => Some(modifier),
             _ => None,
         });
-        let leaders = self.abilities[role].iter().filter_map(|&(ability, levels_above)| match &ability.kind {
-            AbilityKind::Leadership(modifier) => Some(InForce { id: &ability.id, modifier, levels_above }),
+        let leaders = self.abilities[role].iter().filter_map(|&(ability, origin)| match &ability.kind {
+            AbilityKind::Leadership(modifier) => Some((&*ability.id, modifier, origin)),
             _ => None,
         });
-        let (time_of_day, leadership) = (self.time_bonus(striker), apply(0, leaders));
+        let (time_of_day, leadership) = (self.time_bonus(striker), self.apply(role, 0, leaders));
         let (damage_taken, slowed) = (self.damage_taken(role, weapon), striker.piece.is(Status::Slowed));
         let product = f64::from(after_specials) * f64::from(100 + time_of_day + leadership) * f64::from(damage_taken);
         let exact = product / if slowed { 20_000.0 } else { 10_000.0 };
@@ -280,19 +319,19 @@ impl<'a> ActiveRules<'a> {
     /// The percentage of one type of damage that `role` takes, from a weapon whose own type is `name`.
     fn resisted(&self, role: usize, damage_type: Option<u32>, name: &String) -> i32 {
         let base = 100 - damage_type.map_or(100, |id| self.context.fighters[role].facts.damage_taken(id));
-        let resistances = self.abilities[role].iter().filter_map(|&(ability, levels_above)| match &ability.kind {
+        let resistances = self.abilities[role].iter().filter_map(|&(ability, origin)| match &ability.kind {
             AbilityKind::Resistance { modifier, max, damage_types, active_on }
-                if is_active(*active_on, role)
+                if active_on.includes(role)
                     && accepts(modifier, base)
                     && (damage_types.is_empty() || damage_types.contains(name)) =>
             {
-                Some((InForce { id: &ability.id, modifier, levels_above }, *max))
+                Some(((&*ability.id, modifier, origin), *max))
             }
             _ => None,
         });
-        let ceilings = resistances.clone().filter_map(|(it, max)| Some((max?, it.modifier.cumulative)));
+        let ceilings = resistances.clone().filter_map(|((_, modifier, _), max)| Some((max?, modifier.cumulative)));
         let ceiling = highest_and_stacked(ceilings).unwrap_or(i32::MAX);
-        100_i32.saturating_sub(apply(base, resistances.map(|(in_force, _)| in_force)).min(ceiling))
+        100_i32.saturating_sub(self.apply(role, base, resistances.map(|(in_force, _)| in_force)).min(ceiling))
     }
 }
 

@@ -5,6 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::answer::DamageSteps;
 use super::weapon_stats::{ActiveRules, HitEffects, WeaponStats};
 use crate::conditions::{Need, RuleContext, UnitRef};
+use crate::formulas::evaluate;
 use crate::{Luck, Status};
 
 /// The weapons of the attacker and the defender, at given hit points.
@@ -237,6 +238,10 @@ fn thresholds(context: RuleContext, fighters: &[UnitRef; 2]) -> SmallVec<[i32; 2
             let owners = near.filter_map(|cell| context.unit_on(cell, Need::Aura(fighter.piece.side)));
             for owner in owners {
                 found.extend_from_slice(&owner.facts.thresholds);
+                for formula in &owner.facts.threshold_formulas {
+                    let values = fighters.iter().filter_map(|tested| evaluate(formula, &|_| Some(tested.unit)));
+                    found.extend(values.map(|value| value.ceiling()).filter(|&hp| hp > 1));
+                }
             }
         }
         found.sort_unstable();

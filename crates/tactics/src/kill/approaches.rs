@@ -5,13 +5,12 @@
 
 use super::exits::{Exit, ExitKind};
 use super::settings::SearchSettings;
-use crate::facts::{Has, UnitFacts};
+use crate::Status;
+use crate::facts::Has;
 use crate::grid::Cell;
 use crate::paths::{Step, Steps, Walk};
 use crate::state::{BoardState, PieceId};
 use crate::turn::{TurnOrder, refill};
-use crate::warning::{EVERY_TOPIC, WarningCollector};
-use crate::{Note, Source, Status, Topic, Warning};
 
 /// An index into [`Approaches::movers`].
 pub(super) type MoverId = u16;
@@ -122,9 +121,9 @@ impl Approaches {
         self.state.tables.are_enemies(self.state.piece(a).side, self.state.piece(b).side)
     }
 
-    /// Whether a cell is a village that a unit could teleport by.
-    fn is_teleport_village(&self, id: PieceId, cell: Cell) -> bool {
-        self.state.villages.owner(cell) == Some(self.state.piece(id).side)
+    /// Whether a cell is a village that a unit could teleport by, or an end of a tunnel that must be free.
+    fn is_gate(&self, id: PieceId, cell: Cell) -> bool {
+        self.state.villages.owner(cell) == Some(self.state.piece(id).side) || self.state.tables.is_narrow_end(cell)
     }
 
     /// Finds where a unit can go if those who move before it get out of its way and help it along.
@@ -140,12 +139,12 @@ impl Approaches {
             (tables.shared_skirmish || tables.shared_teleport) && earlier().any(|it| state.facts(it).shares_movement());
         let movement_depends_on_others =
             is_helped || facts.movement_tests_neighbours || tables.shared_movement_tests_neighbours;
-        let teleports = facts.teleport != Has::Never || tables.shared_teleport;
+        let teleports = jumps(state, id);
         let mut lifted: Vec<PieceId> =
             self.movers.iter().map(|it| it.id).filter(|&it| self.is_hostile(id, it)).collect();
         let is_opposed = !lifted.is_empty();
         if teleports {
-            let on_villages = earlier().filter(|&other| self.is_teleport_village(id, state.piece(other).cell));
+            let on_villages = earlier().filter(|&other| self.is_gate(id, state.piece(other).cell));
             lifted.extend(on_villages.filter(|&other| !self.is_hostile(id, other)));
         }
         let mut mover = Mover {
@@ -210,16 +209,16 @@ impl Approaches {
             if mover.obstacles.is_empty() {
                 continue;
             }
-            let is_teleport_village = |cell: Cell| mover.teleports && self.is_teleport_village(mover.id, cell);
+            let is_gate = |cell: Cell| mover.teleports && self.is_gate(mover.id, cell);
             let tests_neighbours = self.state.facts(mover.id).movement_tests_neighbours
                 || self.state.tables.shared_movement_tests_neighbours;
             let obstructs = |other: &Mover| {
                 tests_neighbours
                     || self.state.facts(other.id).shares_movement()
                     || self.is_hostile(mover.id, other.id)
-                    || is_teleport_village(other.origin)
-                    || slots_in(other.slots).any(|slot| is_teleport_village(self.ring[slot]))
-                    || other.exits.iter().any(|exit| is_teleport_village(exit.cell))
+                    || is_gate(other.origin)
+                    || slots_in(other.slots).any(|slot| is_gate(self.ring[slot]))
+                    || other.exits.iter().any(|exit| is_gate(exit.cell))
             };
             let earlier = (0..).zip(&self.movers).filter(|(_, other)| other.turn <= mover.turn && other.id != mover.id);
             let obstacles: Vec<MoverId> = earlier.filter(|(_, other)| obstructs(other)).map(|(id, _)| id).collect();
@@ -250,40 +249,13 @@ impl Approaches {
             mover.can_attack &= mover.slots != 0;
         }
     }
+}
 
-    /// The notes of those who take part or stand near, and of any attacker whose way of moving is unknown.
-    pub fn warnings(&self, noted: &[PieceId]) -> Vec<Warning> {
-        let (state, grid) = (&self.state, &self.state.tables.grid);
-        let mut collector = WarningCollector::new(state, EVERY_TOPIC);
-        let apart = |a: PieceId, cell: Cell| grid.distance(state.piece(a).cell, cell);
-        for &id in noted {
-            if state.piece(id).cell == self.centre || self.movers.iter().any(|mover| mover.id == id && mover.slots != 0)
-            {
-                collector.armed_unit(id, EVERY_TOPIC, |_| true);
-            } else if apart(id, self.centre) <= 2
-                || self.movers.iter().any(|mover| apart(id, state.piece(mover.id).cell) == 1)
-            {
-                collector.unit(id, &[Topic::Movement, Topic::Sight, Topic::Combat, Topic::Healing, Topic::LaterTurns]);
-            } else if self.turn_order.turn_of(state.piece(id).side).is_some() {
-                collector.unit(id, &[Topic::Movement, Topic::LaterTurns]);
-            }
-        }
-        let level = state.occupant(self.centre).map_or(0, |target| state.unit(target).level);
-        for Mover { id, .. } in self.movers.iter().filter(|mover| mover.can_attack && self.movers.len() > 1) {
-            let (unit, facts) = (state.unit(*id), state.facts(*id));
-            let matters = |next: &UnitFacts| next.is_influential() || facts.is_influential();
-            if unit.experience + level >= unit.max_experience && facts.advancements.iter().any(matters) {
-                let note = Note::new(Topic::Sequence, "advancement", "");
-                collector.add(|| Source::Unit(state.hex_of(*id)), [&note], EVERY_TOPIC);
-            }
-        }
-        collector.terrain(self.ring.into_iter().chain([self.centre]), EVERY_TOPIC);
-        collector.terrain(self.movers.iter().map(|mover| state.piece(mover.id).cell), &[Topic::Healing]);
-        collector.terrain(grid.cells(), &[Topic::Movement]);
-        let mut warnings = collector.finish();
-        warnings.retain(|warning| warning.note.topic != Topic::LaterTurns || !self.turn_order.is_this_turn());
-        warnings
-    }
+/// Whether a unit may be able to teleport, or to use a tunnel.
+fn jumps(state: &BoardState, id: PieceId) -> bool {
+    state.facts(id).teleport != Has::Never
+        || state.tables.shared_teleport
+        || state.tables.setup.tunnels.iter().any(|tunnel| tunnel.condition.admits(state.unit(id)))
 }
 
 /// The units that attack in some turn and are not too far to get next to the centre, in the order of their turns.
@@ -293,8 +265,7 @@ fn candidates(state: &BoardState, centre: Cell, turn_order: &TurnOrder) -> Vec<N
         let piece = state.piece(id);
         let turn = turn_order.turn_of(piece.side)?;
         let moves = if turn == 0 { piece.moves } else { refill(state, id, turn_order.turns[turn].turns).moves };
-        let jumps = state.facts(id).teleport != Has::Never || state.tables.shared_teleport;
-        let near = jumps || state.hex_of(id).distance(centre_hex) <= moves as u32 + 1;
+        let near = jumps(state, id) || state.hex_of(id).distance(centre_hex) <= moves as u32 + 1;
         (near && !piece.is(Status::Petrified)).then_some(Nearby { id, turn })
     };
     let mut near: Vec<_> = state.on_board().filter_map(candidate).collect();

@@ -99,7 +99,7 @@ impl Approaches {
         let mut followers = self.movers.iter().filter(|other| other.obstacles.contains(&(id as MoverId)));
         let may_pass = |other: &Mover| match self.is_hostile(other.id, leaver.id) {
             true => grid.around(cell).iter().chain([&cell]).any(|near| other.way.binary_search(near).is_ok()),
-            false => state.tables.is_village(cell),
+            false => state.tables.is_village(cell) || state.tables.is_narrow_end(cell),
         };
         // Attackers stand 1 from the centre, auras and light reach 1 further, and conditions look further still.
         let is_seen =

@@ -66,6 +66,7 @@ pub(crate) mod settings;
 mod symmetry;
 mod target;
 mod transition;
+mod warnings;
 
 use std::cmp::Reverse;
 

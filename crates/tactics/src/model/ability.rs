@@ -62,6 +62,15 @@ pub enum AbilityKind {
     Label,
 }
 
+impl AbilityKind {
+    pub(crate) fn modifier(&self) -> Option<&Modifier> {
+        match self {
+            Self::Leadership(modifier) | Self::Resistance { modifier, .. } => Some(modifier),
+            _ => None,
+        }
+    }
+}
+
 /// Which neighbours an ability affects.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{SideId, Status, TerrainId};
+use super::{Formula, SideId, Status, TerrainId, Unit};
 use crate::{Direction, Hex};
 
 /// How one unit's side stands to another's.
@@ -79,6 +79,25 @@ pub enum Condition {
     /// The subject fights with a weapon that has a special, active or not, with one of these ids or
     /// [`tags`](super::Special::tags).
     WeaponSpecial(Vec<String>),
+    /// A special with one of these ids or tags acts on the subject's strikes. It may come from either weapon. One that
+    /// could be active only through itself is not.
+    ActiveSpecial {
+        /// The ids and tags.
+        names: Vec<String>,
+        /// Whether the specials that abilities give count too, and a leadership with such an id.
+        of_abilities: bool,
+    },
+    /// The formula is true.
+    Formula(Formula),
+    /// The subject's hit points are below the value of a formula, which may ask only about the subject.
+    HitPointsBelow(Formula),
+    /// Some unit that is at most `radius` hexes away meets the condition. That may be the subject.
+    Within {
+        /// How far to look.
+        radius: u32,
+        /// A test of that unit, with the subject as the other unit.
+        condition: Box<Condition>,
+    },
 }
 
 impl Condition {
@@ -87,12 +106,29 @@ impl Condition {
         test(self) || self.parts().iter().any(|part| part.mentions(test))
     }
 
+    /// False if the unit fails it wherever it stands and whomever it fights.
+    pub(crate) fn admits(&self, unit: &Unit) -> bool {
+        match self {
+            Self::All(parts) => parts.iter().all(|part| part.admits(unit)),
+            Self::Any(parts) => parts.iter().any(|part| part.admits(unit)),
+            Self::Level(range) => range.contains(&unit.level),
+            Self::OfSide(sides) => sides.contains(&unit.side),
+            Self::Tagged(tags) => tags.iter().any(|tag| unit.tags.contains(tag)),
+            _ => true,
+        }
+    }
+
+    pub(crate) fn tests_hit_points(&self) -> bool {
+        self.mentions(&|part| matches!(part, Self::HitPoints(_) | Self::HitPointsBelow(_)))
+    }
+
     pub(crate) fn parts(&self) -> &[Self] {
         match self {
             Self::All(parts) | Self::Any(parts) => parts,
-            Self::Not(part) | Self::Opponent(part) | Self::Adjacent { condition: part, .. } => {
-                std::slice::from_ref(part)
-            }
+            Self::Not(part)
+            | Self::Opponent(part)
+            | Self::Adjacent { condition: part, .. }
+            | Self::Within { condition: part, .. } => std::slice::from_ref(part),
             Self::Always
             | Self::OnTerrain(_)
             | Self::OnHex(_)
@@ -110,7 +146,10 @@ impl Condition {
             | Self::WeaponNamed(_)
             | Self::WeaponRange(_)
             | Self::WeaponType(_)
-            | Self::WeaponSpecial(_) => &[],
+            | Self::WeaponSpecial(_)
+            | Self::ActiveSpecial { .. }
+            | Self::Formula(_)
+            | Self::HitPointsBelow(_) => &[],
         }
     }
 }

@@ -3,19 +3,25 @@
 mod ability;
 mod board;
 mod condition;
+mod formula;
 mod note;
+mod script;
 mod setup;
 mod side;
 mod special;
 mod time;
+mod tunnel;
 mod unit;
 
 pub use ability::{Ability, AbilityKind, Aura, PoisonCare};
 pub use board::{Board, Terrain, TerrainId};
 pub use condition::{Condition, Relation};
+pub use formula::{Formula, Operator, Whose};
 pub use note::{Note, Topic};
+pub use script::{Script, Trigger};
 pub use setup::{Luck, Setup};
 pub use side::{Cover, Sharing, Side, SideId};
-pub use special::{ActiveOn, Amount, AppliesTo, Modifier, Special, SpecialKind};
+pub use special::{ActiveOn, Amount, AppliesTo, Modifier, Overwrites, Special, SpecialKind, Term};
 pub use time::{Schedule, TimeArea, TimeOfDay};
+pub use tunnel::Tunnel;
 pub use unit::{Alignment, Footing, Status, Statuses, Unit, Weapon};

@@ -32,12 +32,14 @@ pub struct Note {
     pub rule: String,
     /// The part that is not understood, as its source spells it: a tag, a key or a formula. It may be empty.
     pub detail: String,
+    /// Whether, as a unit's note, it may bear on the units beside that one too. Default: true.
+    pub affects_neighbours: bool,
 }
 
 impl Note {
     /// A note on `rule`.
     #[must_use]
     pub fn new(topic: Topic, rule: impl Into<String>, detail: impl Into<String>) -> Self {
-        Self { topic, rule: rule.into(), detail: detail.into() }
+        Self { topic, rule: rule.into(), detail: detail.into(), affects_neighbours: true }
     }
 }

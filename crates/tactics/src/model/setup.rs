@@ -1,6 +1,6 @@
 //! A position before it is checked.
 
-use super::{Board, Note, Schedule, Side, SideId, TimeArea, Unit};
+use super::{Board, Note, Schedule, Script, Side, SideId, TimeArea, Tunnel, Unit};
 
 /// How hits and misses are drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -45,6 +45,10 @@ pub struct Setup {
     pub liminal_penalty: bool,
     /// Rules of the whole scenario that are not modelled.
     pub notes: Vec<Note>,
+    /// Rules that are not modelled, and act only in some fights.
+    pub scripts: Vec<Script>,
+    /// Short cuts between distant hexes.
+    pub tunnels: Vec<Tunnel>,
 }
 
 impl Setup {
@@ -65,6 +69,8 @@ impl Setup {
             liminal_bonus: 25,
             liminal_penalty: true,
             notes: Vec::new(),
+            scripts: Vec::new(),
+            tunnels: Vec::new(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Condition;
+use super::{Condition, Formula};
 
 /// A number that a [`Modifier`] sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -12,6 +12,22 @@ pub enum Amount {
     Fixed(i32),
     /// This number for each level by which the owner of the ability exceeds the unit that it affects.
     PerLevelAbove(i32),
+}
+
+/// One of the numbers of a [`Modifier`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Term {
+    /// Its `set`. A fraction is cut off.
+    Set,
+    /// Its `add`. A fraction is cut off.
+    Add,
+    /// Its `sub`. A fraction is cut off.
+    Sub,
+    /// Its `multiply`.
+    Multiply,
+    /// Its `divide`.
+    Divide,
 }
 
 /// A change to a number.
@@ -41,6 +57,8 @@ pub struct Modifier {
     pub divide: Option<f64>,
     /// It acts only on a base in this range.
     pub base: Option<RangeInclusive<i32>>,
+    /// Numbers that are calculated for each fight, in place of those above.
+    pub formulas: Vec<(Term, Formula)>,
 }
 
 impl Modifier {
@@ -75,6 +93,13 @@ pub enum ActiveOn {
     Defence,
 }
 
+impl ActiveOn {
+    /// `role` is 0 for the attacker and 1 for the defender.
+    pub(crate) fn includes(self, role: usize) -> bool {
+        self != [Self::Defence, Self::Offence][role]
+    }
+}
+
 /// Whose strikes a special changes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum AppliesTo {
@@ -89,6 +114,34 @@ pub enum AppliesTo {
     Attacker,
     /// The defender's.
     Defender,
+}
+
+impl AppliesTo {
+    /// The roles whose strikes are changed, if the owner has this one.
+    pub(crate) fn roles(self, owner: usize) -> RangeInclusive<usize> {
+        match self {
+            Self::Owner => owner..=owner,
+            Self::Opponent => 1 - owner..=1 - owner,
+            Self::Both => 0..=1,
+            Self::Attacker => 0..=0,
+            Self::Defender => 1..=1,
+        }
+    }
+}
+
+/// Which specials of its own kind a special switches off, for the strikes that it changes. It spares those that
+/// overwrite too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Overwrites {
+    /// None.
+    #[default]
+    Nothing,
+    /// All but those that apply to their owner's opponent. If it applies to the opponent itself, all but those that
+    /// apply to their owner.
+    OneSide,
+    /// All.
+    BothSides,
 }
 
 /// What a special does.
@@ -138,6 +191,17 @@ pub enum SpecialKind {
     Label,
 }
 
+impl SpecialKind {
+    pub(crate) fn modifier(&self) -> Option<&Modifier> {
+        match self {
+            Self::ChanceToHit(it) | Self::Damage(it) | Self::Strikes(it) | Self::Drain(it) | Self::HealOnHit(it) => {
+                Some(it)
+            }
+            _ => None,
+        }
+    }
+}
+
 /// A rule that comes with a weapon, or with an [`Ability`](super::Ability).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -158,9 +222,15 @@ pub struct Special {
     pub active_on: ActiveOn,
     /// A test of its owner, with the opponent as the other unit.
     pub condition: Condition,
+    /// Which others it switches off.
+    pub overwrites: Overwrites,
 }
 
 impl Special {
+    pub(crate) fn is_among(&self, names: &[String]) -> bool {
+        self.tags.iter().chain([&self.id]).any(|name| names.contains(name))
+    }
+
     /// A special that always acts on its owner's strikes, with `id` as its name.
     #[must_use]
     pub fn new(id: &str, kind: SpecialKind) -> Self {
@@ -173,6 +243,7 @@ impl Special {
             applies_to: AppliesTo::Owner,
             active_on: ActiveOn::Both,
             condition: Condition::Always,
+            overwrites: Overwrites::Nothing,
         }
     }
 

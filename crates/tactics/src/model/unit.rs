@@ -217,6 +217,8 @@ pub struct Unit {
     pub traits: Vec<String>,
     /// Labels for [`Condition::Tagged`](super::Condition::Tagged) to test, such as `race:elf`.
     pub tags: Vec<String>,
+    /// Named numbers for a [`Formula`](super::Formula) to read.
+    pub numbers: Vec<(String, i32)>,
     /// Its side.
     pub side: SideId,
     /// Where it stands.
@@ -282,6 +284,7 @@ impl Unit {
             image: String::new(),
             traits: Vec::new(),
             tags: Vec::new(),
+            numbers: Vec::new(),
             side,
             at,
             leader: false,

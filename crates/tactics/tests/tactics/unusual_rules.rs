@@ -29,6 +29,49 @@ fn condition(dice: &mut Dice) -> Condition {
     ])
 }
 
+/// Conditions that look far, at other specials, or at a formula.
+fn rarer_condition(dice: &mut Dice) -> Condition {
+    let within = |radius, test| Condition::Within { radius, condition: Box::new(test) };
+    let figure = |whose, name: &str| Formula::Figure(whose, name.into());
+    let half = Formula::Apply(Operator::Times, vec![figure(Whose::Subject, "max_hp"), Formula::Thousandths(500)]);
+    let (radius, level) = (dice.between(1, 3) as u32, dice.between(0, 2));
+    let condition = dice.pick(&[
+        within(radius, Condition::Level(level..=level)),
+        within(radius, Condition::All(vec![Condition::Level(level..=level), Condition::Unmoved])),
+        Condition::Opponent(Box::new(within(radius, Condition::Level(level..=level)))),
+        Condition::ActiveSpecial { names: vec!["odd".into(), "backstab".into()], of_abilities: true },
+        Condition::HitPointsBelow(half.clone()),
+        Condition::Opponent(Box::new(Condition::HitPointsBelow(half))),
+        Condition::Formula(Formula::Apply(
+            Operator::Less,
+            vec![figure(Whose::Subject, "level"), figure(Whose::Defender, "level")],
+        )),
+    ]);
+    if dice.percent(35) { Condition::Not(Box::new(condition)) } else { condition }
+}
+
+fn rarer_special(dice: &mut Dice) -> Special {
+    let mut calculated = Modifier::default();
+    calculated.formulas.push((Term::Add, Formula::Figure(dice.pick(&[Whose::Other, Whose::Affected]), "level".into())));
+    let mut special = special(dice);
+    if dice.percent(30) {
+        special.kind = SpecialKind::Damage(calculated);
+    }
+    special.overwrites = dice.pick(&[Overwrites::Nothing, Overwrites::OneSide, Overwrites::BothSides]);
+    (special.id, special.condition) = ("rare".into(), rarer_condition(dice));
+    special
+}
+
+fn tunnel(dice: &mut Dice, setup: &Setup) -> Tunnel {
+    let hexes: Vec<Hex> = setup.board.hexes().collect();
+    let entrances = vec![dice.pick(&setup.units).at, dice.pick(&hexes)];
+    let mut tunnel =
+        Tunnel::new(entrances, vec![dice.pick(&hexes), dice.pick(&CENTRE.neighbours()), dice.pick(&setup.units).at]);
+    (tunnel.needs_free_entrance, tunnel.needs_free_exit) = (dice.percent(50), dice.percent(50));
+    tunnel.condition = if dice.percent(70) { Condition::Always } else { condition(dice) };
+    tunnel
+}
+
 fn special(dice: &mut Dice) -> Special {
     let kind = dice.pick(&[
         SpecialKind::Damage(Modifier::add(4)),
@@ -108,6 +151,31 @@ fn no_sequence_beats_the_kill_under_unusual_rules() {
             unit.weapons[0].specials.extend(dice.percent(50).then(|| special(dice)));
             unit.abilities.extend(dice.percent(35).then(|| ability(dice)));
         }
+        let view = view(&setup);
+        let best = view.kill(CENTRE, &Limits::default()).unwrap();
+        assert_eq!(best.proof, Proof::Optimal, "seed {seed}");
+        sequences += check_from(&setup, &view, &[], &best, seed);
+    }
+    assert!(sequences > 1000);
+}
+
+#[test]
+fn no_sequence_beats_the_kill_with_far_conditions_formulas_and_tunnels() {
+    let mut sequences = 0;
+    for seed in seeds(60) {
+        let (dice, mut setup) = (&mut Dice::new(9 << 32 | seed), siege(8 << 32 | seed, 3));
+        for unit in &mut setup.units {
+            unit.weapons[0].specials.extend(dice.percent(30).then(|| special(dice)));
+            unit.weapons[0].specials.extend(dice.percent(60).then(|| rarer_special(dice)));
+            if dice.percent(30) {
+                let mut ability = ability(dice);
+                ability.condition = rarer_condition(dice);
+                unit.abilities.push(ability);
+            }
+            unit.max_moves = unit.max_moves.min(2);
+            unit.moves = unit.moves.min(2);
+        }
+        setup.tunnels = (0..dice.between(0, 2)).map(|_| tunnel(dice, &setup)).collect();
         let view = view(&setup);
         let best = view.kill(CENTRE, &Limits::default()).unwrap();
         assert_eq!(best.proof, Proof::Optimal, "seed {seed}");

@@ -159,3 +159,16 @@ fn names_stay_text_in_terminals_and_reports() {
     assert!(html.contains("<svg") && html.contains("&lt;script&gt;") && !html.contains("<script"));
     assert!(stderr(&["threat", position, "--html", position], 1).contains("will not be overwritten"));
 }
+
+#[test]
+fn text_has_a_line_for_each_cause_with_those_that_matter_first() {
+    let later: String = (1..=8).map(|n| format!("{{ rule = \"tide {n}\", topic = \"later_turns\" }},")).collect();
+    let twice = "{ rule = \"wrath\", topic = \"combat\", detail = \"a\" }, { rule = \"wrath\", detail = \"b\" }";
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("position.toml");
+    std::fs::write(&path, format!("unmodelled = [{later} {twice}]\n{}", warcouncil_position::EXAMPLE)).unwrap();
+    let text = stdout(&["units", path.to_str().unwrap()]);
+    let lines: Vec<&str> = text.lines().filter(|line| line.starts_with("warning")).collect();
+    assert_eq!((lines.len(), text.matches("wrath").count()), (6, 1), "{text}");
+    assert!(lines[0].contains("wrath") && lines[5].contains("4 more") && lines[5].contains("`tide 8`"), "{text}");
+}

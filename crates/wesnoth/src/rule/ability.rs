@@ -12,13 +12,13 @@ use crate::values::{Values, owned_list};
 const VILLAGE_SOURCE: &str =
     "owner_side = teleport_unit.side_number and (u = teleport_unit or not u) where u = unit_at(loc)";
 const VILLAGE_TARGET: &str = "owner_side = teleport_unit.side_number and not unit_at(loc)";
-/// An ability that still acts on units of this level is not read level by level.
-const PAST_ALL_LEVELS: i32 = 12;
+/// The most different tunnels that abilities may have.
+const MAX_TUNNELS: usize = 100;
 
 impl Translator<'_> {
     /// A tag inside `[abilities]`. One that tests its owner otherwise than its neighbours becomes two abilities.
     pub(crate) fn abilities(&mut self, rule: &Node, notes: &mut Vec<Note>) -> Vec<Ability> {
-        let read = self.known_abilities(rule).or_else(|unknown| self.level_by_level(rule).ok_or(unknown));
+        let read = self.known_abilities(rule);
         let mut abilities = self.noted(read, vec![labelled(rule, AbilityKind::Label)], topic(rule), rule, notes);
         if let Some(implied) = implied_by_id(rule) {
             let read = implied.and_then(|implied| self.implied_abilities(rule, &implied));
@@ -44,29 +44,12 @@ impl Translator<'_> {
         }
     }
 
-    /// An ability whose value is any formula of the affected unit's level, as one ability for each level.
-    fn level_by_level(&mut self, rule: &Node) -> Option<Vec<Ability>> {
-        let own_level = self.of_owner("level").filter(|_| matches!(rule.name(), "leadership" | "resistance"))?;
-        let mut abilities = Vec::new();
-        for level in 0..=PAST_ALL_LEVELS {
-            self.affected_level = Some(level);
-            let read = self.known_abilities(rule);
-            self.affected_level = None;
-            for mut ability in read.ok()? {
-                ability.affects_owner &= level == own_level;
-                ability.auras.retain(|aura| admits_level(&aura.condition, level, own_level));
-                for aura in &mut ability.auras {
-                    aura.condition = all(vec![Condition::Level(level..=level), aura.condition.clone()]);
-                }
-                if ability.affects_owner || !ability.auras.is_empty() {
-                    (level < PAST_ALL_LEVELS).then(|| abilities.push(ability))?;
-                }
-            }
-        }
-        (own_level < PAST_ALL_LEVELS).then_some(abilities)
-    }
-
     fn known_abilities(&mut self, rule: &Node) -> Result<Vec<Ability>, Unknown> {
+        if is_hook(rule) {
+            return self.watch_hook(rule).map(|()| vec![labelled(rule, AbilityKind::Label)]);
+        } else if rule.name() == "teleport" && !rule.all("tunnel").all(joins_own_villages) {
+            return self.add_tunnels(rule).map(|()| vec![labelled(rule, AbilityKind::Label)]);
+        }
         refuse(rule, &["filter_adjacent_location"])?;
         let mut ability = labelled(rule, self.ability_kind(rule)?);
         let mut of_owner = Vec::new();
@@ -98,8 +81,29 @@ impl Translator<'_> {
         Ok(if ability.auras.is_empty() { vec![own] } else { vec![own, ability] })
     }
 
+    /// The tunnels of a `[teleport]` go to the position, for the units with a tag that its owner gets.
+    fn add_tunnels(&mut self, rule: &Node) -> Result<(), Unknown> {
+        refuse(rule, &["affect_adjacent", "filter_self", "filter_adjacent", "filter_adjacent_location"])?;
+        let own = rule.child("filter").map(|filter| self.unit_filter(filter, Subject::Owner)).transpose()?;
+        for tag in rule.all("tunnel").filter(|_| rule.flag("affect_self") != Some(false)) {
+            let mut tunnel = self.tunnel(tag).map_err(|_| Unknown::tag(tag))?;
+            tunnel.condition = all(vec![tunnel.condition, own.clone().unwrap_or_default()]);
+            let index = self.tunnels.iter().position(|known| *known == tunnel).unwrap_or(self.tunnels.len());
+            if self.saved.is_none() || index == MAX_TUNNELS {
+                return Err(Unknown::tag(tag));
+            } else if index == self.tunnels.len() {
+                self.tunnels.push(tunnel);
+            }
+            self.owner_tags.push(format!("tunnel:{index}"));
+        }
+        Ok(())
+    }
+
     fn aura(&mut self, rule: &Node, tag: &Node, of_weapons: &Condition) -> Result<Aura, Unknown> {
-        refuse(tag, &["radius"])?;
+        // Up to 1.18, the game passes over this key.
+        if self.series > Series::V1_18 {
+            refuse(tag, &["radius"])?;
+        }
         let filter = tag.child("filter").map(|filter| self.unit_filter(filter, Subject::Affected)).transpose()?;
         let mut aura = Aura::default();
         // The game looks from the neighbour towards the owner.
@@ -113,7 +117,7 @@ impl Translator<'_> {
     }
 
     /// From 1.18, the value of a cumulative leadership adds to each of the others.
-    fn leadership(&self, rule: &Node) -> Result<Modifier, Unknown> {
+    fn leadership(&mut self, rule: &Node) -> Result<Modifier, Unknown> {
         let mut modifier = self.modifier(rule)?;
         modifier.stacks = self.series >= Series::V1_18 && std::mem::take(&mut modifier.cumulative);
         Ok(modifier)
@@ -166,7 +170,6 @@ impl Translator<'_> {
             },
             // It works only on a weapon.
             "disable" => AbilityKind::Label,
-            // The game's script for feeding goes by this id, whatever the tag.
             _ if rule.text("id") == "feeding" => AbilityKind::Feeding,
             _ => AbilityKind::Special(self.known_special(rule, "filter_student")?),
         })
@@ -179,28 +182,18 @@ fn labelled(rule: &Node, kind: AbilityKind) -> Ability {
     ability
 }
 
-/// False if no neighbour of this level can meet the condition.
-fn admits_level(condition: &Condition, level: i32, own_level: i32) -> bool {
-    match condition {
-        Condition::All(parts) => parts.iter().all(|part| admits_level(part, level, own_level)),
-        Condition::Any(parts) => parts.iter().any(|part| admits_level(part, level, own_level)),
-        Condition::Level(levels) => levels.contains(&level),
-        Condition::LowerLevel => level < own_level,
-        _ => true,
-    }
+/// Whether a tag is none of the game's, so that only scripts and filters can give it a meaning.
+fn is_hook(rule: &Node) -> bool {
+    // The game's script for feeding goes by this id, whatever the tag.
+    topic(rule) == Topic::Anything && rule.name() != "illuminates" && rule.text("id") != "feeding"
 }
 
-/// Whether one of a unit's abilities changes nothing, whatever its filters say.
-pub(crate) fn is_idle(rule: &Node, siblings: &[Node]) -> bool {
-    // A tag of the author's own making with nothing but an id is a mark for filters to find.
-    let is_mark = topic(rule) == Topic::Anything && rule.name() != "dummy" && rule.name() != "illuminates";
-    let is_bare = rule.children().is_empty() && rule.attributes().all(|(key, _)| key == "id");
-    // First strike for those who have it already only starts an animation.
-    let weapon = rule.child("filter_student").and_then(|student| student.child("filter_weapon"));
-    let needed = weapon.filter(|weapon| weapon.children().is_empty()).and_then(|it| it.filled("special_id_active"));
-    let gives_it = |other: &Node| other.name() == "firststrike" && Some(other.text("id")) == needed;
-    is_mark && is_bare && rule.text("id") != "feeding"
-        || rule.name() == "firststrike" && rule.get("apply_to").is_none() && siblings.iter().any(gives_it)
+/// Whether an ability is a tag of the author's own making with nothing but an id: a mark for filters to find.
+pub(crate) fn is_mark(rule: &Node) -> bool {
+    is_hook(rule)
+        && rule.name() != "dummy"
+        && rule.children().is_empty()
+        && rule.attributes().all(|(key, _)| key == "id")
 }
 
 fn topic(rule: &Node) -> Topic {

@@ -1,18 +1,20 @@
 //! The numbers in a rule, and the ways in which it changes a number.
 
-use warcouncil_tactics::{Amount, Modifier};
+use warcouncil_tactics::{Amount, Modifier, Term};
 use warcouncil_wml::Node;
 
 use super::{Formula, Translator, Unknown, refuse};
 use crate::values::{Values, int, real};
 
+/// Only brackets make a formula of a value.
+fn bracketed(text: &str) -> Option<Formula> {
+    Formula::parse(text).filter(|_| text.starts_with('('))
+}
+
 impl Translator<'_> {
     fn constant(&self, text: &str) -> Option<i32> {
-        let named = |name: &str| match name {
-            "other.level" => self.affected_level,
-            _ => self.of_owner(name).filter(|_| !name.starts_with("wml_vars")),
-        };
-        int(text).or_else(|| Formula::parse(text)?.evaluate(&named))
+        let named = |name: &str| self.of_owner(name).filter(|_| !name.starts_with("wml_vars"));
+        int(text).or_else(|| bracketed(text)?.evaluate(&named))
     }
 
     /// A whole number, or a formula that has one value for the owner.
@@ -20,17 +22,25 @@ impl Translator<'_> {
         rule.filled(key).map(|text| self.constant(text).ok_or_else(|| Unknown::key(key, text))).transpose()
     }
 
-    pub(super) fn modifier(&self, rule: &Node) -> Result<Modifier, Unknown> {
-        let factor = |key| rule.filled(key).map(|text| real(text).ok_or_else(|| Unknown::key(key, text))).transpose();
+    pub(super) fn modifier(&mut self, rule: &Node) -> Result<Modifier, Unknown> {
         let mut modifier = Modifier::default();
-        modifier.set = rule
-            .filled("value")
-            .map(|text| self.amount(rule, text).ok_or_else(|| Unknown::key("value", text)))
-            .transpose()?;
         modifier.cumulative = rule.flag("cumulative") == Some(true);
-        (modifier.add, modifier.sub) = (self.number(rule, "add")?, self.number(rule, "sub")?);
-        modifier.multiply = factor("multiply")?;
-        modifier.divide = factor("divide")?.filter(|divisor| divisor.abs() >= 0.01);
+        modifier.set = self.amount(rule, rule.text("value"));
+        [modifier.add, modifier.sub] = ["add", "sub"].map(|key| self.constant(rule.text(key)));
+        [modifier.multiply, modifier.divide] = ["multiply", "divide"].map(|key| real(rule.text(key)));
+        for (key, term, is_read) in [
+            ("value", Term::Set, modifier.set.is_some()),
+            ("add", Term::Add, modifier.add.is_some()),
+            ("sub", Term::Sub, modifier.sub.is_some()),
+            ("multiply", Term::Multiply, modifier.multiply.is_some()),
+            ("divide", Term::Divide, modifier.divide.is_some()),
+        ] {
+            let Some(text) = rule.filled(key).filter(|_| !is_read) else { continue };
+            let in_fight = !matches!(rule.name(), "leadership" | "resistance");
+            let formula = bracketed(text).and_then(|formula| self.amount_of_units(&formula, in_fight));
+            modifier.formulas.push((term, formula.ok_or_else(|| Unknown::key(key, text))?));
+        }
+        modifier.divide = modifier.divide.filter(|divisor| divisor.abs() >= 0.01);
         if let Some(filter) = rule.child("filter_base_value") {
             refuse(filter, &["not_equals"])?;
             let bound = |key, shift: i32| filter.int(key).map(|bound| bound.saturating_add(shift));
@@ -49,7 +59,7 @@ impl Translator<'_> {
             return Some(Amount::Fixed(value));
         }
         // In a weapon special `other` is the opponent, so only an ability's formula is about the unit that it affects.
-        let formula = Formula::parse(text).filter(|_| matches!(rule.name(), "leadership" | "resistance"))?;
+        let formula = bracketed(text).filter(|_| matches!(rule.name(), "leadership" | "resistance"))?;
         let Some(("*", [a, b])) = formula.applied() else { return None };
         let (factor, _) = [(a, b), (b, a)].into_iter().find(|(_, gap)| gap.is("level - other.level"))?;
         factor.evaluate(&|_| None).map(Amount::PerLevelAbove)

@@ -1,15 +1,15 @@
 //! Unit, location and weapon filters, as conditions.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use warcouncil_tactics::{Condition, Direction, Relation, SideId, Status, TerrainId, Unit};
+use warcouncil_tactics::{Condition, Direction, Relation, SideId, Status, Topic, Unit};
 use warcouncil_wml::Node;
 
 use super::{Formula, Translator, Unknown};
-use crate::terrain;
 use crate::values::{Values, flag, hexes, list, owned_list, ranges};
 
-type Translated = Result<Condition, Unknown>;
+pub(super) type Translated = Result<Condition, Unknown>;
 
 /// The keys of a unit filter that test a label which every unit gets as `key:value`.
 const TAGGED_KEYS: &[&str] = &[
@@ -35,9 +35,19 @@ const FLANKED: &str = "enemy_of(self, u) and not u.petrified where u = unit_at(d
 pub(crate) enum Subject {
     /// The unit that has the rule.
     Owner,
+    /// That unit in a fight, with its opponent as `other`.
+    FightingOwner,
+    /// Any unit in a fight, with its opponent as `other`.
+    Fighter,
     /// A unit that the rule acts on, for which the owner is `other`.
     Affected,
     Anybody,
+}
+
+impl Subject {
+    pub(super) fn has_other(self) -> bool {
+        !matches!(self, Self::Owner | Self::Anybody)
+    }
 }
 
 pub(super) fn all(mut parts: Vec<Condition>) -> Condition {
@@ -54,12 +64,16 @@ pub(super) fn not(condition: Condition) -> Condition {
     Condition::Not(Box::new(condition))
 }
 
-fn when(wanted: bool, condition: Condition) -> Condition {
+pub(super) fn when(wanted: bool, condition: Condition) -> Condition {
     if wanted { condition } else { not(condition) }
 }
 
 /// Applies a filter's `[and]`, `[or]` and `[not]`, in order, to the rest of it.
-fn with_logic(filter: &Node, parts: Vec<Condition>, mut inner: impl FnMut(&Node) -> Translated) -> Translated {
+pub(super) fn with_logic(
+    filter: &Node,
+    parts: Vec<Condition>,
+    mut inner: impl FnMut(&Node) -> Translated,
+) -> Translated {
     let mut logic = filter.children().iter().filter(|child| is_logic(child));
     let so_far = logic.by_ref().take(24).try_fold(all(parts), |so_far, child| {
         Ok(match child.name() {
@@ -70,12 +84,12 @@ fn with_logic(filter: &Node, parts: Vec<Condition>, mut inner: impl FnMut(&Node)
     logic.next().map_or(Ok(so_far), |child| Err(Unknown::tag(child)))
 }
 
-fn is_logic(tag: &Node) -> bool {
+pub(crate) fn is_logic(tag: &Node) -> bool {
     matches!(tag.name(), "and" | "or" | "not")
 }
 
 /// The keys of a filter that have a value. A variable is only known while the game runs.
-fn keys(filter: &Node) -> Result<Vec<(&str, &str)>, Unknown> {
+pub(super) fn keys(filter: &Node) -> Result<Vec<(&str, &str)>, Unknown> {
     let filled = filter.attributes().filter(|(_, value)| !value.is_empty());
     filled
         .map(|(key, value)| {
@@ -96,7 +110,7 @@ pub(super) fn directions(tag: &Node) -> Result<Vec<Direction>, Unknown> {
 }
 
 /// Whether the number of neighbours that meet the condition is as a `[filter_adjacent]` asks.
-fn counted(filter: &Node, condition: Condition) -> Translated {
+pub(super) fn counted(filter: &Node, condition: Condition) -> Translated {
     let (directions, condition) = (directions(filter)?, Box::new(condition));
     let relation = match filter.flag("is_enemy") {
         Some(true) => Relation::Enemy,
@@ -113,6 +127,7 @@ fn counted(filter: &Node, condition: Condition) -> Translated {
 impl Translator<'_> {
     /// A standard unit filter.
     pub(crate) fn unit_filter(&mut self, filter: &Node, subject: Subject) -> Translated {
+        let filter = &*self.with_owner_filled_in(filter, subject);
         let mut parts = vec![self.coordinates(filter)?];
         if TAGGED_KEYS
             .iter()
@@ -134,14 +149,51 @@ impl Translator<'_> {
                 "filter_adjacent" => self.adjacent_filter(child)?,
                 // Only a special's own filters look at this, and they do so apart from the unit.
                 "filter_weapon" => continue,
-                "filter_wml" => status_filter(child).ok_or_else(|| Unknown::tag(child))?,
+                "filter_side" => self.side_filter(child)?,
+                "filter_wml" => self.wml_filter(child)?,
                 _ => return Err(Unknown::tag(child)),
             });
         }
         with_logic(filter, parts, |inner| self.unit_filter(inner, subject))
     }
 
-    fn unit_key(&mut self, key: &str, value: &str, subject: Subject) -> Option<Condition> {
+    /// The filter with the values of `$other_unit.race` and the like, where the other unit is the owner.
+    fn with_owner_filled_in<'f>(&self, filter: &'f Node, subject: Subject) -> Cow<'f, Node> {
+        let mut filled = Cow::Borrowed(filter);
+        for (key, value) in self.identity.iter().filter(|_| subject == Subject::Affected) {
+            if filter.text(key).strip_prefix("$other_unit.") == Some(key) {
+                filled.to_mut().set(key, value);
+            }
+        }
+        filled
+    }
+
+    /// A standard side filter, as far as it names sides or tests their gold.
+    fn side_filter(&mut self, filter: &Node) -> Translated {
+        let mut parts = Vec::new();
+        for (key, value) in keys(filter)? {
+            let rich = || {
+                let formula = Formula::parse(value).filter(|_| !self.gold.is_empty())?;
+                let passes = |gold| formula.evaluate(&|name| (name == "gold").then_some(gold));
+                let values: Vec<i32> = self.gold.iter().copied().map(passes).collect::<Option<_>>()?;
+                Some(Condition::OfSide(
+                    (1..).zip(values).filter(|&(_, value)| value != 0).map(|(side, _)| SideId(side)).collect(),
+                ))
+            };
+            let part = match key {
+                "side" => self.unit_key(key, value, Subject::Anybody),
+                "formula" => rich().inspect(|_| self.doubts.push((Topic::LaterTurns, Unknown::key(key, value).0))),
+                _ => None,
+            };
+            parts.push(part.ok_or_else(|| Unknown::key(key, value))?);
+        }
+        match filter.children().iter().find(|child| !is_logic(child)) {
+            Some(child) => Err(Unknown::tag(child)),
+            None => with_logic(filter, parts, |inner| self.side_filter(inner)),
+        }
+    }
+
+    pub(super) fn unit_key(&mut self, key: &str, value: &str, subject: Subject) -> Option<Condition> {
         Some(match key {
             // These take one value, and no list.
             "gender" => Condition::Tagged(vec![format!("gender:{}", if value == "female" { value } else { "male" })]),
@@ -156,17 +208,12 @@ impl Translator<'_> {
             "type_adv_tree" => {
                 Condition::Tagged(self.types.with_successors(list(value)).map(|id| format!("type:{id}")).collect())
             }
-            "formula" => {
-                if value.contains("wml_vars") {
-                    self.doubt = Some(Unknown::key(key, value));
-                }
-                self.formula(&Formula::parse(value)?, subject)?
-            }
+            "formula" => self.formula(&Formula::parse(value)?, subject)?,
             _ => return None,
         })
     }
 
-    fn coordinates(&mut self, filter: &Node) -> Translated {
+    pub(super) fn coordinates(&mut self, filter: &Node) -> Translated {
         if filter.filled("x").or(filter.filled("y")).is_none() {
             return Ok(Condition::Always);
         }
@@ -197,42 +244,25 @@ impl Translator<'_> {
         Ok(all(vec![filled, counted(filter, Condition::Always)?]))
     }
 
-    /// A standard location filter, on the subject's hex.
-    fn location_filter(&mut self, filter: &Node) -> Translated {
-        let mut parts = vec![self.coordinates(filter)?];
-        for (key, value) in keys(filter)? {
-            parts.push(self.location_key(key, value).ok_or_else(|| Unknown::key(key, value))?);
-        }
-        for child in filter.children().iter().filter(|child| !is_logic(child)) {
-            if child.name() != "filter" {
-                return Err(Unknown::tag(child));
+    fn formula(&mut self, formula: &Formula, subject: Subject) -> Option<Condition> {
+        match formula.applied() {
+            Some(("and", [a, b])) if !formula.is(FLANKED) => {
+                Some(all(vec![self.formula(a, subject)?, self.formula(b, subject)?]))
             }
-            parts.push(self.unit_filter(child, Subject::Anybody)?);
+            Some(("or", [a, b])) => Some(any([self.formula(a, subject)?, self.formula(b, subject)?])),
+            // How far `not` reaches in front of a comparison is not certain, so that is left unread.
+            Some(("not", [a])) if a.applied().is_some_and(|(operator, _)| matches!(operator, "and" | "or")) => {
+                self.formula(a, subject).map(not)
+            }
+            Some(("if", [test, Formula::Int(yes), Formula::Int(no)])) if (*yes == 0) != (*no == 0) => {
+                Some(when(*yes != 0, self.formula(test, subject)?))
+            }
+            _ => self.simple_test(formula, subject).or_else(|| self.test_of_units(formula, subject)),
         }
-        with_logic(filter, parts, |inner| self.location_filter(inner))
     }
 
-    fn location_key(&self, key: &str, value: &str) -> Option<Condition> {
-        let terrains = |wanted: &dyn Fn(&warcouncil_tactics::Terrain) -> bool| {
-            let ids = (0..).map(TerrainId).zip(&self.board.terrains);
-            Condition::OnTerrain(ids.filter(|(_, terrain)| wanted(terrain)).map(|(id, _)| id).collect())
-        };
-        let bonus = |name| match name {
-            "lawful" => Some(Condition::LawfulBonus(1..=i32::MAX)),
-            "chaotic" => Some(Condition::LawfulBonus(i32::MIN..=-1)),
-            "neutral" | "liminal" => Some(Condition::LawfulBonus(0..=0)),
-            _ => None,
-        };
-        Some(match (key, value) {
-            ("x" | "y" | "include_borders", _) | ("radius", "0") => Condition::Always,
-            ("terrain", _) => terrains(&|terrain| terrain::matches(value, &terrain.code)),
-            ("gives_income", _) => when(flag(value)?, terrains(&|terrain| terrain.village)),
-            ("time_of_day", _) => any(list(value).map(bonus).collect::<Option<Vec<_>>>()?),
-            _ => return None,
-        })
-    }
-
-    fn formula(&self, formula: &Formula, subject: Subject) -> Option<Condition> {
+    /// A formula that one of the plain conditions can stand for.
+    fn simple_test(&self, formula: &Formula, subject: Subject) -> Option<Condition> {
         if formula.is(FLANKED) {
             return Some(Condition::Flanked);
         } else if formula.is("level < other.level") || formula.is("other.level > level") {
@@ -240,27 +270,18 @@ impl Translator<'_> {
         } else if formula.is("moves = max_moves") || formula.is("max_moves = moves") {
             return Some(Condition::Unmoved);
         }
-        let inner = |part| self.formula(part, subject);
         let constant = |part: &Formula| {
             part.evaluate(&|name| match subject {
-                Subject::Owner => self.of_owner(name),
+                _ if name.contains("wml_vars") => None,
+                Subject::Owner | Subject::FightingOwner => self.of_owner(name),
                 Subject::Affected => self.of_owner(name.strip_prefix("other.")?),
-                Subject::Anybody => None,
+                Subject::Fighter | Subject::Anybody => None,
             })
         };
         if let Some(value) = constant(formula) {
             return Some(when(value != 0, Condition::Always));
         }
         match formula.applied()? {
-            ("and", [a, b]) => Some(all(vec![inner(a)?, inner(b)?])),
-            ("or", [a, b]) => Some(any([inner(a)?, inner(b)?])),
-            // How far `not` reaches in front of a comparison is not certain, so that is left unread.
-            ("not", [a]) if a.applied().is_some_and(|(operator, _)| matches!(operator, "and" | "or")) => {
-                inner(a).map(not)
-            }
-            ("if", [test, Formula::Int(yes), Formula::Int(no)]) if (*yes == 0) != (*no == 0) => {
-                Some(when(*yes != 0, inner(test)?))
-            }
             (operator, [Formula::Name(name), value]) if constant(value).is_some() => {
                 compare(name, operator, constant(value)?)
             }
@@ -294,18 +315,10 @@ fn compare(name: &str, operator: &str, value: i32) -> Option<Condition> {
     })
 }
 
-fn status(name: &str) -> Condition {
+pub(super) fn status(name: &str) -> Condition {
     let modelled = Status::from_name(name)
         .filter(|status| !matches!(status, Status::Resting | Status::Healthy | Status::Fearless));
     modelled.map_or_else(|| Condition::Tagged(vec![format!("status:{name}")]), Condition::Is)
-}
-
-/// A `[filter_wml]` that only asks for statuses to be set.
-fn status_filter(filter: &Node) -> Option<Condition> {
-    let [statuses] = filter.children() else { return None };
-    let plain = filter.attributes().len() == 0 && statuses.name() == "status" && statuses.children().is_empty();
-    let parts = statuses.attributes().map(|(name, value)| (value == "yes").then(|| status(name)));
-    parts.collect::<Option<_>>().filter(|_| plain).map(all)
 }
 
 /// A filter on the weapon that the subject fights with. A unit that has none fails it, whatever it asks.
@@ -313,16 +326,23 @@ pub(super) fn armed_with(filter: &Node) -> Translated {
     Ok(all(vec![Condition::Armed, weapon_filter(filter)?]))
 }
 
-fn weapon_filter(filter: &Node) -> Translated {
+pub(crate) fn weapon_filter(filter: &Node) -> Translated {
     let mut parts = Vec::new();
     for (key, value) in keys(filter)? {
+        let tags = || list(value).map(|tag| format!("[{tag}]"));
+        let ids_or_tags = || list(value).map(String::from).chain(tags());
         parts.push(match key {
             "name" => Condition::WeaponNamed(owned_list(value)),
             "range" => Condition::WeaponRange(owned_list(value)),
             "type" => Condition::WeaponType(owned_list(value)),
-            "special" => Condition::WeaponSpecial(list(value).flat_map(|it| [it.into(), format!("[{it}]")]).collect()),
+            "special" => Condition::WeaponSpecial(ids_or_tags().collect()),
             "special_id" => Condition::WeaponSpecial(owned_list(value)),
-            "special_type" => Condition::WeaponSpecial(list(value).map(|tag| format!("[{tag}]")).collect()),
+            "special_type" => Condition::WeaponSpecial(tags().collect()),
+            "special_active" => Condition::ActiveSpecial { names: ids_or_tags().collect(), of_abilities: false },
+            "special_id_active" => Condition::ActiveSpecial { names: owned_list(value), of_abilities: true },
+            "special_type_active" if !value.contains("leadership") => {
+                Condition::ActiveSpecial { names: tags().collect(), of_abilities: true }
+            }
             _ => return Err(Unknown::key(key, value)),
         });
     }

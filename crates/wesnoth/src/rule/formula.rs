@@ -7,6 +7,8 @@ const MAX_TOKENS: usize = 200;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Formula {
     Int(i32),
+    /// A number with a decimal point.
+    Thousandths(i32),
     /// A name, perhaps with dots, such as `other.level`.
     Name(String),
     /// An operator, a function, or a `.field` of something that is not a name.
@@ -30,6 +32,7 @@ impl Formula {
     pub(crate) fn evaluate(&self, names: &dyn Fn(&str) -> Option<i32>) -> Option<i32> {
         let (operator, operands) = match self {
             Self::Int(number) => return Some(*number),
+            Self::Thousandths(_) => return None,
             Self::Name(name) => return names(name),
             Self::Apply(operator, operands) => (operator.as_str(), operands),
         };
@@ -91,12 +94,24 @@ fn is_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
 
+/// The game keeps three decimal places.
+fn number(token: &str) -> Option<Formula> {
+    match token.split_once('.') {
+        None => token.parse().ok().map(Formula::Int),
+        Some((whole, places)) if (1..=3).contains(&places.len()) => {
+            format!("{whole}{places:0<3}").parse().ok().map(Formula::Thousandths)
+        }
+        Some(_) => None,
+    }
+}
+
 fn tokenize(text: &str) -> Option<Vec<&str>> {
     let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
     while let Some(first) = rest.chars().next() {
         let length = match first {
             '#' => 2 + rest[1..].find('#')?,
             '<' | '>' | '!' if rest[1..].starts_with('=') => 2,
+            '0'..='9' => rest.find(|c: char| !is_word(c) && c != '.').unwrap_or(rest.len()),
             _ if is_word(first) => rest.find(|c| !is_word(c)).unwrap_or(rest.len()),
             _ => first.len_utf8(),
         };
@@ -165,7 +180,7 @@ impl<'a> Tokens<'a> {
                 Formula::Name(name.into())
             }
         } else {
-            return self.0.pop()?.parse().ok().map(Formula::Int);
+            return number(self.0.pop()?);
         };
         while self.eat(&["."]).is_some() {
             operand = operand.field(self.name()?);

@@ -1,6 +1,6 @@
 //! Weapon specials.
 
-use warcouncil_tactics::{ActiveOn, AppliesTo, Condition, Note, Special, SpecialKind, Status, Topic};
+use warcouncil_tactics::{ActiveOn, AppliesTo, Condition, Note, Overwrites, Special, SpecialKind, Status, Topic};
 use warcouncil_wml::Node;
 
 use super::filter::{all, any, armed_with, not};
@@ -26,8 +26,11 @@ impl Translator<'_> {
 
     /// `own_filter` names the tag that tests the unit which fights with the special.
     pub(super) fn known_special(&mut self, rule: &Node, own_filter: &str) -> Result<Special, Unknown> {
-        refuse(rule, &["overwrite_specials", "max_value", "min_value", "filter_adjacent_location"])?;
         let mut special = labelled(rule, self.special_kind(rule)?);
+        refuse(rule, &["filter_adjacent_location"])?;
+        if special.kind != SpecialKind::Label {
+            refuse(rule, &["overwrite", "max_value", "min_value"])?;
+        }
         special.active_on = active_on(rule).unwrap_or_default();
         special.stacks = matches!(rule.name(), "berserk" | "swarm") && rule.flag("cumulative") == Some(true);
         special.applies_to = match rule.text("apply_to") {
@@ -37,6 +40,16 @@ impl Translator<'_> {
             "attacker" => AppliesTo::Attacker,
             "defender" => AppliesTo::Defender,
             other => return Err(Unknown::key("apply_to", other)),
+        };
+        special.overwrites = match rule.text("overwrite_specials") {
+            // In 1.16, only an ability overwrites.
+            _ if self.series < Series::V1_18 && own_filter == "filter_self" => Overwrites::Nothing,
+            "one_side" if self.series < Series::V1_18 && special.applies_to == AppliesTo::Opponent => {
+                return Err(Unknown::key("overwrite_specials", "one_side"));
+            }
+            "one_side" => Overwrites::OneSide,
+            "both_sides" => Overwrites::BothSides,
+            _ => Overwrites::Nothing,
         };
         special.condition = self.fight_condition(rule, own_filter)?;
         if active_on(rule).is_none() {
@@ -59,11 +72,11 @@ impl Translator<'_> {
             parts.push(opponent(Condition::Flanked));
         }
         if let Some(filter) = rule.child(own_filter) {
-            parts.push(self.fighter_filter(filter, if on_weapon { Subject::Owner } else { Subject::Anybody })?);
+            parts.push(self.fighter_filter(filter, if on_weapon { Subject::FightingOwner } else { Subject::Fighter })?);
         }
         if let Some(filter) = rule.child("filter_opponent") {
             parts.push(opponent(
-                self.fighter_filter(filter, if on_weapon { Subject::Affected } else { Subject::Anybody })?,
+                self.fighter_filter(filter, if on_weapon { Subject::Affected } else { Subject::Fighter })?,
             ));
         }
         // 1.16 asks whether the opponent is slowed already, even when it is the opponent's strikes that slow.
@@ -72,7 +85,7 @@ impl Translator<'_> {
         }
         for (tag, role) in [("filter_attacker", Condition::Attacking), ("filter_defender", not(Condition::Attacking))] {
             if let Some(filter) = rule.child(tag) {
-                let test = self.fighter_filter(filter, Subject::Anybody)?;
+                let test = self.fighter_filter(filter, Subject::Fighter)?;
                 parts.push(any([all(vec![role.clone(), test.clone()]), all(vec![not(role), opponent(test)])]));
             }
         }
@@ -88,7 +101,7 @@ impl Translator<'_> {
         Ok(all(vec![self.unit_filter(filter, subject)?, weapon.unwrap_or_default()]))
     }
 
-    pub(super) fn special_kind(&self, rule: &Node) -> Result<SpecialKind, Unknown> {
+    pub(super) fn special_kind(&mut self, rule: &Node) -> Result<SpecialKind, Unknown> {
         Ok(match rule.name() {
             "chance_to_hit" => SpecialKind::ChanceToHit(self.modifier(rule)?),
             "damage" => SpecialKind::Damage(self.modifier(rule)?),
@@ -117,8 +130,7 @@ impl Translator<'_> {
             "disable" => SpecialKind::Disable,
             // It takes the victim's zone of control, which changes nothing in the fight.
             "stun" => SpecialKind::Label,
-            // Any other tag is a hook for a script.
-            _ => return Err(Unknown::tag(rule)),
+            _ => self.watch_hook(rule).map(|()| SpecialKind::Label)?,
         })
     }
 }

@@ -1,14 +1,18 @@
 //! From `[snapshot]` to a setup.
 
 use warcouncil_tactics::{
-    Board, Hex, Luck, MAX_SIDES, MAX_UNITS, Note, Position, Setup, SideId, Sight, Status, Topic, Unit,
+    Board, Condition, Hex, Luck, MAX_SIDES, MAX_UNITS, Note, Position, Setup, SideId, Sight, Status, Topic, Tunnel,
+    Unit,
 };
 use warcouncil_wml::Node;
 
+use super::events::events;
 use super::{Save, side, time};
 use crate::effort::{MAX_EFFORT, MAX_UNIT, weight};
+use crate::rule::{SavedTests, Translator};
+use crate::script::{self, Lua, Mentions};
 use crate::unit::Builder;
-use crate::values::{MAX_LISTED_HEXES, Values, list, shown};
+use crate::values::{MAX_LISTED_HEXES, Values, shown};
 use crate::{Error, GameData, Map, Series};
 
 const UNIT_NUMBERS: &[&str] = &[
@@ -24,10 +28,8 @@ const UNIT_NUMBERS: &[&str] = &[
 ];
 /// More warnings on one scenario would tell a reader nothing new.
 const MAX_NOTES: usize = 100;
-const FIGHT_EVENTS: &[&str] =
-    &["attack", "attack end", "attacker hits", "attacker misses", "defender hits", "defender misses"];
-const UNIT_ACTIONS: &[&str] =
-    &["harm_unit", "heal_unit", "kill", "lua", "modify_unit", "object", "petrify", "transform_unit", "unstore_unit"];
+/// The most tunnels of a scenario that are read. The others get a note.
+const MAX_TUNNELS: usize = 900;
 
 /// Units that could not be read, with the reason.
 type Unreadable = Vec<(Hex, Error)>;
@@ -55,8 +57,7 @@ pub(super) fn read(save: &Save, data: &GameData) -> Result<(Setup, Unreadable), 
     time::read(save, &mut setup, &mut allowance)?;
     setup.notes = notes(save, data);
 
-    let (units, unreadable) = units(save, data, &setup.board)?;
-    setup.units = units;
+    let unreadable = units(save, data, &mut setup)?;
     // The game takes a unit's rest away only when its turn ends, by the moves that it then has.
     for unit in setup.units.iter_mut().filter(|unit| unit.side == setup.to_move && unit.moves != unit.max_moves) {
         if !unit.tags.iter().any(|tag| tag == "status:not_moved") {
@@ -84,14 +85,61 @@ fn board(save: &Save, data: &GameData) -> Result<Board, Error> {
     }
 }
 
-fn units(save: &Save, data: &GameData, board: &Board) -> Result<(Vec<Unit>, Unreadable), Error> {
-    let mut builder = Builder::new(
-        data,
-        board,
-        Series::of(save.version()),
-        save.number(&save.snapshot, "experience_modifier")?.unwrap_or(100),
-    );
-    builder.type_changes = save.snapshot.all("modify_unit_type").collect();
+/// The units, and the rules that the scenario and its scripts add to theirs.
+fn units(save: &Save, data: &GameData, setup: &mut Setup) -> Result<Unreadable, Error> {
+    let snapshot = &save.snapshot;
+    let experience_modifier = save.number(snapshot, "experience_modifier")?.unwrap_or(100);
+    let mut builder = Builder::new(data, &setup.board, Series::of(save.version()), experience_modifier);
+    builder.type_changes = snapshot.all("modify_unit_type").collect();
+    (builder.rules.saved, builder.rules.mentions) = (Some(SavedTests::default()), Some(Mentions::default()));
+    builder.rules.gold = snapshot.all("side").map(|side| side.int("gold").unwrap_or(0)).collect();
+    let lua = Lua::read(data.lua.iter().chain(lua_tags(snapshot)), data);
+    let (scripts, mentions) =
+        script::read(&events(snapshot, data), &lua, snapshot.child("variables"), &mut builder.rules);
+    (setup.scripts, builder.rules.mentions) = (scripts, Some(mentions));
+
+    let (units, unreadable) = build_units(save, data, &mut builder)?;
+    setup.tunnels = tunnels(snapshot, &mut builder.rules, &mut setup.notes);
+    let tests = builder.rules.saved.unwrap_or_default();
+    for (mut unit, saved) in units {
+        tests.answer(&mut unit, saved);
+        setup.units.push(unit);
+    }
+    setup.notes.sort();
+    setup.notes.dedup();
+    setup.notes.truncate(MAX_NOTES);
+    Ok(unreadable)
+}
+
+/// The `[lua]` tags in a tag, at any depth.
+fn lua_tags(tag: &Node) -> Vec<&Node> {
+    if tag.name() == "lua" { vec![tag] } else { tag.children().iter().flat_map(lua_tags).collect() }
+}
+
+/// The tunnels of the units' abilities and of the scenario. One that cannot be read leaves a note.
+fn tunnels(snapshot: &Node, rules: &mut Translator, notes: &mut Vec<Note>) -> Vec<Tunnel> {
+    let mut tunnels = std::mem::take(&mut rules.tunnels);
+    for (index, tunnel) in tunnels.iter_mut().enumerate() {
+        let owners = Condition::Tagged(vec![format!("tunnel:{index}")]);
+        tunnel.condition = Condition::All(vec![owners, std::mem::take(&mut tunnel.condition)]);
+    }
+    for (index, tag) in snapshot.all("tunnel").enumerate() {
+        match rules.tunnel(tag) {
+            Ok(tunnel) if index < MAX_TUNNELS => tunnels.push(tunnel),
+            _ => notes.push(Note::new(Topic::Movement, "[tunnel]", format!("id={}", tag.text("id")))),
+        }
+    }
+    tunnels
+}
+
+/// Each unit on the board, with its tag.
+type Built<'a> = Vec<(Unit, &'a Node)>;
+
+fn build_units<'a>(
+    save: &'a Save,
+    data: &GameData,
+    builder: &mut Builder<'a>,
+) -> Result<(Built<'a>, Unreadable), Error> {
     let suspects = save.suspects(data);
     let (mut units, mut unreadable) = (Vec::new(), Vec::new());
     for (side, tag) in (1..).map(SideId).zip(save.snapshot.all("side")) {
@@ -104,11 +152,12 @@ fn units(save: &Save, data: &GameData, board: &Board) -> Result<(Vec<Unit>, Unre
                 return Err(save.too_many("bytes in one unit", MAX_UNIT));
             }
             UNIT_NUMBERS.iter().try_for_each(|key| save.number::<i32>(saved, key).map(drop))?;
-            units.push(builder.unit(saved, side, at).unwrap_or_else(|| {
+            let unit = builder.unit(saved, side, at).unwrap_or_else(|| {
                 let type_id = saved.text("type").to_owned();
                 unreadable.push((at, Error::UnknownUnitType { type_id, add_ons: suspects.clone(), closest: None }));
                 builder.stand_in(saved, side, at)
-            }));
+            });
+            units.push((unit, saved));
             if builder.is_exhausted() {
                 return Err(save.too_many("bytes of rules on the units", MAX_EFFORT));
             }
@@ -145,22 +194,5 @@ fn notes(save: &Save, data: &GameData) -> Vec<Note> {
     if snapshot.flag("init_side_done") == Some(false) {
         notes.push(Note::new(Topic::Anything, "[snapshot]", "init_side_done=no"));
     }
-    for tunnel in snapshot.all("tunnel") {
-        notes.push(Note::new(Topic::Movement, "[tunnel]", format!("id={}", tunnel.text("id"))));
-    }
-    // A note on an event that came with a unit's type would give a hidden unit away.
-    for event in snapshot.all("event").filter(|event| !data.units.brings_event(event.text("id"))) {
-        let in_fights = list(event.text("name")).any(|name| FIGHT_EVENTS.contains(&&*name.replace('_', " ")));
-        if in_fights && changes_units(event) {
-            notes.push(Note::new(Topic::Combat, "[event]", format!("name={}", event.text("name"))));
-        }
-    }
-    notes.sort();
-    notes.dedup();
-    notes.truncate(MAX_NOTES);
     notes
-}
-
-fn changes_units(tag: &Node) -> bool {
-    UNIT_ACTIONS.contains(&tag.name()) || tag.children().iter().any(changes_units)
 }

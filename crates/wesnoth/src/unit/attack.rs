@@ -42,7 +42,7 @@ impl Attack {
     /// Notes those of the keys that say something other than 1.
     fn note_unusual(&mut self, tag: &Node, keys: &[&str]) {
         for &key in keys.iter().filter(|key| tag.filled(key).is_some_and(|value| value != "1")) {
-            self.weapon.notes.push(Note::new(Topic::Combat, &self.weapon.name, Unknown::key(key, tag.text(key)).0));
+            self.weapon.notes.push(Note::new(Topic::Sequence, &self.weapon.name, Unknown::key(key, tag.text(key)).0));
         }
     }
 

@@ -151,6 +151,8 @@ impl Draft {
         );
         tags.extend(unit.leader.then(|| "canrecruit:yes".into()));
         tags.extend(self.attacks.iter().map(|attack| format!("has_weapon:{}", attack.weapon.name)));
+        let specials = self.attacks.iter().flat_map(|attack| &attack.specials);
+        tags.extend(specials.map(|special| format!("special:{}", special.text("id"))));
         for ability in &self.abilities {
             tags.extend([format!("ability:{}", ability.text("id")), format!("ability_type:{}", ability.name())]);
         }

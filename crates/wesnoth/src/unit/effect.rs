@@ -17,6 +17,7 @@ use crate::values::{Values, increased, int, list, owned_list, shown};
 /// Bounds on what repeated effects can pile up.
 const MAX_TIMES: i32 = 1000;
 const MAX_PARTS: usize = 200;
+const MAX_OWN_ADVANCEMENTS: usize = 1000;
 
 /// Effects that change nothing which is calculated here, or whose result the save states.
 const WITHOUT_BEARING: &[&str] = &[
@@ -35,6 +36,11 @@ const WITHOUT_BEARING: &[&str] = &[
     "type",
     "variation",
 ];
+
+/// Whether an effect of this kind changes only how a unit looks.
+pub(crate) fn is_cosmetic(kind: &str) -> bool {
+    WITHOUT_BEARING.contains(&kind) && !matches!(kind, "experience" | "type" | "variation")
+}
 
 impl Draft {
     /// Applies a `[trait]`, `[object]` or `[advancement]`. An effect that cannot be applied leaves a note.
@@ -73,7 +79,11 @@ impl Draft {
             rules.set_owner(&self.unit);
             let mut unit = self.unit.clone();
             unit.tags = self.tags();
-            if !holds_for(&rules.unit_filter(filter, Subject::Owner)?, &unit).ok_or_else(|| Unknown::tag(filter))? {
+            // The unit that the save shows is not the one that this filter saw.
+            let saved = rules.saved.take();
+            let condition = rules.unit_filter(filter, Subject::Owner);
+            rules.saved = saved;
+            if !holds_for(&condition?, &unit).ok_or_else(|| Unknown::tag(filter))? {
                 return Ok(());
             }
         }
@@ -83,7 +93,10 @@ impl Draft {
             _ => effect.int("times").unwrap_or(1),
         };
         for _ in 0..times {
-            if times > MAX_TIMES || self.parts() > MAX_PARTS {
+            if times > MAX_TIMES
+                || self.parts() - self.advancements.len() > MAX_PARTS
+                || self.advancements.len() > MAX_OWN_ADVANCEMENTS
+            {
                 return Err(Unknown::key("apply_to", effect.text("apply_to")));
             }
             if !effort.spend(1 + self.attacks.len(), weight(effect)) {

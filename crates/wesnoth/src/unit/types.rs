@@ -22,14 +22,19 @@ pub(crate) struct UnitTypes {
     /// `[resistance_defaults]` and `[terrain_defaults]`, with which add-ons extend the movement types of others.
     defaults: Vec<Node>,
     pub(crate) registry: Registry,
-    events: BTreeSet<String>,
+    /// The events of each type, of its genders and variations, and of its rules.
+    events: BTreeMap<String, Vec<Node>>,
 }
 
 impl UnitTypes {
     /// Takes in a `[units]` tag. The first definition of an id stands.
     pub(crate) fn add(&mut self, mut units: Node) {
-        self.note_events(&units);
-        for tag in units.children_mut().drain(..) {
+        for mut tag in units.children_mut().drain(..) {
+            let mut events = Vec::new();
+            take_events(&mut tag, &mut events);
+            if tag.name() == "unit_type" {
+                self.events.entry(tag.text("id").to_owned()).or_insert(events);
+            }
             match tag.name() {
                 "unit_type" => _ = self.types.entry(tag.text("id").to_owned()).or_insert(tag),
                 "movetype" => _ = self.move_types.entry(tag.text("name").to_owned()).or_insert(tag),
@@ -40,11 +45,6 @@ impl UnitTypes {
                 _ => {}
             }
         }
-    }
-
-    fn note_events(&mut self, tag: &Node) {
-        self.events.extend(tag.filled("id").filter(|_| tag.name() == "event").map(String::from));
-        tag.children().iter().for_each(|child| self.note_events(child));
     }
 
     pub(crate) fn ids(&self) -> impl Iterator<Item = &str> {
@@ -66,9 +66,10 @@ impl UnitTypes {
         found.into_iter()
     }
 
-    /// Whether an event with this id comes into a game with the units of some type.
-    pub(crate) fn brings_event(&self, id: &str) -> bool {
-        self.events.contains(id)
+    /// The events that come into a game with a unit of this type.
+    pub(crate) fn events<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Node> {
+        let base = |id: &&str| Some(self.types.get(*id)?.child("base_unit")?.text("id"));
+        std::iter::successors(Some(id), base).take(MAX_BASES).filter_map(|id| self.events.get(id)).flatten()
     }
 
     /// A type with its bases, its gender and its variation merged in. An empty gender is the type's first. The
@@ -140,6 +141,13 @@ impl UnitTypes {
                 if text.starts_with('(') { Formula::parse(text).and_then(|it| it.evaluate(&entry)) } else { int(text) };
             table.insert(id.into(), value.unwrap_or(0));
         }
+    }
+}
+
+fn take_events(tag: &mut Node, events: &mut Vec<Node>) {
+    events.extend(tag.children_mut().extract_if(.., |child| child.name() == "event"));
+    for child in tag.children_mut() {
+        take_events(child, events);
     }
 }
 

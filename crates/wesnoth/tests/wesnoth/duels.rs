@@ -27,7 +27,7 @@ pub fn unit(y: i32, blow: &str, more: &str) -> String {
     )
 }
 
-fn specials(rules: &str) -> String {
+pub fn specials(rules: &str) -> String {
     format!("[specials]{rules}[/specials]")
 }
 
@@ -35,13 +35,13 @@ pub fn abilities(rules: &str) -> String {
     format!("[abilities]{rules}[/abilities]")
 }
 
-fn request() -> FightRequest {
+pub fn request() -> FightRequest {
     let mut request = FightRequest::new(NORTH, SOUTH);
     request.weapon = Some(0);
     request
 }
 
-fn fight(attackers: &str, defenders: &str) -> Fight {
+pub fn fight(attackers: &str, defenders: &str) -> Fight {
     let fight = strip("", "", [attackers, defenders]).fight(&request()).unwrap();
     assert_eq!(fight.warnings, []);
     fight

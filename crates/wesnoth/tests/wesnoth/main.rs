@@ -2,12 +2,14 @@
 
 mod corpus;
 mod duels;
+mod filters;
 mod fuzz;
 mod maps;
 mod memory;
 mod newer;
 mod rules;
 mod saves;
+mod scripts;
 mod turns;
 mod units;
 

@@ -1,7 +1,7 @@
 //! Specials and abilities, from their tags and filters.
 
 use warcouncil_tactics::{
-    Ability, AbilityKind, Condition, Direction, Modifier, Note, Special, SpecialKind, TerrainId, Topic, Weapon,
+    Ability, AbilityKind, Condition, Direction, Note, Special, SpecialKind, TerrainId, Topic, Weapon,
 };
 
 use crate::{affected, open, warden};
@@ -14,6 +14,12 @@ fn ability(rule: &str) -> Ability {
     let mut unit = warden(&format!("[abilities]{rule}[/abilities]"));
     assert_eq!(unit.notes, []);
     unit.abilities.remove(0)
+}
+
+fn own_note(topic: Topic, rule: &str, detail: &str) -> Note {
+    let mut note = Note::new(topic, rule, detail);
+    note.affects_neighbours = false;
+    note
 }
 
 fn condition(filter: &str) -> Condition {
@@ -102,61 +108,28 @@ fn formulas_on_hit_points_become_ranges() {
 #[test]
 fn what_cannot_be_evaluated_does_nothing_and_is_noted() {
     for (keys, detail) in [
-        ("add=\"(wml_vars.rage)\"", "add=(wml_vars.rage)"),
+        ("add=\"(defender.hitpoints / 2)\"", "add=(defender.hitpoints / 2)"),
+        ("add=2*3", "add=2*3"),
         ("[filter_self]lua_function=lucky;[/filter_self]", "lua_function=lucky"),
         ("[filter_opponent]side=$foe;[/filter_opponent]", "side=$foe"),
-        ("[filter_self][filter_location]radius=2;[/filter_location][/filter_self]", "radius=2"),
+        ("[filter_self][filter_location]radius,time_of_day=2,lawful;[/filter_location][/filter_self]", "radius=2"),
         ("[filter_self][filter_vision][/filter_vision][/filter_self]", "[filter_vision]"),
     ] {
         let weapon = weapon(&format!("[damage]name=rage;{keys};[/damage]"));
         assert_eq!(
             (&weapon.specials[0].kind, weapon.notes),
-            (&SpecialKind::Label, vec![Note::new(Topic::Combat, "rage", detail)])
+            (&SpecialKind::Label, vec![own_note(Topic::Combat, "rage", detail)])
         );
     }
     let unit = warden("[abilities][teleport]id=gate;[tunnel][source]x=1;[/source][/tunnel][/teleport][/abilities]");
     assert_eq!(
         (&unit.abilities[0].kind, unit.notes),
-        (&AbilityKind::Label, vec![Note::new(Topic::Movement, "gate", "[tunnel]")])
+        (&AbilityKind::Label, vec![own_note(Topic::Movement, "gate", "[tunnel]")])
     );
-}
-
-#[test]
-fn a_value_that_depends_on_both_levels_is_read_level_by_level() {
-    let inspire = "[leadership]value,affect_self=\"(25 * (level - other.level + 1))\",no;\
-        [affect_adjacent][filter]formula=\"level <= other.level\";[/filter][/affect_adjacent][/leadership]";
-    let unit = warden(&format!("level=2;[abilities]{inspire}[/abilities]"));
-    assert_eq!((unit.abilities.len(), unit.notes), (3, vec![]));
-    for (ability, (level, bonus)) in unit.abilities.iter().zip([(0, 75), (1, 50), (2, 25)]) {
-        assert_eq!(ability.kind, AbilityKind::Leadership(Modifier::set(bonus)));
-        let levels = [level..=level, i32::MIN..=2].map(Condition::Level);
-        assert_eq!(ability.auras[0].condition, Condition::All(levels.into()));
-    }
 }
 
 #[test]
 fn a_tree_of_types_holds_all_that_they_become() {
     let Condition::Tagged(tags) = condition("type_adv_tree=Warden") else { panic!() };
     assert_eq!(tags, ["type:High Warden", "type:Warden"]);
-}
-
-#[test]
-fn a_variable_counts_with_its_present_value_and_is_noted() {
-    let once = "[attack]name=ram;[specials][disable]name=once;[filter_self]formula=\"self.wml_vars.used > 0\";\
-        [/filter_self][/disable][/specials][/attack]";
-    let never = Condition::Not(Box::default());
-    for (variables, expected) in [("[variables]used=1;[/variables]", Condition::Always), ("", never)] {
-        let weapon = warden(&format!("{variables}{once}")).weapons.remove(0);
-        assert_eq!(weapon.specials[0].condition, expected);
-        assert_eq!(weapon.notes, [Note::new(Topic::Combat, "once", "formula=self.wml_vars.used > 0")]);
-    }
-}
-
-#[test]
-fn marks_and_rules_for_animations_are_not_noted() {
-    let first = "[firststrike]id=first;[/firststrike]";
-    let echo = "[firststrike][filter_student][filter_weapon]special_id_active=first;[/filter_weapon][/filter_student][/firststrike]";
-    let notes = |rules: &str| warden(&format!("[abilities]{rules}[/abilities]")).notes.len();
-    assert_eq!((notes(&format!("{first}{echo}")), notes(echo)), (0, 1));
-    assert_eq!((notes("[mark]id=a;[/mark]"), notes("[mark]id,name=a,A;[/mark]")), (0, 1));
 }

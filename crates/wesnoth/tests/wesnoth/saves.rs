@@ -3,7 +3,7 @@
 use std::fs;
 use std::sync::Arc;
 
-use warcouncil_tactics::{Cover, Hex, Note, SideId, Topic};
+use warcouncil_tactics::{Cover, FightRequest, Hex, Note, Position, SideId, Sight, Topic};
 use warcouncil_wesnoth::{Error, Save, Series, is_save, load_bytes};
 
 use crate::{SAVE, core, edited, open, options};
@@ -154,11 +154,6 @@ fn a_save_of_1_14_needs_no_unit_types() {
 fn scenario_rules_that_are_not_modelled_are_noted() {
     let notes = |tags: &str| open(&[("#SNAPSHOT", tags)]).unwrap().setup.notes;
     assert_eq!(notes("[tunnel]id=cave;[/tunnel]"), [Note::new(Topic::Movement, "[tunnel]", "id=cave")]);
-    assert_eq!(
-        notes("[event]name=attack;[if][then][object][/object][/then][/if][/event]"),
-        [Note::new(Topic::Combat, "[event]", "name=attack")]
-    );
-    assert_eq!(notes("[event]name=attack;[message][/message][/event]"), []);
 }
 
 #[test]
@@ -202,11 +197,16 @@ fn an_add_on_may_call_any_macro_of_the_game() {
 #[test]
 fn an_event_that_came_with_a_unit_type_does_not_give_that_unit_away() {
     let header = MOTH_ERA.replace("Moth_Era", "Late_Era");
-    let notes = |id: &str| {
+    let is_warned = |id: &str, sight| {
         let event = format!("[event]id,name={id},attack;[harm_unit][/harm_unit][/event]");
-        open(&[("era_id=\"\"", &header), ("#SNAPSHOT", &event)]).unwrap().setup.notes.len()
+        let lurker =
+            "[unit]type,x,y=Latecomer,4,1;[abilities][hides][/hides][/abilities][/unit][unit]type,x,y=Page,1,2;[/unit]";
+        let edits = [("era_id=\"\"", &*header), ("#SNAPSHOT", &event), ("#SIDE", lurker)];
+        let view = Position::new(open(&edits).unwrap().setup).unwrap().view(SideId(1), sight).unwrap();
+        !view.fight(&FightRequest::new(Hex::new(1, 1), Hex::new(1, 2))).unwrap().warnings.is_empty()
     };
-    assert_eq!((notes("late_sting"), notes("ambush_at_the_ford")), (0, 1));
+    assert!(!is_warned("late_sting", Sight::Player));
+    assert!(is_warned("late_sting", Sight::All) && is_warned("ambush_at_the_ford", Sight::Player));
 }
 
 #[test]

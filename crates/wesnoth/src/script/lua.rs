@@ -1,0 +1,170 @@
+//! The Lua code of a campaign or an add-on. It cannot be followed, so it is only searched for the events that it handles.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use warcouncil_wml::Node;
+
+use crate::GameData;
+use crate::files::{entries, text_or_empty};
+use crate::values::list;
+
+/// Past either of these, the rest of the code is taken to handle every event.
+const MAX_FILES: usize = 2000;
+const MAX_BYTES: usize = 50_000_000;
+/// Stands for an event whose name is not written out.
+const ANY_EVENT: &str = "$any";
+
+/// A file, or the code in a `[lua]` tag.
+pub(super) struct Chunk {
+    pub name: String,
+    /// Without lines that are comments.
+    code: String,
+    folder: Option<PathBuf>,
+}
+
+impl Chunk {
+    fn new(name: &str, code: &str, folder: Option<PathBuf>) -> Self {
+        let lines: Vec<&str> =
+            code.lines().map(str::trim_end).filter(|line| !line.trim_start().starts_with("--")).collect();
+        Self { name: name.to_owned(), code: lines.join("\n"), folder }
+    }
+
+    /// Each string in quotes, between the code before it and the rest of its line.
+    pub(super) fn literals(&self) -> impl Iterator<Item = (&str, &str, &str)> {
+        let (code, mut at) = (self.code.as_str(), 0);
+        std::iter::from_fn(move || {
+            loop {
+                let start = at + code[at..].find(['"', '\''])?;
+                let rest = &code[start + 1..];
+                let end = rest.find([char::from(code.as_bytes()[start]), '\n'])?;
+                at = start + end + 2;
+                if !rest[end..].starts_with('\n') {
+                    return Some((code[..start].trim_end(), &rest[..end], code[at..].trim_start()));
+                }
+            }
+        })
+    }
+
+    /// The tags that it defines in the usual layout, each with its function's body.
+    fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.code.split("function wesnoth.wml_actions.").skip(1).filter_map(|definition| {
+            let (name, rest) = definition.split_once('(')?;
+            let body = rest.split_once("\nend")?.0;
+            body.lines()
+                .skip(1)
+                .all(|line| line.is_empty() || line.starts_with(['\t', ' ']))
+                .then_some((name.trim(), body))
+        })
+    }
+
+    /// The names of the events that it may handle.
+    pub(super) fn handled_events(&self) -> Vec<String> {
+        let code = &self.code;
+        if !["on_event", "game_events.add", "add_event_handler"].iter().any(|word| code.contains(word)) {
+            return Vec::new();
+        }
+        let is_handled = |&(before, _, after): &(&str, &str, &str)| match before.strip_suffix('(') {
+            Some(callee) => after.starts_with(',') && !callee.ends_with("fire") && !callee.ends_with("fire_event"),
+            None => before.strip_suffix('=').is_some_and(|key| key.trim_end().ends_with("name")),
+        };
+        let literals = self.literals().filter(is_handled).flat_map(|(_, names, _)| list(names));
+        let mut names: Vec<String> = literals.map(|name| name.replace('_', " ")).collect();
+        let follows =
+            |word: &'static str| code.match_indices(word).map(move |(at, _)| code[at + word.len()..].trim_start());
+        let is_calculated =
+            |rest: &str| rest.strip_prefix('(').is_some_and(|rest| !rest.trim_start().starts_with(['"', '\'']));
+        if follows("game_events.on_event").any(|rest| rest.starts_with(['=', '(']))
+            || follows("on_event").chain(follows("add_repeating")).any(is_calculated)
+        {
+            names.push(ANY_EVENT.into());
+        }
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+}
+
+/// Whether code calls nothing that could reach a unit, the map or other code.
+fn only_sets_variables(code: &str) -> bool {
+    const PLAIN: &[&str] =
+        &["pairs", "ipairs", "tostring", "tonumber", "type", "if", "and", "or", "not", "return", "in", ""];
+    const LIBRARIES: &[&str] = &["table.", "string.", "math.", "wml.array_access.", "wml.error"];
+    let callee = |at: usize| {
+        let before = code[..at].trim_end_matches([' ', '\t']);
+        before.rsplit(|c: char| !c.is_alphanumeric() && !"_.:])".contains(c)).next().unwrap_or_default()
+    };
+    // Lua also calls a function that is followed by a table or a string.
+    let opens = |&(at, mark): &(usize, &str)| mark != "\"" || code[..at].matches('"').count().is_multiple_of(2);
+    let mut callees = code.match_indices(['(', '{', '"']).filter(opens).map(|(at, _)| callee(at));
+    code.len() < 10_000
+        && !code.contains("wesnoth")
+        && !code.contains('\'')
+        && callees.all(|name| PLAIN.contains(&name) || LIBRARIES.iter().any(|library| name.starts_with(library)))
+}
+
+/// All the code that a game loads beyond that of Wesnoth itself.
+#[derive(Default)]
+pub(crate) struct Lua {
+    chunks: Vec<Chunk>,
+    handled: FxHashSet<String>,
+    /// The tags that it defines, and whether they touch nothing but variables.
+    tags: FxHashMap<String, bool>,
+}
+
+impl Lua {
+    /// The code of these `[lua]` tags, and of the files that it names.
+    pub(crate) fn read<'a>(tags: impl Iterator<Item = &'a Node>, data: &GameData) -> Self {
+        let name = |tag: &'a Node| tag.get("name").unwrap_or("[lua]");
+        let mut open: Vec<Chunk> = tags.map(|tag| Chunk::new(name(tag), tag.text("code"), None)).collect();
+        let (mut lua, mut seen, mut bytes) = (Self::default(), FxHashSet::default(), 0);
+        while let Some(chunk) = open.pop() {
+            if chunk.code.contains("require") || chunk.code.contains("dofile") {
+                for file in chunk.literals().flat_map(|(_, path, _)| files_named(path, chunk.folder.as_deref(), data)) {
+                    if seen.len() == MAX_FILES || bytes > MAX_BYTES {
+                        lua.chunks.push(Chunk::new("[lua]", "on_event(name)", None));
+                        return lua;
+                    } else if seen.insert(file.clone()) {
+                        let code = text_or_empty(&data.install().files, &file);
+                        bytes += code.len();
+                        let name = file.file_name().unwrap_or_default().to_string_lossy();
+                        open.push(Chunk::new(&name, &code, file.parent().map(Path::to_owned)));
+                    }
+                }
+            }
+            for (tag, body) in chunk.tags() {
+                *lua.tags.entry(tag.to_owned()).or_insert(true) &= only_sets_variables(body);
+            }
+            lua.handled.extend(chunk.handled_events());
+            lua.chunks.push(chunk);
+        }
+        lua
+    }
+
+    pub(super) fn chunks(&self) -> &[Chunk] {
+        &self.chunks
+    }
+
+    pub(super) fn only_sets_variables(&self, tag: &str) -> bool {
+        self.tags.get(tag) == Some(&true)
+    }
+
+    pub(super) fn handles(&self, event: &str) -> bool {
+        self.handled.contains(event) || self.handled.contains(ANY_EVENT)
+    }
+}
+
+/// The files of Lua that a string may stand for: one, or those of a folder.
+fn files_named(text: &str, beside: Option<&Path>, data: &GameData) -> Vec<PathBuf> {
+    let files = &data.install().files;
+    let Some(path) = data.script_path(text, beside) else { return Vec::new() };
+    let mut candidates = vec![path.with_added_extension("lua")];
+    if files.is_folder(&path) {
+        candidates.extend(entries(files, &path));
+    }
+    candidates.push(path);
+    candidates.retain(|file| file.extension().is_some_and(|extension| extension == "lua") && files.is_file(file));
+    let mut found: Vec<PathBuf> = candidates.iter().filter_map(|file| data.within_reach(file)).collect();
+    found.sort();
+    found
+}
