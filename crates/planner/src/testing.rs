@@ -1,11 +1,15 @@
 //! What the tests inside the crate share.
 
 #[allow(dead_code, reason = "the tests of the public interface use the rest")]
+#[path = "../tests/planner/enumeration.rs"]
+mod enumeration;
+#[allow(dead_code, reason = "the tests of the public interface use the rest")]
 #[path = "../tests/planner/games.rs"]
 mod games;
 #[path = "../tests/planner/tangles.rs"]
 mod tangles;
 
+pub use enumeration::enumerate;
 use proptest::test_runner::{Config, RngSeed};
 use rand::SeedableRng;
 pub use rand_xoshiro::Xoshiro256PlusPlus as Random;

@@ -51,36 +51,45 @@ impl<'a> Horizons<'a> {
     }
 }
 
-/// Excludes the ticks that the bound on lists excludes with no search, by galloping. It takes one turn.
-pub struct QuickExclusion<'a>(Horizons<'a>);
+/// Excludes the ticks that the bound on lists excludes with no search, by galloping.
+pub struct QuickExclusion<'a> {
+    horizons: Horizons<'a>,
+    /// How many ticks it tries to exclude next.
+    step: u32,
+}
 
 impl<'a> QuickExclusion<'a> {
     pub fn new(problem: &Problem<'a>) -> Option<Self> {
-        Horizons::of(problem).map(Self)
+        Some(Self { horizons: Horizons::of(problem)?, step: 1 })
     }
 
-    fn excludes(&self, tick: u32) -> bool {
-        let (problem, Incumbent { wanted, .. }) = self.0.problem(tick, 0);
+    fn excludes(&self, tick: u32, budget: &Budget) -> bool {
+        let (problem, Incumbent { wanted, .. }) = self.horizons.problem(tick, 0);
+        let game = problem.game;
+        budget.work.add(((game.events().len() + game.deadlines().len()) * (4 + game.orders().len()) / 8) as Work);
         ListSearch::new(&problem, wanted).is_some_and(|search| search.bound() < wanted)
     }
 }
 
 impl Search for QuickExclusion<'_> {
-    fn advance(&mut self, _: &Problem, _: &mut Incumbent, _: Work, budget: &Budget) -> Status {
-        let mut step = 1;
-        while step > 0 && !budget.is_spent() {
-            let tick = self.0.first + step - 1;
-            if tick < self.0.end && self.excludes(tick) {
-                (self.0.first, step) = (tick + 1, step * 2);
+    fn advance(&mut self, _: &Problem, _: &mut Incumbent, work: Work, budget: &Budget) -> Status {
+        let until = budget.work.total().saturating_add(work);
+        while self.step > 0 {
+            if budget.work.total() >= until || budget.is_spent() {
+                return Status::Paused;
+            }
+            let tick = self.horizons.first + self.step - 1;
+            if tick < self.horizons.end && self.excludes(tick, budget) {
+                (self.horizons.first, self.step) = (tick + 1, self.step * 2);
             } else {
-                step /= 2;
+                self.step /= 2;
             }
         }
         Status::GaveUp
     }
 
     fn bound(&self) -> i128 {
-        -i128::from(self.0.first)
+        -i128::from(self.horizons.first)
     }
 }
 
@@ -169,9 +178,9 @@ impl<'a> HorizonScan<'a> {
         let can_open = first < end && self.open.len() < MOST_OPEN && self.given_up.is_none();
         if can_open && (self.open.is_empty() || (index >= self.open.len() && self.undecided_work > PATIENCE)) {
             let (problem, incumbent) = self.horizons.problem(first, memory / MOST_OPEN);
-            // Annealing and the search over lists already run on the target itself.
+            // Annealing, the search over lists and the fluid relaxation already run on the target itself.
             let mut shares = schedule::shares(&problem);
-            shares.retain(|(strategy, _)| !matches!(strategy, Strategy::Annealing | Strategy::Lists));
+            shares.retain(|(strategy, _)| !matches!(strategy, Strategy::Annealing | Strategy::Lists | Strategy::Fluid));
             self.open.push(Portfolio::with_shares(problem, incumbent, shares));
             self.horizons.first += 1;
             return Some(self.open.len() - 1);

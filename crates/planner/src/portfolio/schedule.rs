@@ -12,8 +12,23 @@ use crate::Method;
 use crate::model::{Problem, Term};
 use crate::provers::beam::is_never_gained;
 
+/// A larger game is seldom solved exactly, so the fluid relaxation gets most of the provers' work.
+const MOST_EXACT_COLUMNS: usize = 1_000;
+
 pub fn shares(problem: &Problem) -> Vec<(Strategy, Share)> {
-    if problem.target.is_some() { for_target(problem) } else { for_fixed_horizon(problem) }
+    let mut shares = if problem.target.is_some() { for_target(problem) } else { for_fixed_horizon(problem) };
+    if problem.origin.options.method != Method::Fast {
+        return shares;
+    }
+    if is_long(problem) && problem.columns() > MOST_EXACT_COLUMNS {
+        for (_, share) in shares.iter_mut().filter(|(strategy, _)| strategy.is_prover()) {
+            *share = share.long_shot();
+        }
+        shares.push((Strategy::Fluid, Share::LARGE.after(15)));
+    } else {
+        shares.push((Strategy::Fluid, Share::one_in(4).after(300)));
+    }
+    shares
 }
 
 fn for_target(problem: &Problem) -> Vec<(Strategy, Share)> {

@@ -41,6 +41,11 @@ impl Share {
         self.starting_at(1000 * millis * FULL_STRIDE)
     }
 
+    /// This share, for a search that ends soon or not at all.
+    pub const fn long_shot(self) -> Self {
+        Self { fatigue: 8, ..self }
+    }
+
     pub const fn starting_at(self, along: Work) -> Self {
         Self { along, ..self }
     }

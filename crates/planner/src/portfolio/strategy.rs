@@ -7,6 +7,7 @@ use crate::budget::{Budget, Work};
 use crate::heuristics::{self, Annealing};
 use crate::model::Problem;
 use crate::provers::beam::{self, BeamSearch};
+use crate::provers::fluid::{self, FluidSearch};
 use crate::provers::lists::{self, ListSearch};
 use crate::provers::mip::program::{NoProgram, Program};
 use crate::provers::mip::{self, tree::Tree};
@@ -17,6 +18,7 @@ use crate::search::{Search, Status};
 pub enum Strategy {
     // For any problem.
     Annealing,
+    Fluid,
     // For a fixed horizon.
     Plain,
     Exhaustive,
@@ -38,13 +40,15 @@ impl Strategy {
             Self::Annealing => heuristics::SUPPORTED,
             Self::Exhaustive | Self::Beam => beam::SUPPORTED,
             Self::Lists | Self::QuickExclusion | Self::HorizonBisection => lists::SUPPORTED,
+            Self::Fluid => fluid::SUPPORTED,
             Self::BranchAndBound => mip::SUPPORTED,
         };
         supported.covers(features)
     }
 
+    /// Whether the search can be left to settle a problem alone. The fluid relaxation bounds plans, but finds none.
     pub fn is_prover(self) -> bool {
-        self != Self::Annealing
+        !matches!(self, Self::Annealing | Self::Fluid)
     }
 
     /// A new search, or how it ends before it begins.
@@ -57,13 +61,14 @@ impl Strategy {
         budget.work.add(20 + Work::from(problem.ticks()) / 10);
         Ok(match self {
             Self::Annealing => Box::new(Annealing::new(problem).ok_or(Status::GaveUp)?),
+            Self::Fluid => Box::new(FluidSearch::new(problem).ok_or(Status::GaveUp)?),
             Self::Plain => Box::new(PlainSearch::new(problem)),
             Self::Exhaustive => Box::new(BeamSearch::new(problem, true).ok_or(Status::GaveUp)?),
             Self::Beam => Box::new(BeamSearch::new(problem, false).ok_or(Status::GaveUp)?),
             Self::Lists => Box::new(ListSearch::new(problem, wanted).ok_or(Status::GaveUp)?),
             Self::BranchAndBound => {
                 budget.work.add(2 * problem.columns().min(10_000) as Work);
-                match Program::build(problem, wanted) {
+                match Program::build(problem, wanted, budget) {
                     Ok(program) => Box::new(Tree::new(program)),
                     Err(NoProgram::Infeasible) => return Err(Status::Finished),
                     Err(NoProgram::TooLarge) => return Err(Status::GaveUp),

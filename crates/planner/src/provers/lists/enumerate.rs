@@ -16,6 +16,7 @@ use crate::model::{CompiledRules, Incumbent, Problem, Term, Terms, UNBOUNDED, am
 use crate::search::{Search, Status};
 
 const STEPS_PER_WORK: u64 = 60;
+const RIVALS_PER_WORK: Work = 16;
 /// Lists that are shared out among the threads in one go, and the parts that they are cut into.
 const LARGEST_BATCH: Work = 1024;
 const PARTS: usize = 16;
@@ -104,18 +105,20 @@ impl ListSearch {
         (expansions, bound.steps + STEPS_PER_WORK * states as u64)
     }
 
-    fn keep(&mut self, state: RelaxedState, order: u32, earlier: u32, uses_dominance: bool) {
+    /// Returns how many rivals it had.
+    fn keep(&mut self, state: RelaxedState, order: u32, earlier: u32, uses_dominance: bool) -> usize {
         let rivals = self.next.entry(state.placed.clone()).or_default();
         let count = rivals.len();
         if uses_dominance {
             if rivals.iter().any(|rival| dominates(&self.rules, &rival.state, &state)) {
-                return;
+                return count;
             }
             rivals.retain(|rival| !dominates(&self.rules, &state, &rival.state));
         }
         self.history.push(HistoryEntry { earlier, order, tick: state.tick });
         rivals.push(List { state, last: self.history.len() as u32 - 1 });
         self.next_count = self.next_count + rivals.len() - count;
+        count
     }
 
     fn offer(&mut self, problem: &Problem, incumbent: &mut Incumbent, last: u32, score: i128) {
@@ -159,7 +162,7 @@ impl ListSearch {
                 }
             }
             for (order, state) in expansion.successors {
-                self.keep(state, order, list.last, problem.pruning.dominance);
+                done += self.keep(state, order, list.last, problem.pruning.dominance) as Work / RIVALS_PER_WORK;
             }
         }
         budget.work.add(done);

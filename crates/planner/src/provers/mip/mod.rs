@@ -14,7 +14,7 @@
 //! | bound | In the tree, a proved upper limit on the objective. In the simplex, an end of a variable's interval |
 
 pub mod program;
-mod simplex;
+pub mod simplex;
 pub mod tree;
 
 use warcouncil_economy::Features;

@@ -9,18 +9,20 @@ use warcouncil_economy::{ItemId, OrderId, Tick};
 use super::linear::{Linear, Term, activity};
 use super::presolve::{Draft, Row};
 use super::{Column, NoProgram, OrderCount, Program, Range, Role, Shifted, is_infinite};
+use crate::budget::Budget;
 use crate::model::Problem;
 
 /// Past these sizes one solve of the relaxation takes too long to be of use.
 const MOST_COLUMNS: usize = 12_000;
+const MOST_ROWS: usize = 50_000;
 const MOST_TICKS: u32 = 1_500;
 /// A rising price is bounded by at most about this many lines at a tick.
 const MOST_SECANTS: usize = 32;
 const MOST_PRICES: usize = 4_000;
 
 impl Program {
-    /// The programme for the plans that are worth at least `wanted`.
-    pub fn build(problem: &Problem, wanted: i128) -> Result<Self, NoProgram> {
+    /// The programme for the plans that are worth at least `wanted`. One that outlasts the budget is too large.
+    pub fn build(problem: &Problem, wanted: i128, budget: &Budget) -> Result<Self, NoProgram> {
         if problem.ticks() > MOST_TICKS {
             return Err(NoProgram::TooLarge);
         }
@@ -28,7 +30,7 @@ impl Program {
         for tick in problem.first_tick()..problem.end {
             builder.order(tick)?;
             builder.advance(tick)?;
-            if builder.draft.columns.len() > MOST_COLUMNS {
+            if builder.draft.columns.len() > MOST_COLUMNS || builder.draft.rows.len() > MOST_ROWS || budget.is_spent() {
                 return Err(NoProgram::TooLarge);
             }
         }
@@ -316,7 +318,8 @@ impl<'a> Builder<'a> {
                 self.in_use[item].add(-amount, &arriving)?;
             }
         }
-        for event in game.events().iter().filter(|event| event.at.0 == tick) {
+        let events = &game.events()[game.events().partition_point(|event| event.at.0 < tick)..];
+        for event in events.iter().take_while(|event| event.at.0 == tick) {
             for &(item, amount) in &event.change {
                 self.traded[item].add(amount, &Linear::constant(1))?;
             }

@@ -11,6 +11,8 @@ mod tests;
 use factor::Factors;
 use sparse::{Sparse, dot, subtract_multiple};
 
+use crate::budget::Budget;
+
 /// Reduced costs within this of zero count as zero.
 const DUAL_TOLERANCE: f64 = 1e-10;
 /// The share of the largest value that may be rounding error.
@@ -128,6 +130,8 @@ pub struct Simplex<'a> {
     magnitude: f64,
     scratch: pivot::Scratch,
     pub pivots: u64,
+    /// Once this is spent, a solve ends as if it had run out of pivots.
+    pub budget: Option<&'a Budget<'a>>,
 }
 
 impl<'a> Simplex<'a> {
@@ -156,6 +160,7 @@ impl<'a> Simplex<'a> {
             magnitude: 0.0,
             scratch: pivot::Scratch::new(width, height),
             pivots: 0,
+            budget: None,
         }
     }
 
@@ -235,7 +240,9 @@ impl<'a> Simplex<'a> {
         loop {
             let stop = last_pivot.min(self.pivots + MOST_UPDATES.saturating_sub(self.factors.update_count()) as u64);
             match self.iterate(cutoff, stop) {
-                LpStatus::PivotLimit if self.pivots < last_pivot => self.refactorise(),
+                LpStatus::PivotLimit if self.pivots < last_pivot && !self.budget.is_some_and(Budget::is_spent) => {
+                    self.refactorise()
+                }
                 // Values that have shrunk still carry the rounding error of the large ones.
                 LpStatus::Optimal if self.largest_value() * 1e3 < self.magnitude => self.compute_values(),
                 status => return status,

@@ -65,7 +65,8 @@ impl Tree {
 
     /// Looks for a first plan, far more cheaply than a dive does.
     fn round_root(&mut self, problem: &Problem, incumbent: &mut Incumbent, budget: &Budget) {
-        let mut subproblem = Subproblem::new(&self.root.program, &self.root.scaled, problem.pruning.propagation);
+        let mut subproblem =
+            Subproblem::new(&self.root.program, &self.root.scaled, problem.pruning.propagation, budget);
         let mut dive = Dive::new(problem, budget, incumbent, Pseudocosts::new(0));
         subproblem.load(&self.root.node);
         dive.metered(&mut subproblem, |dive, subproblem| {
@@ -84,7 +85,8 @@ impl Tree {
     /// The frontier can be thrown away then, because the new root holds every wanted solution of the old one.
     fn try_restart(&mut self, problem: &Problem, incumbent: &Incumbent, budget: &Budget) {
         let bound = self.bound();
-        let mut subproblem = Subproblem::new(&self.root.program, &self.root.scaled, problem.pruning.propagation);
+        let mut subproblem =
+            Subproblem::new(&self.root.program, &self.root.scaled, problem.pruning.propagation, budget);
         let mut dive = Dive::new(problem, budget, incumbent, Pseudocosts::new(0));
         let probed = dive.metered(&mut subproblem, |dive, subproblem| dive.probe(subproblem, &mut self.root.node));
         self.work += dive.work;
@@ -114,7 +116,7 @@ impl Tree {
         let size = (1 + self.work / WORK_PER_DIVE).min(LARGEST_BATCH).min(2 + self.frontier.dives / 4);
         let dives = budget.map(
             (0..size).map_while(|_| self.frontier.take(incumbent.wanted)).collect(),
-            || Subproblem::new(&self.root.program, &self.root.scaled, problem.pruning.propagation),
+            || Subproblem::new(&self.root.program, &self.root.scaled, problem.pruning.propagation, budget),
             |subproblem, Task { node, stop_below }| {
                 let mut dive = Dive { stop_below, ..Dive::new(problem, budget, incumbent, self.pseudocosts.clone()) };
                 dive.metered(subproblem, |dive, subproblem| dive.descend(subproblem, node));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::node::{LpValue, Node};
 use super::scaling::{Scaled, extent};
-use super::subproblem::Subproblem;
+use super::subproblem::{LARGE, Subproblem};
 use crate::budget::{Budget, Work};
 use crate::model::Incumbent;
 use crate::provers::mip::program::{NoProgram, Program, Range, Role, approximate};
@@ -75,11 +75,12 @@ impl Root {
 
     /// Pivots for one slice of work. Returns the work done.
     pub fn solve_further(&mut self, budget: &Budget) -> Work {
-        let mut subproblem = Subproblem::new(&self.program, &self.scaled, false);
+        let mut subproblem = Subproblem::new(&self.program, &self.scaled, false, budget);
         subproblem.load(&self.node);
         let mut status = LpStatus::PivotLimit;
-        while status == LpStatus::PivotLimit && subproblem.work() < WORK_PER_SLICE {
-            status = subproblem.simplex.solve(f64::INFINITY, 100);
+        let at_a_time = if self.program.ranges.len() as u64 > LARGE { 20 } else { 100 };
+        while status == LpStatus::PivotLimit && subproblem.work() < WORK_PER_SLICE && !budget.is_spent() {
+            status = subproblem.simplex.solve(f64::INFINITY, at_a_time);
         }
         let pivots = subproblem.simplex.pivots;
         budget.pivots.add(pivots);

@@ -6,10 +6,13 @@ use super::duals::Duals;
 use super::node::{LpValue, Node};
 use super::safe_bound::{Claim, Lagrangian, SafeBound};
 use super::scaling::{PERTURBATION, Scaled};
-use crate::budget::Work;
+use crate::budget::{Budget, Work};
 use crate::model::Incumbent;
 use crate::provers::mip::program::{Conflict, Domain, Program, Range, approximate};
 use crate::provers::mip::simplex::{Bounds, LpStatus, Simplex};
+
+/// Past this many variables, a pivot takes longer for each of them.
+pub const LARGE: u64 = 3_000;
 
 /// A subproblem is proved to hold nothing that is still wanted.
 #[derive(Clone, Copy, Debug)]
@@ -35,8 +38,9 @@ pub struct Subproblem<'a> {
 }
 
 impl<'a> Subproblem<'a> {
-    pub fn new(program: &'a Program, scaled: &'a Scaled, propagates: bool) -> Self {
-        let (domain, simplex) = (Domain::new(program, propagates), Simplex::new(&scaled.relaxation));
+    pub fn new(program: &'a Program, scaled: &'a Scaled, propagates: bool, budget: &'a Budget) -> Self {
+        let (domain, mut simplex) = (Domain::new(program, propagates), Simplex::new(&scaled.relaxation));
+        simplex.budget = Some(budget);
         let mut subproblem =
             Self { program, scaled, domain, simplex, origin: None, synced: 0, solves: 0, refinements: 0 };
         subproblem.sync_all_bounds();
@@ -56,7 +60,9 @@ impl<'a> Subproblem<'a> {
 
     pub fn work(&self) -> Work {
         let size = self.program.ranges.len() as u64;
-        (self.simplex.pivots + 2 * self.solves + 40 * self.refinements) * (size + 40) / 50 + self.domain.visits / 20
+        // The factors of a large basis fill in, and no longer fit in the cache.
+        let weight = size + 40 + 2 * size.saturating_sub(LARGE);
+        (self.simplex.pivots + 2 * self.solves + 40 * self.refinements) * weight / 50 + self.domain.visits / 20
     }
 
     pub fn open_columns(&self) -> Vec<usize> {

@@ -102,7 +102,9 @@ fn any_big_numbers_prove_only_what_is_true() {
 /// The quick and the refined bound from the simplex's own duals, each checked to be as tight as the relaxation.
 fn bounds_by_simplex(program: &Program, wanted: i128) -> [SafeBound; 2] {
     let scaled = Scaled::by_ranges(program);
-    let mut subproblem = Subproblem::new(program, &scaled, false);
+    let options = crate::Options::default();
+    let budget = crate::budget::Budget::new(&options);
+    let mut subproblem = Subproblem::new(program, &scaled, false, &budget);
     let status = subproblem.solve(Incumbent::ANYTHING);
     let claim = if status == LpStatus::Infeasible { Claim::Infeasible } else { Claim::Bound };
     let lagrangian = Lagrangian { program, ranges: &program.ranges, claim };
