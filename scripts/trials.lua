@@ -1,5 +1,5 @@
 -- Plays one sequence of attacks over and over with the game's own dice, and prints how often the target died.
--- trials.py puts `rounds`, `target` and `attacks` in front of this.
+-- trials.py puts `rounds`, `target` and `attacks` in front of this, and the oracle its own functions.
 local start = {}
 for i, unit in ipairs(wesnoth.units.find_on_map {}) do start[i] = unit.__cfg end
 
@@ -26,8 +26,8 @@ local function defenders_choice(attack)
 	return weapon.number - 1
 end
 
-local deaths = 0
-for _ = 1, rounds do
+local function target_dies()
+	restore()
 	for _, attack in ipairs(attacks) do
 		if attack.aside then move(attack.aside[1], attack.aside[2]) end
 		move(attack.unit, attack.from)
@@ -37,11 +37,16 @@ for _ = 1, rounds do
 				wml.tag.source(hex(attack.from)), wml.tag.destination(hex(target)),
 			},
 		}
-		if not wesnoth.units.get(target[1], target[2]) then
-			deaths = deaths + 1
-			break
-		end
+		if not wesnoth.units.get(target[1], target[2]) then return true end
 	end
-	restore()
+	return false
 end
-std_print("deaths " .. deaths)
+
+-- The game lets a script attack only during a turn.
+wesnoth.require("on_event")("side 1 turn refresh", function()
+	local deaths = 0
+	for _ = 1, rounds do
+		if target_dies() then deaths = deaths + 1 end
+	end
+	reply(deaths)
+end)

@@ -1,13 +1,14 @@
 #!/usr/bin/env python3
 """Play sequences of attacks in the real Wesnoth, and compare how often the target dies with `warcouncil kill`.
 
-The game runs without a display, in a scratch user folder. Exits 1 if a count is more than 4 standard errors off.
+The game runs through the oracle of the reference material, in a scratch user folder. Exits 1 if a count is more than 4
+standard errors off.
 """
 
 import argparse
 import json
 import math
-import os
+import runpy
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,7 @@ from typing import Any
 Hex = tuple[int, int]
 Json = dict[str, Any]
 
+ORACLE = Path(__file__).resolve().parents[2] / "shared/wesnoth/oracle/wesnoth-oracle"
 TARGET = (4, 4)
 MAP = "\n".join(", ".join("Hh" if (x, y) == (5, 4) else "Gg" for x in range(9)) for y in range(9))
 
@@ -30,6 +32,7 @@ class Trial:
     attackers: dict[Hex, str]
     attacks: list[tuple[Hex, Hex, int]] | None = None
     """Each attack's unit, hex and weapon; None for the sequence that `kill` finds."""
+    random_mode: str = ""
 
 
 TRIALS = [
@@ -67,24 +70,42 @@ TRIALS = [
         "type=Cuttle Fish",
         {(2, 2): "type=Dwarvish Ulfserker;hitpoints=20", (4, 1): "type=Dwarvish Thunderer", (6, 2): "type=Mage"},
     ),
+    Trial(
+        "biased dice",
+        "type=Troll Warrior;hitpoints=56",
+        {(2, 2): "type=Elvish Shaman", (4, 1): "type=Swordsman;hitpoints=15", (6, 2): "type=Fencer"}
+        | {(4, 7): "type=Horseman;hitpoints=30"},
+        random_mode="biased",
+    ),
+    Trial(
+        "biased berserk",
+        "type=Troll;hitpoints=26",
+        {(2, 2): "type=Dwarvish Ulfserker"},
+        random_mode="biased",
+    ),
+    Trial(
+        "healing by hits of no damage",
+        "type=Troll;hitpoints=24;[attack];range=melee;damage=0;number=3;"
+        "[specials];[heal_on_hit];value=4;[/heal_on_hit];[/specials];[/attack]",
+        {(2, 2): "type=Swordsman"},
+    ),
 ]
 
 
-def scenario(trial: Trial) -> str:
-    """The WML that is both the game's scenario and our snapshot."""
-
+def save_of(trial: Trial, version: str) -> str:
     def side(number: int, units: dict[Hex, str]) -> str:
         tags = "".join(f"[unit];x,y={x},{y};random_traits=no;{keys};[/unit];" for (x, y), keys in units.items())
-        return f"[side];side={number};controller=ai;no_leader=yes;defeat_condition=never;{tags}[/side];"
+        idle = "controller=ai;[ai];ai_algorithm=idle_ai;[/ai]"
+        return f"[side];side={number};{idle};no_leader=yes;defeat_condition=never;{tags}[/side];"
 
     sides = side(1, trial.attackers) + side(2, {TARGET: trial.target})
-    body = f"experience_modifier=100;[time];id=day;lawful_bonus=25;[/time];{sides}"
-    return f'map_data="{MAP}"\n' + body.replace(";", "\n")
+    turn = "turn_at=3;playing_team=0;next_player_number=2;init_side_done=yes"
+    snapshot = f'id=trial;map_data="{MAP}";{turn};[time];id=day;lawful_bonus=25;[/time];{sides}'
+    text = f"version={version};campaign_type=scenario;random_mode={trial.random_mode};[snapshot];{snapshot}[/snapshot];"
+    return text.replace(";", "\n")
 
 
-def ask(binary: str, version: str, trial: Trial, scratch: Path) -> Json:
-    save = scratch / "trial.save"
-    save.write_text(f'version="{version}"\n[snapshot]\n{scenario(trial)}[/snapshot]\n')
+def ask(binary: str, trial: Trial, save: Path) -> Json:
     request: Json = {"ask": "kill", "target": TARGET}
     if trial.attacks:
         request["attacks"] = [{"unit": unit, "from": at, "weapon": weapon} for unit, at, weapon in trial.attacks]
@@ -111,29 +132,15 @@ def script(attacks: list[Json], rounds: int) -> str:
         step = {key: attack[key] for key in ("unit", "from", "weapon")}
         steps.append(step | {"aside": aside and (aside["from"], aside["to"])})
     body = Path(__file__).with_suffix(".lua").read_text()
-    return (
-        f"local rounds, target, attacks = {rounds}, {lua(TARGET)}, {lua(steps)}\n"
-        f"local played, why = pcall(function()\n{body}\nend)\n"
-        "if not played then std_print('failed: ' .. tostring(why)) end\n"
-        "wesnoth.wml_actions.endlevel { result = 'victory', linger_mode = false }\n"
-    )
+    return f"local rounds, target, attacks = {rounds}, {lua(TARGET)}, {lua(steps)}\n{body}"
 
 
-def play(version: str, trial: Trial, code: str, scratch: Path) -> int:
+def play(version: str, save: Path, code: str, scratch: Path) -> int:
     """Return how many times the target died in the game."""
-    add_on = scratch / version / "data/add-ons/Trial"
-    add_on.mkdir(parents=True, exist_ok=True)
-    event = f"[event]\nname=side 1 turn refresh\n[lua]\ncode=<<{code} >>\n[/lua]\n[/event]\n"
-    (add_on / "_main.cfg").write_text(f"[multiplayer]\nid=trial\nname=trial\n{scenario(trial)}{event}[/multiplayer]\n")
-    command = [f"/usr/games/wesnoth-{version}", "--userdata-dir", str(scratch / version), "--nogui", "--nocache"]
-    command += ["--nosound", "--multiplayer", "--scenario", "trial", "--exit-at-end"]
-    command += ["--no-log-to-file"] * (version != "1.16")
-    environment = os.environ | {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
-    run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=1800, check=False)
-    for line in run.stdout.splitlines():
-        if line.startswith("deaths "):
-            return int(line.split()[1])
-    sys.exit(f"{trial.name}: the game gave no count:\n{run.stdout[-1000:]}{run.stderr[-1000:]}")
+    oracle = runpy.run_path(str(ORACLE))
+    engine = oracle["Engine"](version, scratch / "wesnoth", 1800)
+    (scratch / "trial.lua").write_text(code)
+    return int(oracle["ask"](lambda _: engine, save, scratch / "trial.lua"))
 
 
 def main() -> int:
@@ -148,8 +155,10 @@ def main() -> int:
     print("| Sequence | Attacks | Our chance | In the game | Standard errors off |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         for trial in (trial for trial in TRIALS if args.only in (None, trial.name)):
-            answer = ask(args.binary, args.wesnoth, trial, Path(scratch))
-            share = play(args.wesnoth, trial, script(answer["attacks"], args.rounds), Path(scratch)) / args.rounds
+            save = Path(scratch) / "trial.save"
+            save.write_text(save_of(trial, args.wesnoth))
+            answer = ask(args.binary, trial, save)
+            share = play(args.wesnoth, save, script(answer["attacks"], args.rounds), Path(scratch)) / args.rounds
             chance = answer["chance"]
             off = (share - chance) / max(math.sqrt(chance * (1 - chance) / args.rounds), 1e-9)
             worst = max(worst, abs(off))

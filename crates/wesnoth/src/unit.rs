@@ -9,7 +9,7 @@ mod types;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use warcouncil_tactics::{Board, Hex, Note, SideId, Status, Topic, Unit};
+use warcouncil_tactics::{AbilityKind, Board, Hex, Note, SideId, Status, Topic, Unit};
 use warcouncil_wml::Node;
 
 use self::draft::Draft;
@@ -175,7 +175,11 @@ impl<'a> Builder<'a> {
         let own = saved.child("modifications").map_or(&[][..], Node::children);
         let is_missing = |tag: &&Node| !own.iter().any(|had| had.name() == "trait" && had.get("id") == tag.get("id"));
         let required = self.data.units.own_traits(kind).filter(|tag| tag.text("availability") == "musthave");
-        for modification in own.iter().chain(required.filter(is_missing)) {
+        let modifications: Vec<&Node> = own.iter().chain(required.filter(is_missing)).collect();
+        // An effect's filter sees the traits that come after it too.
+        let traits = modifications.iter().filter(|tag| tag.name() == "trait");
+        draft.unit.tags.extend(traits.map(|tag| format!("trait:{}", tag.text("id"))));
+        for modification in modifications {
             draft.modify(modification, &mut self.rules, &mut self.effort);
         }
         draft
@@ -241,6 +245,14 @@ impl<'a> Builder<'a> {
             }
         }
         unit.tags.append(&mut self.rules.owner_tags);
+        // The game pools the limits of a unit's lights, also those that a light has no use for itself.
+        let has_light = |sign: i32| {
+            let mut kinds = unit.abilities.iter().map(|ability| &ability.kind);
+            kinds.any(|kind| matches!(kind, AbilityKind::Illuminates { light, .. } if light.signum() == sign))
+        };
+        if has_light(1) && has_light(-1) {
+            unit.notes.push(Note::new(Topic::Anything, "[illuminates]", "min_value,max_value"));
+        }
         unit
     }
 }

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 use answer::{DamageSteps, Distribution, Fight, FightRequest, Fighter};
 pub(crate) use solver::{FightEnd, FightSolver, FightStatus};
 pub(crate) use weapon_choice::FighterSummary;
-use weapon_choice::{are_single_strikes, chance, is_better, levels_up, predicted_status};
+use weapon_choice::{chance, is_better, is_one_empty_strike, levels_up, predicted_status};
 use weapon_stats::WeaponStats;
 use weapon_table::WeaponPair;
 pub(crate) use weapon_table::{FighterStart, WeaponTable, experience_from};
@@ -284,8 +284,8 @@ impl<'a> FightQuery<'a> {
         if is_toss_up {
             collector.add(|| Source::Unit(request.defender), [&toss_up()], topics);
         }
-        for (stats, unit) in pair.iter().zip([request.attacker, request.defender]) {
-            if stats.damage[0] == 0 && stats.strikes[1] == 1 && are_single_strikes(pair, &self.starts) {
+        for (role, unit) in [request.attacker, request.defender].into_iter().enumerate() {
+            if is_one_empty_strike(pair, &self.starts, role) {
                 let note =
                     Note::new(Topic::Combat, "one strike of no damage", "the game's chances for it do not add up");
                 collector.add(|| Source::Unit(unit), [&note], topics);

@@ -304,7 +304,7 @@ impl JointState {
         };
         self.hp[1 - role] = left.max(0);
         self.status[1 - role] = self.status[1 - role].after_hit(stats, self.hp[1 - role] > 0);
-        if stats.heals() && removed > 0 {
+        if stats.heals() {
             let healed = i64::from(removed) * i64::from(stats.drain_percent) / 100 + i64::from(stats.heal_on_hit);
             let most = starts[role].max_hp.max(self.hp[role]);
             self.hp[role] = (i64::from(self.hp[role]) + healed).clamp(1, most.into()) as i32;

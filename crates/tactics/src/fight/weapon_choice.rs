@@ -170,18 +170,27 @@ impl FightSolver {
                 None => is_toss_up |= (next.mean_square - best.mean_square).abs() > NOISE * best.mean_square.max(1.0),
             }
         }
-        (best.by_hp, is_toss_up)
+        // Chances that do not add up can sway the game's choice too.
+        let hp = starts.map(|start| start.hp);
+        let is_misjudged = |pair: &WeaponPair| (0..2).any(|role| is_one_empty_strike(pair, starts, role));
+        (best.by_hp, is_toss_up || weapon_table.replies(hp).any(|by_hp| is_misjudged(by_hp.at(hp))))
     }
 }
 
 /// Whether neither fighter has more than one plain strike. The game predicts such a fight in a way of its own.
-pub(super) fn are_single_strikes(pair: &WeaponPair, starts: &[FighterStart; 2]) -> bool {
+fn are_single_strikes(pair: &WeaponPair, starts: &[FighterStart; 2]) -> bool {
     (0..2).all(|role| {
         let (stats, start) = (&pair[role], &starts[role]);
         let HitEffects { heals, slows, petrifies, poisons: _ } = stats.hit_effects();
         let is_plain = !(heals || petrifies || slows && !starts[1 - role].slowed);
         is_plain && stats.strikes_at(start.hp, start.max_hp) <= 1 && stats.rounds <= 1
     })
+}
+
+/// Whether `role` makes a single strike of no damage, for which the game's chances do not add up.
+pub(super) fn is_one_empty_strike(pair: &WeaponPair, starts: &[FighterStart; 2], role: usize) -> bool {
+    let strikes = pair[role].strikes_at(starts[role].hp, starts[role].max_hp);
+    pair[role].damage[0] == 0 && strikes == 1 && are_single_strikes(pair, starts)
 }
 
 /// Makes the kill independent of the damage taken, as the game does when neither fighter has a second strike.

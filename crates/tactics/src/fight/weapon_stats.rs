@@ -93,6 +93,7 @@ struct Origin {
     role: usize,
     /// The levels by which its owner exceeds that fighter.
     levels_above: i32,
+    is_ability: bool,
 }
 
 /// Drops the specials that another overwrites.
@@ -133,7 +134,7 @@ impl<'a> ActiveRules<'a> {
         let mut rules = Self { context, abilities: Default::default(), specials: Default::default() };
         for (role, fighter) in context.fighters.iter().enumerate() {
             context.abilities(fighter, Need::Aura(fighter.piece.side), acts_in_fights, |ability, owner| {
-                let origin = Origin { role, levels_above: owner.unit.level - fighter.unit.level };
+                let origin = Origin { role, levels_above: owner.unit.level - fighter.unit.level, is_ability: true };
                 if let AbilityKind::Special(special) = &ability.kind {
                     rules.admit(special, origin);
                 } else {
@@ -141,10 +142,15 @@ impl<'a> ActiveRules<'a> {
                 }
             });
             for special in fighter.weapon().map_or(&[][..], |weapon| &weapon.specials) {
-                rules.admit(special, Origin { role, levels_above: 0 });
+                rules.admit(special, Origin { role, levels_above: 0, is_ability: false });
             }
         }
-        rules.specials.iter_mut().for_each(overwrite);
+        let abilities_first = context.state.tables.setup.abilities_first;
+        for (role, specials) in rules.specials.iter_mut().enumerate() {
+            overwrite(specials);
+            // Where an `add` and a `sub` share an id, the later counts.
+            specials.sort_by_key(|(_, origin)| (origin.is_ability != abilities_first, origin.role != role));
+        }
         rules
     }
 
@@ -310,15 +316,17 @@ impl<'a> ActiveRules<'a> {
     fn damage_taken(&self, role: usize, weapon: &Weapon) -> i32 {
         let (striker, names) = (&self.context.fighters[role], &self.context.state.tables.names);
         let own = striker.weapon.map(|index| striker.facts.weapons[index].damage_type);
-        let taken = |damage_type| self.resisted(1 - role, damage_type, &weapon.damage_type);
         let TypeChange { replacement, alternative } = self.context.type_changes[role];
-        let first = taken(replacement.map_or(own, |name| names.find(name)));
-        alternative.map_or(first, |name| first.max(taken(names.find(name))))
+        // The alternative is chosen by the victim's own resistances, before its abilities.
+        let victim = self.context.fighters[1 - role].facts;
+        let plain = |damage_type: Option<u32>| damage_type.map_or(100, |id| victim.damage_taken(id));
+        let first = plain(replacement.map_or(own, |name| names.find(name)));
+        let taken = alternative.map_or(first, |name| first.max(plain(names.find(name))));
+        self.resisted(1 - role, 100 - taken, &weapon.damage_type)
     }
 
-    /// The percentage of one type of damage that `role` takes, from a weapon whose own type is `name`.
-    fn resisted(&self, role: usize, damage_type: Option<u32>, name: &String) -> i32 {
-        let base = 100 - damage_type.map_or(100, |id| self.context.fighters[role].facts.damage_taken(id));
+    /// The percentage of damage that `role` takes with a resistance of `base`, from a weapon whose own type is `name`.
+    fn resisted(&self, role: usize, base: i32, name: &String) -> i32 {
         let resistances = self.abilities[role].iter().filter_map(|&(ability, origin)| match &ability.kind {
             AbilityKind::Resistance { modifier, max, damage_types, active_on }
                 if active_on.includes(role)

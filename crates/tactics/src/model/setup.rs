@@ -43,6 +43,9 @@ pub struct Setup {
     pub liminal_bonus: i32,
     /// Whether strong light or darkness can turn the bonus of liminal units into a penalty. Default: true.
     pub liminal_penalty: bool,
+    /// Whether the [modifiers](super::Modifier) of abilities are taken before those of weapons, as in Wesnoth 1.16.
+    /// Default: false.
+    pub abilities_first: bool,
     /// Rules of the whole scenario that are not modelled.
     pub notes: Vec<Note>,
     /// Rules that are not modelled, and act only in some fights.
@@ -68,6 +71,7 @@ impl Setup {
             time_areas: Vec::new(),
             liminal_bonus: 25,
             liminal_penalty: true,
+            abilities_first: false,
             notes: Vec::new(),
             scripts: Vec::new(),
             tunnels: Vec::new(),

@@ -51,6 +51,11 @@ impl Translator<'_> {
             return self.add_tunnels(rule).map(|()| vec![labelled(rule, AbilityKind::Label)]);
         }
         refuse(rule, &["filter_adjacent_location"])?;
+        // 1.16 heeds this key even where there is no backstab to speak of.
+        let is_no_special = matches!(rule.name(), "heals" | "illuminates" | "leadership" | "regenerate" | "resistance");
+        if self.series < Series::V1_18 && is_no_special && rule.flag("backstab") == Some(true) {
+            return Err(Unknown::key("backstab", "yes"));
+        }
         let mut ability = labelled(rule, self.ability_kind(rule)?);
         let mut of_owner = Vec::new();
         for filter in
@@ -116,9 +121,16 @@ impl Translator<'_> {
         Ok(aura)
     }
 
-    /// From 1.18, the value of a cumulative leadership adds to each of the others.
+    /// From 1.18, the value of a cumulative leadership adds to each of the others, and a value counts whatever
+    /// `[filter_base_value]` says.
     fn leadership(&mut self, rule: &Node) -> Result<Modifier, Unknown> {
         let mut modifier = self.modifier(rule)?;
+        if self.series >= Series::V1_18 && modifier.base.take().is_some_and(|base| !base.contains(&0)) {
+            (modifier.add, modifier.sub, modifier.multiply, modifier.divide) = Default::default();
+            if !modifier.formulas.is_empty() {
+                return Err(Unknown("[filter_base_value]".into()));
+            }
+        }
         modifier.stacks = self.series >= Series::V1_18 && std::mem::take(&mut modifier.cumulative);
         Ok(modifier)
     }
@@ -140,14 +152,13 @@ impl Translator<'_> {
             "illuminates" => {
                 let light = value()?;
                 let limit = self.number(rule, if light < 0 { "min_value" } else { "max_value" })?;
-                let limit = limit.unwrap_or(0);
-                // The game starts from the hex's own bonus, so these would add the time of day to itself.
+                // The game starts from the hex's own bonus, so these can add the time of day to itself.
                 if rule.filled("value").is_none() {
                     return Err(Unknown::key("value", ""));
-                } else if rule.flag("cumulative") == Some(true) && light < limit.max(0) {
+                } else if rule.flag("cumulative") == Some(true) {
                     return Err(Unknown::key("cumulative", "yes"));
                 }
-                AbilityKind::Illuminates { light, limit }
+                AbilityKind::Illuminates { light, limit: limit.unwrap_or(0) }
             }
             "resistance" => {
                 refuse(rule, &["min_value"])?;

@@ -129,10 +129,13 @@ impl Translator<'_> {
     pub(crate) fn unit_filter(&mut self, filter: &Node, subject: Subject) -> Translated {
         let filter = &*self.with_owner_filled_in(filter, subject);
         let mut parts = vec![self.coordinates(filter)?];
+        if filter.get("gender") == Some("") {
+            parts.push(gender(""));
+        }
         if TAGGED_KEYS
             .iter()
             .chain(&["status", "level", "side", "type_adv_tree"])
-            .any(|key| filter.get(key) == Some(""))
+            .any(|key| *key != "gender" && filter.get(key) == Some(""))
         {
             // An empty list is a test too, and nobody is on it.
             parts.push(any([]));
@@ -196,7 +199,7 @@ impl Translator<'_> {
     pub(super) fn unit_key(&mut self, key: &str, value: &str, subject: Subject) -> Option<Condition> {
         Some(match key {
             // These take one value, and no list.
-            "gender" => Condition::Tagged(vec![format!("gender:{}", if value == "female" { value } else { "male" })]),
+            "gender" => gender(value),
             "alignment" | "role" | "has_weapon" => Condition::Tagged(vec![format!("{key}:{value}")]),
             _ if TAGGED_KEYS.contains(&key) => {
                 Condition::Tagged(list(value).map(|item| format!("{key}:{item}")).collect())
@@ -313,6 +316,11 @@ fn compare(name: &str, operator: &str, value: i32) -> Option<Condition> {
         ">=" => within(value..=i32::MAX),
         _ => return None,
     })
+}
+
+/// The game takes anything but `female` to mean `male`.
+fn gender(name: &str) -> Condition {
+    Condition::Tagged(vec![if name == "female" { "gender:female" } else { "gender:male" }.into()])
 }
 
 pub(super) fn status(name: &str) -> Condition {

@@ -8,6 +8,8 @@ use super::{Subject, Translator, Unknown, display_name, refuse, stacking_id};
 use crate::Series;
 use crate::values::Values;
 
+/// Marks a rule that stands for the id of another. No file can spell this key.
+const IMPLIED: &str = "(implied)";
 const FOUND_BY_ID: &[&str] = &["disable", "drains", "firststrike", "petrifies", "poison", "slow"];
 
 impl Translator<'_> {
@@ -53,7 +55,7 @@ impl Translator<'_> {
         };
         special.condition = self.fight_condition(rule, own_filter)?;
         if active_on(rule).is_none() {
-            special.kind = SpecialKind::Label;
+            special.condition = any([]);
         }
         Ok(special)
     }
@@ -79,9 +81,16 @@ impl Translator<'_> {
                 self.fighter_filter(filter, if on_weapon { Subject::Affected } else { Subject::Fighter })?,
             ));
         }
-        // 1.16 asks whether the opponent is slowed already, even when it is the opponent's strikes that slow.
-        if self.series < Series::V1_18 && rule.name() == "slow" && rule.text("apply_to") == "opponent" {
-            parts.push(not(opponent(Condition::Is(Status::Slowed))));
+        // 1.16 asks whether the special would do anything to the opponent, even when it acts on the opponent's strikes.
+        if self.series < Series::V1_18 && !matches!(rule.text("apply_to"), "" | "self") && rule.get(IMPLIED).is_none() {
+            let immunities: &[Status] = match rule.name() {
+                "slow" => &[Status::Slowed, Status::Unslowable],
+                "poison" => &[Status::Poisoned, Status::Unpoisonable],
+                "drains" => &[Status::Undrainable],
+                "petrifies" => &[Status::Unpetrifiable],
+                _ => &[],
+            };
+            parts.extend(immunities.iter().map(|&status| not(opponent(Condition::Is(status)))));
         }
         for (tag, role) in [("filter_attacker", Condition::Attacking), ("filter_defender", not(Condition::Attacking))] {
             if let Some(filter) = rule.child(tag) {
@@ -157,6 +166,8 @@ pub(super) fn implied_by_id(rule: &Node) -> Option<Result<Node, Unknown>> {
     for key in ["value", "add", "sub", "multiply", "divide"] {
         implied.set(key, "");
     }
+    implied.set(IMPLIED, "yes");
+    implied.set("overwrite_specials", "");
     Some(Ok(implied))
 }
 

@@ -46,6 +46,7 @@ pub(super) fn read(save: &Save, data: &GameData) -> Result<(Setup, Unreadable), 
     setup.sides = side::sides(save, data, &setup.board, &mut allowance)?;
     setup.name = shown(snapshot.filled("name").unwrap_or(save.header.text("label")));
     setup.turn = save.number(snapshot, "turn_at")?.unwrap_or(1);
+    setup.abilities_first = Series::of(save.version()).is_some_and(|series| series < Series::V1_18);
     setup.opening_turn = setup.turn <= 1;
     if save.header.text("random_mode") == "biased" {
         setup.luck = Luck::Biased;

@@ -106,6 +106,10 @@ impl Draft {
         overwrite(&mut self.resistance, saved.all("resistance"));
 
         let unit = &mut self.unit;
+        if let Some(race) = saved.filled("race") {
+            unit.tags.retain(|tag| !tag.starts_with("race:"));
+            unit.tags.push(format!("race:{race}"));
+        }
         let stated = |key, otherwise: i32, least| saved.int(key).unwrap_or(otherwise).max(least);
         unit.max_hp = stated("max_hitpoints", unit.max_hp, 1);
         unit.max_moves = stated("max_moves", unit.max_moves, 0);

@@ -49,7 +49,6 @@ impl Draft {
         let name = || shown(name.unwrap_or(modification.name()));
         if modification.name() == "trait" {
             self.unit.traits.push(name());
-            self.unit.tags.push(format!("trait:{}", modification.text("id")));
         }
         for effect in modification.all("effect").filter(|effect| !WITHOUT_BEARING.contains(&effect.text("apply_to"))) {
             if let Err(unknown) = self.apply_filtered(effect, rules, effort) {

@@ -185,6 +185,39 @@ fn abilities_without_an_id_are_never_taken_for_each_other() {
 }
 
 #[test]
+fn a_filter_sees_the_race_that_the_unit_states() {
+    let bonus = specials("[damage]add=5;[filter_self]race=spirit;[/filter_self][/damage]");
+    let damage = |keys| fight(&unit(2, &bonus, keys), &unit(3, "", "")).attacker.damage;
+    assert_eq!([damage("type=High Warden"), damage("type,race=High Warden,elf")], [25, 20]);
+}
+
+#[test]
+fn the_value_of_a_leadership_escapes_its_filter_on_the_base() {
+    let leads = abilities("[leadership]value,add=50,25;[filter_base_value]equals=7;[/filter_base_value][/leadership]");
+    assert_eq!(fight(&unit(2, "", &leads), &unit(3, "", "")).attacker.damage, 30);
+}
+
+#[test]
+fn a_hit_of_no_damage_still_heals() {
+    let leech = format!("damage=0;{}", specials("[heal_on_hit]value=5;[/heal_on_hit]"));
+    assert_close(fight(&unit(2, &leech, "hitpoints=50"), &unit(3, "number=0", "")).attacker.hp.mean(), 56.0);
+}
+
+#[test]
+fn the_versions_take_weapons_and_abilities_in_opposite_orders() {
+    let ours = unit(2, &specials("[damage]id,add=a,5;[/damage]"), &abilities("[damage]id,sub=a,2;[/damage]"));
+    let damage = |version| strip(version, "", [&ours, &unit(3, "", "")]).fight(&request()).unwrap().attacker.damage;
+    assert_eq!([damage("version=1.16.9"), damage("version=1.18.5")], [25, 18]);
+}
+
+#[test]
+fn an_effects_filter_sees_later_traits() {
+    let effect = "[effect]apply_to,set=level,3;[filter]trait=late;[/filter][/effect]";
+    let ours = unit(2, "", &format!("[modifications][object]{effect}[/object][trait]id=late;[/trait][/modifications]"));
+    assert_eq!(strip("", "", [&ours, ""]).unit_at(NORTH).unwrap().level, 3);
+}
+
+#[test]
 fn biased_dice_land_the_expected_number_of_hits() {
     let view = strip("random_mode=biased", "", [&unit(2, "number=3", ""), &unit(3, "", "hitpoints=60")]);
     let fight = view.fight(&request()).unwrap();
