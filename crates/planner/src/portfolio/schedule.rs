@@ -26,7 +26,7 @@ pub fn shares(problem: &Problem) -> Vec<(Strategy, Share)> {
         }
         shares.push((Strategy::Fluid, Share::LARGE.after(15)));
     } else {
-        shares.push((Strategy::Fluid, Share::one_in(4).after(300)));
+        shares.push((Strategy::Fluid, Share::one_in(4).after(1000)));
     }
     shares
 }
@@ -73,6 +73,10 @@ fn for_fixed_horizon(problem: &Problem) -> Vec<(Strategy, Share)> {
                 (BranchAndBound, full.after(30)),
                 (Beam, one_in(16).after(200)),
             ]
+        }
+        // One queue keeps the lists of orders few, however many ticks there are.
+        Method::Fast if has_few_choices(problem) && is_long(problem) => {
+            vec![(Beam, full), (Lists, full.after(50)), (BranchAndBound, full.after(100)), annealing]
         }
         Method::Fast if has_few_choices(problem) => {
             vec![(Beam, full), (BranchAndBound, full.after(100)), annealing]

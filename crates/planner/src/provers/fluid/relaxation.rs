@@ -90,7 +90,9 @@ impl Relaxation {
         let is_excluded = bound.is_some_and(|bound| bound < wanted - 1e-3 - 1e-9 * wanted.abs());
         let is_solved = match (reached, bound) {
             (Some(reached), _) if self.is_target => reached > -NEGLIGIBLE,
-            (Some(reached), Some(bound)) => bound - reached < ACCURACY * (reached - wanted).min(0.1 * reached.abs()),
+            (Some(reached), Some(bound)) => {
+                (bound - reached).abs() < ACCURACY * (reached - wanted).min(0.1 * reached.abs())
+            }
             _ => false,
         };
         if !is_excluded && !is_solved && !has_stalled {

@@ -19,10 +19,16 @@ use crate::search::{Search, Status};
 const LARGEST_GAME: usize = 3_000;
 const FIRST_INTERVALS: u32 = 6;
 /// A grid is refined again if refining it last closed one part in this many of the gap to the best plan.
-const WORTH_REFINING: i128 = 6;
-/// Branching tries to close one part in this many of a target's gap at a time, and bisection stops at half of that.
-const STRIDES: u32 = 12;
+const WORTH_REFINING: i128 = 12;
+/// Branching goes back to the grid before if it closed less than one part in this many.
+const WORTH_KEEPING: i128 = 30;
+/// It takes a finer grid once that would close one part in this many of what is left.
+const WORTH_REFINING_LATER: i128 = 4;
+/// Branching tries to close one part in this many of a target's gap at a time, and bisection stops there.
+const STRIDES: u32 = 20;
+/// The bands of rising prices are moved, and the grid solved again, at most this often.
 const MOST_REFITS: u32 = 12;
+/// A sketch places a copy once this share of it is placed.
 const THRESHOLDS: [f64; 3] = [0.5, 0.2, 0.8];
 const BYTES_PER_NODE: usize = 2_000;
 
@@ -223,7 +229,9 @@ impl FluidSearch {
             (Phase::Refining { .. }, _) => self.refine(&mut node, is_excluded, incumbent),
             (Phase::Branching { .. }, _) if is_excluded => {}
             (Phase::Branching { aim, grid_error }, Some(split)) => {
-                if grid_error > self.gap(node.bound, incumbent.wanted) / 4 && self.double_intervals(end) {
+                if grid_error > self.gap(node.bound, incumbent.wanted) / WORTH_REFINING_LATER
+                    && self.double_intervals(end)
+                {
                     self.phase = Phase::Branching { aim, grid_error: grid_error / 3 };
                 }
                 self.branch(&node, split, incumbent);
@@ -251,7 +259,7 @@ impl FluidSearch {
         let (open, has_overshot) = (self.open_ticks(bound, incumbent.wanted), has_overshot || !is_excluded);
         let left = (last + 1).saturating_sub(first);
         let stride = if has_overshot { stride.min(left + 1) / 2 } else { (2 * stride).min(left) };
-        if self.target.is_some() && stride > open / (2 * STRIDES) {
+        if self.target.is_some() && stride > open / STRIDES {
             self.phase = Phase::Refining { bound_before, stride, has_overshot };
             return;
         }
@@ -260,7 +268,7 @@ impl FluidSearch {
         let has_paid = bound_before == UNBOUNDED || gain > gap / WORTH_REFINING;
         if has_paid && self.double_intervals(first) {
             self.phase = Phase::Refining { bound_before: bound, stride: 1 + open / 6, has_overshot: false };
-        } else if gain <= gap / 12 {
+        } else if gain <= gap / WORTH_KEEPING {
             // The coarser grid is nearly as good, and far cheaper. Its own bounds must rank the nodes.
             (self.intervals, self.root_bound, node.bound) = (self.intervals.div_ceil(2), bound, bound_before);
             self.phase = Phase::Branching { aim: 0, grid_error: gain };

@@ -9,11 +9,17 @@ use crate::budget::Work;
 use crate::provers::mip::program::approximate;
 use crate::provers::mip::simplex::sparse::{self, Sparse, subtract_multiple};
 
-const MOST_STEPS: u32 = 90;
+const MOST_STEPS: u32 = 140;
+/// A start that is far smaller than the solution jams the method. It then starts again, this many times larger.
+const ENLARGEMENT: f64 = 1e4;
+const MOST_RESTARTS: i32 = 4;
+const STEPS_TO_JAM: u32 = 6;
 /// The share of the way to the boundary that a step goes.
 const STEP_SHARE: f64 = 0.995;
 /// Each scaled row is loosened by this much, so that there is an interior even where a stock must be zero.
 const LOOSENING: f64 = 1e-8;
+/// A row counts as met within this share of the size of its terms.
+const TOLERANCE: f64 = 1e-4;
 const SCALING_PASSES: usize = 2;
 const MOST_CORRECTORS: usize = 3;
 const OPERATIONS_PER_WORK: u64 = 1_600;
@@ -54,6 +60,15 @@ impl Point {
     }
 }
 
+/// The latest start, and how the method has fared since.
+struct Start {
+    step: u32,
+    restarts: i32,
+    gap: f64,
+    /// The share of its dual residual that is left.
+    dual_residual: f64,
+}
+
 /// Minimises `costs · x` where `A x = sides` and `x ≥ 0`: a scaled copy, with a slack column for each inequality.
 pub struct InteriorPoint {
     columns: Sparse<f64>,
@@ -69,7 +84,8 @@ pub struct InteriorPoint {
     point: Point,
     /// The best multipliers that leave no reduced cost negative, and their bound.
     best: Option<(f64, Vec<f64>)>,
-    pub steps: u32,
+    steps: u32,
+    start: Start,
     work_per_step: Work,
     work_per_direction: Work,
     /// What has been done and not yet charged.
@@ -125,6 +141,7 @@ impl InteriorPoint {
             point: Point { x: vec![1.0; width], y: vec![0.0; height], z: vec![1.0; width] },
             best: None,
             steps: 0,
+            start: Start { step: 0, restarts: 0, gap: 0.0, dual_residual: 1.0 },
             work_per_direction: (3 * columns_size + 4 * elimination.entry_count() + 16 * width) as Work
                 / OPERATIONS_PER_WORK,
             work: (2 * products + elimination.search_cost + elimination.factor_cost) / OPERATIONS_PER_WORK,
@@ -154,9 +171,16 @@ impl InteriorPoint {
     }
 
     pub fn step(&mut self) -> Progress {
+        let Start { step, restarts, gap, dual_residual } = self.start;
+        let is_jammed = dual_residual > 0.1 && dot(&self.point.x, &self.point.z) > 3.0 * gap;
+        if is_jammed && self.steps >= step + STEPS_TO_JAM && restarts < MOST_RESTARTS {
+            self.start = Start { step: self.steps, restarts: restarts + 1, gap, dual_residual: 1.0 };
+            self.point.x.fill(1.0);
+            self.point.z.fill(1.0);
+        }
         let ratios: Vec<f64> = self.point.x.iter().zip(&self.point.z).map(|(x, z)| x / z).collect();
         self.normal.factorise(&self.columns, &ratios);
-        if self.steps == 0 {
+        if self.steps == self.start.step {
             self.start();
         } else {
             self.predict_and_correct(&ratios);
@@ -173,11 +197,13 @@ impl InteriorPoint {
         let x = self.transposed_times(&solved);
         let mut y = self.times(&self.costs);
         self.normal.solve(&mut y);
-        let shifted = |values: Vec<f64>| {
-            let shift = 1.0 - 1.5 * values.iter().copied().fold(0.0, f64::min);
+        let size = ENLARGEMENT.powi(self.start.restarts);
+        let shifted = |values: Vec<f64>, size: f64| {
+            let shift = size * (1.0 - 1.5 * values.iter().copied().fold(0.0, f64::min));
             values.iter().map(|value| value + shift).collect()
         };
-        self.point = Point { x: shifted(x), z: shifted(self.reduced_costs(&y)), y };
+        self.point = Point { x: shifted(x, size.sqrt()), z: shifted(self.reduced_costs(&y), size), y };
+        self.start.gap = dot(&self.point.x, &self.point.z);
     }
 
     fn predict_and_correct(&mut self, ratios: &[f64]) {
@@ -224,6 +250,7 @@ impl InteriorPoint {
                 *value += along * change;
             }
         }
+        self.start.dual_residual *= 1.0 - along_z;
         self.work += directions * self.work_per_direction;
     }
 
@@ -236,12 +263,23 @@ impl InteriorPoint {
             self.best = Some((bound, y.clone()));
         }
         let (cost, gap) = (dot(&self.costs, x), dot(x, z));
-        let residual = minus(&self.sides, &self.times(x));
         Progress {
-            reached: (largest(&residual) < 1e-6 * (1.0 + largest(x))).then_some(in_own_units(cost)),
+            reached: self.is_nearly_feasible().then_some(in_own_units(cost)),
             bound: self.best.as_ref().map(|&(bound, _)| bound),
             has_stalled: self.steps >= MOST_STEPS || !(1e-10 * (1.0 + cost.abs())..1e100).contains(&gap),
         }
+    }
+
+    /// Each row is judged by the size of its own terms, since those of a growing economy differ by many powers of ten.
+    fn is_nearly_feasible(&self) -> bool {
+        let (mut residuals, mut sizes) = (self.sides.clone(), vec![0.1; self.sides.len()]);
+        for (column, value) in self.point.x.iter().enumerate() {
+            for &(row, entry) in self.columns.line(column) {
+                residuals[row as usize] -= entry * value;
+                sizes[row as usize] += (entry * value).abs();
+            }
+        }
+        residuals.iter().zip(sizes).all(|(residual, size)| residual.abs() < TOLERANCE * size)
     }
 
     fn reduced_costs(&self, y: &[f64]) -> Vec<f64> {
