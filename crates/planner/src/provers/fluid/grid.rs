@@ -9,7 +9,7 @@ const GRADING: f64 = 1.3;
 pub fn grid(scope: &Scope, intervals: u32) -> Vec<u32> {
     let Scope { rules, first_end, end, .. } = *scope;
     let (first, ticks) = (rules.first_tick, end - rules.first_tick);
-    let graded = |index: u32| (f64::from(ticks) * (f64::from(index) / f64::from(intervals)).powf(GRADING)) as u32;
+    let graded = |index: u32| (f64::from(ticks) * libm::pow(f64::from(index) / f64::from(intervals), GRADING)) as u32;
     let mut lasts: Vec<u32> = if intervals >= ticks {
         (first..end).collect()
     } else {
