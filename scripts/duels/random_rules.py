@@ -171,7 +171,8 @@ class Generator:
 
     def wml_filter(self) -> Tag:
         parts = [Tag("status", self.one({"undrainable": YES_NO, "unslowable": ["yes"], "not_living": ["yes"]}))]
-        parts += [Tag("variables", self.one(VARIABLES)), Tag("modifications", {}, [Tag("trait", {"id": "gift"})])]
+        trait = Tag("trait", self.one({"id": ["gift", "undead"]}))
+        parts += [Tag("variables", self.one(VARIABLES)), Tag("modifications", {}, [trait])]
         if self.chance(0.4):
             return Tag("filter_wml", self.one({"hitpoints": [9, 14], "gender": ["female"], "level": [1, 2]}))
         part = self.dice.choice(parts)

@@ -92,7 +92,7 @@ fn ground(source: &str, root: &mut Fields<'_>, options: &Options) -> Option<Grou
 
 /// The keys that cannot be read without a map, but are no mistake when there is none.
 const OTHER_KEYS: &str = "name turn opening_turn luck abilities_first to_move focus liminal_bonus liminal_penalty time time_area side special ability type unit unmodelled \
-    script tunnel";
+    script tunnel wesnoth_quirks";
 
 fn setup<'a>(root: &mut Fields<'a>, types: &Types<'a>, units: Option<Node<'a>>) -> Setup {
     let board = &types.rules.map.board;
@@ -110,6 +110,7 @@ fn setup<'a>(root: &mut Fields<'a>, types: &Types<'a>, units: Option<Node<'a>>) 
     setup.to_move = SideId(root.int("to_move", 1..=setup.sides.len().min(MAX_SIDES) as i32).unwrap_or(1) as u8);
     setup.turn = root.int("turn", 1..=1_000_000).unwrap_or(1) as u32;
     root.update("opening_turn", &mut setup.opening_turn, Node::flag);
+    root.update("wesnoth_quirks", &mut setup.wesnoth_quirks, Node::flag);
     root.update("abilities_first", &mut setup.abilities_first, Node::flag);
     root.update("luck", &mut setup.luck, |node| {
         node.choice(&[("independent", Luck::Independent), ("biased", Luck::Biased)])

@@ -168,14 +168,19 @@ impl<'a> Builder<'a> {
         self.resolved.entry(key.map(String::from)).or_insert_with(resolve).clone()
     }
 
+    /// The unit's `[modifications]` as the game holds them once it has loaded the save.
+    pub(crate) fn modifications(&mut self, saved: &Node) -> Node {
+        let kind = self.resolve(saved.filled("parent_type").unwrap_or(saved.text("type")), saved).unwrap_or_default();
+        let mut all = Node::default();
+        all.children_mut().extend(with_required_traits(saved, self.data.units.own_traits(&kind)).into_iter().cloned());
+        all
+    }
+
     /// A unit of the type, with the saved unit's identity and modifications.
     fn modified(&mut self, type_id: &str, kind: &Node, saved: &Node, (side, at): (SideId, Hex)) -> Draft {
         let mut draft =
             Draft::new(Unit::new(type_id, side, at, 1, 1, []), kind, saved, &self.data.units, self.experience_modifier);
-        let own = saved.child("modifications").map_or(&[][..], Node::children);
-        let is_missing = |tag: &&Node| !own.iter().any(|had| had.name() == "trait" && had.get("id") == tag.get("id"));
-        let required = self.data.units.own_traits(kind).filter(|tag| tag.text("availability") == "musthave");
-        let modifications: Vec<&Node> = own.iter().chain(required.filter(is_missing)).collect();
+        let modifications = with_required_traits(saved, self.data.units.own_traits(kind));
         // An effect's filter sees the traits that come after it too.
         let traits = modifications.iter().filter(|tag| tag.name() == "trait");
         draft.unit.tags.extend(traits.map(|tag| format!("trait:{}", tag.text("id"))));
@@ -275,4 +280,12 @@ fn is_open(advancement: &Node, draft: &Draft, saved: &Node) -> bool {
         .map_or(true, |most| taken(advancement.text("id")) < most);
     let held_back = advancement.flag("strict_amla") == Some(true) && !draft.advances_to.is_empty();
     has_room && !held_back && !met("require_amla").contains(&false) && !met("exclude_amla").contains(&true)
+}
+
+/// The saved modifications, and those of the type's traits that it must have and the save omits.
+fn with_required_traits<'a>(saved: &'a Node, traits: impl Iterator<Item = &'a Node>) -> Vec<&'a Node> {
+    let own = saved.child("modifications").map_or(&[][..], Node::children);
+    let is_missing = |tag: &&Node| !own.iter().any(|had| had.name() == "trait" && had.get("id") == tag.get("id"));
+    let required = traits.filter(|tag| tag.text("availability") == "musthave");
+    own.iter().chain(required.filter(is_missing)).collect()
 }

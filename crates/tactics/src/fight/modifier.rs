@@ -21,8 +21,8 @@ pub(super) fn accepts(modifier: &Modifier, base: i32) -> bool {
     modifier.base.as_ref().is_none_or(|range| range.contains(&base))
 }
 
-/// The number after all the modifiers, as [`Modifier`] describes.
-pub(super) fn apply<'a>(base: i32, modifiers: impl Iterator<Item = InForce<'a>> + Clone) -> i32 {
+/// The number after all the modifiers, as [`Modifier`] describes. For `quirks`, see [`crate::Setup::wesnoth_quirks`].
+pub(super) fn apply<'a>(base: i32, quirks: bool, modifiers: impl Iterator<Item = InForce<'a>> + Clone) -> i32 {
     let modifiers = modifiers.filter(move |it| accepts(it.modifier, base));
     if modifiers.clone().next().is_none() {
         return base;
@@ -33,14 +33,21 @@ pub(super) fn apply<'a>(base: i32, modifiers: impl Iterator<Item = InForce<'a>> 
             by_id.insert(place, Changes { id: it.id, ..Changes::default() });
             place
         });
-        by_id[place].take_in(it.modifier);
+        by_id[place].take_in(it.modifier, quirks);
     }
-    // The game's rounding errors show in the result, so these are its steps, with the factors in the order of their ids.
-    let product = |pick: fn(&Changes) -> Option<i32>| -> f64 {
-        by_id.iter().filter_map(pick).map(|hundredths| f64::from(hundredths) / 100.0).product()
-    };
     let added: f64 = by_id.iter().filter_map(|changes| changes.summand).map(f64::from).sum();
-    let value = (replaced(base, modifiers) + added) * product(|it| it.factor) / product(|it| it.divisor);
+    let sum = replaced(base, modifiers) + added;
+    let factors = by_id.iter().filter_map(|changes| changes.factor).map(f64::from);
+    let divisors = by_id.iter().filter_map(|changes| changes.divisor).map(f64::from);
+    let value = if quirks {
+        // The game's rounding errors show in the result, so these are its steps, in the order of the ids.
+        sum * factors.map(|it| it / 100.0).product::<f64>() / divisors.map(|it| it / 100.0).product::<f64>()
+    } else {
+        // Whole numbers until the one division, so that a product that should be whole is.
+        let ratios = factors.map(|it| (it, 100.0)).chain(divisors.map(|it| (100.0, it)));
+        let (above, below) = ratios.fold((1.0, 1.0), |(above, below), (by, over)| (above * by, below * over));
+        sum * above / below
+    };
     value.clamp(-MAX_RESULT, MAX_RESULT) as i32
 }
 
@@ -54,8 +61,10 @@ struct Changes<'a> {
 }
 
 impl Changes<'_> {
-    fn take_in(&mut self, modifier: &Modifier) {
-        let hundredths = |factor: f64| (factor * 100.0) as i32;
+    fn take_in(&mut self, modifier: &Modifier, quirks: bool) {
+        // In floating point, 1.15 is just below 115 hundredths.
+        let slack = if quirks { 0.0 } else { 1e-6 };
+        let hundredths = |factor: f64| (factor * 100.0 + slack * factor.signum()) as i32;
         self.summand = self.summand.max(modifier.add);
         if let Some(sub) = modifier.sub {
             self.summand = Some(self.summand.map_or(-sub, |summand| summand.min(-sub)));

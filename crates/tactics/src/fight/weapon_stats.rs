@@ -115,8 +115,15 @@ impl<'a> ActiveRules<'a> {
     pub fn new(mut context: RuleContext<'a>) -> Self {
         // The specials that change damage types see the weapons' own types. All other rules see the changed ones.
         let rules = Self::gather(context);
+        if !rules.quirks() {
+            return rules;
+        }
         context.type_changes = [0, 1].map(|role| rules.type_change(role));
         if context.type_changes == [TypeChange::default(); 2] { rules } else { Self::gather(context) }
+    }
+
+    fn quirks(&self) -> bool {
+        self.context.state.tables.setup.wesnoth_quirks
     }
 
     fn type_change(&self, role: usize) -> TypeChange<'a> {
@@ -181,6 +188,7 @@ impl<'a> ActiveRules<'a> {
         if modifiers.clone().all(|(_, modifier, _)| modifier.formulas.is_empty()) {
             return apply(
                 base,
+                self.quirks(),
                 modifiers.map(|(id, modifier, from)| InForce { id, modifier, levels_above: from.levels_above }),
             );
         }
@@ -195,6 +203,7 @@ impl<'a> ActiveRules<'a> {
         let modifiers: Vec<_> = modifiers.map(settle).collect();
         apply(
             base,
+            self.quirks(),
             modifiers.iter().map(|(id, modifier, levels_above)| InForce { id, modifier, levels_above: *levels_above }),
         )
     }
@@ -215,9 +224,10 @@ impl<'a> ActiveRules<'a> {
         let steps = self.steps(role, weapon);
         let mut stats = WeaponStats {
             weapon: striker.weapon.map(|index| index as u8),
-            strikes: [if strikes < 0 { weapon.strikes } else { strikes.min(MAX_STRIKES) }; 2],
+            strikes: [if strikes < 0 && self.quirks() { weapon.strikes } else { strikes.clamp(0, MAX_STRIKES) }; 2],
             chance_to_hit: self.chance_to_hit(role, weapon),
-            damage: [10_000, 20_000].map(|divisor| rounded(&steps, divisor)),
+            damage: [10_000, 20_000]
+                .map(|divisor| if steps.after_specials < 0 && !self.quirks() { 0 } else { rounded(&steps, divisor) }),
             heal_on_hit: self.modified(role, 0, |kind| match kind {
                 SpecialKind::HealOnHit(modifier) => Some(modifier),
                 _ => None,
@@ -316,16 +326,28 @@ impl<'a> ActiveRules<'a> {
     fn damage_taken(&self, role: usize, weapon: &Weapon) -> i32 {
         let (striker, names) = (&self.context.fighters[role], &self.context.state.tables.names);
         let own = striker.weapon.map(|index| striker.facts.weapons[index].damage_type);
-        let TypeChange { replacement, alternative } = self.context.type_changes[role];
-        // The alternative is chosen by the victim's own resistances, before its abilities.
         let victim = self.context.fighters[1 - role].facts;
         let plain = |damage_type: Option<u32>| damage_type.map_or(100, |id| victim.damage_taken(id));
+        if !self.quirks() {
+            let of = |name: &String| self.resisted(1 - role, 100 - plain(names.find(name)), name);
+            let (mut taken, mut by_alternative) =
+                (self.resisted(1 - role, 100 - plain(own), &weapon.damage_type), i32::MIN);
+            for (special, _) in &self.specials[role] {
+                if let SpecialKind::DamageType { replacement, alternative } = &special.kind {
+                    taken = replacement.as_ref().map_or(taken, of);
+                    by_alternative = by_alternative.max(alternative.as_ref().map_or(i32::MIN, of));
+                }
+            }
+            return taken.max(by_alternative);
+        }
+        // The game chooses the alternative by the victim's own resistances, before its abilities.
+        let TypeChange { replacement, alternative } = self.context.type_changes[role];
         let first = plain(replacement.map_or(own, |name| names.find(name)));
         let taken = alternative.map_or(first, |name| first.max(plain(names.find(name))));
         self.resisted(1 - role, 100 - taken, &weapon.damage_type)
     }
 
-    /// The percentage of damage that `role` takes with a resistance of `base`, from a weapon whose own type is `name`.
+    /// The percentage of damage that `role` takes with a resistance of `base`, and its abilities against type `name`.
     fn resisted(&self, role: usize, base: i32, name: &String) -> i32 {
         let resistances = self.abilities[role].iter().filter_map(|&(ability, origin)| match &ability.kind {
             AbilityKind::Resistance { modifier, max, damage_types, active_on }
@@ -337,7 +359,9 @@ impl<'a> ActiveRules<'a> {
             }
             _ => None,
         });
-        let ceilings = resistances.clone().filter_map(|((_, modifier, _), max)| Some((max?, modifier.cumulative)));
+        let ceilings = resistances
+            .clone()
+            .filter_map(|((_, modifier, _), max)| Some((max?, modifier.cumulative && self.quirks())));
         let ceiling = highest_and_stacked(ceilings).unwrap_or(i32::MAX);
         100_i32.saturating_sub(self.apply(role, base, resistances.map(|(in_force, _)| in_force)).min(ceiling))
     }

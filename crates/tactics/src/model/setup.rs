@@ -46,6 +46,14 @@ pub struct Setup {
     /// Whether the [modifiers](super::Modifier) of abilities are taken before those of weapons, as in Wesnoth 1.16.
     /// Default: false.
     pub abilities_first: bool,
+    /// Whether fights follow Wesnoth where it departs from the plain meaning of a rule. Default: false.
+    ///
+    /// - Factors are cut to hundredths and applied in floating point, so that 1.15 counts as 1.14.
+    /// - Strikes below 0 fall back to the weapon's own, and damage below 0 becomes 1.
+    /// - The ceilings of cumulative resistances add up.
+    /// - Of several changes of damage type the commonest counts. Conditions see the changed type, and resistance
+    ///   abilities the weapon's own. An alternative is chosen before those abilities.
+    pub wesnoth_quirks: bool,
     /// Rules of the whole scenario that are not modelled.
     pub notes: Vec<Note>,
     /// Rules that are not modelled, and act only in some fights.
@@ -72,6 +80,7 @@ impl Setup {
             liminal_bonus: 25,
             liminal_penalty: true,
             abilities_first: false,
+            wesnoth_quirks: false,
             notes: Vec::new(),
             scripts: Vec::new(),
             tunnels: Vec::new(),

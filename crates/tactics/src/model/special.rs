@@ -36,8 +36,6 @@ pub enum Term {
 /// base, then the summands are added, then the factors are applied and the result is rounded towards zero. Of those
 /// that share an id, only one summand and the highest `multiply` and `divide` count. An `add` takes the place of a
 /// lower summand, and a `sub` that of a higher one.
-///
-/// As in Wesnoth, factors are cut off in floating point, where 1.15 is just below 115 hundredths and so counts as 1.14.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Modifier {

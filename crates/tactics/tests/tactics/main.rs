@@ -1,6 +1,7 @@
 //! Tests of the public interface. The `twin` modules work each answer out again, slowly and from the rules alone.
 
 mod fixture;
+mod quirks;
 mod random;
 mod twin;
 

@@ -324,6 +324,9 @@ fn gender(name: &str) -> Condition {
 }
 
 pub(super) fn status(name: &str) -> Condition {
+    if name == "not_living" {
+        return all([Status::Undrainable, Status::Unpoisonable, Status::Unplagueable].map(Condition::Is).into());
+    }
     let modelled = Status::from_name(name)
         .filter(|status| !matches!(status, Status::Resting | Status::Healthy | Status::Fearless));
     modelled.map_or_else(|| Condition::Tagged(vec![format!("status:{name}")]), Condition::Is)

@@ -23,15 +23,15 @@ pub(crate) struct SavedTests {
 
 impl SavedTests {
     /// Gives a unit and its advancements the tags and numbers that the rules look for.
-    pub(crate) fn answer(&self, unit: &mut Unit, saved: &Node) {
+    pub(crate) fn answer(&self, unit: &mut Unit, saved: &Node, modifications: &Node) {
         let nothing = Node::default();
-        let part = |name| saved.child(name).unwrap_or(&nothing);
+        let variables = saved.child("variables").unwrap_or(&nothing);
         for (index, pattern) in self.patterns.iter().enumerate() {
-            if matches(part(pattern.name()), pattern) {
+            if matches(if pattern.name() == "variables" { variables } else { modifications }, pattern) {
                 unit.tags.push(format!("wml:{index}"));
             }
         }
-        for (key, value) in part("variables").attributes().filter(|(key, _)| self.variables.contains(*key)) {
+        for (key, value) in variables.attributes().filter(|(key, _)| self.variables.contains(*key)) {
             match value.parse().ok().or(flag(value).map(i32::from)) {
                 Some(number) => {
                     unit.numbers.extend([(format!("wml_vars.{key}"), number), (format!("has wml_vars.{key}"), 1)])
@@ -40,7 +40,7 @@ impl SavedTests {
             }
         }
         for form in &mut unit.advancements {
-            self.answer(form, saved);
+            self.answer(form, saved, modifications);
         }
     }
 }

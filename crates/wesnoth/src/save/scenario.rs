@@ -47,6 +47,7 @@ pub(super) fn read(save: &Save, data: &GameData) -> Result<(Setup, Unreadable), 
     setup.name = shown(snapshot.filled("name").unwrap_or(save.header.text("label")));
     setup.turn = save.number(snapshot, "turn_at")?.unwrap_or(1);
     setup.abilities_first = Series::of(save.version()).is_some_and(|series| series < Series::V1_18);
+    setup.wesnoth_quirks = true;
     setup.opening_turn = setup.turn <= 1;
     if save.header.text("random_mode") == "biased" {
         setup.luck = Luck::Biased;
@@ -101,9 +102,9 @@ fn units(save: &Save, data: &GameData, setup: &mut Setup) -> Result<Unreadable, 
 
     let (units, unreadable) = build_units(save, data, &mut builder)?;
     setup.tunnels = tunnels(snapshot, &mut builder.rules, &mut setup.notes);
-    let tests = builder.rules.saved.unwrap_or_default();
+    let tests = builder.rules.saved.take().unwrap_or_default();
     for (mut unit, saved) in units {
-        tests.answer(&mut unit, saved);
+        tests.answer(&mut unit, saved, &builder.modifications(saved));
         setup.units.push(unit);
     }
     setup.notes.sort();

@@ -231,3 +231,21 @@ fn biased_dice_land_the_expected_number_of_hits() {
     assert!(fight.game_differs);
     assert_close(view.fight(&request).unwrap().defender.hp.death(), 0.216);
 }
+
+#[test]
+fn a_filter_sees_a_required_trait_that_the_save_omits() {
+    let rule = "[damage]add=5;[filter_opponent][filter_wml][modifications][trait]id,availability=bodiless,musthave;\
+        [/trait][/modifications][/filter_wml][/filter_opponent][/damage]";
+    let damage = |more| fight(&unit(2, &specials(rule), ""), &unit(3, "", more)).attacker.steps.after_specials;
+    assert_eq!(["", "type=High Warden"].map(damage), [20, 25]);
+}
+
+#[test]
+fn three_immunities_make_a_unit_not_living() {
+    let rule = specials("[damage]add=5;[filter_opponent]status=not_living;[/filter_opponent][/damage]");
+    let damage = |last| {
+        let status = format!("[status]undrainable,unpoisonable,unplagueable=yes,yes,{last};[/status]");
+        fight(&unit(2, &rule, ""), &unit(3, "", &status)).attacker.damage
+    };
+    assert_eq!(["no", "yes"].map(damage), [20, 25]);
+}
