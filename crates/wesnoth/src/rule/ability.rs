@@ -150,6 +150,7 @@ impl Translator<'_> {
             },
             "leadership" => AbilityKind::Leadership(self.leadership(rule)?),
             "illuminates" => {
+                refuse(rule, &["filter_base_value"])?;
                 let light = value()?;
                 let limit = self.number(rule, if light < 0 { "min_value" } else { "max_value" })?;
                 // The game starts from the hex's own bonus, so these can add the time of day to itself.

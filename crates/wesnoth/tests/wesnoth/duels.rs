@@ -249,3 +249,12 @@ fn three_immunities_make_a_unit_not_living() {
     };
     assert_eq!(["no", "yes"].map(damage), [20, 25]);
 }
+
+#[test]
+fn a_light_that_tests_its_base_has_a_warning() {
+    let light =
+        "[illuminates]value,max_value=25,25;[filter_base_value]greater_than=60;[/filter_base_value][/illuminates]";
+    let view = strip("", "", [&unit(2, "", &abilities(light)), &unit(3, "", "")]);
+    let warnings = format!("{:?}", view.fight(&request()).unwrap().warnings);
+    assert!(warnings.contains("[filter_base_value]"), "{warnings}");
+}
