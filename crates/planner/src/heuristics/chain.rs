@@ -16,6 +16,8 @@ use super::tables::Tables;
 const MOST_PLAYS: u32 = 12;
 /// How often a list that a run starts from is mended.
 const MOST_MENDS: u32 = 40;
+/// Nor is it played again after this many steps, since the limits of a search are only looked at between lists.
+const MOST_STEPS: u64 = 1_000_000;
 /// A play that breaks a rule is mended with this chance, and else given up.
 const MENDING: f64 = 0.75;
 
@@ -106,11 +108,13 @@ impl Chain {
     pub fn start_from(&mut self, tables: &Tables, list: &[Entry]) {
         (self.candidate, self.quota) = (list.to_vec(), None);
         let mut score = Score::default();
+        let last_step = self.space.steps + MOST_STEPS;
         let mut mends = if list.is_empty() { 0 } else { MOST_MENDS };
         for _ in 0..MOST_MENDS + MOST_PLAYS {
             let stop;
             (stop, score) = self.play(tables, Policy { insists: mends > 0, ..Policy::plain(tables) });
             match stop {
+                _ if self.space.steps > last_step => break,
                 Stop::Short(shortage) if mends > 0 => {
                     mends -= 1;
                     self.mend(tables, shortage);
@@ -133,7 +137,11 @@ impl Chain {
         let (least, most) = if is_more || count == 0 { (count + step, i64::MAX) } else { (0, count - step) };
         self.quota = Some(Quota { order, least, most });
         let mut best: Option<Solution> = None;
+        let last_step = self.space.steps + MOST_STEPS;
         for _ in 0..KICK_TRIES {
+            if self.space.steps > last_step {
+                break;
+            }
             self.candidate.clone_from(&self.current.list);
             let Self { checkpoints, random, candidate, .. } = self;
             Mover { tables, checkpoints, random, list: candidate }
@@ -267,7 +275,11 @@ impl Chain {
         mut policy: Policy,
         is_acceptable: impl Fn(&Score) -> bool,
     ) -> Option<Score> {
+        let last_step = self.space.steps + MOST_STEPS;
         for _ in 0..MOST_PLAYS {
+            if self.space.steps > last_step {
+                break;
+            }
             let (stop, score) = self.play(tables, policy);
             let is_backdated = self.space.backdated > 0 && stop != Stop::Abandoned;
             policy.backdates = false;

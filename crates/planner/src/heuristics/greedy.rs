@@ -20,7 +20,8 @@ use crate::model::{Term, amount_of, has_item};
 
 /// How many levels of missing prerequisites are priced in with an order.
 const DEEPEST: u32 = 2;
-const MOST_ENTRIES: usize = 50_000;
+/// Investing ends after this many steps of the decoder.
+const MOST_STEPS: u64 = 3_000_000;
 
 #[derive(Clone, Debug)]
 pub struct Parameters {
@@ -30,6 +31,8 @@ pub struct Parameters {
     biases: Vec<f64>,
     /// An order must pay back this many times over in the time that is left.
     caution: f64,
+    /// What a target takes in all, as a multiple of the price of its own parts.
+    overhead: f64,
     /// Something that yields counts as this share of its yield over the time that is left.
     foresight: f64,
     /// A deadline is provided for when the time left is this many times what that seems to take.
@@ -62,6 +65,7 @@ impl Parameters {
             biases: vec![1.0; tables.orders.len()],
             provides: true,
             caution: 1.0,
+            overhead: 6.0,
             foresight: 0.2,
             margin: 1.5,
             end: tables.horizon.into(),
@@ -82,7 +86,9 @@ impl Parameters {
         for &item in &tables.rules.yielded {
             vary(&mut varied.weights[item], widest);
         }
-        for number in [&mut varied.caution, &mut varied.foresight, &mut varied.margin, &mut varied.capacity] {
+        for number in
+            [&mut varied.caution, &mut varied.foresight, &mut varied.margin, &mut varied.capacity, &mut varied.overhead]
+        {
             vary(number, widest);
         }
         vary(&mut varied.goal_from, widest.sqrt());
@@ -120,7 +126,7 @@ struct Appraiser<'a> {
     values: Vec<f64>,
     /// What each item is earned at, at each payout.
     supplies: Vec<f64>,
-    payouts_left: f64,
+    time_left: f64,
     /// The orders that could not be placed.
     is_banned: Vec<bool>,
 }
@@ -133,7 +139,7 @@ fn batch_size(world: &World, tables: &Tables, order: usize) -> u32 {
 /// Plays the greedy rule to the end of the game.
 pub fn construct(tables: &Tables, parameters: &Parameters, decoder: &mut Decoder) -> Stop {
     let (values, is_banned) = (vec![0.0; tables.items.len()], vec![false; tables.orders.len()]);
-    match (Appraiser { tables, parameters, supplies: values.clone(), values, payouts_left: 0.0, is_banned })
+    match (Appraiser { tables, parameters, supplies: values.clone(), values, time_left: 0.0, is_banned })
         .invest(decoder)
     {
         Ok(()) => decoder.conclude(),
@@ -150,13 +156,14 @@ impl Appraiser<'_> {
         let first_tick = f64::from(tables.rules.first_tick);
         let goal_from = first_tick + parameters.goal_from * (parameters.end - first_tick);
         let mut is_producing = false;
-        while decoder.space.written.len() < MOST_ENTRIES {
-            decoder.space.steps += 2 + 4 * tables.orders.len() as u64;
+        let last_step = decoder.space.steps + MOST_STEPS;
+        while decoder.space.steps < last_step {
+            decoder.space.steps += (2 + 4 * tables.orders.len() + decoder.space.now.world.arriving.len()) as u64;
             let world = &decoder.space.now.world;
             self.revalue(world);
             let (investment, is_goal_due) = (self.best_investment(world), f64::from(world.tick) >= goal_from);
             let due = self.most_urgent(world, investment.map_or(f64::INFINITY, |(_, wait)| wait));
-            let product = parameters.product.filter(|_| is_goal_due || investment.is_none());
+            let product = if is_goal_due || investment.is_none() { parameters.product } else { None };
             if let (Some(product), None, false) = (product, due, is_producing) {
                 is_producing = true;
                 decoder.enter(Entry::novel(product.order, 1, 0))?;
@@ -178,10 +185,10 @@ impl Appraiser<'_> {
     /// The tools that the product needs beyond those held, for it to keep up with the incomes.
     fn more_tools(&self, world: &World, product: usize) -> Option<Remedy> {
         let (tables, order) = (self.tables, &self.tables.rules.orders[product]);
-        let time_left = self.parameters.end - f64::from(world.tick);
+        let time_left = self.time_left;
         let pace = |cost: &Term<f64>| {
             let Holding { stock, income, .. } = world.items[cost.item];
-            (income / f64::from(tables.rules.payout) + stock / time_left.max(1.0)) / cost.amount
+            (income / f64::from(tables.rules.payout) + stock / time_left) / cost.amount
         };
         let prices = world.quote(tables, product)?.price.iter().filter(|cost| tables.rules.is_yielded(cost.item));
         let at_once = prices.map(pace).reduce(f64::min)? * f64::from(order.time) * self.parameters.capacity;
@@ -193,9 +200,33 @@ impl Appraiser<'_> {
         })
     }
 
+    /// About the ticks in which the present incomes and tools would reach the target. Infinite if that cannot be said.
+    fn time_to_target(&self, world: &World) -> f64 {
+        let (tables, mut longest) = (self.tables, 0.0f64);
+        let earning =
+            |item: ItemId, amount: f64| amount / world.items[item].income.max(0.0) * f64::from(tables.rules.payout);
+        for part in tables.target.iter().flatten() {
+            let missing = part.amount - world.items[part.item].stock;
+            let (Some(giver), false) = (tables.items[part.item].givers.first(), tables.rules.is_yielded(part.item))
+            else {
+                longest = longest.max(earning(part.item, missing));
+                continue;
+            };
+            let (order, count) = (&tables.rules.orders[giver.order], missing / giver.amount);
+            for cost in order.cost.iter().filter(|cost| tables.rules.is_yielded(cost.item)) {
+                longest = longest.max(earning(cost.item, cost.amount * count));
+            }
+            let at_once =
+                order.uses.iter().map(|tool| world.items[tool.item].stock / tool.amount).fold(count, f64::min);
+            longest = longest.max(f64::from(order.time) * count / at_once);
+        }
+        if longest > 0.0 { longest * self.parameters.overhead } else { f64::INFINITY }
+    }
+
     fn revalue(&mut self, world: &World) {
+        self.time_left = (self.parameters.end - f64::from(world.tick)).min(self.time_to_target(world)).max(1.0);
         let Self { tables, parameters, values, supplies, .. } = self;
-        let payouts_left = (parameters.end - f64::from(world.tick)).max(1.0) / f64::from(tables.rules.payout);
+        let payouts_left = self.time_left / f64::from(tables.rules.payout);
         for &item in &tables.rules.yielded {
             let coming =
                 world.arriving.iter().map(|it| it.count * amount_of(&tables.orders[it.order as usize].income, item));
@@ -205,7 +236,6 @@ impl Appraiser<'_> {
             let supply = (income + world.items[item].stock / payouts_left).max(first_income / 2.0);
             (supplies[item], values[item]) = (supply, parameters.weights[item] / supply);
         }
-        self.payouts_left = payouts_left;
         // Each pass carries values one step up the chain.
         for _ in 0..tables.chained.len() {
             for &source in &tables.chained {
@@ -223,8 +253,7 @@ impl Appraiser<'_> {
             let Some(quote) = world.quote(tables, order) else { continue };
             let Some(Investment { cost, gain, time }) = self.appraise(world, order, quote, DEEPEST) else { continue };
             let (payback, wait) = (cost / gain * payout, self.wait_for(world, quote, 1.0));
-            let is_in_time =
-                f64::from(world.tick) + time + wait + payback * self.parameters.caution < self.parameters.end;
+            let is_in_time = time + wait + payback * self.parameters.caution < self.time_left;
             // A bonus that lacks nothing is left to its standing order.
             let is_served = tables.orders[order].is_bonus && cost == 0.0;
             if gain > 0.0 && is_in_time && !is_served && wait + time + payback < soonest {
@@ -271,13 +300,13 @@ impl Appraiser<'_> {
         let (facts, mut best, mut least) = (&self.tables.items[lack.item], None, f64::INFINITY);
         let (gifts, incomes) = lack.kind.sources(facts);
         for (source, is_gift) in gifts.iter().map(|it| (it, true)).chain(incomes.iter().map(|it| (it, false))) {
-            let Some(quote) = world.quote(self.tables, source.order).filter(|_| !self.is_banned[source.order]) else {
+            let (Some(quote), false) = (world.quote(self.tables, source.order), self.is_banned[source.order]) else {
                 continue;
             };
             let Some(one) = self.appraise(world, source.order, quote, depth) else { continue };
             let share = if is_gift { lack.shortfall / source.amount } else { 1.0 };
             let times = if is_spent && lack.kind == LackKind::Stock { share } else { share.ceil() };
-            let net = times * (one.cost - one.gain.min(0.0) * self.payouts_left);
+            let net = times * (one.cost - one.gain.min(0.0) * self.time_left / f64::from(self.tables.rules.payout));
             if net < least {
                 (best, least) =
                     (Some((source.order, Investment { cost: times * one.cost, gain: times * one.gain, ..one })), net);
@@ -297,7 +326,10 @@ impl Appraiser<'_> {
         );
         let (reserved, mut seen) = (&world.quote(tables, investment)?.price, Vec::new());
         while let Some(need) = needs.pop() {
-            let Some(lack) = lack_of(world, tables, need).filter(|_| !seen.contains(&need.item)) else { continue };
+            if seen.contains(&need.item) {
+                continue;
+            }
+            let Some(lack) = lack_of(world, tables, need) else { continue };
             seen.push(need.item);
             let Some(step) = remedy(world, tables, lack, &seen, None).filter(|it| !self.is_banned[it.order]) else {
                 continue;

@@ -116,7 +116,7 @@ pub fn upkeep_of(world: &World, tables: &Tables, index: usize, end: u32) -> Upke
         let Holding { stock, income, .. } = world.items[item];
         let raises = |it: &&Delivery| amount_of(&tables.orders[it.order as usize].income, item) > 0.0;
         let is_funded_late = stock < amount * f64::from(time) && income < amount;
-        if let Some(last) = world.arriving.iter().find(raises).filter(|_| is_funded_late) {
+        if is_funded_late && let Some(last) = world.arriving.iter().find(raises) {
             from = from.max(last.tick.saturating_sub(time));
         }
         let changes =

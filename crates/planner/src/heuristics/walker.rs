@@ -138,7 +138,9 @@ impl Walker {
             }
             (greedy.parameters, greedy.best) = (parameters, Some(built));
         }
-        if let Some(best) = greedy.best.as_ref().filter(|_| greedy.patience == 0) {
+        if greedy.patience == 0
+            && let Some(best) = &greedy.best
+        {
             let list = best.list.clone();
             self.anneal_from(tables, list, 0.5);
         }

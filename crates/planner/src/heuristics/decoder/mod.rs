@@ -24,8 +24,10 @@ const MOST_FAILURES: u32 = 6;
 /// A standing order slows every later step of a play, so it counts as this many entries more.
 const STANDING_SURCHARGE: usize = 3;
 const MOST_STANDING: usize = 48;
-/// A play is given up after this many steps, which is about a tenth of a second.
-const MOST_STEPS: u64 = 3_000_000;
+/// A play is given up after this many steps, which is about a fifth of a second. Where yields are chained, each tick
+/// may be an event, and it gets so many more for each.
+const MOST_STEPS: u64 = 7_000_000;
+const MOST_STEPS_PER_TICK: u64 = 24;
 
 /// Why a play has ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -159,7 +161,9 @@ impl<'a> Decoder<'a> {
         space.pulled.clear();
         (space.is_repaired, space.backdated) = (false, 0);
         space.steps += 8 + (prefix.len() + tables.items.len()) as u64 / 16;
-        Self { tables, last_step: space.steps + MOST_STEPS, space, policy, random, repairs: 0 }
+        let ticks = if tables.chained.is_empty() { 0 } else { u64::from(tables.horizon) };
+        let last_step = space.steps + MOST_STEPS + MOST_STEPS_PER_TICK * ticks;
+        Self { tables, last_step, space, policy, random, repairs: 0 }
     }
 
     /// Plays one entry.
