@@ -37,7 +37,7 @@ const FLATTENING: f64 = 0.3;
 /// The loss that a run readily takes at first, as a share of the objective and for all entries together, since each of
 /// them takes such losses. A short run cannot undo much, so the hottest depends on its tries for each entry.
 const HOTTEST: f64 = 0.6;
-const HEAT_PER_SWEEP: f64 = 0.005;
+const HEAT_PER_SWEEP: f64 = 0.012;
 const FIRST_TEMPERATURE: Range<f64> = 0.04..1.0;
 const SHORT_LIST: f64 = 30.0;
 /// The share of the first temperature that is left at the end of a run.

@@ -55,8 +55,12 @@ fn for_target(problem: &Problem) -> Vec<(Strategy, Share)> {
 fn for_fixed_horizon(problem: &Problem) -> Vec<(Strategy, Share)> {
     use Strategy::{Annealing, Beam, BranchAndBound, Exhaustive, Lists, Plain};
     let (full, one_in) = (Share::FULL, Share::one_in);
-    // A short game is nearly always proved, and soon has a good plan without it.
-    let annealing = (Annealing, if is_long(problem) { Share::LARGE.after(50) } else { one_in(4).after(150) });
+    let annealing = match (is_long(problem), is_wide(problem)) {
+        (true, _) => (Annealing, Share::LARGE.after(50)),
+        (false, true) => (Annealing, one_in(2).after(100)),
+        // A small game is nearly always proved, and soon has a good plan without it.
+        (false, false) => (Annealing, one_in(4).after(400)),
+    };
     match problem.origin.options.method {
         Method::Exhaustive => vec![(Exhaustive, full)],
         Method::Layers => vec![(Beam, full)],
@@ -84,7 +88,7 @@ fn for_fixed_horizon(problem: &Problem) -> Vec<(Strategy, Share)> {
         Method::Fast if has_rising_prices(problem) => {
             vec![(BranchAndBound, one_in(2)), (Beam, one_in(2).after(20)), (Lists, full.after(30)), annealing]
         }
-        Method::Fast if is_long(problem) || problem.columns() > 600 => {
+        Method::Fast if is_long(problem) || is_wide(problem) => {
             vec![(BranchAndBound, full), (Beam, one_in(8).after(100)), annealing, (Lists, one_in(16).after(500))]
         }
         Method::Fast => vec![(BranchAndBound, full), (Beam, one_in(8).after(100)), annealing],
@@ -94,6 +98,11 @@ fn for_fixed_horizon(problem: &Problem) -> Vec<(Strategy, Share)> {
 /// Whether there are so many ticks that searching lists of orders may beat searching ticks.
 fn is_long(problem: &Problem) -> bool {
     problem.ticks() > 64
+}
+
+/// Whether there are so many counts to choose that branch and bound may not finish.
+fn is_wide(problem: &Problem) -> bool {
+    problem.columns() > 600
 }
 
 /// Whether a typical order takes many ticks, so that nothing happens at most of them.
