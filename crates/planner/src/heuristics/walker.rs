@@ -20,8 +20,9 @@ const FIRST_RUN: f64 = 400.0;
 const RUN_SHARE: f64 = 0.15;
 /// Runs stop growing at this many neighbours for each entry of the list and each order of the game.
 const LONGEST_RUN: f64 = 1_000.0;
-/// The most neighbours that a run from someone else's plan tries.
+/// The most neighbours that a run from someone else's plan tries, and the most of the work that such runs take.
 const SKETCH_RUN: f64 = 1_500.0;
+const SKETCH_SHARE: f64 = 0.4;
 /// A run is followed up if it gains this share of the objective, and would lead after so many more like it.
 const GAIN: f64 = 0.003;
 const CATCHING_UP: f64 = 3.0;
@@ -79,6 +80,9 @@ pub struct Walker {
     greedy: GreedySearch,
     run_length: f64,
     tries: u64,
+    /// The steps of the runs that started from outside, and when the present one began if it is such a run.
+    sketch_steps: u64,
+    sketch_began: Option<u64>,
     /// What the present run began with.
     first: Solution,
 }
@@ -89,8 +93,17 @@ impl Walker {
         let greedy = GreedySearch { parameters: Parameters::new(tables), best: None, patience, steps: 0 };
         let chain = Chain::new(tables, random);
         let first = Solution::default();
-        let mut walker =
-            Self { chain, results: Vec::new(), starts: Vec::new(), greedy, run_length: FIRST_RUN, tries: 0, first };
+        let mut walker = Self {
+            chain,
+            results: Vec::new(),
+            starts: Vec::new(),
+            greedy,
+            run_length: FIRST_RUN,
+            tries: 0,
+            sketch_steps: 0,
+            sketch_began: None,
+            first,
+        };
         let list = fresh_list(tables, &mut walker.chain.random);
         walker.anneal_from(tables, list, 1.0);
         walker
@@ -153,9 +166,12 @@ impl Walker {
         let leader = pool.first().filter(|best| best.score.is_better_than(&own.score)).unwrap_or(own);
         let (gain, lag) = (self.chain.gain(&self.first.score, &own.score), self.chain.gain(&own.score, &leader.score));
         let is_rising = gain > GAIN && gain * CATCHING_UP > lag;
-        if !(is_rising && self.chain.random.random())
-            && let Some(list) = self.starts.pop()
-        {
+        let (steps, may_import) = (self.chain.space.steps, self.may_import());
+        if let Some(began) = self.sketch_began.take() {
+            self.sketch_steps += steps - began;
+        }
+        if may_import && let Some(list) = self.starts.pop() {
+            self.sketch_began = Some(steps);
             self.anneal_from(tables, list, 1.0);
             // Sketches come in numbers, so each gets a short run, and is followed up if that goes well.
             self.chain.cooling.shorten((SKETCH_RUN / self.run_length).min(1.0));
@@ -185,6 +201,12 @@ impl Walker {
                 self.chain.cooling.shorten(KICKED_RUN);
             }
         }
+    }
+
+    fn may_import(&self) -> bool {
+        let steps = self.chain.space.steps;
+        let imported = self.sketch_steps + self.sketch_began.map_or(0, |began| steps - began);
+        imported as f64 <= SKETCH_SHARE * steps as f64
     }
 
     fn is_greedy_due(&self, leader: &Solution) -> bool {

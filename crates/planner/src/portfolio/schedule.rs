@@ -48,7 +48,8 @@ fn for_target(problem: &Problem) -> Vec<(Strategy, Share)> {
             (Annealing, Share::LARGE.after(20)),
             (HorizonBisection, one_in(8).after(200)),
         ],
-        Method::Fast => vec![(HorizonScan, full), (Annealing, one_in(4).after(100))],
+        Method::Fast if is_wide(problem) => vec![(HorizonScan, full), (Annealing, one_in(2).after(50))],
+        Method::Fast => vec![(HorizonScan, full), (Annealing, one_in(8).after(200))],
     }
 }
 
@@ -59,7 +60,7 @@ fn for_fixed_horizon(problem: &Problem) -> Vec<(Strategy, Share)> {
         (true, _) => (Annealing, Share::LARGE.after(50)),
         (false, true) => (Annealing, one_in(2).after(100)),
         // A small game is nearly always proved, and soon has a good plan without it.
-        (false, false) => (Annealing, one_in(4).after(400)),
+        (false, false) => (Annealing, one_in(8).after(400)),
     };
     match problem.origin.options.method {
         Method::Exhaustive => vec![(Exhaustive, full)],

@@ -4,7 +4,7 @@ use crate::budget::Work;
 
 /// The stride of a full share.
 const FULL_STRIDE: Work = 2;
-/// A search is not judged by its gains before it has done this much.
+/// A search is not judged by its gains until it has run for as long as a full share takes for this much work.
 const TRIAL: Work = 200_000;
 
 /// What a turn improved.
@@ -51,7 +51,7 @@ impl Share {
     }
 
     pub fn along_after(self, work: Work) -> Work {
-        let tired = if self.done < TRIAL { 0 } else { 100 * self.fruitless / self.done };
+        let tired = if self.done * self.stride < TRIAL * FULL_STRIDE { 0 } else { 100 * self.fruitless / self.done };
         self.along + work * self.stride * (100 + (self.fatigue - 1) * tired) / 100
     }
 
