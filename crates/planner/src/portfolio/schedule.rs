@@ -26,7 +26,8 @@ pub fn shares(problem: &Problem) -> Vec<(Strategy, Share)> {
         }
         shares.push((Strategy::Fluid, Share::LARGE.after(15)));
     } else {
-        shares.push((Strategy::Fluid, Share::one_in(4).after(1000)));
+        let start = if is_long(problem) || is_wide(problem) { 1000 } else { 3000 };
+        shares.push((Strategy::Fluid, Share::one_in(4).after(start)));
     }
     shares
 }
@@ -49,7 +50,7 @@ fn for_target(problem: &Problem) -> Vec<(Strategy, Share)> {
             (HorizonBisection, one_in(8).after(200)),
         ],
         Method::Fast if is_wide(problem) => vec![(HorizonScan, full), (Annealing, one_in(2).after(50))],
-        Method::Fast => vec![(HorizonScan, full), (Annealing, one_in(8).after(200))],
+        Method::Fast => vec![(HorizonScan, full), (Annealing, one_in(8).after(1000))],
     }
 }
 
@@ -60,7 +61,7 @@ fn for_fixed_horizon(problem: &Problem) -> Vec<(Strategy, Share)> {
         (true, _) => (Annealing, Share::LARGE.after(50)),
         (false, true) => (Annealing, one_in(2).after(100)),
         // A small game is nearly always proved, and soon has a good plan without it.
-        (false, false) => (Annealing, one_in(8).after(400)),
+        (false, false) => (Annealing, one_in(8).after(1000)),
     };
     match problem.origin.options.method {
         Method::Exhaustive => vec![(Exhaustive, full)],
