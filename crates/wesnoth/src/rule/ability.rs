@@ -1,6 +1,6 @@
 //! Abilities.
 
-use warcouncil_tactics::{Ability, AbilityKind, Aura, Condition, Modifier, Note, PoisonCare, Special, Topic};
+use warcouncil_tactics::{Ability, AbilityKind, Amount, Aura, Condition, Modifier, Note, PoisonCare, Special, Topic};
 use warcouncil_wml::Node;
 
 use super::filter::{all, armed_with, directions};
@@ -121,8 +121,8 @@ impl Translator<'_> {
         Ok(aura)
     }
 
-    /// From 1.18, the value of a cumulative leadership adds to each of the others, and a value counts whatever
-    /// `[filter_base_value]` says.
+    /// From 1.18, the value of a cumulative leadership adds to each of the others, a value counts whatever
+    /// `[filter_base_value]` says, and a missing value counts as 0.
     fn leadership(&mut self, rule: &Node) -> Result<Modifier, Unknown> {
         let mut modifier = self.modifier(rule)?;
         if self.series >= Series::V1_18 && modifier.base.take().is_some_and(|base| !base.contains(&0)) {
@@ -131,7 +131,10 @@ impl Translator<'_> {
                 return Err(Unknown("[filter_base_value]".into()));
             }
         }
-        modifier.stacks = self.series >= Series::V1_18 && std::mem::take(&mut modifier.cumulative);
+        if self.series >= Series::V1_18 {
+            modifier.stacks = std::mem::take(&mut modifier.cumulative);
+            modifier.set.get_or_insert(Amount::Fixed(0));
+        }
         Ok(modifier)
     }
 

@@ -198,6 +198,17 @@ fn the_value_of_a_leadership_escapes_its_filter_on_the_base() {
 }
 
 #[test]
+fn a_leadership_without_a_value_has_one_of_zero() {
+    let bonus = |rules: &[&str]| {
+        let rules: String = rules.iter().map(|keys| format!("[leadership]{keys};[/leadership]")).collect();
+        fight(&unit(2, "", &abilities(&rules)), &unit(3, "", "")).attacker.steps.leadership
+    };
+    assert_eq!(bonus(&["value=50", "value,cumulative=-20,yes"]), 30);
+    assert_eq!(bonus(&["value=50", "value,cumulative=-20,yes", "sub=10"]), 0);
+    assert_eq!(bonus(&["value=-50", "value,cumulative=20,yes", "add=7"]), -3);
+}
+
+#[test]
 fn a_hit_of_no_damage_still_heals() {
     let leech = format!("damage=0;{}", specials("[heal_on_hit]value=5;[/heal_on_hit]"));
     assert_close(fight(&unit(2, &leech, "hitpoints=50"), &unit(3, "number=0", "")).attacker.hp.mean(), 56.0);
