@@ -80,7 +80,7 @@ test("fast growth gets a log scale, and a sweep gets a chart", async (t) => {
   assert.equal(await page.locator("#result svg circle").count(), 10);
   assert.equal(await downloaded(page, "#result button:text('CSV')"), `\ufeff${cli(...sweep, "--csv")}`);
   await page.check("[value=plan]");
-  await retype(page, "by = 15", 'by = "15d"');
+  await retype(page, "120h", "15d");
   await page.waitForSelector("#result:not([inert]) h3:text('Income (log scale)')");
 });
 

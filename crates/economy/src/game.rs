@@ -248,7 +248,7 @@ impl Game {
         }
     }
 
-    /// Reads a time such as `15`, `120h` or `30 days`.
+    /// Reads a time such as `15`, `120h`, `30 days` or `3:26`.
     ///
     /// # Errors
     /// If it is no time, or no whole number of this game's ticks.

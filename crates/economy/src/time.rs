@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use dashu_int::IBig;
 use warcouncil_text::first_full_width;
 
-use crate::limits::MAX_TICKS;
+use crate::limits::{MAX_DECIMALS, MAX_TICKS};
 use crate::{Number, NumberError};
 
 /// Time since the game began, in steps of the simulation.
@@ -63,7 +64,7 @@ impl TimeUnit {
 #[non_exhaustive]
 pub enum TimeError {
     /// It is not written as a time.
-    #[error("write a whole number of ticks, or a time such as 120h or 30d")]
+    #[error("write a whole number of ticks, or a time such as 3:26, 120h or 2d 4h")]
     Malformed,
     /// The number in it cannot be read.
     #[error(transparent)]
@@ -94,23 +95,46 @@ pub enum TimeError {
     /// The length of a tick is zero, has no unit, or is absurdly long or fine.
     #[error("the length of a tick is a positive time with a unit, such as \"8h\"")]
     BadLength,
+    /// It is written as `1:30`, in a game whose ticks are not counted in seconds.
+    #[error("it could be `{0}h {1}min` or `{0}min {1}s`: write one of those")]
+    HoursOrMinutes(u32, u32),
 }
 
 /// How long a tick lasts in game time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Clock {
+    /// A tick is `length / per` of `unit`.
     length: Number,
+    per: Number,
     unit: TimeUnit,
+    /// The largest unit in which times are written.
+    largest: TimeUnit,
 }
 
 impl Clock {
-    /// Reads the length of a tick, such as `8h`.
+    /// Reads the length of a tick, such as `8h` or `1/24s`.
     pub(crate) fn parse(text: &str) -> Result<Self, TimeError> {
-        let (length, unit) = duration(text)?;
-        let sane = (1..=10i128.pow(15)).contains(&length.numerator());
+        let one = Number::from(1);
+        let (length, per, unit) = match text.split_once('/') {
+            Some((length, rest)) => duration(rest).and_then(|(per, unit)| Ok((length.parse()?, per, unit)))?,
+            None => duration(text).map(|(length, unit)| (length, one, unit))?,
+        };
+        let is_within = |number: Number, power| (1..=10i128.pow(power)).contains(&number.numerator());
+        let is_small = |number: Number| is_within(number, 6) && number.denominator() <= 1000;
         match unit {
-            Some(unit) if sane => Ok(Self { length, unit }),
+            Some(unit) if is_within(length, 15) && (per == one || is_small(length) && is_small(per)) => {
+                Ok(Self { length, per, unit, largest: unit.max(TimeUnit::Day) })
+            }
             _ => Err(TimeError::BadLength),
+        }
+    }
+
+    /// The clock of a game whose horizon is written so. Whoever asks about `120h` is answered in hours, not in days.
+    pub(crate) fn for_horizon(self, text: Option<&str>) -> Self {
+        let mut words = text.unwrap_or_default().split(|c: char| !c.is_alphabetic());
+        match words.find_map(|word| TimeUnit::named(&word.to_lowercase())) {
+            Some(TimeUnit::Hour) => Self { largest: self.unit.max(TimeUnit::Hour), ..self },
+            _ => self,
         }
     }
 
@@ -119,9 +143,83 @@ impl Clock {
         self.unit
     }
 
-    /// The game time of `tick`, in [`Self::unit`].
+    /// Whether a tick was written as a fraction such as `1/24s`, so that decimals may not give its times exactly.
+    pub fn is_fraction(self) -> bool {
+        self.per != 1.into()
+    }
+
+    /// The game time of `tick`, in [`Self::unit`]. If a tick [is a fraction](Self::is_fraction), to nine decimals.
     pub fn time(self, tick: Tick) -> Number {
-        Number::ratio(self.length.numerator() * i128::from(tick.0), self.length.denominator())
+        const BILLION: i128 = 10i128.pow(9);
+        let (above, below) = self.ratio();
+        let above = above * i128::from(tick.0);
+        if self.is_fraction() { Number::ratio(above * BILLION / below, BILLION) } else { Number::ratio(above, below) }
+    }
+
+    /// `tick` as people say it: `3:26`, `1:02:03` or `2d 4h`. [`Game::parse_time`](crate::Game::parse_time) reads it
+    /// back as the same tick, so the seconds have decimals if ticks need them.
+    pub fn write(self, tick: Tick) -> String {
+        self.write_with(tick, self.decimals())
+    }
+
+    /// As [`Self::write`], without the fraction of a second.
+    pub fn write_to_the_second(self, tick: Tick) -> String {
+        self.write_with(tick, 0)
+    }
+
+    fn write_with(self, tick: Tick, decimals: usize) -> String {
+        let ((above, below), scale) = (self.in_seconds(), IBig::from(10).pow(decimals));
+        let steps = above * tick.0 * &scale / below;
+        let (seconds, fraction) = (i128::try_from(&steps / &scale).unwrap_or(i128::MAX), steps % scale);
+        let fraction = if decimals == 0 { String::new() } else { format!(".{:0>decimals$}", fraction.to_string()) };
+        let days_begin = if self.largest < TimeUnit::Day { i128::MAX } else { 86_400 };
+        match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+            _ if !self.counts_seconds() || seconds >= days_begin => self.write_in_units(seconds, &fraction),
+            (0, minutes, seconds) => format!("{minutes}:{seconds:02}{fraction}"),
+            (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}{fraction}"),
+        }
+    }
+
+    /// `2d 4h`, without the units of which there are none.
+    fn write_in_units(self, mut seconds: i128, fraction: &str) -> String {
+        let mut parts = Vec::new();
+        for unit in [TimeUnit::Week, TimeUnit::Day, TimeUnit::Hour, TimeUnit::Minute] {
+            let size = unit.milliseconds() / 1000;
+            if unit <= self.largest && seconds >= size {
+                parts.push(format!("{}{}", seconds / size, unit.symbol()));
+                seconds %= size;
+            }
+        }
+        let fraction = fraction.trim_end_matches(['0', '.']);
+        if seconds > 0 || !fraction.is_empty() {
+            parts.push(format!("{seconds}{fraction}s"));
+        }
+        if parts.is_empty() { format!("0{}", self.unit.symbol()) } else { parts.join(" ") }
+    }
+
+    /// Whether times are told in minutes and seconds, as `3:26`.
+    fn counts_seconds(self) -> bool {
+        self.unit <= TimeUnit::Second
+    }
+
+    /// The decimals of a second that make every time exact or, for a fraction, that tell ticks apart.
+    fn decimals(self) -> usize {
+        let (above, below) = self.in_seconds();
+        let suffice = |&decimals: &usize| {
+            let steps = &above * IBig::from(10).pow(decimals);
+            (&steps % &below).is_zero() || self.is_fraction() && steps >= below
+        };
+        (0..MAX_DECIMALS as usize).find(suffice).unwrap_or(MAX_DECIMALS as usize)
+    }
+
+    /// The length of a tick in its unit, as numerator and denominator.
+    fn ratio(self) -> (i128, i128) {
+        (self.length.numerator() * self.per.denominator(), self.length.denominator() * self.per.numerator())
+    }
+
+    fn in_seconds(self) -> (IBig, IBig) {
+        let (above, below) = self.ratio();
+        (IBig::from(above) * self.unit.milliseconds(), IBig::from(below) * 1000)
     }
 }
 
@@ -133,10 +231,34 @@ pub(crate) fn is_unit(word: &str) -> bool {
     TICK_WORDS.contains(&&*word) || TimeUnit::named(&word).is_some()
 }
 
-/// Reads `15`, `15 ticks`, `120h`, `30 Days` or `1d 8h`.
+/// Reads `15`, `15 ticks`, `120h`, `30 Days`, `1d 8h`, `3:26` or `1:02:03`.
 pub(crate) fn parse_time(text: &str, clock: Option<Clock>) -> Result<Tick, TimeError> {
+    if text.contains(':') && first_full_width(text).is_none() {
+        let seconds = seconds_on_a_clock(text.trim(), clock)?;
+        return in_ticks(seconds, Some(TimeUnit::Second), clock);
+    }
     let (amount, unit) = duration(text)?;
     in_ticks(amount, unit, clock)
+}
+
+/// Reads `3:26`, `3:26.5` or `1:02:03`.
+fn seconds_on_a_clock(text: &str, clock: Option<Clock>) -> Result<Number, TimeError> {
+    let (whole, decimals) = text.split_once('.').unwrap_or((text, "0"));
+    let fields: Vec<&str> = whole.split(':').collect();
+    let is_digits = |field: &str| !field.is_empty() && field.bytes().all(|byte| byte.is_ascii_digit());
+    let is_sixtieths = |field: &&str| field.len() == 2 && is_digits(field) && *field < "60";
+    if !is_digits(fields[0]) || !is_digits(decimals) || !fields[1..].iter().all(is_sixtieths) {
+        return Err(TimeError::Malformed);
+    }
+    let fields: Vec<u32> = fields.into_iter().map(str::parse).collect::<Result<_, _>>().or(Err(TimeError::TooLate))?;
+    let [hours, minutes, seconds] = match fields[..] {
+        [hours, minutes, seconds] => [hours, minutes, seconds],
+        [minutes, seconds] if clock.is_none_or(Clock::counts_seconds) => [0, minutes, seconds],
+        [first, second] => return Err(TimeError::HoursOrMinutes(first, second)),
+        _ => return Err(TimeError::Malformed),
+    }
+    .map(u64::from);
+    Ok(format!("{}.{decimals}", (hours * 60 + minutes) * 60 + seconds).parse()?)
 }
 
 /// The tick that `amount` of `unit` comes to. No unit means ticks.
@@ -147,12 +269,16 @@ pub(crate) fn in_ticks(amount: Number, unit: Option<TimeUnit>, clock: Option<Clo
     let (mut above, mut below) = (Some(amount.numerator()), Some(amount.denominator()));
     if let Some(unit) = unit {
         let clock = clock.ok_or(TimeError::NoClock)?;
-        above = product([amount.numerator(), unit.milliseconds(), clock.length.denominator()]);
-        below = product([amount.denominator(), clock.unit.milliseconds(), clock.length.numerator()]);
+        let (length, per) = clock.ratio();
+        above = product([amount.numerator(), unit.milliseconds(), per]);
+        below = product([amount.denominator(), clock.unit.milliseconds(), length]);
     }
     let (above, below) = (above.ok_or(TimeError::TooLate)?, below.ok_or(NumberError::OutOfRange)?);
-    let tick = u32::try_from(above / below).ok().filter(|&tick| tick <= MAX_TICKS).ok_or(TimeError::TooLate)?;
-    if above % below == 0 { Ok(Tick(tick)) } else { Err(TimeError::BetweenTicks { before: Tick(tick) }) }
+    // Most ticks of `1/24s` have no time that can be written, so a time stands for the first tick not before it.
+    let rounds_up = above % below != 0 && unit.is_some() && clock.is_some_and(Clock::is_fraction);
+    let tick = u32::try_from(above / below + i128::from(rounds_up)).ok().filter(|&tick| tick <= MAX_TICKS);
+    let tick = Tick(tick.ok_or(TimeError::TooLate)?);
+    if above % below == 0 || rounds_up { Ok(tick) } else { Err(TimeError::BetweenTicks { before: tick }) }
 }
 
 fn product(factors: [i128; 3]) -> Option<i128> {

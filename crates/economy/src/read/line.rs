@@ -130,8 +130,10 @@ impl LineReader<'_> {
         }
         let after = &text[end..];
         if let Some(clock) = after.strip_prefix(':').filter(|minutes| minutes.starts_with(is_numeric)) {
-            // `1:30` may be hours or minutes. As one time it gets the message that says how to write one.
-            let (time, after) = text.split_at(text.len() - clock.trim_start_matches(is_numeric).len());
+            let rest = clock.trim_start_matches(is_numeric);
+            let seconds = rest.strip_prefix(':').filter(|seconds| seconds.starts_with(is_numeric));
+            let rest = seconds.map_or(rest, |seconds| seconds.trim_start_matches(is_numeric));
+            let (time, after) = text.split_at(text.len() - rest.len());
             return Some((Token { kind: Kind::Time, text: time }, after));
         }
         let kind = if end > digits.len() || after.starts_with(':') { Kind::Time } else { Kind::Bare };

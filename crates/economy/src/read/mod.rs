@@ -183,7 +183,7 @@ fn count(text: &str) -> Result<i128, Slip<'_>> {
 
 /// Reads a time. A bare number is in `unit`, or in ticks if that is empty.
 fn time<'text>(game: &Game, text: &'text str, unit: &str) -> Result<Tick, Slip<'text>> {
-    let unit = if text.ends_with(|c: char| c.is_ascii_digit()) { unit } else { "" };
+    let unit = if text.ends_with(|c: char| c.is_ascii_digit()) && !text.contains(':') { unit } else { "" };
     // A spreadsheet may write 56 as 5.60E+01.
     let tick = match text.parse::<Number>() {
         Ok(amount) => parse_unit(&unit.to_lowercase()).and_then(|unit| in_ticks(amount, unit, game.clock)),

@@ -51,7 +51,7 @@ fn game(root: Field<'_>) -> Option<Game> {
         name: root.get("name").and_then(Field::text).map(str::to_owned),
         labels: root.labels("label"),
         about: root.labels("about"),
-        clock,
+        clock: clock.map(|clock| clock.for_horizon(goal.and_then(|goal| goal.get("by")?.peek_text()))),
         payout: root.get("payout").and_then(|payout| payout.time(clock, 1)).map_or(1, |ticks| ticks.0),
         items: reader.items.fields().map(|(id, field)| reader.items.item(id, field)).collect(),
         orders: reader.orders(&actions),

@@ -104,6 +104,11 @@ impl<'a> Field<'a> {
         if let Value::Number(Ok(number)) = self.node.value { Some(number) } else { None }
     }
 
+    /// The text, if it is one, with no complaint.
+    pub fn peek_text(self) -> Option<&'a str> {
+        self.node.as_text()
+    }
+
     pub fn number(self) -> Option<Number> {
         match self.node.value {
             Value::Number(number) => number.map_or_else(|error| self.reject(Mistake::Number(error)), Some),

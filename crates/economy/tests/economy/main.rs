@@ -5,6 +5,7 @@ mod plans;
 mod replay;
 mod rules;
 mod stored;
+mod times;
 mod twin;
 mod waiting;
 

@@ -82,7 +82,7 @@ fn what_is_unclear_is_refused_at_its_place() {
         ("0,5;3;tent", "0,5", PlanMistake::Number(NumberError::Comma)),
         ("0h，3，tent", "，", PlanMistake::FullWidth { found: '，', ascii: ',' }),
         ("4h 3 tent", "4h", PlanMistake::Time(TimeError::BetweenTicks { before: Tick(0) })),
-        ("1:30 tent", "1:30", PlanMistake::Time(TimeError::Malformed)),
+        ("1:30 tent", "1:30", PlanMistake::Time(TimeError::HoursOrMinutes(1, 30))),
         ("time,name,count\n0,tent,1,500", "500", PlanMistake::ExtraCell),
         ("time,name,Anzahl\n0,tent,3", "3", PlanMistake::UnknownColumn("Anzahl".into())),
         ("Zeit,name,count\n8h,tent,3", "8h", PlanMistake::UnknownColumn("Zeit".into())),

@@ -75,8 +75,7 @@ fn times_are_read_as_people_write_them() {
     assert_eq!(game.parse_time("３０d"), Err(TimeError::FullWidth { found: '３', ascii: '3' }));
     assert_eq!(game.parse_time("4000000000"), Err(TimeError::TooLate));
     assert_eq!(game.parse_time("3 moons"), Err(TimeError::UnknownUnit("moons".into())));
-    assert!(["", "-8h", "8h 1d", "1 2", "1:30"].iter().all(|text| game.parse_time(text) == Err(TimeError::Malformed)));
-    assert_eq!(crate::builtin("protoss").parse_time("30s"), Err(TimeError::NoClock));
+    assert!(["", "-8h", "8h 1d", "1 2", "1:3"].iter().all(|text| game.parse_time(text) == Err(TimeError::Malformed)));
 }
 
 #[test]

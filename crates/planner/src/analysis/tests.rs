@@ -107,6 +107,7 @@ fn a_range_includes_its_ends_in_numbers_or_times() {
     assert_eq!(values("a=20..40:10").unwrap(), "20 30 40");
     assert_eq!(values("a = 1 .. -1").unwrap(), "1 0 -1");
     assert_eq!(values("a=1.1..1.3").unwrap(), "1.1 1.2 1.3");
+    assert_eq!(values("goal.by=8:00:00..24:00:00:16h").unwrap(), "1 3");
     assert_eq!(values("goal.by=1d..3 days:24h").unwrap(), "3 6 9");
     assert_eq!(values("a=1..2:0"), Err(VariationError::BadStep));
     assert_eq!(values("a=1..1e30"), Err(VariationError::TooMany));

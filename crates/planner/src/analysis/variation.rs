@@ -42,7 +42,7 @@ impl Variation {
         Self { path: path.into(), values: values.into_iter().map(Into::into).collect() }
     }
 
-    /// Reads `PATH=FROM..TO[:STEP]`, such as `item.tent.cost.gold=20..40:5` or `goal.by=5d..10d:1d`.
+    /// Reads `PATH=FROM..TO[:STEP]`, such as `item.tent.cost.gold=20..40:5` or `goal.by=3:00..5:00:30s`.
     ///
     /// Both ends are included, and the values may fall. The step is 1 if it is left out, or the last decimal place
     /// of the ends if they have decimals.
@@ -51,9 +51,9 @@ impl Variation {
     /// If it is malformed, or has too many values.
     pub fn parse(text: &str, game: &Game) -> Result<Self, VariationError> {
         let (path, range) = text.rsplit_once('=').ok_or(VariationError::Malformed)?;
-        let (ends, step) = range.split_once(':').map_or((range, None), |(ends, step)| (ends, Some(step)));
-        let (from, to) =
-            ends.split_once("..").filter(|(_, to)| !to.starts_with('.')).ok_or(VariationError::Malformed)?;
+        let (from, rest) =
+            range.split_once("..").filter(|(_, rest)| !rest.starts_with('.')).ok_or(VariationError::Malformed)?;
+        let (to, step) = end_and_step(from, rest, game)?;
         let path = path.trim();
         let is_time = Rules::is_time(path);
         let read = |text: &str| match text.parse::<Number>() {
@@ -73,6 +73,22 @@ impl Variation {
             std::iter::successors(Some(from), next).take_while(|value| (from.min(to)..=from.max(to)).contains(value));
         let variation = Self::new(path, values.take(MAX_VARIANTS + 1));
         if variation.values.len() > MAX_VARIANTS { Err(VariationError::TooMany) } else { Ok(variation) }
+    }
+}
+
+/// Splits `TO[:STEP]`. After a `from` such as `3:00`, `TO` has colons of its own, and only one split may make sense.
+fn end_and_step<'a>(from: &str, rest: &'a str, game: &Game) -> Result<(&'a str, Option<&'a str>), VariationError> {
+    let splits = rest.match_indices(':').map(|(at, _)| (&rest[..at], Some(&rest[at + 1..])));
+    let mut splits = splits.chain([(rest, None)]);
+    if !from.contains(':') {
+        return Ok(splits.next().unwrap_or((rest, None)));
+    }
+    let is_time = |text: &str| game.parse_time(text).is_ok() && text.trim().parse::<Number>().is_err();
+    let sensible: Vec<_> = splits.filter(|&(to, step)| is_time(to) && step.is_none_or(is_time)).collect();
+    match sensible[..] {
+        [] => Ok((rest, None)),
+        [only] => Ok(only),
+        _ => Err(VariationError::Malformed),
     }
 }
 

@@ -101,12 +101,15 @@ pub(super) fn time_problem(error: &TimeError, lang: Lang) -> String {
     lang.word(error, |error| {
         Some(match error {
             TimeError::Number(error) => number_problem(*error, lang),
-            TimeError::Malformed => "请写整数刻数，或 120h、30d 这样的时间".to_owned(),
+            TimeError::Malformed => "请写整数刻数，或 3:26、120h、2d 4h 这样的时间".to_owned(),
             TimeError::FullWidth { found, ascii } => full_width_in_chinese(*found, *ascii),
             TimeError::UnknownUnit(unit) => format!("`{unit}` 不是时间单位，请用 ms、s、min、h、d、w 或 ticks"),
             TimeError::NoClock => "游戏没有用 `tick` 给出一刻的长度，时间只能写成整数刻数".to_owned(),
             TimeError::BetweenTicks { before } => format!("它落在第 {before} 刻与下一刻之间"),
             TimeError::TooLate => format!("超过了 {MAX_TICKS} 刻的上限"),
+            TimeError::HoursOrMinutes(first, second) => {
+                format!("它可能是 `{first}h {second}min`，也可能是 `{first}min {second}s`：请写成其中一种")
+            }
             TimeError::BadLength => "一刻的长度须为带单位的正数，如 \"8h\"".to_owned(),
             _ => return None,
         })

@@ -137,9 +137,11 @@ impl<'a> Timeline<'a> {
             Column::Income(item) => format!("{} income", game[item].name),
             Column::Stock(_) | Column::Holding(_) => game[column.item()].name.clone(),
         };
-        let time = game.clock().map_or("tick", |clock| unit_name(clock.unit()));
+        // Numbers in JSON are exact, which the time of a tick of `1/24s` cannot be.
+        let clock = game.clock().filter(|clock| !clock.is_fraction());
+        let time = clock.map_or("tick", |clock| unit_name(clock.unit()));
         let row = |snapshot: &Snapshot| {
-            let time = game.clock().map_or(snapshot.tick.0.into(), |clock| clock.time(snapshot.tick));
+            let time = clock.map_or(snapshot.tick.0.into(), |clock| clock.time(snapshot.tick));
             [time].into_iter().chain(self.columns.iter().map(|column| column.of(game, snapshot))).map(Exact).collect()
         };
         TimelineJson {

@@ -1,6 +1,6 @@
 //! A game's names, amounts and times in one language.
 
-use warcouncil_economy::{Game, Goal, ItemId, Labels, Number, OrderId, Placement, Plan, Tick, TimeUnit};
+use warcouncil_economy::{Game, Goal, ItemId, Labels, Number, OrderId, Placement, Plan, Tick};
 use warcouncil_planner::Limit;
 
 use crate::{Lang, tr};
@@ -62,11 +62,9 @@ impl<'game> Words<'game> {
         each.collect::<Vec<_>>().join(", ")
     }
 
-    /// A time for a table: `56h`, or the tick.
+    /// A time for a table: `2d 8h`, `3:26`, or the tick.
     pub fn short_time(self, tick: Tick) -> String {
-        self.game
-            .clock()
-            .map_or_else(|| tick.to_string(), |clock| format!("{}{}", clock.time(tick), clock.unit().symbol()))
+        self.game.clock().map_or_else(|| tick.to_string(), |clock| clock.write(tick))
     }
 
     /// The title of a column of [`Self::short_time`].
@@ -77,7 +75,7 @@ impl<'game> Words<'game> {
     /// A time for a sentence: `56h`, or `tick 7`.
     pub fn time(self, tick: Tick) -> String {
         match self.game.clock() {
-            Some(clock) if self.lang == Lang::Zh => format!("第 {} {}", clock.time(tick), chinese_unit(clock.unit())),
+            Some(clock) if self.lang == Lang::Zh => chinese_time(&clock.write(tick)),
             Some(_) => self.short_time(tick),
             None => tr!(self.lang, "tick {tick}", "第 {tick} 刻"),
         }
@@ -104,17 +102,18 @@ impl<'game> Words<'game> {
     pub fn objective(self, objective: i128) -> String {
         let value = self.game.value(objective);
         match (self.game.goal(), self.sole_goal()) {
-            (Goal::Reach { .. }, _) => self.time(Tick(objective.clamp(0, u32::MAX.into()) as u32)),
+            (Goal::Reach { .. }, _) => self.time(as_tick(objective)),
             (_, Some(item)) => self.quantity(item, value),
             (_, None) => tr!(self.lang, "a score of {}", "得分 {}", grouped(value)),
         }
     }
 
-    /// A difference between two objectives: `2 archers`, `1.5 points` or `12 ticks`.
+    /// A difference between two objectives: `2 archers`, `1.5 points`, `0:12` or `12 ticks`.
     pub fn difference(self, difference: i128) -> String {
         let value = self.game.value(difference);
         let (size, s) = (grouped(value), if value == 1.into() { "" } else { "s" });
         match (self.game.goal(), self.sole_goal()) {
+            (Goal::Reach { .. }, _) if self.game.clock().is_some() => self.short_time(as_tick(difference)),
             (Goal::Reach { .. }, _) => tr!(self.lang, "{size} tick{s}", "{size} 刻"),
             (_, Some(item)) => self.quantity(item, value),
             (_, None) => tr!(self.lang, "{size} point{s}", "{size} 分"),
@@ -163,16 +162,16 @@ impl<'game> Words<'game> {
     }
 }
 
-fn chinese_unit(unit: TimeUnit) -> &'static str {
-    match unit {
-        TimeUnit::Millisecond => "毫秒",
-        TimeUnit::Second => "秒",
-        TimeUnit::Minute => "分钟",
-        TimeUnit::Hour => "小时",
-        TimeUnit::Day => "天",
-        TimeUnit::Week => "周",
-        _ => unit.symbol(),
-    }
+/// The tick that the objective of a `reach` goal stands for.
+pub(super) fn as_tick(objective: i128) -> Tick {
+    Tick(objective.clamp(0, u32::MAX.into()) as u32)
+}
+
+/// `第 2 天 8 小时` for `2d 8h`. A time such as `3:26` is the same in Chinese.
+fn chinese_time(time: &str) -> String {
+    let units = [("min", " 分钟"), ("s", " 秒"), ("h", " 小时"), ("d", " 天"), ("w", " 周")];
+    let translated = units.into_iter().fold(time.to_owned(), |text, (symbol, word)| text.replace(symbol, word));
+    if time.contains(':') { translated } else { format!("第 {translated}") }
 }
 
 /// The regular English plural. A name in another script, or one that ends in `s`, stays as it is.

@@ -80,6 +80,7 @@ fn values(worded: &mut Worded) {
         TimeError::BetweenTicks { before: Tick(1) },
         TimeError::TooLate,
         TimeError::BadLength,
+        TimeError::HoursOrMinutes(1, 30),
     ];
     worded.check("economy::TimeError", times, |error, lang| time_error("x", &error, lang));
 }

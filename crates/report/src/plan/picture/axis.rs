@@ -1,6 +1,6 @@
 //! Scales, and the round values to mark on them.
 
-use warcouncil_economy::Tick;
+use warcouncil_economy::{Game, Tick};
 
 use super::canvas::{Anchor, Area, Canvas, width_of};
 use crate::plan::words::Words;
@@ -25,9 +25,22 @@ pub(super) fn wants_log(values: impl Iterator<Item = f64>) -> bool {
 
 /// From tick 0 to `end`, marked in game time.
 pub(super) fn of_time(words: Words<'_>, end: Tick) -> Axis {
-    let step = round_step(f64::from(end.0) / 9.0).max(1.0) as usize;
-    let marks = (0..=end.0).step_by(step).map(|tick| (tick.into(), words.short_time(Tick(tick)))).collect();
+    let marks = round_times(words.game, end).unwrap_or_else(|| {
+        let step = round_step(f64::from(end.0) / 9.0).max(1.0) as usize;
+        (0..=end.0).step_by(step).map(|tick| (tick.into(), words.short_time(Tick(tick)))).collect()
+    });
     Axis { low: 0.0, high: end.0.max(1).into(), logarithmic: false, marks, title: words.time_title().to_owned() }
+}
+
+/// Up to ten marks a round time apart, if the game has a clock and some round time is a whole number of its ticks.
+fn round_times(game: &Game, end: Tick) -> Option<Vec<(f64, String)>> {
+    let clock = game.clock()?;
+    let steps = [("s", &[1, 5, 10, 30][..]), ("min", &[1, 2, 5, 10, 30]), ("h", &[1, 2, 4, 8, 12]), ("d", &[1, 2, 5])];
+    let mut steps = steps.into_iter().flat_map(|(unit, sizes)| sizes.iter().map(move |size| (size, unit)));
+    let is_apt = |step: Tick| step.0 * 9 >= end.0 && step.0 * 2 <= end.0;
+    let (size, unit) = steps.find(|(size, unit)| game.parse_time(&format!("{size}{unit}")).is_ok_and(is_apt))?;
+    let ticks = (0..).map_while(|mark| game.parse_time(&format!("{}{unit}", mark * size)).ok());
+    Some(ticks.take_while(|&tick| tick <= end).map(|tick| (tick.0.into(), clock.write_to_the_second(tick))).collect())
 }
 
 impl Axis {

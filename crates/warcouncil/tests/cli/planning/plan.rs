@@ -147,7 +147,7 @@ fn a_report_is_one_page_with_its_pictures() {
     let folder = Folder::new();
     stdout(&["plan", "--by", "20d", "--html", &folder.path("plan.html")]);
     let page = std::fs::read_to_string(folder.path("plan.html")).unwrap();
-    for part in ["archers by 480h: optimal</h1>", "What is being built", "Income (log scale)", "Army", "<table>"] {
+    for part in ["archers by 20d: optimal</h1>", "What is being built", "Income (log scale)", "Army", "<table>"] {
         assert!(page.contains(part), "{part}");
     }
     assert!(!page.contains("<script") && !page.contains("src=") && !page.contains("href="));
