@@ -26,6 +26,7 @@ mod node;
 mod reader;
 mod rules;
 mod scenario;
+mod sides;
 mod units;
 
 use std::collections::HashMap;

@@ -65,6 +65,8 @@ impl Map {
         fields.update("name", &mut terrain.name, Node::label);
         fields.update("class", &mut terrain.class, Node::string);
         fields.update("village", &mut terrain.village, Node::flag);
+        fields.update("castle", &mut terrain.castle, Node::flag);
+        fields.update("keep", &mut terrain.keep, Node::flag);
         terrain.colour = fields.get("colour").and_then(Node::colour);
         terrain.heals = fields.int("heals", SIGNED).unwrap_or(0);
         terrain.light = fields.int("light", PERCENT).unwrap_or(0);

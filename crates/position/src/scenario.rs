@@ -1,11 +1,10 @@
-//! The top level of a position file: sides, time, and putting the parts together.
+//! The top level of a position file: time, and putting the parts together.
 
 use std::path::PathBuf;
 
 use warcouncil_tactics::ranges::PERCENT;
 use warcouncil_tactics::{
-    Board, Cover, Luck, MAX_SIDES, MAX_UNITS, Position, Schedule, Setup, SetupError, Sharing, Side, SideId, TimeArea,
-    TimeOfDay, Tunnel,
+    Corpse, Luck, MAX_SIDES, MAX_UNITS, Position, Schedule, Setup, SetupError, SideId, TimeArea, TimeOfDay, Tunnel,
 };
 
 use crate::condition::when;
@@ -13,6 +12,7 @@ use crate::game::Game;
 use crate::map::Map;
 use crate::node::{Fields, Node};
 use crate::rules::{Rules, definitions, note, script};
+use crate::sides::{Player, side};
 use crate::units::Types;
 use crate::{ErrorKind, FORMAT, Name, Options, PositionFile};
 
@@ -92,21 +92,25 @@ fn ground(source: &str, root: &mut Fields<'_>, options: &Options) -> Option<Grou
 
 /// The keys that cannot be read without a map, but are no mistake when there is none.
 const OTHER_KEYS: &str = "name turn opening_turn luck abilities_first to_move focus liminal_bonus liminal_penalty time time_area side special ability type unit unmodelled \
-    script tunnel wesnoth_quirks";
+    script tunnel wesnoth_quirks last_turn corpse";
 
 fn setup<'a>(root: &mut Fields<'a>, types: &Types<'a>, units: Option<Node<'a>>) -> Setup {
     let board = &types.rules.map.board;
-    let listed = root.get("side").map(|node| node.each(|node| Some(side(node, board).unwrap_or_default())));
+    let listed = root.get("side").map(|node| node.each(|node| Some(side(node, types).unwrap_or_default())));
     let units = units.map(Node::list).unwrap_or_default();
     let mut setup = Setup::new(board.clone(), Vec::new());
     if units.len() > MAX_UNITS {
         units[MAX_UNITS].fail::<()>(ErrorKind::Setup(SetupError::TooManyUnits { count: units.len() }));
     } else {
-        let most = listed.as_ref().map_or(MAX_SIDES, |sides| sides.len().min(MAX_SIDES));
+        let most = listed.as_ref().map_or(MAX_SIDES, |sides: &Vec<Player>| sides.len().min(MAX_SIDES));
         setup.units = units.into_iter().filter_map(|node| types.unit(node, most)).collect();
     }
     let highest = setup.units.iter().map(|unit| usize::from(unit.side.0)).fold(2, usize::max);
-    setup.sides = listed.unwrap_or_else(|| vec![Side::default(); highest]);
+    for (number, player) in (1..=u8::MAX).cycle().zip(listed.unwrap_or_else(|| vec![Player::default(); highest])) {
+        player.join(SideId(number), &mut setup);
+    }
+    setup.corpses = root.each("corpse", |node| corpse(node, types));
+    setup.last_turn = root.int("last_turn", 1..=1_000_000).map(|turn| turn as u32);
     setup.to_move = SideId(root.int("to_move", 1..=setup.sides.len().min(MAX_SIDES) as i32).unwrap_or(1) as u8);
     setup.turn = root.int("turn", 1..=1_000_000).unwrap_or(1) as u32;
     root.update("opening_turn", &mut setup.opening_turn, Node::flag);
@@ -141,32 +145,12 @@ fn tunnel(node: Node<'_>, map: &Map) -> Option<Tunnel> {
     Some(tunnel)
 }
 
-fn side(node: Node<'_>, board: &Board) -> Option<Side> {
+fn corpse<'a>(node: Node<'a>, types: &Types<'a>) -> Option<Corpse> {
     let mut fields = node.fields()?;
-    let mut side = Side::default();
-    fields.update("name", &mut side.name, Node::label);
-    fields.update("human", &mut side.human, Node::flag);
-    fields.update("skips_turns", &mut side.skips_turns, Node::flag);
-    side.colour = fields.get("colour").and_then(Node::colour);
-    side.teams = fields.each("team", Node::string);
-    fields.update("fog", &mut side.fog, |node| cover(node, board));
-    fields.update("shroud", &mut side.shroud, |node| cover(node, board));
-    fields.update("shares", &mut side.sharing, |node| {
-        node.choice(&[("all", Sharing::All), ("shroud", Sharing::Shroud), ("nothing", Sharing::Nothing)])
-    });
-    side.villages = fields.each("villages", |node| {
-        let hex = node.hex(board)?;
-        if board.terrain(hex)?.village { Some(hex) } else { node.fail(ErrorKind::NotVillage) }
-    });
-    Some(side)
-}
-
-/// `true`, `false` or `{ except = [hexes] }`.
-fn cover(node: Node<'_>, board: &Board) -> Option<Cover> {
-    if node.raw().is_table() {
-        return Some(Cover::Except(node.fields()?.required("except")?.hexes(board)));
-    }
-    Some(if node.flag()? { Cover::BeyondVision } else { Cover::Off })
+    let condition = when(&mut fields, &types.rules.map);
+    let mut corpse = Corpse::new(types.fresh(fields.required("type")?)?);
+    corpse.condition = condition;
+    Some(corpse)
 }
 
 fn schedule(fields: &mut Fields<'_>) -> Schedule {

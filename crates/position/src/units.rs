@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use warcouncil_tactics::ranges::{COUNT, DAMAGE, HIT_POINTS, MAX_EXPERIENCE, SIGNED};
+use warcouncil_tactics::ranges::{COUNT, DAMAGE, GOLD, HIT_POINTS, MAX_EXPERIENCE, SIGNED};
 use warcouncil_tactics::{Alignment, Footing, Hex, SideId, Unit, Weapon};
 
 use crate::condition::status;
@@ -52,13 +52,37 @@ impl<'a> Types<'a> {
     /// One `[[unit]]`, in a game with so many sides.
     pub fn unit(&self, node: Node<'a>, sides: usize) -> Option<Unit> {
         let mut fields = node.fields()?;
+        let unit = self.individual(&mut fields);
+        let side = fields.required("side").and_then(|node| node.int(1..=sides as i32));
+        let at = fields.required("at")?;
+        let side = SideId(side? as u8);
+        let at = if at.raw().as_str() == Some("start") {
+            let start = self.rules.map.starts.get(usize::from(side.0) - 1).copied().flatten();
+            start.or_else(|| at.fail(ErrorKind::NoStart { side: side.0 }))?
+        } else {
+            at.hex(&self.rules.map.board)?
+        };
+        let mut unit = unit?;
+        (unit.side, unit.at) = (side, at);
+        Some(unit)
+    }
+
+    /// A whole unit of the type that a node names.
+    pub fn fresh(&self, name: Node<'a>) -> Option<Unit> {
+        let mut unit = self.finish(self.named(name, &Choices::default(), 0)?);
+        (unit.hp, unit.moves, unit.attacks_left) = (unit.max_hp, unit.max_moves, unit.max_attacks);
+        Some(unit)
+    }
+
+    /// All of a unit but its side and its hex.
+    pub fn individual(&self, fields: &mut Fields<'a>) -> Option<Unit> {
         let variation = self.game.as_ref().and_then(|_| fields.get("variation"));
         let choices = Choices { traits: fields.each("traits", Some), variation };
         let traits: Vec<String> = choices.traits.iter().filter_map(|node| node.string()).collect();
         let of_type = fields.required("type").and_then(|name| self.named(name, &choices, 0));
         let known = of_type.is_some();
         let mut draft = of_type.unwrap_or_else(|| self.blank(""));
-        self.describe(&mut draft, &mut fields);
+        self.describe(&mut draft, fields);
         let mut unit = self.finish(draft);
         fields.update("id", &mut unit.id, Node::string);
         fields.update("name", &mut unit.name, Node::label);
@@ -70,15 +94,6 @@ impl<'a> Types<'a> {
         unit.moves = fields.int("moves", COUNT).unwrap_or(unit.max_moves);
         unit.attacks_left = fields.int("attacks_left", COUNT).unwrap_or(unit.max_attacks);
         unit.experience = fields.int("experience", 0..=MAX_EXPERIENCE).unwrap_or(0);
-        let side = fields.required("side").and_then(|node| node.int(1..=sides as i32));
-        let at = fields.required("at")?;
-        unit.side = SideId(side? as u8);
-        unit.at = if at.raw().as_str() == Some("start") {
-            let start = self.rules.map.starts.get(usize::from(unit.side.0) - 1).copied().flatten();
-            start.or_else(|| at.fail(ErrorKind::NoStart { side: unit.side.0 }))?
-        } else {
-            at.hex(&self.rules.map.board)?
-        };
         known.then_some(unit)
     }
 
@@ -138,6 +153,9 @@ impl<'a> Types<'a> {
         fields.update("max_moves", &mut unit.max_moves, |node| node.int(COUNT));
         fields.update("max_attacks", &mut unit.max_attacks, |node| node.int(COUNT));
         fields.update("max_experience", &mut unit.max_experience, |node| node.int(1..=MAX_EXPERIENCE));
+        fields.update("price", &mut unit.price, |node| node.int(0..=*GOLD.end()));
+        fields.update("recall_price", &mut unit.recall_price, |node| node.int(0..=*GOLD.end()));
+        fields.update("upkeep", &mut unit.upkeep, |node| node.int(0..=*GOLD.end()).map(Some));
         fields.update("vision", &mut unit.vision, |node| node.int(COUNT).map(Some));
         if let Some(level) = fields.int("level", COUNT) {
             (unit.level, unit.zone_of_control) = (level, level > 0);

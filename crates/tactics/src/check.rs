@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashSet;
 
 use crate::facts::{threshold_formulas, thresholds};
-use crate::ranges::{COUNT, DAMAGE, HIT_POINTS, MAX_EXPERIENCE, PERCENT, RADIUS, ROUNDS, SIGNED};
+use crate::ranges::{COUNT, DAMAGE, GOLD, HIT_POINTS, MAX_EXPERIENCE, PERCENT, RADIUS, ROUNDS, SIGNED};
 use crate::{Ability, AbilityKind, Amount, Board, Condition, Formula, Hex, Modifier, Schedule, Setup, SideId, Special};
 use crate::{SpecialKind, Unit, Weapon};
 
@@ -55,11 +55,10 @@ type Checked = Result<(), SetupError>;
 
 pub(crate) fn check(setup: &Setup) -> Checked {
     check_board(&setup.board)?;
-    let known = |side: SideId| (1..=setup.sides.len()).contains(&usize::from(side.0));
     if !(1..=MAX_SIDES).contains(&setup.sides.len()) {
         return Err(SetupError::SideCount { count: setup.sides.len() });
     }
-    if !known(setup.to_move) {
+    if !is_side(setup, setup.to_move) {
         return Err(SetupError::UnknownSideToMove { side: setup.to_move });
     }
     if setup.units.len() > MAX_UNITS {
@@ -72,20 +71,52 @@ pub(crate) fn check(setup: &Setup) -> Checked {
     check_scripts_and_tunnels(setup)?;
     let mut taken = FxHashSet::default();
     for unit in &setup.units {
-        let at = unit.at;
-        if !setup.board.contains(at) {
-            return Err(SetupError::OffBoard { at });
+        if !taken.insert(unit.at) {
+            return Err(SetupError::SharedHex { at: unit.at });
         }
-        if !taken.insert(at) {
-            return Err(SetupError::SharedHex { at });
-        }
-        if !known(unit.side) {
-            return Err(SetupError::UnknownSide { at, side: unit.side });
-        }
-        Ranges(Some(at)).number("hp", unit.hp, HIT_POINTS)?;
-        check_form(unit, at, setup.board.terrains.len(), 0)?;
+        check_unit(setup, unit)?;
     }
+    check_reserves(setup)?;
     Ranges(None).count("the number of hexes within all the units' moves", range(setup), 0..=MAX_RANGE)
+}
+
+fn is_side(setup: &Setup, side: SideId) -> bool {
+    (1..=setup.sides.len()).contains(&usize::from(side.0))
+}
+
+/// Checks a unit that is to stand on the setup's board.
+pub(crate) fn check_unit(setup: &Setup, unit: &Unit) -> Checked {
+    let at = unit.at;
+    if !setup.board.contains(at) {
+        return Err(SetupError::OffBoard { at });
+    }
+    if !is_side(setup, unit.side) {
+        return Err(SetupError::UnknownSide { at, side: unit.side });
+    }
+    Ranges(Some(at)).number("hp", unit.hp, HIT_POINTS)?;
+    check_form(unit, Some(at), setup.board.terrains.len(), 0)
+}
+
+/// Checks the gold, and the units that may come onto the board.
+fn check_reserves(setup: &Setup) -> Checked {
+    let (ranges, terrains) = (Ranges(None), setup.board.terrains.len());
+    for side in &setup.sides {
+        ranges.number("gold", side.gold, GOLD)?;
+        for income in [side.income, side.village_income, side.village_support] {
+            ranges.number("income", income, GOLD)?;
+        }
+    }
+    let count = setup.recruits.len() + setup.recalls.len() + setup.corpses.len();
+    ranges.count("the number of recruits, recalls and corpses", count, 0..=MAX_UNITS as i32)?;
+    for unit in setup.recruits.iter().chain(&setup.recalls) {
+        ranges.number("the side of a recruit or recall", unit.side.0.into(), 1..=setup.sides.len() as i32)?;
+        check_form(unit, None, terrains, 0)?;
+    }
+    for corpse in &setup.corpses {
+        ranges.condition(&corpse.condition, 0)?;
+        check_form(&corpse.unit, None, terrains, 0)?;
+    }
+    Ok(())
 }
 
 /// No fewer than the hexes that each unit can reach or see, summed. Time and memory grow with it.
@@ -137,9 +168,10 @@ fn check_schedule(schedule: &Schedule) -> Checked {
 }
 
 /// Checks what a unit shares with its advancements.
-fn check_form(unit: &Unit, at: Hex, terrains: usize, depth: i32) -> Checked {
-    let ranges = Ranges(Some(at));
+fn check_form(unit: &Unit, at: Option<Hex>, terrains: usize, depth: i32) -> Checked {
+    let ranges = Ranges(at);
     if unit.footing.len() != terrains {
+        let at = at.unwrap_or(unit.at);
         return Err(SetupError::FootingCount { at, found: unit.footing.len(), expected: terrains });
     }
     ranges.number("the depth of advancements", depth, DEPTH)?;
@@ -152,6 +184,9 @@ fn check_form(unit: &Unit, at: Hex, terrains: usize, depth: i32) -> Checked {
     ranges.number("level", unit.level, COUNT)?;
     ranges.number("experience", unit.experience, 0..=MAX_EXPERIENCE)?;
     ranges.number("max_experience", unit.max_experience, 1..=MAX_EXPERIENCE)?;
+    for price in [unit.price, unit.recall_price, unit.upkeep.unwrap_or(0)] {
+        ranges.number("a price", price, GOLD)?;
+    }
     ranges.count("the number of weapons", unit.weapons.len(), 0..=64)?;
     ranges.count("the number of advancements", unit.advancements.len(), 0..=64)?;
     for footing in unit.footing.iter() {

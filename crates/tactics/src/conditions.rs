@@ -131,7 +131,7 @@ impl<'a> RuleContext<'a> {
 
     /// The lawful bonus of a cell, with all light.
     pub fn lawful_bonus(&self, cell: Cell) -> i32 {
-        let base = self.state.tables.daylight(cell, self.turns);
+        let base = self.state.tables.daylight(cell, self.state.elapsed as usize + self.turns);
         if self.unlit {
             return base;
         }

@@ -45,4 +45,14 @@ pub enum Error {
     TooManyAttacks { count: usize, max: usize },
     #[error("the attack on {target} has too many strikes and hit points to work out exactly")]
     FightTooLarge { target: Hex },
+    #[error("the unit at {unit} must advance first")]
+    MustAdvance { unit: Hex },
+    #[error("there is no choice {choice}; there are {count}, counted from 0")]
+    NoSuchChoice { choice: usize, count: usize },
+    #[error("that costs {price} gold, and the side has {gold}")]
+    TooDear { price: i32, gold: i32 },
+    #[error("hex {at} is not in the castle of a leader on a keep")]
+    OutsideCastle { at: Hex },
+    #[error("the board is full")]
+    BoardFull,
 }

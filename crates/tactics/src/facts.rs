@@ -6,7 +6,7 @@ use crate::conditions::MAX_CHAIN;
 use crate::{Ability, AbilityKind, Condition, Formula, Modifier, Note, Special, SpecialKind, Status, Topic, Unit};
 
 /// Numbers for the names of damage types and ranges.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Names(FxHashMap<String, u32>);
 
 impl Names {

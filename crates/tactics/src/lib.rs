@@ -11,6 +11,7 @@
 //! | What is the best way to kill this unit? | [`View::kill`], [`View::targets`], [`View::evaluate`] |
 //! | If I stand there, can they kill me? | [`View::danger`], [`View::standing_danger`] |
 //! | And after this move? | [`View::after_move`] |
+//! | How can the game go on? | [`Position::state`], [`View::state`], then [`State::legal_actions`] and [`State::apply`] |
 //!
 //! A thief does double damage with a friend behind its victim, so the guard should go first:
 //!
@@ -57,13 +58,16 @@ mod conditions;
 mod error;
 mod facts;
 mod fight;
+mod forms;
 mod formulas;
 mod grid;
 mod hex;
 mod kill;
+mod ledger;
 mod limits;
 mod model;
 mod paths;
+mod play;
 mod position;
 #[doc(hidden)]
 pub mod ranges;
@@ -86,11 +90,12 @@ pub use kill::answer::{Attack, AttackOdds, Attacker, Attackers, Danger, Kill, Pr
 pub use kill::settings::{PruningRule, SearchSettings};
 pub use limits::Limits;
 pub use model::{
-    Ability, AbilityKind, ActiveOn, Alignment, Amount, AppliesTo, Aura, Board, Condition, Cover, Footing, Formula,
-    Luck, Modifier, Note, Operator, Overwrites, PoisonCare, Relation, Schedule, Script, Setup, Sharing, Side, SideId,
-    Special, SpecialKind, Status, Statuses, Term, Terrain, TerrainId, TimeArea, TimeOfDay, Topic, Trigger, Tunnel,
-    Unit, Weapon, Whose,
+    Ability, AbilityKind, ActiveOn, Alignment, Amount, AppliesTo, Aura, Board, Condition, Corpse, Cover, Defeat,
+    Footing, Formula, Luck, Modifier, Note, Operator, Overwrites, PoisonCare, Relation, Schedule, Script, Setup,
+    Sharing, Side, SideId, Special, SpecialKind, Status, Statuses, Term, Terrain, TerrainId, TimeArea, TimeOfDay,
+    Topic, Trigger, Tunnel, Unit, Weapon, Whose,
 };
+pub use play::{Action, Aftermath, Dice, Ending, Engagement, FightOutcome, Soldier, State, Strike};
 pub use position::Position;
 pub use reach::{Destination, Move, Moves, Reach};
 pub use sight::Sight;

@@ -199,12 +199,18 @@ impl<'a> Walk<'a> {
         (cost < Footing::IMPASSABLE.cost).then(|| i32::from(cost) << self.slowness)
     }
 
+    /// Whether it has any way to step between hexes that are not adjacent.
+    pub fn can_jump(&self) -> bool {
+        self.teleports() || !self.open_tunnels().is_empty()
+    }
+
     fn is_free(&self, cell: Cell) -> bool {
         self.context.state.occupant(cell).is_none_or(|id| id == self.unit_ref.id)
     }
 
+    /// The moves left after a step onto a cell, if it can take that step.
     #[inline]
-    fn enter(&self, cell: Cell, moves: i32) -> Option<i32> {
+    pub fn enter(&self, cell: Cell, moves: i32) -> Option<i32> {
         let state = self.context.state;
         let left = moves - self.cost(cell)?;
         if left < 0 || state.occupant(cell).is_some_and(|id| self.enemies >> state.piece(id).side.index() & 1 == 1) {
@@ -222,8 +228,9 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// Calls `see` with each cell that a piece can see: those its vision reaches, whoever is in the way, and one further.
-pub(crate) fn look(state: &BoardState, id: PieceId, mut see: impl FnMut(Cell)) {
+/// Calls `see` with each cell that a piece can see from one: those its vision reaches, whoever is in the way, and one
+/// further.
+pub(crate) fn look(state: &BoardState, id: PieceId, from: Cell, mut see: impl FnMut(Cell)) {
     let (tables, piece, unit) = (&state.tables, state.piece(id), state.unit(id));
     let points = unit.vision.unwrap_or(unit.max_moves);
     let cost = |cell: Cell| {
@@ -231,7 +238,7 @@ pub(crate) fn look(state: &BoardState, id: PieceId, mut see: impl FnMut(Cell)) {
         (cost < Footing::IMPASSABLE.cost).then(|| i32::from(cost) << u32::from(piece.is(Status::Slowed)))
     };
     FRONTIER.with_borrow_mut(|frontier| {
-        frontier.start(tables.grid.len(), piece.cell, points);
+        frontier.start(tables.grid.len(), from, points);
         for left in (0..=points).rev() {
             while let Some(cell) = frontier.take(left) {
                 see(cell);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::check::check;
 use crate::state::BoardState;
 use crate::tables::Tables;
-use crate::{Error, Setup, SetupError, SideId, Sight, View};
+use crate::{Error, Setup, SetupError, SideId, Sight, State, View};
 
 /// A legal position, with its rules resolved into tables. Questions are put to a [`View`] of it.
 #[derive(Clone, Debug)]
@@ -33,6 +33,12 @@ impl Position {
     #[must_use]
     pub fn to_move(&self) -> SideId {
         self.setup().to_move
+    }
+
+    /// The whole game, to be played on from here.
+    #[must_use]
+    pub fn state(&self) -> State {
+        State::new(&self.whole)
     }
 
     /// The position as one side knows it.

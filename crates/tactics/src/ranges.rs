@@ -18,3 +18,5 @@ pub const SIGNED: RangeInclusive<i32> = -30_000..=30_000;
 pub const MAX_EXPERIENCE: i32 = 1_000_000_000;
 /// How far a condition may look.
 pub const RADIUS: RangeInclusive<i32> = 0..=1000;
+/// Gold, prices and income.
+pub const GOLD: RangeInclusive<i32> = -1_000_000_000..=1_000_000_000;

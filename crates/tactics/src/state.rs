@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use crate::facts::UnitFacts;
+use crate::forms::FormId;
 use crate::grid::Cell;
+use crate::ledger::Treasury;
 use crate::tables::Tables;
 use crate::{Error, Hex, SideId, Status, Statuses, Unit};
 
@@ -13,19 +15,43 @@ pub(crate) type PieceId = u16;
 const NOBODY: PieceId = PieceId::MAX;
 
 /// The part of a unit that changes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Piece {
-    /// The index of its unit in the setup.
-    pub index: u16,
+    pub form: FormId,
     pub side: SideId,
     pub cell: Cell,
     pub hp: i32,
+    /// That of its form, and what it has gained by feeding.
+    pub max_hp: i32,
+    pub experience: i32,
     pub moves: i32,
     pub attacks_left: i32,
     pub statuses: Statuses,
 }
 
 impl Piece {
+    /// The unit as it is.
+    pub fn new(form: FormId, unit: &Unit, cell: Cell) -> Self {
+        let Unit { side, hp, max_hp, experience, moves, attacks_left, statuses, .. } = *unit;
+        Self { form, side, cell, hp, max_hp, experience, moves, attacks_left, statuses }
+    }
+
+    /// The piece after a level-up from one form to another, healed and cured. The caller sets `form`.
+    pub fn advanced(self, from: &Unit, to: &Unit) -> Self {
+        let max_hp = to.max_hp + self.max_hp - from.max_hp;
+        let mut statuses = to.statuses;
+        for status in [Status::Slowed, Status::Poisoned] {
+            statuses.set(status, false);
+        }
+        statuses.set(Status::Uncovered, self.is(Status::Uncovered));
+        Self { hp: max_hp, max_hp, experience: self.experience - from.max_experience, statuses, ..self }
+    }
+
+    /// Whether a unit that feeds gains from killing it.
+    pub fn is_food(&self) -> bool {
+        !self.is(Status::Unplagueable)
+    }
+
     pub fn is(&self, status: Status) -> bool {
         self.statuses.has(status)
     }
@@ -40,14 +66,14 @@ pub(crate) struct Villages {
 }
 
 impl Villages {
-    /// The villages of the setup that `known` accepts. The last side to claim one has it.
-    pub fn new(tables: &Tables, known: impl Fn(SideId, Cell) -> bool) -> Self {
+    /// The villages of the setup. The last side to claim one has it.
+    fn new(tables: &Tables) -> Self {
         let mut villages =
             Self { by_side: vec![Vec::new(); tables.setup.sides.len()], owners: vec![0; tables.grid.len()] };
         for (id, side) in tables.sides().zip(&tables.setup.sides) {
             let cells = side.villages.iter().filter_map(|&hex| tables.grid.cell(hex));
-            for cell in cells.filter(|&cell| tables.is_village(cell) && known(id, cell)) {
-                villages.give(cell, id);
+            for cell in cells.filter(|&cell| tables.is_village(cell)) {
+                villages.give(cell, Some(id));
             }
         }
         villages
@@ -61,12 +87,23 @@ impl Villages {
         &self.by_side[side.index()]
     }
 
-    fn give(&mut self, cell: Cell, side: SideId) {
+    /// Takes the flags off the villages that `keep` refuses.
+    pub fn retain(&mut self, keep: impl Fn(SideId, Cell) -> bool) {
+        for (side, cells) in (1..).map(SideId).zip(&mut self.by_side) {
+            for cell in cells.extract_if(.., |&mut cell| !keep(side, cell)) {
+                self.owners[cell as usize] = 0;
+            }
+        }
+    }
+
+    pub fn give(&mut self, cell: Cell, side: Option<SideId>) {
         if let Some(loser) = self.owner(cell) {
             self.by_side[loser.index()].retain(|&other| other != cell);
         }
-        self.owners[cell as usize] = side.0;
-        self.by_side[side.index()].push(cell);
+        self.owners[cell as usize] = side.map_or(0, |side| side.0);
+        if let Some(side) = side {
+            self.by_side[side.index()].push(cell);
+        }
     }
 }
 
@@ -76,38 +113,71 @@ pub(crate) struct BoardState {
     /// Some may be off the board: they block nothing and cannot be named.
     pub pieces: Vec<Piece>,
     pub villages: Arc<Villages>,
+    pub treasury: Arc<Treasury>,
+    /// A bit for each side that is in the game only by units that are not in this board state.
+    pub lives_unseen: u64,
+    pub to_move: SideId,
+    /// The turns that have passed since the setup's.
+    pub elapsed: u32,
+    /// Whether a [`State`](crate::State) has changed it, so that the setup's units and fog are out of date.
+    pub is_played: bool,
     /// The terrain of each cell, without what is under shroud.
     pub known_terrain: Arc<[u16]>,
     /// A side whose units may walk into the shroud.
     pub explorer: Option<SideId>,
     occupants: Arc<[PieceId]>,
-    /// For each cell, a bit for each side that has it in a zone of control.
-    control: Arc<[u64]>,
+    /// For each cell, a bit for each side that has it in a zone of control: a plane of bytes for every eight sides.
+    control: Arc<[u8]>,
 }
 
 impl BoardState {
-    /// A board state with nobody in it.
-    pub fn empty(tables: Arc<Tables>, villages: Villages) -> Self {
-        Self {
-            pieces: Vec::with_capacity(tables.setup.units.len()),
-            villages: Arc::new(villages),
+    /// The whole setup, with the pieces in the order of their hexes.
+    pub fn complete(tables: Arc<Tables>) -> Self {
+        let (setup, cells) = (&tables.setup, tables.grid.len());
+        let mut state = Self {
+            pieces: Vec::with_capacity(setup.units.len()),
+            villages: Arc::new(Villages::new(&tables)),
+            treasury: Arc::new(Treasury::new(setup)),
+            lives_unseen: 0,
+            to_move: setup.to_move,
+            elapsed: 0,
+            is_played: false,
             known_terrain: tables.terrain.clone(),
             explorer: None,
-            occupants: vec![NOBODY; tables.grid.len()].into(),
-            control: vec![0; tables.grid.len()].into(),
-            tables,
+            occupants: vec![NOBODY; cells].into(),
+            control: vec![0; cells * setup.sides.len().div_ceil(8)].into(),
+            tables: tables.clone(),
+        };
+        let mut units: Vec<(FormId, &Unit)> = (0..).zip(&setup.units).collect();
+        units.sort_unstable_by_key(|(_, unit)| unit.at);
+        for (form, unit) in units {
+            state.add(Piece::new(form, unit, tables.grid.cell(unit.at).expect("the setup was checked")), true);
+        }
+        state
+    }
+
+    /// The same board state with nobody in it.
+    pub fn emptied(&self) -> Self {
+        Self {
+            tables: self.tables.clone(),
+            pieces: Vec::with_capacity(self.pieces.len()),
+            villages: self.villages.clone(),
+            treasury: self.treasury.clone(),
+            known_terrain: self.known_terrain.clone(),
+            occupants: std::iter::repeat_n(NOBODY, self.occupants.len()).collect(),
+            control: std::iter::repeat_n(0, self.control.len()).collect(),
+            ..*self
         }
     }
 
-    /// The whole setup, with the pieces in the order of their hexes.
-    pub fn complete(tables: Arc<Tables>) -> Self {
-        let mut state = Self::empty(tables.clone(), Villages::new(&tables, |_, _| true));
-        let mut units: Vec<(u16, &Unit)> = (0..).zip(&tables.setup.units).collect();
-        units.sort_unstable_by_key(|(_, unit)| unit.at);
-        for (index, unit) in units {
-            let Unit { side, hp, moves, attacks_left, statuses, .. } = *unit;
-            let cell = tables.grid.cell(unit.at).expect("the setup was checked");
-            state.add(Piece { index, side, cell, hp, moves, attacks_left, statuses }, true);
+    /// The same board state without the pieces that are off the board. The others may get new ids.
+    pub fn without_the_dead(&self) -> Self {
+        if self.on_board().count() == self.pieces.len() {
+            return self.clone();
+        }
+        let mut state = self.emptied();
+        for id in self.on_board() {
+            state.add(*self.piece(id), true);
         }
         state
     }
@@ -127,13 +197,13 @@ impl BoardState {
         &mut self.pieces[usize::from(id)]
     }
 
-    /// The unit as the setup has it: its piece knows its hex, health and moves better.
+    /// Its form. The piece knows its side, hex, health, experience and moves better.
     pub fn unit(&self, id: PieceId) -> &Unit {
-        &self.tables.setup.units[usize::from(self.piece(id).index)]
+        self.tables.unit(self.piece(id).form)
     }
 
     pub fn facts(&self, id: PieceId) -> &UnitFacts {
-        &self.tables.facts[usize::from(self.piece(id).index)]
+        self.tables.facts(self.piece(id).form)
     }
 
     pub fn hex_of(&self, id: PieceId) -> Hex {
@@ -155,11 +225,20 @@ impl BoardState {
 
     #[inline]
     pub fn controllers(&self, cell: Cell) -> u64 {
-        self.control[cell as usize]
+        let (cell, cells) = (cell as usize, self.occupants.len());
+        if self.control.len() == cells {
+            return self.control[cell].into();
+        }
+        self.control.chunks(cells).rev().fold(0, |sides, plane| sides << 8 | u64::from(plane[cell]))
     }
 
     pub fn is_shrouded(&self, cell: Cell) -> bool {
         self.known_terrain[cell as usize] != self.tables.terrain[cell as usize]
+    }
+
+    /// Whether it rises again if plague kills it.
+    pub fn can_rise(&self, id: PieceId) -> bool {
+        !self.piece(id).is(Status::Unplagueable) && !self.tables.is_village(self.piece(id).cell)
     }
 
     pub fn cell(&self, at: Hex) -> Result<Cell, Error> {
@@ -185,9 +264,10 @@ impl BoardState {
             neighbours.fold(0, |sides, id| sides | self.control_of(id))
         };
         let ring = grid.around(cell).map(|near| (near, self.tables.terrain_at(near).map_or(0, |_| controllers(near))));
-        let control = Arc::make_mut(&mut self.control);
-        for (near, sides) in ring {
-            control[near as usize] = sides;
+        for (number, plane) in Arc::make_mut(&mut self.control).chunks_mut(grid.len()).enumerate() {
+            for (near, sides) in ring {
+                plane[near as usize] = (sides >> (8 * number)) as u8;
+            }
         }
     }
 
@@ -195,17 +275,23 @@ impl BoardState {
     pub fn put(&mut self, id: PieceId, cell: Cell) {
         self.piece_mut(id).cell = cell;
         Arc::make_mut(&mut self.occupants)[cell as usize] = id;
-        let (side, control) = (self.control_of(id), Arc::make_mut(&mut self.control));
-        for near in self.tables.grid.around(cell) {
-            control[near as usize] |= side;
+        if self.control_of(id) != 0 {
+            self.exert_control(self.piece(id).side, cell);
         }
+    }
+
+    /// Changes a piece on the board in a way that may alter its zone of control.
+    pub fn replace(&mut self, id: PieceId, piece: Piece) {
+        self.lift(id);
+        *self.piece_mut(id) = piece;
+        self.put(id, piece.cell);
     }
 
     /// Puts the cells around one in a side's zone of control.
     pub fn exert_control(&mut self, side: SideId, cell: Cell) {
-        let control = Arc::make_mut(&mut self.control);
+        let plane = &mut Arc::make_mut(&mut self.control)[side.index() / 8 * self.occupants.len()..];
         for near in self.tables.grid.around(cell) {
-            control[near as usize] |= 1 << side.index();
+            plane[near as usize] |= 1 << (side.index() % 8);
         }
     }
 
@@ -216,11 +302,7 @@ impl BoardState {
         }
         self.lift(id);
         self.put(id, cell);
-        let side = self.piece(id).side;
-        let captures = self.tables.is_village(cell) && self.villages.owner(cell) != Some(side);
-        if captures {
-            Arc::make_mut(&mut self.villages).give(cell, side);
-        }
+        let captures = self.capture(cell, self.piece(id).side);
         let piece = self.piece_mut(id);
         piece.moves = if captures { 0 } else { moves_left };
         piece.statuses.set(Status::Resting, false);

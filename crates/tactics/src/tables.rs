@@ -1,19 +1,26 @@
 //! What never changes while questions are asked: the setup, and tables derived from it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::facts::{Names, UnitFacts, tests_neighbours};
+use crate::forms::{FormId, Forms};
 use crate::grid::{Cell, Grid, NO_TERRAIN};
-use crate::{Hex, Setup, SideId, Terrain};
+use crate::{Hex, Setup, SideId, Terrain, Unit};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Tables {
-    pub setup: Setup,
+    pub setup: Arc<Setup>,
     pub grid: Grid,
     /// The terrain of each cell.
     pub terrain: Arc<[u16]>,
-    /// By the index of the unit in the setup.
-    pub facts: Vec<UnitFacts>,
+    /// The cells of all villages, in order.
+    pub villages: Vec<Cell>,
+    /// By form.
+    facts: Vec<Arc<UnitFacts>>,
+    /// The forms beyond the setup's units. Only the tables of a [`State`](crate::State) have any.
+    pub forms: Forms,
+    /// These tables with every form that play can bring about.
+    pub for_play: OnceLock<Arc<Tables>>,
     pub names: Names,
     /// Whether any unit makes its neighbours skirmishers.
     pub shared_skirmish: bool,
@@ -49,32 +56,60 @@ impl Tables {
                 areas[cell as usize] = number;
             }
         }
-        let mut names = Names::default();
-        let facts: Vec<UnitFacts> = setup.units.iter().map(|unit| UnitFacts::new(unit, &mut names)).collect();
         let cells = |hexes: &Vec<Hex>| {
             let mut cells: Vec<Cell> = hexes.iter().filter_map(|&hex| grid.cell(hex)).collect();
             cells.sort_unstable();
             cells
         };
-        Self {
+        let is_village = |&cell: &Cell| setup.board.terrains[usize::from(terrain[cell as usize])].village;
+        let villages = grid.cells().filter(is_village).collect();
+        let setup = Arc::new(setup);
+        let mut tables = Self {
             tunnel_ends: setup.tunnels.iter().map(|tunnel| [&tunnel.from, &tunnel.to].map(cells)).collect(),
             grid,
+            villages,
             terrain: terrain.into(),
-            shared_skirmish: facts.iter().any(|facts| facts.shares_skirmish),
-            shared_teleport: facts.iter().any(|facts| facts.shares_teleport),
-            shared_movement_tests_neighbours: facts
-                .iter()
-                .any(|facts| facts.shares_movement() && facts.movement_tests_neighbours)
-                || setup.tunnels.iter().any(|tunnel| tests_neighbours(&tunnel.condition)),
-            shared_light: facts.iter().any(|facts| facts.shares_light),
-            has_thresholds: facts.iter().any(UnitFacts::has_thresholds),
+            shared_skirmish: false,
+            shared_teleport: false,
+            shared_movement_tests_neighbours: setup.tunnels.iter().any(|tunnel| tests_neighbours(&tunnel.condition)),
+            shared_light: false,
+            has_thresholds: false,
             noted_terrain: setup.board.terrains.iter().any(|terrain| !terrain.notes.is_empty()),
-            facts,
-            names,
+            facts: Vec::with_capacity(setup.units.len()),
+            forms: Forms::default(),
+            for_play: OnceLock::new(),
+            names: Names::default(),
             enemies: enemy_masks(&setup),
             areas,
-            setup,
+            setup: setup.clone(),
+        };
+        for unit in &setup.units {
+            tables.add_facts(unit);
         }
+        tables
+    }
+
+    /// Works out the facts of the next form.
+    pub fn add_facts(&mut self, unit: &Unit) -> FormId {
+        let facts = UnitFacts::new(unit, &mut self.names);
+        self.shared_skirmish |= facts.shares_skirmish;
+        self.shared_teleport |= facts.shares_teleport;
+        self.shared_movement_tests_neighbours |= facts.shares_movement() && facts.movement_tests_neighbours;
+        self.shared_light |= facts.shares_light;
+        self.has_thresholds |= facts.has_thresholds();
+        self.facts.push(Arc::new(facts));
+        self.facts.len() as FormId - 1
+    }
+
+    #[inline]
+    pub fn unit(&self, form: FormId) -> &Unit {
+        let units = &self.setup.units;
+        units.get(form as usize).unwrap_or_else(|| &self.forms.added[form as usize - units.len()])
+    }
+
+    #[inline]
+    pub fn facts(&self, form: FormId) -> &UnitFacts {
+        &self.facts[form as usize]
     }
 
     pub fn enemies_of(&self, side: SideId) -> u64 {
@@ -105,7 +140,7 @@ impl Tables {
         })
     }
 
-    /// The lawful bonus of a cell so many turns from now, with the light of its terrain but not that of units.
+    /// The lawful bonus of a cell so many turns after the setup's, with the light of its terrain but not that of units.
     pub fn daylight(&self, cell: Cell, turns: usize) -> i32 {
         let schedule = match self.areas.get(cell as usize) {
             Some(&number) if number > 0 => &self.setup.time_areas[number as usize - 1].schedule,

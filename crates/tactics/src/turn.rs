@@ -17,7 +17,7 @@ pub(crate) struct Turn {
 
 impl Turn {
     pub fn present(state: &BoardState) -> Self {
-        Self { side: state.tables.setup.to_move, turns: 0 }
+        Self { side: state.to_move, turns: 0 }
     }
 
     fn next(self, state: &BoardState) -> Self {
@@ -39,6 +39,27 @@ impl Turn {
         }
         self
     }
+}
+
+/// Ends the turn of the side to move, and begins that of the next side that has turns.
+pub(crate) fn end_turn(state: &mut BoardState) {
+    let now = Turn::present(state);
+    let mut next = now.next(state);
+    while skips_turns(state, next.side) {
+        next = next.next(state);
+    }
+    for id in state.ids() {
+        pass(state, id, now.side, next);
+    }
+    let is_opening = is_opening(state, next.turns);
+    (state.to_move, state.elapsed) = (next.side, state.elapsed.saturating_add(next.turns as u32));
+    if !is_opening {
+        state.collect_income(next.side);
+    }
+}
+
+fn is_opening(state: &BoardState, turns: usize) -> bool {
+    state.tables.setup.opening_turn && state.elapsed == 0 && turns == 0
 }
 
 /// The turns in which one side is attacked.
@@ -91,8 +112,8 @@ impl TurnOrder {
     }
 }
 
-/// The side to move has its turn, whatever the setup says of it.
-fn skips_turns(state: &BoardState, side: SideId) -> bool {
+/// The side that is to move in the setup has turns, whatever the setup says of it.
+pub(crate) fn skips_turns(state: &BoardState, side: SideId) -> bool {
     state.tables.setup.sides[side.index()].skips_turns && side != state.tables.setup.to_move
 }
 
@@ -104,9 +125,9 @@ pub(crate) struct Refill {
 
 /// What a unit has when its side's turn begins, so many turns from now.
 pub(crate) fn refill(state: &BoardState, id: PieceId, turns: usize) -> Refill {
-    let unit = state.unit(id);
-    if state.tables.setup.opening_turn && turns == 0 {
-        Refill { moves: unit.moves, attacks: unit.attacks_left }
+    let (piece, unit) = (state.piece(id), state.unit(id));
+    if is_opening(state, turns) {
+        Refill { moves: piece.moves, attacks: piece.attacks_left }
     } else {
         Refill { moves: unit.max_moves, attacks: unit.max_attacks }
     }
@@ -115,9 +136,9 @@ pub(crate) fn refill(state: &BoardState, id: PieceId, turns: usize) -> Refill {
 /// What one piece undergoes when the turn of `ended` gives way to `begun`.
 fn pass(state: &mut BoardState, id: PieceId, ended: SideId, begun: Turn) {
     let (healing, refill, unit) = (Healing::new(state, id, begun), refill(state, id, begun.turns), state.unit(id));
-    let (max_hp, max_moves, has_turns) = (unit.max_hp, unit.max_moves, !skips_turns(state, unit.side));
+    let (max_moves, has_turns) = (unit.max_moves, !skips_turns(state, state.piece(id).side));
     let piece = state.piece_mut(id);
-    let (hp, poisoned) = healing.apply(piece.hp, max_hp, piece.is(Status::Poisoned));
+    let (hp, poisoned) = healing.apply(piece.hp, piece.max_hp, piece.is(Status::Poisoned));
     piece.hp = hp;
     piece.statuses.set(Status::Poisoned, poisoned);
     if has_turns && piece.side == ended {
@@ -125,6 +146,7 @@ fn pass(state: &mut BoardState, id: PieceId, ended: SideId, begun: Turn) {
     }
     if has_turns && piece.side == begun.side {
         (piece.moves, piece.attacks_left) = (refill.moves, refill.attacks);
+        piece.statuses.set(Status::Uncovered, false);
         // It will have rested if it ends this turn with full moves.
         piece.statuses.set(Status::Resting, refill.moves == max_moves);
     }

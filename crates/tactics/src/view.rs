@@ -7,7 +7,7 @@ use crate::conditions::RuleContext;
 use crate::sight::seen_by;
 use crate::state::{BoardState, PieceId};
 use crate::threat::MoveMap;
-use crate::{Board, Hex, SideId, Sight, Unit};
+use crate::{Board, Hex, SideId, Sight, State, Unit};
 
 /// What one side knows of a position, and the questions that it can ask.
 ///
@@ -22,6 +22,8 @@ pub struct View {
     fog: Arc<[bool]>,
     /// The units that have made a planned move, as they are after it.
     moved: Vec<(PieceId, Unit)>,
+    /// Once a game has been played on from its setup: each unit as it is now.
+    played: Arc<OnceLock<Vec<Unit>>>,
     /// The pieces that have notes.
     pub(crate) noted: Vec<PieceId>,
     pub(crate) move_maps: Arc<OnceLock<[MoveMap; 2]>>,
@@ -43,16 +45,24 @@ impl View {
     pub(crate) fn new(whole: &BoardState, side: SideId, sight: Sight) -> Self {
         let (state, fog) = seen_by(whole, side, sight);
         let noted = state.ids().filter(|&id| !state.facts(id).notes.is_empty()).collect();
-        Self { state, side, sight, fog: fog.into(), moved: Vec::new(), noted, move_maps: Arc::default() }
+        Self {
+            state,
+            side,
+            sight,
+            fog: fog.into(),
+            moved: Vec::new(),
+            played: Arc::default(),
+            noted,
+            move_maps: Arc::default(),
+        }
     }
 
     /// The view with another board state, in which one piece has moved.
     pub(crate) fn with_moved(&self, state: BoardState, id: PieceId) -> Self {
-        let (piece, mut unit) = (state.piece(id), state.unit(id).clone());
-        (unit.at, unit.moves, unit.statuses) = (state.hex_of(id), piece.moves, piece.statuses);
+        let unit = state.soldier(id).to_unit();
         let others = self.moved.iter().filter(|(moved, _)| *moved != id).cloned();
         let (moved, noted) = (others.chain([(id, unit)]).collect(), self.noted.clone());
-        Self { state, moved, noted, fog: self.fog.clone(), move_maps: Arc::default(), ..*self }
+        Self { state, moved, noted, fog: self.fog.clone(), played: Arc::default(), move_maps: Arc::default(), ..*self }
     }
 
     pub(crate) fn has_moved(&self, id: PieceId) -> bool {
@@ -74,7 +84,7 @@ impl View {
     /// The side whose turn it is.
     #[must_use]
     pub fn to_move(&self) -> SideId {
-        self.state.tables.setup.to_move
+        self.state.to_move
     }
 
     /// The whole map. Before you show a hex to the player, ask whether it [`is_shrouded`](Self::is_shrouded).
@@ -86,7 +96,8 @@ impl View {
     /// The units that the view shows, in the order of their hexes before any planned move.
     pub fn units(&self) -> impl Iterator<Item = &Unit> {
         // A script can put a side's own unit under its fog. The game does not show that one either.
-        let in_fog = |&id: &PieceId| self.sight == Sight::Player && self.is_fogged(self.state.unit(id).at);
+        let in_fog =
+            |&id: &PieceId| self.sight == Sight::Player && !self.has_moved(id) && self.is_fogged(self.state.hex_of(id));
         self.state.ids().filter(move |id| !in_fog(id)).map(|id| self.shown(id))
     }
 
@@ -124,6 +135,12 @@ impl View {
         self.state.villages.owner(self.state.cell(hex).ok()?)
     }
 
+    /// A side's gold. Under fog or shroud, that of enemies is not known.
+    #[must_use]
+    pub fn gold(&self, side: SideId) -> Option<i32> {
+        self.state.treasury.gold(side)
+    }
+
     /// This turn's lawful bonus on a hex, with the light of terrain and units; none under shroud or off the board.
     #[must_use]
     pub fn lawful_bonus(&self, hex: Hex) -> Option<i32> {
@@ -131,7 +148,17 @@ impl View {
         Some(RuleContext::new(&self.state, 0).lawful_bonus(cell))
     }
 
+    /// The game as the side knows it, to be played on from here. What the view does not show is not in it.
+    #[must_use]
+    pub fn state(&self) -> State {
+        State::new(&self.state)
+    }
+
     fn shown(&self, id: PieceId) -> &Unit {
+        if self.state.is_played {
+            let all = || self.state.ids().map(|id| self.state.soldier(id).to_unit()).collect();
+            return &self.played.get_or_init(all)[usize::from(id)];
+        }
         self.moved.iter().find(|(moved, _)| *moved == id).map_or_else(|| self.state.unit(id), |(_, unit)| unit)
     }
 }

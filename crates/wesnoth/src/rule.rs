@@ -17,6 +17,7 @@ use warcouncil_wml::Node;
 pub(crate) use self::ability::is_mark;
 pub(crate) use self::filter::{Subject, holds_for, is_logic, weapon_filter};
 pub(crate) use self::formula::Formula;
+pub(crate) use self::special::RAISES;
 pub(crate) use self::wml_filter::SavedTests;
 use crate::Series;
 use crate::script::Mentions;

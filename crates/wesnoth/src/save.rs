@@ -1,6 +1,7 @@
 //! Saves: what kind a file is, which data it needs, and its position.
 
 mod events;
+mod reserves;
 mod scenario;
 mod side;
 mod time;

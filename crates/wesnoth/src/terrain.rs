@@ -231,6 +231,8 @@ impl GameData {
         if let Some((layers, _)) = self.terrains.layers(code) {
             let numbers = |key| layers.iter().map(move |layer| layer.int(key).or(layer.int("light")).unwrap_or(0));
             terrain.village = layers.iter().any(|layer| layer.flag("gives_income") == Some(true));
+            terrain.castle = layers.iter().any(|layer| layer.flag("recruit_onto") == Some(true));
+            terrain.keep = layers.iter().any(|layer| layer.flag("recruit_from") == Some(true));
             let healing = |layer: &Node| layer.int("heals").or(layer.flag("heals").map(|heals| 8 * i32::from(heals)));
             terrain.heals = layers.iter().filter_map(healing).max().unwrap_or(0);
             terrain.light = numbers("light").fold(0, i32::saturating_add);

@@ -25,6 +25,9 @@ use crate::{Error, GameData, Series};
 /// The most forms that one unit may choose between when it levels up.
 const MAX_ADVANCEMENTS: usize = 64;
 
+/// Begins the tag that says which variation of a corpse a unit rises as.
+pub(crate) const UNDEAD_VARIATION: &str = "undead_variation:";
+
 /// A fresh unit of one of the game's types, for [`GameData::unit`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -113,6 +116,10 @@ impl<'a> Builder<'a> {
     /// The unit in a `[unit]` tag; `None` if its type is needed and unknown.
     pub(crate) fn unit(&mut self, saved: &'a Node, side: SideId, at: Hex) -> Option<Unit> {
         self.rules.variables = saved.child("variables");
+        self.build(saved, side, at)
+    }
+
+    fn build(&mut self, saved: &Node, side: SideId, at: Hex) -> Option<Unit> {
         // Up to 1.14, a unit states all that it is, and so needs no type.
         let complete = self.rules.series < Series::V1_16
             && saved.get("max_hitpoints").is_some()
@@ -137,6 +144,15 @@ impl<'a> Builder<'a> {
         let mut unit = self.finish(draft);
         unit.advancements = advancements;
         Some(unit)
+    }
+
+    /// A whole unit of a type, with only the traits that it must have.
+    pub(crate) fn fresh(&mut self, type_id: &str, variation: &str, side: SideId) -> Option<Unit> {
+        let mut tag = Node::new("unit");
+        tag.set("type", type_id);
+        tag.set("variation", variation);
+        self.rules.variables = None;
+        self.build(&tag, side, Hex::default())
     }
 
     /// A unit that only blocks its hex, in place of one whose type is unknown.
@@ -221,7 +237,7 @@ impl<'a> Builder<'a> {
             forms.push(self.finish(form));
         }
         for form in &mut forms {
-            (form.hp, form.experience) = (form.max_hp, 0);
+            (form.hp, form.experience, form.upkeep) = (form.max_hp, 0, draft.unit.upkeep);
         }
         forms
     }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use warcouncil_tactics::ranges::GOLD;
 use warcouncil_tactics::{Board, Hex};
 use warcouncil_wml::Node;
 
@@ -110,3 +111,8 @@ pub(crate) fn hexes(tag: &Node, board: &Board, allowance: &mut usize) -> Option<
 
 /// The first allowance for [`hexes`].
 pub(crate) const MAX_LISTED_HEXES: usize = 20_000_000;
+
+/// An amount held to what a position allows.
+pub(crate) fn amount_of_gold(amount: i32) -> i32 {
+    amount.clamp(*GOLD.start(), *GOLD.end())
+}

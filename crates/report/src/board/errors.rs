@@ -85,6 +85,11 @@ fn tactics_in_chinese(error: &warcouncil_tactics::Error) -> Option<String> {
         E::OutOfTurn { unit } => format!("此时不轮到 {unit} 处单位的一方行动"),
         E::TooManyAttacks { count, max } => format!("攻击序列有 {count} 次攻击，上限为 {max}"),
         E::FightTooLarge { target } => format!("对 {target} 的这次攻击，攻击次数和生命值过多，无法精确计算"),
+        E::MustAdvance { unit } => format!("{unit} 处的单位必须先升级"),
+        E::NoSuchChoice { choice, count } => format!("没有 {choice} 号选项；共有 {count} 项，从 0 开始编号"),
+        E::TooDear { price, gold } => format!("需要 {price} 金币，而该方只有 {gold}"),
+        E::OutsideCastle { at } => format!("格子 {at} 不在有首领坐镇主楼的城堡内"),
+        E::BoardFull => "地图上的单位已达上限".into(),
         _ => return None,
     })
 }

@@ -33,6 +33,11 @@ pub(super) fn quantity_in_chinese(english: &str) -> &str {
         "berserk rounds" => "狂暴的轮数",
         "swarm strikes" => "群聚的攻击次数",
         "damage taken" => "承受伤害的比例",
+        "gold" => "金币",
+        "income" => "收入",
+        "a price" => "价格",
+        "the number of recruits, recalls and corpses" => "可征募、可召回单位与复生单位的总数",
+        "the side of a recruit or recall" => "可征募或可召回单位的所属方",
         "healing" => "治疗量",
         key => key,
     }

@@ -79,6 +79,11 @@ fn questions(worded: &mut Worded) {
         E::OutOfTurn { unit: HEX },
         E::TooManyAttacks { count: 2, max: 1 },
         E::FightTooLarge { target: HEX },
+        E::MustAdvance { unit: HEX },
+        E::NoSuchChoice { choice: 2, count: 1 },
+        E::TooDear { price: 2, gold: 1 },
+        E::OutsideCastle { at: HEX },
+        E::BoardFull,
     ];
     worded.check("tactics::Error", errors, |error, lang| query_error(lang, &error.into()));
 }

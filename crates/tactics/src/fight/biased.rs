@@ -66,6 +66,10 @@ impl BiasedChain {
         }
     }
 
+    pub fn ends(&self) -> impl Iterator<Item = (JointState, f64)> {
+        self.cases.iter().map(|case| (case.state, case.chance))
+    }
+
     fn going_on(&self) -> f64 {
         self.cases.iter().filter(|case| !case.state.is_over()).map(|case| case.chance).sum()
     }

@@ -4,6 +4,7 @@ pub(crate) mod answer;
 mod biased;
 mod meter;
 mod modifier;
+mod rolled;
 mod solver;
 mod weapon_choice;
 mod weapon_stats;
@@ -14,12 +15,14 @@ use std::cell::RefCell;
 use smallvec::SmallVec;
 
 use answer::{DamageSteps, Distribution, Fight, FightRequest, Fighter};
-pub(crate) use solver::{FightEnd, FightSolver, FightStatus};
+pub(crate) use rolled::roll;
+pub(crate) use solver::{FightEnd, FightSolver, FightStatus, JointState};
 pub(crate) use weapon_choice::FighterSummary;
 use weapon_choice::{chance, is_better, is_one_empty_strike, levels_up, predicted_status};
 use weapon_stats::WeaponStats;
+pub(crate) use weapon_stats::has_plague;
 use weapon_table::WeaponPair;
-pub(crate) use weapon_table::{FighterStart, WeaponTable, experience_from};
+pub(crate) use weapon_table::{FighterStart, PairsByHp, WeaponTable, experience_from};
 
 use crate::conditions::{RuleContext, UnitRef};
 use crate::grid::Cell;

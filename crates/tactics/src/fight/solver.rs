@@ -77,7 +77,7 @@ pub(super) struct StrikeOrder {
 }
 
 impl StrikeOrder {
-    fn new(pair: &[WeaponStats; 2], starts: &[FighterStart; 2]) -> Self {
+    pub fn new(pair: &[WeaponStats; 2], starts: &[FighterStart; 2]) -> Self {
         Self {
             first: usize::from(pair[1].first && !pair[0].first),
             strikes: [0, 1].map(|role| pair[role].strikes_at(starts[role].hp, starts[role].max_hp)),
@@ -98,6 +98,15 @@ impl StrikeOrder {
     }
 }
 
+/// How the last fight was worked out.
+#[derive(Clone, Copy, Default)]
+enum Method {
+    #[default]
+    HitCounts,
+    Graph,
+    Biased,
+}
+
 /// Works out fights. It keeps its memory from one to the next.
 #[derive(Default)]
 pub(crate) struct FightSolver {
@@ -105,6 +114,7 @@ pub(crate) struct FightSolver {
     pub ends: [Vec<FightEnd>; 2],
     /// Whether the last fight had rounds left when it was stopped.
     pub cut_short: bool,
+    method: Method,
     hit_counts: [HitCounts; 2],
     graph: StateGraph,
     biased: BiasedChain,
@@ -135,17 +145,55 @@ impl FightSolver {
             heals || slows && !starts[1 - role].slowed && victim.damage[0] != victim.damage[1]
         };
         let rounds = if by_hp.luck == Luck::Biased {
+            self.method = Method::Biased;
             self.biased.run(by_hp, starts, &order, |work| self.meter.spend(work, clock));
             self.biased.report(&mut self.ends);
             order.rounds
         } else if by_hp.is_constant() && !changes_later_strikes(0) && !changes_later_strikes(1) {
+            self.method = Method::HitCounts;
             self.count_hits(pair, starts, &order, model.cut_off(), clock)
         } else {
+            self.method = Method::Graph;
             let rounds = self.graph.run(by_hp, starts, &order, model, |work| self.meter.spend(work, clock));
             self.graph.report(&mut self.ends);
             rounds
         };
         self.cut_short = rounds < order.rounds;
+    }
+
+    /// Calls `end` with each way for a fight to end for both fighters together, and its chance. Some may be alike.
+    pub fn joint_ends(
+        &mut self,
+        by_hp: PairsByHp,
+        starts: &[FighterStart; 2],
+        clock: Clock,
+        mut end: impl FnMut(JointState, f64),
+    ) {
+        self.run(by_hp, starts, OddsModel::Exact, clock);
+        match self.method {
+            Method::Biased => self.biased.ends().for_each(|(state, chance)| end(state, chance)),
+            Method::Graph => self.graph.nodes.iter().for_each(|node| end(node.state, node.chance)),
+            Method::HitCounts => {
+                let (pair, [attacker, defender]) = (by_hp.at(starts.map(|start| start.hp)), &self.hit_counts);
+                let after = |hits: [usize; 2]| {
+                    let hp = [0, 1].map(|role| self.hit_counts[role].hp_after(hits[role]));
+                    let status = [0, 1].map(|role| match FightStatus::of(&starts[role]) {
+                        before if hits[role] == 0 => before,
+                        before => before.after_hit(&pair[1 - role], hp[role] > 0),
+                    });
+                    JointState { hp, status }
+                };
+                for (taken, &[chance, won]) in attacker.hits.iter().enumerate() {
+                    end(after([taken, defender.fatal]), won);
+                    for (dealt, &[other, _]) in defender.hits.iter().enumerate() {
+                        end(after([taken, dealt]), chance * other);
+                    }
+                }
+                for (dealt, &[_, won]) in defender.hits.iter().enumerate() {
+                    end(after([attacker.fatal, dealt]), won);
+                }
+            }
+        }
     }
 
     /// The quick way, for fights in which a hit changes nothing about later strikes unless it ends the fight.
@@ -265,9 +313,9 @@ impl HitCounts {
 
 /// Both fighters at some moment of a fight.
 #[derive(Clone, Copy)]
-pub(super) struct JointState {
+pub(crate) struct JointState {
     pub hp: [i32; 2],
-    status: [FightStatus; 2],
+    pub status: [FightStatus; 2],
 }
 
 impl JointState {
@@ -295,7 +343,13 @@ impl JointState {
         self.hp.contains(&0) || self.status.iter().any(|status| status.has(FightStatus::PETRIFIED))
     }
 
-    pub fn after_hit(mut self, role: usize, stats: &WeaponStats, starts: &[FighterStart; 2], model: OddsModel) -> Self {
+    pub(super) fn after_hit(
+        mut self,
+        role: usize,
+        stats: &WeaponStats,
+        starts: &[FighterStart; 2],
+        model: OddsModel,
+    ) -> Self {
         let (damage, hp) = (stats.damage[usize::from(self.status[role].has(FightStatus::SLOWED))], self.hp[1 - role]);
         let (removed, left) = if stats.petrifies && model == OddsModel::GamePrediction {
             (hp, starts[1 - role].hp - damage)

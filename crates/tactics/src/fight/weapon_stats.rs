@@ -367,6 +367,11 @@ impl<'a> ActiveRules<'a> {
     }
 }
 
+/// Whether the strikes of `role` carry plague. The context must have both fighters.
+pub(crate) fn has_plague(context: RuleContext, role: usize) -> bool {
+    ActiveRules::new(context).specials[role].iter().any(|(special, _)| special.kind == SpecialKind::Plague)
+}
+
 /// Among equals, the first in the alphabet.
 fn commonest<'a>(names: impl Iterator<Item = &'a String> + Clone) -> Option<&'a String> {
     names.clone().min_by_key(|&name| (Reverse(names.clone().filter(|&other| other == name).count()), name))

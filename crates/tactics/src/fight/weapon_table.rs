@@ -27,10 +27,10 @@ impl FighterStart {
         let (piece, unit) = (&fighter.piece, fighter.unit);
         Self {
             hp: piece.hp,
-            max_hp: unit.max_hp,
+            max_hp: piece.max_hp,
             slowed: piece.is(Status::Slowed),
             poisoned: piece.is(Status::Poisoned),
-            levels_up: experience_from(opponent_level).map(|gain| unit.experience + gain >= unit.max_experience),
+            levels_up: experience_from(opponent_level).map(|gain| piece.experience + gain >= unit.max_experience),
         }
     }
 }

@@ -13,6 +13,7 @@ use super::profile::AttackProfile;
 use super::settings::PruningRule;
 use super::symmetry::Symmetry;
 use super::target::Target;
+use crate::conditions::UnitRef;
 use crate::fight::experience_from;
 use crate::limits::{Clock, Stopped};
 
@@ -161,12 +162,12 @@ fn target_and_options<'a>(
 ) -> Result<(Target<'a>, AttackOptions), Stopped> {
     let target = Target::new(approaches, None);
     let options = AttackOptions::new(approaches, &target, detail, fight_cache, clock)?;
-    let unit = target.forms().next().expect("a target has a form").unit;
+    let UnitRef { unit, piece, .. } = *target.forms().next().expect("a target has a form");
     // A level-up after the last fight changes nothing. That fight counts only if the target has a choice of weapons,
     // because the game makes the choice with the level-up in view.
     let chooses = options.profiles.iter().any(AttackProfile::leaves_a_choice);
     let most_gain = sum_of_highest(options.most(|profile| profile.most_experience(0)), depth - usize::from(!chooses));
-    let is_irrelevant = unit.advancements.is_empty() && !chooses || unit.experience + most_gain < unit.max_experience;
+    let is_irrelevant = unit.advancements.is_empty() && !chooses || piece.experience + most_gain < unit.max_experience;
     if is_irrelevant && approaches.settings.uses(PruningRule::StateAggregation) {
         return Ok((target, options));
     }

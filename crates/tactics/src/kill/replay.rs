@@ -17,7 +17,7 @@ use crate::paths::Walk;
 use crate::reach::check_move;
 use crate::state::{BoardState, PieceId};
 use crate::warning::distinct;
-use crate::{Distribution, Error, Hex, Move, Note, Source, Status, Topic, Warning};
+use crate::{Distribution, Error, Hex, Move, Note, Source, Topic, Warning};
 
 /// One case of the sequence so far.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -156,9 +156,7 @@ impl<'a> Replay<'a> {
             worst.to_mut().exert_control(first.piece.side, centre);
         }
         for &id in &self.maybe_dead {
-            let piece = self.state.piece(id);
-            let can_rise = !piece.is(Status::Unplagueable) && !self.state.tables.is_village(piece.cell);
-            if can_rise && self.target.forms().any(|form| form.facts.plagues) {
+            if self.state.can_rise(id) && self.target.forms().any(|form| form.facts.plagues) {
                 worst.to_mut().piece_mut(id).side = first.piece.side;
             } else if self.state.facts(id).shares_movement() {
                 worst.to_mut().lift(id);

@@ -87,7 +87,7 @@ impl<'a> Target<'a> {
     pub fn new(approaches: &'a Approaches, most_experience: Option<i32>) -> Self {
         let id = approaches.state.occupant(approaches.centre).expect("a target stands at the centre");
         let unit_ref = UnitRef::new(&approaches.state, id);
-        let experience = most_experience.map_or(0, |most| unit_ref.unit.experience + most);
+        let experience = most_experience.map_or(0, |most| unit_ref.piece.experience + most);
         let forms = forms(unit_ref, experience);
         let turn_order = &approaches.turn_order;
         let later = turn_order.attacks.first().map_or(0..0, |first| first + 1..turn_order.turns.len());
@@ -117,9 +117,9 @@ impl<'a> Target<'a> {
 
     /// Its class and its hit points before the first attack.
     pub fn start(&self) -> (TargetClass, i32) {
-        let UnitRef { piece, unit, .. } = self.forms[0].unit_ref;
+        let piece = self.forms[0].unit_ref.piece;
         let class = TargetClass {
-            experience: self.counts_experience.then_some(unit.experience),
+            experience: self.counts_experience.then_some(piece.experience),
             slowed: piece.is(Status::Slowed),
             poisoned: piece.is(Status::Poisoned) && self.follows_poison(),
             ..TargetClass::default()
@@ -134,8 +134,8 @@ impl<'a> Target<'a> {
 
     /// Hit points that a form never exceeds.
     pub fn ceiling(&self, form: usize) -> i32 {
-        let UnitRef { piece, unit, .. } = self.forms[form].unit_ref;
-        piece.hp.max(unit.max_hp) + if self.feeds { MAX_ATTACKS as i32 } else { 0 }
+        let piece = self.forms[form].unit_ref.piece;
+        piece.hp.max(piece.max_hp) + if self.feeds { MAX_ATTACKS as i32 } else { 0 }
     }
 
     /// The experience that it lacks for its next level, if that is followed.
@@ -170,7 +170,7 @@ impl<'a> Target<'a> {
         present.is_allowed([attacker.piece.hp, self.first_hp(0)]).then(|| AttackProfile {
             by_form,
             level: attacker.unit.level,
-            feeds_target: self.feeds && !attacker.piece.is(Status::Unplagueable),
+            feeds_target: self.feeds && attacker.piece.is_food(),
             healings: self.healings.iter().filter(|&&(when, _)| when <= turn).count() as u8,
         })
     }
@@ -181,7 +181,7 @@ impl<'a> Target<'a> {
         let lack = self.lack(class).unwrap_or(i32::MAX);
         let defender = FighterStart {
             hp: self.ceiling(class.form),
-            max_hp: unit_ref.unit.max_hp + i32::from(class.fed),
+            max_hp: unit_ref.piece.max_hp + i32::from(class.fed),
             slowed: class.slowed,
             poisoned,
             levels_up: experience_from(profile.level).map(|gain| gain >= lack),
@@ -238,11 +238,7 @@ fn forms(unit_ref: UnitRef<'_>, experience: i32) -> Vec<Form<'_>> {
         let (left, first) = (spare[index] - unit_ref.unit.max_experience, forms.len());
         let advancements = if left >= 0 { &unit_ref.unit.advancements[..] } else { &[] };
         for (unit, facts) in advancements.iter().zip(&unit_ref.facts.advancements) {
-            let mut piece = unit_ref.piece;
-            (piece.hp, piece.statuses) = (unit.max_hp, unit.statuses);
-            for status in [Status::Slowed, Status::Poisoned] {
-                piece.statuses.set(status, false);
-            }
+            let piece = unit_ref.piece.advanced(unit_ref.unit, unit);
             forms.push(Form { unit_ref: UnitRef { piece, unit, facts, ..unit_ref }, next: 0..0 });
             spare.push(left);
         }

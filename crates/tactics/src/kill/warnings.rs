@@ -6,7 +6,7 @@ use crate::facts::UnitFacts;
 use crate::fight::experience_from;
 use crate::grid::Cell;
 use crate::scripts::{PossibleFight, teachers};
-use crate::state::PieceId;
+use crate::state::{Piece, PieceId};
 use crate::warning::{EVERY_TOPIC, WarningCollector};
 use crate::{Note, Source, Topic, Warning};
 
@@ -34,7 +34,7 @@ impl Approaches {
         for Mover { id, .. } in self.movers.iter().filter(|mover| mover.can_attack && self.movers.len() > 1) {
             let (unit, facts) = (state.unit(*id), state.facts(*id));
             let matters = |next: &UnitFacts| next.is_influential() || facts.is_influential();
-            if unit.experience + level >= unit.max_experience && facts.advancements.iter().any(matters) {
+            if state.piece(*id).experience + level >= unit.max_experience && facts.advancements.iter().any(matters) {
                 let note = Note::new(Topic::Sequence, "advancement", "");
                 collector.add(|| Source::Unit(state.hex_of(*id)), [&note], EVERY_TOPIC);
             }
@@ -92,9 +92,9 @@ impl Approaches {
 /// The unit, and all that it can become with so much more experience.
 fn add_forms<'a>(form: UnitRef<'a>, experience: i32, forms: &mut Vec<UnitRef<'a>>) {
     forms.push(form);
-    let left = experience - (form.unit.max_experience - form.unit.experience);
+    let left = experience - (form.unit.max_experience - form.piece.experience);
     for (unit, facts) in form.unit.advancements.iter().zip(&form.facts.advancements).filter(|_| left >= 0) {
-        add_forms(UnitRef { unit, facts, ..form }, left, forms);
+        add_forms(UnitRef { unit, facts, piece: Piece { experience: 0, ..form.piece }, ..form }, left, forms);
     }
 }
 

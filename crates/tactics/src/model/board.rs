@@ -21,6 +21,10 @@ pub struct Terrain {
     pub colour: Option<[u8; 3]>,
     /// Whether it is a village.
     pub village: bool,
+    /// Whether new units can be placed on it.
+    pub castle: bool,
+    /// Whether a leader can recruit from it. A keep is part of its castle.
+    pub keep: bool,
     /// The hit points that it restores each turn. Terrain that heals also cures poison.
     pub heals: i32,
     /// What it adds to the lawful bonus.

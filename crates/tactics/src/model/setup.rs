@@ -1,6 +1,6 @@
 //! A position before it is checked.
 
-use super::{Board, Note, Schedule, Script, Side, SideId, TimeArea, Tunnel, Unit};
+use super::{Board, Condition, Note, Schedule, Script, Side, SideId, TimeArea, Tunnel, Unit};
 
 /// How hits and misses are drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -14,14 +14,34 @@ pub enum Luck {
     Biased,
 }
 
+/// What plague makes of a unit that it kills.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Corpse {
+    /// The unit that rises, whole. Its side and hex are ignored.
+    pub unit: Unit,
+    /// A test of the victim, with its killer as the opponent.
+    pub condition: Condition,
+}
+
+impl Corpse {
+    /// What every victim rises as.
+    #[must_use]
+    pub fn new(unit: Unit) -> Self {
+        Self { unit, condition: Condition::Always }
+    }
+}
+
 /// Everything about a moment in a game. [`Position::new`](crate::Position::new) checks it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Setup {
     /// The scenario's name, for display.
     pub name: String,
-    /// The turn's number, for display.
+    /// The turn's number.
     pub turn: u32,
+    /// The turn after which the game is over. Default: none.
+    pub last_turn: Option<u32>,
     /// Whether the sides that have yet to move in this turn keep the moves and attacks that they have, as on
     /// Wesnoth's first turn. Default: false.
     pub opening_turn: bool,
@@ -35,6 +55,12 @@ pub struct Setup {
     pub to_move: SideId,
     /// The units on the board.
     pub units: Vec<Unit>,
+    /// The units that can be recruited, each by its own side and any number of times. Their hexes are ignored.
+    pub recruits: Vec<Unit>,
+    /// The units that can be recalled, each by its own side and once. Their hexes are ignored.
+    pub recalls: Vec<Unit>,
+    /// A victim of plague rises as the first of these whose condition holds, or else as a copy of its killer.
+    pub corpses: Vec<Corpse>,
     /// The times of day outside the time areas.
     pub schedule: Schedule,
     /// Where areas overlap, the last wins.
@@ -69,12 +95,16 @@ impl Setup {
         Self {
             name: String::new(),
             turn: 1,
+            last_turn: None,
             opening_turn: false,
             luck: Luck::Independent,
             board,
             sides,
             to_move: SideId(1),
             units: Vec::new(),
+            recruits: Vec::new(),
+            recalls: Vec::new(),
+            corpses: Vec::new(),
             schedule: Schedule::default(),
             time_areas: Vec::new(),
             liminal_bonus: 25,

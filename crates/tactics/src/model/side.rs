@@ -47,8 +47,21 @@ pub enum Sharing {
     Nothing,
 }
 
+/// When a side is out of the game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Defeat {
+    /// When it has no unit.
+    #[default]
+    NoUnits,
+    /// When it has no leader.
+    NoLeader,
+    /// Never.
+    Never,
+}
+
 /// One player.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Side {
     /// Its name, for display.
@@ -69,10 +82,41 @@ pub struct Side {
     pub sharing: Sharing,
     /// The villages that it owns. Hexes that are not villages are ignored.
     pub villages: Vec<Hex>,
+    /// Its gold. It may be in debt.
+    pub gold: i32,
+    /// The gold that it gets each turn without any village. Default: 2.
+    pub income: i32,
+    /// The gold that each of its villages adds. Default: 1.
+    pub village_income: i32,
+    /// The upkeep that each of its villages pays for. Default: 1.
+    pub village_support: i32,
+    /// When it is out of the game.
+    pub defeat: Defeat,
+}
+
+impl Default for Side {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            colour: None,
+            human: false,
+            skips_turns: false,
+            teams: Vec::new(),
+            fog: Cover::Off,
+            shroud: Cover::Off,
+            sharing: Sharing::All,
+            villages: Vec::new(),
+            gold: 0,
+            income: 2,
+            village_income: 1,
+            village_support: 1,
+            defeat: Defeat::NoUnits,
+        }
+    }
 }
 
 impl Side {
-    /// A side with no allies, fog or villages.
+    /// A side with no allies, fog, villages or gold.
     #[must_use]
     pub fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), ..Self::default() }

@@ -245,6 +245,12 @@ pub struct Unit {
     pub experience: i32,
     /// The experience at which it levels up.
     pub max_experience: i32,
+    /// The gold that it costs to recruit.
+    pub price: i32,
+    /// The gold that it costs to recall. Default: 20.
+    pub recall_price: i32,
+    /// The gold that it costs each turn, unless it is a leader. Default: its level.
+    pub upkeep: Option<i32>,
     /// Its alignment.
     pub alignment: Alignment,
     /// Whether it has a zone of control.
@@ -261,6 +267,7 @@ pub struct Unit {
     pub abilities: Vec<Ability>,
     /// What it may become when it levels up, each as likely as the others; empty if it cannot level up.
     /// Their side, hex, hit points and experience are ignored: the unit keeps its place and is healed and cured.
+    /// It also keeps its id and name, and stays a leader if it is one.
     pub advancements: Vec<Unit>,
     /// Rules of this unit that are not modelled.
     pub notes: Vec<Note>,
@@ -298,6 +305,9 @@ impl Unit {
             level: 1,
             experience: 0,
             max_experience: 50,
+            price: 0,
+            recall_price: 20,
+            upkeep: None,
             alignment: Alignment::Neutral,
             zone_of_control: true,
             statuses: Statuses::default(),

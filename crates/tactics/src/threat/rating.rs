@@ -18,7 +18,11 @@ impl Strength {
     pub fn new(state: &BoardState, id: PieceId, asker: SideId, rating: Rating) -> Self {
         let (piece, unit) = (state.piece(id), state.unit(id));
         let classic = rating == Rating::Classic;
-        let bonus = state.tables.setup.schedule.bonus_after((!classic && piece.side < asker).into());
+        let bonus = state
+            .tables
+            .setup
+            .schedule
+            .bonus_after(state.elapsed as usize + usize::from(!classic && piece.side < asker));
         let time = match unit.alignment {
             Alignment::Lawful => bonus,
             Alignment::Chaotic => -bonus,
@@ -26,9 +30,9 @@ impl Strength {
             Alignment::Liminal | Alignment::Neutral => 0,
         };
         let health = if classic {
-            i64::from(1000 * piece.hp / unit.max_hp)
+            i64::from(1000 * piece.hp / piece.max_hp)
         } else {
-            ((f64::from(piece.hp) / f64::from(unit.max_hp)).sqrt() * 1000.0) as i64
+            ((f64::from(piece.hp) / f64::from(piece.max_hp)).sqrt() * 1000.0) as i64
         };
         let attacks =
             unit.weapons.iter().map(|weapon| i64::from(weapon.damage * weapon.strikes) * i64::from(100 + time));

@@ -9,6 +9,7 @@ mod against_twins;
 mod coming_turn;
 mod fog;
 mod limits;
+mod play;
 mod pruning;
 mod reports;
 mod sequences;

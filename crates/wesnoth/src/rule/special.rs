@@ -144,10 +144,16 @@ impl Translator<'_> {
     }
 }
 
+/// Begins the tag that says which type of unit a plague raises.
+pub(crate) const RAISES: &str = "raises:";
+
 fn labelled(rule: &Node, kind: SpecialKind) -> Special {
     let mut special = Special::new(stacking_id(rule), kind);
     special.name = display_name(rule);
     special.tags = vec![format!("[{}]", rule.name())];
+    if rule.name() == "plague" {
+        special.tags.extend(rule.filled("type").map(|type_id| format!("{RAISES}{type_id}")));
+    }
     special
 }
 

@@ -7,7 +7,7 @@ use warcouncil_tactics::{
 use warcouncil_wml::Node;
 
 use super::events::events;
-use super::{Save, side, time};
+use super::{Save, reserves, side, time};
 use crate::effort::{MAX_EFFORT, MAX_UNIT, weight};
 use crate::rule::{SavedTests, Translator};
 use crate::script::{self, Lua, Mentions};
@@ -46,6 +46,7 @@ pub(super) fn read(save: &Save, data: &GameData) -> Result<(Setup, Unreadable), 
     setup.sides = side::sides(save, data, &setup.board, &mut allowance)?;
     setup.name = shown(snapshot.filled("name").unwrap_or(save.header.text("label")));
     setup.turn = save.number(snapshot, "turn_at")?.unwrap_or(1);
+    setup.last_turn = snapshot.int("turns").and_then(|turns| turns.try_into().ok());
     setup.abilities_first = Series::of(save.version()).is_some_and(|series| series < Series::V1_18);
     setup.wesnoth_quirks = true;
     setup.opening_turn = setup.turn <= 1;
@@ -74,6 +75,7 @@ pub(super) fn read(save: &Save, data: &GameData) -> Result<(Setup, Unreadable), 
             return Err(error.clone());
         }
     }
+    reserves::read(save, data, &mut setup);
     Ok((setup, unreadable))
 }
 
@@ -169,7 +171,7 @@ fn build_units<'a>(
 }
 
 /// Where a unit stands; `None` if it is on the recall list.
-fn place(save: &Save, unit: &Node) -> Result<Option<Hex>, Error> {
+pub(super) fn place(save: &Save, unit: &Node) -> Result<Option<Hex>, Error> {
     if unit.text("x") == "recall" {
         return Ok(None);
     }

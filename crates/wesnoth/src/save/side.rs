@@ -1,13 +1,15 @@
 //! Sides: teams, villages, fog and shroud.
 
-use warcouncil_tactics::{Board, Cover, Hex, Sharing, Side};
+use warcouncil_tactics::{Board, Cover, Defeat, Hex, Sharing, Side};
 use warcouncil_wml::Node;
 
 use super::Save;
-use crate::values::{MAX_LISTED_HEXES, Values, hexes, owned_list, shown};
+use crate::values::{MAX_LISTED_HEXES, Values, amount_of_gold, hexes, owned_list, shown};
 use crate::{Error, GameData};
 
 const MAX_TEAMS: usize = 100;
+/// What the game adds to a side's `income`.
+const BASE_INCOME: i32 = 2;
 
 pub(super) fn sides(save: &Save, data: &GameData, board: &Board, allowance: &mut usize) -> Result<Vec<Side>, Error> {
     let mut sides = Vec::new();
@@ -21,6 +23,7 @@ pub(super) fn sides(save: &Save, data: &GameData, board: &Board, allowance: &mut
         if side.teams.len() > MAX_TEAMS {
             return Err(save.bad_value(tag, "team_name"));
         }
+        read_economy(tag, &mut side);
         side.sharing = sharing(tag);
         side.fog = cover(tag, "fog", board);
         side.shroud = cover(tag, "shroud", board);
@@ -48,6 +51,17 @@ pub(super) fn listed_hexes(save: &Save, tag: &Node, board: &Board, allowance: &m
             None => save.too_many("hexes in areas", MAX_LISTED_HEXES),
         }
     })
+}
+
+fn read_economy(tag: &Node, side: &mut Side) {
+    let amount = |key, otherwise| amount_of_gold(tag.int(key).unwrap_or(otherwise));
+    (side.gold, side.income) = (amount("gold", 100), amount_of_gold(BASE_INCOME + amount("income", 0)));
+    (side.village_income, side.village_support) = (amount("village_gold", 1), amount("village_support", 1));
+    side.defeat = match tag.text("defeat_condition") {
+        "no_units_left" => Defeat::NoUnits,
+        "never" => Defeat::Never,
+        _ => Defeat::NoLeader,
+    };
 }
 
 fn sharing(side: &Node) -> Sharing {

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use warcouncil_tactics::{Alignment, Note, Status, Topic, Unit};
 use warcouncil_wml::Node;
 
-use super::UnitTypes;
 use super::attack::Attack;
 use super::types::overwrite;
+use super::{UNDEAD_VARIATION, UnitTypes};
 use crate::terrain::{Gait, Table};
-use crate::values::{Values, flag, list, percent_of, shown};
+use crate::values::{Values, amount_of_gold, flag, list, percent_of, shown};
 
 /// The numbers of a unit, and the parts that stay WML until every effect has been applied.
 #[derive(Clone)]
@@ -37,6 +37,7 @@ impl Draft {
         unit.max_experience = percent_of(kind.int("experience").unwrap_or(500), experience_modifier).max(1);
         unit.level = kind.int("level").unwrap_or(0);
         unit.zone_of_control = unit.level > 0;
+        unit.price = amount_of_gold(kind.int("cost").unwrap_or(1));
         for key in ["race", "gender", "usage", "variation", "role", "id"] {
             let from_type = kind.filled(key).filter(|_| key != "id");
             let value = if key == "race" { from_type.or(saved.filled(key)) } else { saved.filled(key).or(from_type) };
@@ -47,6 +48,7 @@ impl Draft {
             .flatten()
             .find_map(|tag| tag.filled("undead_variation"));
         unit.statuses.set(Status::Unplagueable, corpse == Some("null"));
+        unit.tags.extend(corpse.map(|variation| format!("{UNDEAD_VARIATION}{variation}")));
 
         let table = |name| types.table(kind, name);
         let gait =
@@ -72,6 +74,10 @@ impl Draft {
         unit.alignment = alignment(tag.text("alignment")).unwrap_or(unit.alignment);
         unit.zone_of_control = tag.flag("zoc").unwrap_or(unit.zone_of_control);
         unit.vision = tag.int("vision").map_or(unit.vision, |vision| (vision >= 0).then_some(vision));
+        unit.upkeep = match tag.text("upkeep") {
+            "loyal" | "free" => Some(0),
+            _ => tag.int("upkeep").map(amount_of_gold).or(unit.upkeep),
+        };
         if let Some(image) = tag.filled("image") {
             image.split('~').next().unwrap_or(image).clone_into(&mut unit.image);
         }

@@ -50,6 +50,9 @@ impl Draft {
         if modification.name() == "trait" {
             self.unit.traits.push(name());
         }
+        if modification.all("effect").any(|it| it.text("apply_to") == "loyal" && it.child("filter").is_none()) {
+            self.unit.upkeep = Some(0);
+        }
         for effect in modification.all("effect").filter(|effect| !WITHOUT_BEARING.contains(&effect.text("apply_to"))) {
             if let Err(unknown) = self.apply_filtered(effect, rules, effort) {
                 self.unit.notes.push(Note::new(Topic::Anything, name(), unknown.0));
