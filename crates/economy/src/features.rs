@@ -5,11 +5,11 @@
 
 use std::fmt;
 
-use crate::{Amounts, Deadline, Event, Game, Goal, Item, ItemId, Order, UnderWay};
+use crate::{Amounts, Deadline, Event, Game, Goal, Item, ItemId, Level, Order, Sum, UnderWay};
 
 /// A key of the rules, or a way of using one, that changes how a game plays.
 ///
-/// Starting stocks, an order's `time` and the horizon are in every game, and are no features.
+/// Starting stocks, an order's `time` of a tick or more, and the horizon are in every game, and are no features.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Feature {
@@ -53,6 +53,32 @@ pub enum Feature {
     Penalty,
     /// The goal is to `reach` amounts early.
     Reach,
+    /// An item `boosts` another.
+    Boosts,
+    /// An item `holds` something.
+    Holds,
+    /// An item has a `release`.
+    Release,
+    /// An item `draws` something.
+    Draws,
+    /// An item is a [`Sum`](crate::Sum) of others.
+    Sum,
+    /// A sum counts kinds.
+    Kinds,
+    /// An item has `tiers`.
+    Tiers,
+    /// An item has a `yield_cap`.
+    YieldCap,
+    /// An order's `time` is 0.
+    Instant,
+    /// An item has `levels`.
+    Levels,
+    /// An item `lasts` only for a time.
+    Lasts,
+    /// An item `speeds` orders.
+    Speeds,
+    /// The goal has a `then`.
+    TieBreak,
 }
 
 impl Feature {
@@ -78,6 +104,19 @@ impl Feature {
         Self::Maximize,
         Self::Penalty,
         Self::Reach,
+        Self::Boosts,
+        Self::Holds,
+        Self::Release,
+        Self::Draws,
+        Self::Sum,
+        Self::Kinds,
+        Self::Tiers,
+        Self::YieldCap,
+        Self::Instant,
+        Self::Levels,
+        Self::Lasts,
+        Self::Speeds,
+        Self::TieBreak,
     ];
 
     const fn bit(self) -> u64 {
@@ -159,6 +198,11 @@ impl Features {
         other.0 & !self.0 == 0
     }
 
+    /// Whether the sets have a feature in common.
+    pub(crate) const fn overlaps(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
     /// The features of this set, in the order of [`Feature::ALL`].
     pub fn iter(self) -> impl Iterator<Item = Feature> {
         Feature::ALL.iter().copied().filter(move |&feature| self.contains(feature))
@@ -191,6 +235,9 @@ impl Game {
             under_way,
             memo: _,
             goal,
+            tie_break,
+            supply: _,
+            work_scale: _,
             by: _,
         } = self;
         (items.iter().map(|item| of_item(item, items)))
@@ -200,23 +247,74 @@ impl Game {
             .chain(under_way.iter().map(of_under_way))
             .fold(of_goal(goal), Features::union)
             .with_if(Feature::Payout, *payout > 1)
+            .with_if(Feature::TieBreak, tie_break.is_some())
     }
 }
 
 fn of_item(item: &Item, items: &[Item]) -> Features {
-    let Item { name: _, labels: _, scale, start: _, yields, cap } = item;
-    Features::NONE
+    let Item {
+        name: _,
+        labels: _,
+        show: _,
+        scale,
+        start: _,
+        yields,
+        cap,
+        yield_cap,
+        draws,
+        boosted_by,
+        tiers,
+        holds,
+        lasts,
+        speeds,
+        sum,
+        levels,
+    } = item;
+    let of_output = |yields: &Amounts, holds: &Amounts| {
+        Features::NONE
+            .with_if(Feature::Yields, !yields.is_empty())
+            .with_if(Feature::Upkeep, has_negative(yields))
+            .with_if(Feature::ChainedYields, yields.iter().any(|&(yielded, _)| !items[yielded].yields.is_empty()))
+            .with_if(Feature::Holds, !holds.is_empty())
+    };
+    (levels.iter().map(|Level { yields, holds }| of_output(yields, holds)))
+        .fold(of_output(yields, holds), Features::union)
         .with_if(Feature::Fractions, *scale > 1)
-        .with_if(Feature::Yields, !yields.is_empty())
-        .with_if(Feature::Upkeep, has_negative(yields))
-        .with_if(Feature::ChainedYields, yields.iter().any(|&(yielded, _)| !items[yielded].yields.is_empty()))
         .with_if(Feature::Cap, cap.is_some())
+        .with_if(Feature::YieldCap, yield_cap.is_some())
+        .with_if(Feature::Draws, !draws.is_empty())
+        .with_if(Feature::Boosts, !boosted_by.is_empty())
+        .with_if(Feature::Tiers, !tiers.is_empty())
+        .with_if(Feature::Lasts, lasts.is_some())
+        .with_if(Feature::Speeds, !speeds.is_empty())
+        .with_if(Feature::Sum, sum.is_some())
+        .with_if(Feature::Kinds, matches!(sum, Some(Sum { weights: _, counts_kinds: true })))
+        .with_if(Feature::Levels, !levels.is_empty())
 }
 
 fn of_order(order: &Order, items: &[Item]) -> Features {
-    let Order { name: _, labels: _, item, time: _, cost, gives, uses, requires, limit, growth } = order;
+    let Order {
+        name: _,
+        labels: _,
+        show: _,
+        item,
+        time,
+        cost,
+        gives,
+        uses,
+        holds,
+        requires,
+        limit,
+        growth,
+        releases,
+        levels,
+    } = order;
     let is_one_of_its_own = |&(given, units): &(ItemId, i128)| Some(given) == *item && units == items[given].scale;
-    Features::NONE
+    (levels.iter().map(|level| of_order(level, items)))
+        .fold(Features::NONE, Features::union)
+        .with_if(Feature::Instant, *time == 0)
+        .with_if(Feature::Holds, !holds.is_empty())
+        .with_if(Feature::Release, releases.is_some())
         .with_if(Feature::Action, item.is_none())
         .with_if(Feature::Cost, !cost.is_empty())
         .with_if(Feature::Gives, !gives.iter().all(is_one_of_its_own))

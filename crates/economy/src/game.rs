@@ -4,9 +4,11 @@ use warcouncil_text::closest;
 
 use crate::memo::Memo;
 use crate::time::parse_time;
-use crate::{Clock, Growth, ItemId, Number, OrderId, Rules, RulesErrors, Tick, TimeError};
+use crate::{Clock, Item, ItemId, Number, Order, OrderId, Rules, RulesErrors, Tick, TimeError};
 
-/// Amounts of items, each in its item's units (see [`Item::scale`]). No item comes twice, and no amount is zero.
+/// Amounts of items, each in its item's units (see [`Item::scale`]). No item comes twice.
+///
+/// No amount is zero, but for the least that is asked of a [`Sum`](crate::Sum) that can be negative.
 pub type Amounts = Vec<(ItemId, i128)>;
 
 /// A text in several languages.
@@ -24,52 +26,6 @@ impl Labels {
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|(_, text)| text.as_str())
     }
-}
-
-/// Anything counted: gold, supply, a building, a unit, a research.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Item {
-    /// Its name in the rules.
-    pub name: String,
-    /// What to call it in each language.
-    pub labels: Labels,
-    /// How many units make one of it. Every amount of it is a whole number of units.
-    /// It is 1 for an item that yields, stores or is used.
-    pub scale: i128,
-    /// The amount held at tick 0. Never negative.
-    pub start: i128,
-    /// What each one adds at every payout. Negative is upkeep.
-    pub yields: Amounts,
-    /// Its stores, each with the (positive) units of this item that one of them holds.
-    /// A store that has a cap of its own comes earlier in [`Game::items`].
-    pub cap: Option<Amounts>,
-}
-
-/// Something that a plan can order: an item with a `time`, or an action. All its amounts are positive.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Order {
-    /// Its name in the rules.
-    pub name: String,
-    /// What to call it in each language.
-    pub labels: Labels,
-    /// The item of the same name, unless this is an action.
-    pub item: Option<ItemId>,
-    /// Ticks from order to delivery, at least 1.
-    pub time: u32,
-    /// Paid when ordered. With `growth` this is the first price: see [`Game::price`].
-    pub cost: Amounts,
-    /// Received on delivery, the item itself included.
-    pub gives: Amounts,
-    /// Occupied until delivery, per order.
-    pub uses: Amounts,
-    /// Held when ordering, before paying, whatever the count.
-    pub requires: Amounts,
-    /// The most orders of this name in a plan.
-    pub limit: Option<i128>,
-    /// How the price rises. `None` if it does not, as with a growth of 1 or no cost.
-    pub growth: Option<Growth>,
 }
 
 /// Amounts that every plan must hold at a tick.
@@ -121,6 +77,16 @@ pub enum Goal {
     },
 }
 
+impl Goal {
+    /// An objective as the rules would write it.
+    pub fn value(&self, objective: i128) -> Number {
+        match *self {
+            Self::Maximize { denominator, .. } => Number::ratio(objective, denominator),
+            Self::Reach { .. } => objective.into(),
+        }
+    }
+}
+
 /// Rules that have been checked, with every name resolved and every amount a whole number of units.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
@@ -135,6 +101,10 @@ pub struct Game {
     pub(crate) events: Vec<Event>,
     pub(crate) under_way: Vec<UnderWay>,
     pub(crate) goal: Goal,
+    pub(crate) tie_break: Option<Goal>,
+    pub(crate) supply: Option<ItemId>,
+    /// How many units of work an order does in a tick, unless it is sped. Every pace is a whole number of them.
+    pub(crate) work_scale: i128,
     pub(crate) by: Tick,
     pub(crate) memo: Memo,
 }
@@ -173,7 +143,7 @@ impl Game {
         &self.items
     }
 
-    /// The items that can be ordered, then the actions.
+    /// The items that can be ordered, then the actions, then the releases.
     pub fn orders(&self) -> &[Order] {
         &self.orders
     }
@@ -206,6 +176,17 @@ impl Game {
     /// What the plan is for.
     pub fn goal(&self) -> &Goal {
         &self.goal
+    }
+
+    /// The goal's `then`: a [`Goal::Maximize`] that chooses among the best plans, by the stock at their end.
+    pub fn tie_break(&self) -> Option<&Goal> {
+        self.tie_break.as_ref()
+    }
+
+    /// The item that the rules' `clock` names: players tell the time by how much of it is
+    /// [occupied](crate::State::occupied).
+    pub fn supply(&self) -> Option<ItemId> {
+        self.supply
     }
 
     /// The horizon: the tick at which a `maximize` goal is counted, or the latest for a `reach` goal.
@@ -242,10 +223,7 @@ impl Game {
 
     /// An objective (see [`Goal`]) as the rules would write it.
     pub fn value(&self, objective: i128) -> Number {
-        match self.goal {
-            Goal::Maximize { denominator, .. } => Number::ratio(objective, denominator),
-            Goal::Reach { .. } => objective.into(),
-        }
+        self.goal.value(objective)
     }
 
     /// Reads a time such as `15`, `120h`, `30 days` or `3:26`.
@@ -256,11 +234,19 @@ impl Game {
         parse_time(text, self.clock)
     }
 
+    /// The time, cost and so on of `order` after `earlier` ones of its name. They differ only from level to level.
+    pub fn terms(&self, order: OrderId, earlier: i128) -> &Order {
+        let order = &self[order];
+        let Some(last) = order.levels.len().checked_sub(1) else { return order };
+        let first = order.levels.len() as i128 - order.limit.unwrap_or(0);
+        &order.levels[first.saturating_add(earlier).clamp(0, last as i128) as usize]
+    }
+
     /// The cost of one `order` after `earlier` ones of its name, or `None` past the range of `i128`.
     ///
     /// With `growth`, each price but the first is `cost × growth^earlier`, rounded up to a whole number of its item.
     pub fn price(&self, order: OrderId, earlier: i128) -> Option<Amounts> {
-        let Order { cost, growth, .. } = &self[order];
+        let Order { cost, growth, .. } = self.terms(order, earlier);
         let growth = match growth {
             Some(growth) if earlier > 0 => growth,
             _ => return Some(cost.clone()),
@@ -274,7 +260,7 @@ impl Game {
 
     /// The cost of `count` of `order` after `earlier` ones of its name, or `None` past the range of `i128`.
     pub(crate) fn total_price(&self, order: OrderId, earlier: i128, count: i128) -> Option<Amounts> {
-        let cost = self[order].cost.iter();
+        let cost = self.terms(order, earlier).cost.iter();
         if self[order].growth.is_none() {
             return cost.map(|&(item, units)| Some((item, units.checked_mul(count)?))).collect();
         }

@@ -24,6 +24,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod amounts;
 pub mod builtin;
 mod derive;
 mod export;
@@ -31,7 +32,9 @@ mod features;
 mod game;
 mod growth;
 mod ids;
+mod item;
 pub mod limits;
+mod lowering;
 mod memo;
 mod monotonicity;
 mod number;
@@ -45,9 +48,12 @@ mod time;
 
 pub use export::ExportError;
 pub use features::{Feature, Features};
-pub use game::{Amounts, Deadline, Event, Game, Goal, Item, Labels, Order, UnderWay};
+pub use game::{Amounts, Deadline, Event, Game, Goal, Labels, UnderWay};
 pub use growth::Growth;
 pub use ids::{ItemId, OrderId};
+pub use item::{Item, Level, Order, Sum, Tier};
+#[doc(hidden)]
+pub use lowering::Lowered;
 pub use number::{Number, NumberError};
 pub use plan::{Placement, Plan};
 pub use read::{PlanError, PlanMistake, WrittenPlan};

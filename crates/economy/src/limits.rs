@@ -12,6 +12,12 @@ pub const MAX_ENTRIES: usize = 10_000;
 pub const MAX_AMOUNT: i128 = 10i128.pow(36);
 /// The most digits after a decimal point.
 pub const MAX_DECIMALS: u32 = 18;
+/// The finest fraction in which an item is counted is one over this. Fractions, boosts, tiers and sums all refine it.
+pub const MAX_SCALE: i128 = 10i128.pow(MAX_DECIMALS);
+/// The most that the denominators of all factors in `speeds` may come to when multiplied.
+pub const MAX_WORK_SCALE: i128 = 10i128.pow(12);
+/// The most levels of an item, and the most tiers.
+pub const MAX_LEVELS: usize = 200;
 /// The longest rules file, in bytes.
 pub const MAX_RULES_BYTES: usize = 4 << 20;
 /// The longest name of an item or action, in characters.

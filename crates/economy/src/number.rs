@@ -1,4 +1,4 @@
-//! Exact decimal numbers.
+//! Exact numbers.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -8,11 +8,11 @@ use dashu_int::IBig;
 
 use crate::limits::{MAX_AMOUNT, MAX_DECIMALS};
 
-/// An exact decimal number: `0.045` is 45/1000, never the nearest binary fraction.
+/// An exact number: `0.045` is 45/1000, never the nearest binary fraction. Rules may also bring one such as 1/11.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Number {
     numerator: i128,
-    /// Positive, in lowest terms, and a divisor of 10^36.
+    /// Positive, in lowest terms, and at most 10^36.
     denominator: i128,
 }
 
@@ -32,7 +32,7 @@ pub enum NumberError {
 }
 
 impl Number {
-    /// `numerator / denominator`, where the denominator divides 10^36.
+    /// `numerator / denominator`, where the denominator is from 1 to 10^36.
     pub(crate) fn ratio(numerator: i128, denominator: i128) -> Self {
         let common = gcd(numerator % denominator, denominator);
         Self { numerator: numerator / common, denominator: denominator / common }
@@ -60,13 +60,37 @@ impl Number {
 
     /// The sum, unless it overflows.
     pub fn checked_add(self, other: Self) -> Option<Self> {
-        let common = lcm(self.denominator, other.denominator);
+        let common = checked_lcm(self.denominator, other.denominator)?;
         Some(Self::ratio(self.in_units(common)?.checked_add(other.in_units(common)?)?, common))
     }
 
     /// The difference, unless it overflows.
     pub fn checked_sub(self, other: Self) -> Option<Self> {
         self.checked_add(Self { numerator: other.numerator.checked_neg()?, ..other })
+    }
+
+    /// The quotient by a positive `divisor`, unless it is too fine.
+    pub(crate) fn divided_by(self, divisor: i128) -> Option<Self> {
+        let common = gcd(self.numerator % divisor, divisor);
+        let denominator = self.denominator.checked_mul(divisor / common).filter(|&it| it <= MAX_AMOUNT)?;
+        Some(Self { numerator: self.numerator / common, denominator })
+    }
+
+    /// Reads `1/11` or `62.5/60`. `None` if the text has no such form.
+    pub(crate) fn parse_fraction(text: &str) -> Option<Result<Self, NumberError>> {
+        let (above, below) = text.split_once('/')?;
+        let quotient = || {
+            let (above, below): (Self, Self) = (above.parse()?, below.parse()?);
+            if below.numerator <= 0 {
+                return Err(NumberError::Malformed);
+            }
+            let scaled = above.numerator.checked_mul(below.denominator).map(|it| Self::ratio(it, above.denominator));
+            let quotient = scaled.and_then(|scaled| scaled.divided_by(below.numerator));
+            quotient
+                .filter(|it| it.numerator.unsigned_abs() <= MAX_AMOUNT.unsigned_abs())
+                .ok_or(NumberError::OutOfRange)
+        };
+        Some(quotient())
     }
 
     /// This many wholes in units of `1 / scale`, where `scale` is a multiple of the denominator.
@@ -79,9 +103,9 @@ fn gcd(a: i128, b: i128) -> i128 {
     if b == 0 { a.abs() } else { gcd(b, a % b) }
 }
 
-/// The least common multiple of two divisors of 10^36.
-pub(crate) fn lcm(a: i128, b: i128) -> i128 {
-    a / gcd(a, b) * b
+/// The least common multiple of two denominators, unless it is too large for one.
+pub(crate) fn checked_lcm(a: i128, b: i128) -> Option<i128> {
+    (a / gcd(a, b)).checked_mul(b).filter(|&common| common <= MAX_AMOUNT)
 }
 
 macro_rules! from_integers {
@@ -139,7 +163,8 @@ fn magnitude(whole: &str, decimals: &str, exponent: i64) -> Option<Number> {
 }
 
 impl fmt::Display for Number {
-    /// Every digit, with no exponent and no grouping, so that it is also valid JSON and TOML.
+    /// Every digit, with no exponent and no grouping, so that it is also valid JSON and TOML. A decimal that has no end
+    /// is cut off after six significant decimals.
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (numerator, denominator) = (self.numerator.unsigned_abs(), self.denominator.unsigned_abs());
         write!(out, "{}{}", if self.numerator < 0 { "-" } else { "" }, numerator / denominator)?;
@@ -147,8 +172,15 @@ impl fmt::Display for Number {
         if rest != 0 {
             out.write_str(".")?;
         }
-        while rest != 0 {
-            write!(out, "{}", rest * 10 / denominator)?;
+        let mut endless = denominator >> denominator.trailing_zeros();
+        while endless % 5 == 0 {
+            endless /= 5;
+        }
+        let mut significant = 0;
+        while rest != 0 && (endless == 1 || significant < 6) {
+            let digit = rest * 10 / denominator;
+            significant += u32::from(digit > 0 || significant > 0);
+            write!(out, "{digit}")?;
             rest = rest * 10 % denominator;
         }
         Ok(())

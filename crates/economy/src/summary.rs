@@ -46,9 +46,8 @@ impl Game {
     /// The ticks of `plan` at which something happens: its ends, orders, deliveries, deadlines and events.
     pub fn key_ticks(&self, plan: &Plan) -> BTreeSet<Tick> {
         let end = self.end_of(plan);
-        let placed = plan.placements().iter();
-        let ticks = placed.flat_map(|one| [one.tick, Tick(one.tick.0.saturating_add(self[one.order].time))]);
-        ticks
+        (plan.placements().iter().map(|placement| placement.tick))
+            .chain(self.deliveries(plan))
             .chain([Tick(0), end])
             .chain(self.deadlines.iter().map(|deadline| deadline.at))
             .chain(self.events.iter().map(|event| event.at))

@@ -54,7 +54,7 @@ mod testing;
 pub use options::{Method, Options, Progress, ProgressListener, Pruning};
 pub use questions::distinct::distinct;
 pub use questions::solve::{solve, solve_after};
-pub use solution::{Distinct, Found, Limit, Outcome, Solution, SolveError, Statistics};
+pub use solution::{Distinct, Found, Limit, Outcome, Solution, SolveError, Statistics, TieBreak};
 pub use warcouncil_economy as economy;
 
 #[cfg(test)]

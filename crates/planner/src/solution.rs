@@ -78,12 +78,24 @@ pub struct Statistics {
     pub elapsed: Duration,
 }
 
+/// How the best plan fares by the goal's `then`. An [`Outcome`] speaks of the goal alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TieBreak {
+    /// The plan's objective by [`Game::tie_break`](warcouncil_economy::Game::tie_break).
+    pub objective: i128,
+    /// No plan that ties with it by the goal has a higher one. `None` if no such figure was established.
+    pub bound: Option<i128>,
+}
+
 /// The result of [`solve`](crate::solve).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Solution {
     /// What was established.
     pub outcome: Outcome,
+    /// Set if the goal has a tie-break and there is a plan.
+    pub tie_break: Option<TieBreak>,
     /// What it took.
     pub statistics: Statistics,
 }

@@ -1,11 +1,17 @@
 //! Playing a plan tick by tick, exactly. This is the definition of the rules, which every search answers to.
 
+mod delivery;
+mod ordering;
+mod payout;
+mod steady;
 mod waiting;
 
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
-use crate::{Amounts, Game, Goal, ItemId, OrderId, Placement, Plan, Tick};
+use delivery::Job;
+
+use crate::{Amounts, Feature, Game, Goal, ItemId, OrderId, Placement, Plan, Tick};
 
 /// The first rule that a plan breaks.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -58,6 +64,9 @@ pub enum BrokenRule {
     /// After paying, less is held than old and new orders use.
     #[error("more is in use than is held")]
     InUse(Shortfall),
+    /// After paying, less is held than is in use and held by items, of something that this order pays, uses or holds.
+    #[error("an order needs what is already held by something else")]
+    Held(OrderId, Shortfall),
     /// Upkeep or an event takes more than is held.
     #[error("a stock is negative")]
     Negative(Shortfall),
@@ -75,6 +84,9 @@ pub enum BrokenRule {
 /// The orders under way with their counts, by the tick of their delivery.
 type Deliveries = BTreeMap<Tick, Vec<(OrderId, i128)>>;
 
+/// The units that are gone on arriving at a tick.
+type Expiries = BTreeMap<(Tick, ItemId), i128>;
+
 /// A game in progress, at the start of a tick.
 #[derive(Clone, Debug)]
 pub struct State<'game> {
@@ -84,6 +96,9 @@ pub struct State<'game> {
     in_use: Vec<i128>,
     ordered: Vec<i128>,
     arriving: Deliveries,
+    /// The orders under way that are not in `arriving`, oldest first.
+    jobs: Vec<Job>,
+    expiring: Expiries,
 }
 
 /// States are equal if they are of one and the same [`Game`] value, and agree in all else.
@@ -103,9 +118,9 @@ impl Hash for State<'_> {
 
 impl<'game> State<'game> {
     /// All that the rest of the game depends on. There is no `..`, so that a new field cannot be left out.
-    fn key(&self) -> (Tick, [&[i128]; 3], &Deliveries) {
-        let Self { game: _, tick, stock, in_use, ordered, arriving } = self;
-        (*tick, [stock, in_use, ordered], arriving)
+    fn key(&self) -> (Tick, [&[i128]; 3], &Deliveries, &[Job], &Expiries) {
+        let Self { game: _, tick, stock, in_use, ordered, arriving, jobs, expiring } = self;
+        (*tick, [stock, in_use, ordered], arriving, jobs, expiring)
     }
 
     /// The game at tick 0.
@@ -117,13 +132,20 @@ impl<'game> State<'game> {
             in_use: vec![0; game.items.len()],
             ordered: vec![0; game.orders.len()],
             arriving: BTreeMap::new(),
+            jobs: Vec::new(),
+            expiring: BTreeMap::new(),
         };
+        for (id, item) in game.item_ids().zip(&game.items) {
+            if let Some(lasts) = item.lasts.filter(|_| item.start > 0) {
+                state.expiring.insert((Tick(lasts), id), item.start);
+            }
+        }
         for batch in &game.under_way {
             // Checking the rules showed that the starting stock covers these, so they cannot overflow.
-            for &(item, units) in &game[batch.order].uses {
+            for &(item, units) in &state.terms_under_way(batch.order).uses {
                 state.in_use[item] += units * batch.count;
             }
-            state.arriving.entry(batch.at).or_default().push((batch.order, batch.count));
+            state.begin(batch.order, batch.count, batch.at.0);
         }
         state
     }
@@ -148,16 +170,15 @@ impl<'game> State<'game> {
         &self.ordered
     }
 
-    /// The orders under way, earliest first, each with the tick of its delivery.
-    pub fn arriving(&self) -> impl Iterator<Item = Placement> {
-        let batches = self.arriving.iter();
-        batches.flat_map(|(&tick, batch)| batch.iter().map(move |&(order, count)| Placement { tick, order, count }))
-    }
-
     /// What the present stock adds to each item at a payout, or `None` past the range of `i128`.
     pub fn income(&self) -> Option<Vec<i128>> {
+        if self.game.memo.features(self.game).overlaps(payout::IRREGULAR) {
+            let mut paid = self.stock.clone();
+            payout::pay_out(self.game, &mut paid, &mut |_| ()).ok()?;
+            return paid.iter().zip(&self.stock).map(|(paid, held)| paid.checked_sub(*held)).collect();
+        }
         let mut income = vec![0; self.stock.len()];
-        add_yields(&mut income, self.game, &self.stock).ok()?;
+        payout::add_yields(&mut income, self.game, &self.stock).ok()?;
         Some(income)
     }
 
@@ -219,71 +240,41 @@ impl<'game> State<'game> {
                 return Err(BrokenRule::BeforeDeadline(last.at));
             }
             match &self.game.goal {
-                Goal::Maximize { weights, .. } => self.weighted(weights),
+                Goal::Maximize { weights, .. } => weighted(weights, &self.stock),
                 Goal::Reach { amounts } => self.holds(amounts).map(|()| self.tick.0.into()).map_err(BrokenRule::Goal),
             }
         };
         objective().map_err(|rule| Violation { tick: self.tick, rule })
     }
 
-    /// The first step of a tick.
-    pub(crate) fn order(&mut self, placements: &[Placement]) -> Result<(), BrokenRule> {
-        if !placements.is_empty() {
-            let mut bill = vec![0; self.stock.len()];
-            for placement in placements {
-                self.place(placement.order, placement.count, &mut bill)?;
-            }
-            self.covers(&bill).map_err(BrokenRule::Cost)?;
-            for (held, cost) in self.stock.iter_mut().zip(bill) {
-                *held -= cost;
-            }
-        }
-        self.covers(&self.in_use).map_err(BrokenRule::InUse)
-    }
-
-    fn place(&mut self, id: OrderId, count: i128, bill: &mut [i128]) -> Result<(), BrokenRule> {
-        let order = self.game.orders.get(id.0).ok_or(BrokenRule::Malformed)?;
-        if count <= 0 {
-            return Err(BrokenRule::Malformed);
-        }
-        let earlier = self.ordered[id];
-        self.ordered[id] = earlier.checked_add(count).ok_or(BrokenRule::Overflow)?;
-        if order.limit.is_some_and(|limit| self.ordered[id] > limit) {
-            return Err(BrokenRule::Limit(id, self.ordered[id]));
-        }
-        self.holds(&order.requires).map_err(|short| BrokenRule::Requires(id, short))?;
-        add(bill, &self.game.total_price(id, earlier, count).ok_or(BrokenRule::Overflow)?, 1)?;
-        add(&mut self.in_use, &order.uses, count)?;
-        self.arriving.entry(Tick(self.tick.0 + order.time)).or_default().push((id, count));
-        Ok(())
-    }
-
     /// The other steps of a tick. After a missed deadline, and only then, the state is still whole.
     pub(crate) fn advance(&mut self) -> Result<(), BrokenRule> {
         let game = self.game;
         self.tick.0 += 1;
+        if !self.jobs.is_empty() {
+            self.work(self.paced_jobs(), 1);
+        }
         if game.pays_on_arriving_at(self.tick) {
-            let held = self.stock.clone();
-            add_yields(&mut self.stock, game, &held)?;
+            if game.memo.features(game).overlaps(payout::IRREGULAR) {
+                payout::pay_out(game, &mut self.stock, &mut |_| ())?;
+            } else {
+                let held = self.stock.clone();
+                payout::add_yields(&mut self.stock, game, &held)?;
+            }
         }
-        for (order, count) in self.arriving.remove(&self.tick).unwrap_or_default() {
-            add(&mut self.stock, &game[order].gives, count)?;
-            add(&mut self.in_use, &game[order].uses, -count)?;
-        }
+        self.deliver_due()?;
+        self.expire_due();
         for event in due(&game.events, self.tick, |event| event.at) {
-            add(&mut self.stock, &event.change, 1)?;
+            self.gain(&event.change, 1)?;
         }
         // A cap never lifts a stock, so looking before the caps finds the same plans invalid, and names the cause.
-        if let Some(index) = self.stock.iter().position(|&held| held < 0) {
-            return Err(BrokenRule::Negative(Shortfall { item: ItemId(index), needed: 0, held: self.stock[index] }));
+        if let Some(item) = game.first_negative(&self.stock) {
+            return Err(BrokenRule::Negative(Shortfall { item, needed: 0, held: self.stock[item] }));
         }
-        for (id, item) in game.item_ids().zip(&game.items) {
-            // Room past the range of `i128` caps nothing.
-            if let Some(stores) = &item.cap
-                && let Ok(room) = self.weighted(stores)
-            {
-                self.stock[id] = self.stock[id].min(room);
-            }
+        self.add_up_sums()?;
+        if self.has_feature(Feature::Cap) {
+            apply_caps(game, &mut self.stock);
+            self.add_up_sums()?;
         }
         for deadline in due(&game.deadlines, self.tick, |deadline| deadline.at) {
             self.holds(&deadline.have).map_err(BrokenRule::Deadline)?;
@@ -291,20 +282,16 @@ impl<'game> State<'game> {
         Ok(())
     }
 
-    fn weighted(&self, weights: &Amounts) -> Result<i128, BrokenRule> {
-        let mut sum = 0;
-        for &(item, weight) in weights {
-            sum = plus_product(sum, weight, self.stock[item])?;
-        }
-        Ok(sum)
+    fn has_feature(&self, feature: Feature) -> bool {
+        self.game.memo.features(self.game).contains(feature)
+    }
+
+    fn add_up_sums(&mut self) -> Result<(), BrokenRule> {
+        if self.has_feature(Feature::Sum) { add_up_sums(self.game, &mut self.stock) } else { Ok(()) }
     }
 
     fn holds(&self, amounts: &Amounts) -> Result<(), Shortfall> {
         amounts.iter().try_for_each(|&(item, needed)| self.has(item, needed))
-    }
-
-    fn covers(&self, each_item: &[i128]) -> Result<(), Shortfall> {
-        self.game.item_ids().zip(each_item).try_for_each(|(item, &needed)| self.has(item, needed))
     }
 
     fn has(&self, item: ItemId, needed: i128) -> Result<(), Shortfall> {
@@ -318,12 +305,28 @@ fn due<T>(entries: &[T], tick: Tick, at: fn(&T) -> Tick) -> impl Iterator<Item =
     entries[entries.partition_point(|entry| at(entry) < tick)..].iter().take_while(move |entry| at(entry) == tick)
 }
 
-/// The rule of yields: adds to `totals` what the stock `held` brings at one payout.
-fn add_yields(totals: &mut [i128], game: &Game, held: &[i128]) -> Result<(), BrokenRule> {
-    for (item, &count) in game.items.iter().zip(held) {
-        add(totals, &item.yields, count)?;
+fn add_up_sums(game: &Game, stock: &mut [i128]) -> Result<(), BrokenRule> {
+    for (id, item) in game.item_ids().zip(&game.items) {
+        if let Some(sum) = &item.sum {
+            stock[id] = sum.of(&game.items, stock).ok_or(BrokenRule::Overflow)?;
+        }
     }
     Ok(())
+}
+
+fn apply_caps(game: &Game, stock: &mut [i128]) {
+    for (id, item) in game.item_ids().zip(&game.items) {
+        // Room past the range of `i128` caps nothing.
+        if let Some(stores) = &item.cap
+            && let Ok(room) = weighted(stores, stock)
+        {
+            stock[id] = stock[id].min(room.max(0));
+        }
+    }
+}
+
+fn weighted(weights: &Amounts, stock: &[i128]) -> Result<i128, BrokenRule> {
+    weights.iter().try_fold(0, |sum, &(item, weight)| plus_product(sum, weight, stock[item]))
 }
 
 fn add(totals: &mut [i128], amounts: &Amounts, times: i128) -> Result<(), BrokenRule> {
@@ -343,12 +346,25 @@ impl Game {
         tick.0.is_multiple_of(self.payout)
     }
 
+    /// The first item, other than a sum, of which `stock` has less than nothing.
+    fn first_negative(&self, stock: &[i128]) -> Option<ItemId> {
+        self.item_ids().find(|&item| stock[item] < 0 && self[item].sum.is_none())
+    }
+
     /// The tick at which `plan` is judged: the horizon for a `maximize` goal, else the plan's own end.
     pub fn end_of(&self, plan: &Plan) -> Tick {
         match self.goal {
             Goal::Maximize { .. } => self.by,
             Goal::Reach { .. } => plan.ticks(),
         }
+    }
+
+    /// The objective of [`Self::tie_break`] at the end of `plan`. `None` if there is none, or if the plan breaks a rule.
+    pub fn tie_break_of(&self, plan: &Plan) -> Option<i128> {
+        let Goal::Maximize { weights, .. } = self.tie_break.as_ref()? else { return None };
+        let mut state = State::new(self);
+        state.play(plan, self.end_of(plan).min(self.by)).ok()?;
+        weighted(weights, &state.stock).ok()
     }
 
     /// Plays `plan` from start to end and returns its objective (see [`Goal`] and [`Game::value`]).

@@ -4,12 +4,23 @@
 //! `C(n, j) × Yʲ × stock`, and unless yields go round in a circle, only the first few terms are not zero. Each `C(n, j)`
 //! rises with `n`, so the negative terms alone bound every stock on the way from below, and the positive ones from
 //! above. A jump is taken only as far as those bounds show that no rule breaks and no cap cuts in.
+//!
+//! Games whose payouts are not of that form are left to [`super::steady`].
 
-use super::{State, add_yields};
+use super::payout::add_yields;
+use super::{State, weighted};
 use crate::{Amounts, Feature, Features, Game, ItemId, Placement, Tick};
 
-/// The games in which a tick with no order, delivery, event or deadline is known to do nothing but pay out and cap.
-const SUPPORTED: Features = Features::FORMAT_1;
+/// The games in which a tick with no order, delivery, expiry, event or deadline only adds `Y × stock` and caps.
+const POLYNOMIAL: Features = Features::FORMAT_1
+    .with(Feature::Holds)
+    .with(Feature::Release)
+    .with(Feature::Instant)
+    .with(Feature::Lasts)
+    .with(Feature::TieBreak);
+/// The games in which such a tick only pays out, caps, and works on jobs.
+const SUPPORTED: Features =
+    POLYNOMIAL.union(super::payout::IRREGULAR).with(Feature::Sum).with(Feature::Kinds).with(Feature::Speeds);
 /// The longest chain of things that yield things over which a jump is taken.
 const MOST_TERMS: usize = 12;
 /// A shorter wait is as quick tick by tick.
@@ -27,7 +38,7 @@ struct Course {
 
 impl Game {
     /// Whether replaying a long wait takes about as long as a short one. It does not where yields go round in a circle,
-    /// or where a store is itself yielded.
+    /// where a store is itself yielded, or where what is drawn is yielded too, so that its users may stop and start.
     #[doc(hidden)]
     pub fn waits_are_quick(&self) -> bool {
         let features = self.memo.features(self);
@@ -44,13 +55,17 @@ impl Game {
         if self.items.iter().flat_map(|item| item.cap.iter().flatten()).any(|&(store, _)| moving[store]) {
             return false;
         }
+        if !POLYNOMIAL.covers(features) {
+            let is_refilled = self.items.iter().flat_map(|item| &item.draws).any(|&(input, _)| moving[input]);
+            return SUPPORTED.covers(features) && !features.contains(Feature::ChainedYields) && !is_refilled;
+        }
         if features.contains(Feature::ChainedYields) {
             for _ in 0..MOST_TERMS {
                 moving = yielded_by(&moving);
             }
-            return SUPPORTED.covers(features) && !moving.contains(&true);
+            return !moving.contains(&true);
         }
-        SUPPORTED.covers(features)
+        true
     }
 }
 
@@ -58,55 +73,76 @@ impl State<'_> {
     /// Waits towards `end` over some or all of the ticks at which the stock is sure to be too low for `placements`.
     pub(crate) fn jump_while_short(&mut self, end: Tick, placements: &[Placement]) {
         let (game, mut needed) = (self.game, Amounts::new());
-        for &Placement { order, count, .. } in placements {
+        // Instant orders may bring what the others need.
+        let is_instant = |it: &Placement| game.orders.get(it.order.0).is_some_and(|order| order.time == 0);
+        let has_instant = placements.iter().any(is_instant);
+        for &Placement { order, count, .. } in placements.iter().filter(|it| is_instant(it) == has_instant) {
             let Some(&earlier) = self.ordered.get(order.0) else { return };
+            let terms = game.terms(order, earlier);
             needed.extend(game.total_price(order, earlier, count).into_iter().flatten());
-            needed.extend(&game[order].requires);
-            needed
-                .extend(game[order].uses.iter().map(|&(tool, units)| (tool, self.in_use[tool].saturating_add(units))));
+            needed.extend(&terms.requires);
+            needed.extend(terms.uses.iter().map(|&(tool, units)| (tool, self.in_use[tool].saturating_add(units))));
         }
         self.jump(end, Some(&needed));
     }
 
     /// Waits towards `end` as far as is known to be uneventful, and no further than `sought` is not all held.
     pub(super) fn jump(&mut self, end: Tick, sought: Option<&Amounts>) {
-        let game = self.game;
+        let (game, features) = (self.game, self.game.memo.features(self.game));
         let next_event = game.events.get(game.events.partition_point(|it| it.at <= self.tick)).map(|it| it.at);
         let next_deadline = game.deadlines.get(game.deadlines.partition_point(|it| it.at <= self.tick)).map(|it| it.at);
-        let eventful = [self.arriving.keys().next().copied(), next_event, next_deadline].into_iter().flatten();
-        let end = eventful.fold(end.0, |end, tick| end.min(tick.0 - 1));
-        if end < self.tick.0 + SHORTEST_JUMP || !SUPPORTED.covers(game.memo.features(game)) {
+        let next_expiry = self.expiring.keys().next().map(|&(tick, _)| tick);
+        let paced = if self.jobs.is_empty() { Vec::new() } else { self.paced_jobs() };
+        let jobs_done = paced.iter().map(|(job, pace)| Tick(self.tick.0 + ((job.work - 1) / pace) as u32 + 1));
+        let eventful = [self.arriving.keys().next().copied(), next_event, next_deadline, next_expiry];
+        let end = eventful.into_iter().flatten().chain(jobs_done).fold(end.0, |end, tick| end.min(tick.0 - 1));
+        if end < self.tick.0 + SHORTEST_JUMP || !SUPPORTED.covers(features) {
             return;
         }
-        let Some(course) = Course::of(self) else { return };
-        let paid = self.tick.0 / game.payout;
-        let allows = |payouts| course.allows(self, payouts, sought).unwrap_or(false);
-        let mut payouts = end / game.payout - paid;
-        if !allows(payouts) {
-            if !allows(0) {
-                return;
-            }
-            let mut too_many = std::mem::take(&mut payouts);
-            while payouts + 1 < too_many {
-                let middle = payouts.midpoint(too_many);
-                if allows(middle) { payouts = middle } else { too_many = middle }
-            }
+        let (from, paid) = (self.tick.0, self.tick.0 / game.payout);
+        let pay = if POLYNOMIAL.covers(features) { Self::pay_polynomially } else { Self::pay_steadily };
+        let Some(payouts) = pay(self, end / game.payout - paid, sought) else { return };
+        self.tick.0 = end.min((paid + payouts + 1) * game.payout - 1);
+        if self.tick.0 > from {
+            self.work(paced, self.tick.0 - from);
         }
+    }
+
+    /// Plays as many payouts as the bounds allow, up to `most`, and returns how many. `None` if it cannot wait at all.
+    fn pay_polynomially(&mut self, most: u32, sought: Option<&Amounts>) -> Option<u32> {
+        let course = Course::of(self)?;
+        let payouts = most_allowed(most, |payouts| course.allows(self, payouts, sought).unwrap_or(false))?;
         // The bounds were in range, and every partial sum lies between them.
         for (difference, times) in course.differences.iter().zip(binomials(payouts)) {
             for (held, change) in self.stock.iter_mut().zip(difference) {
                 *held += change * times.unwrap_or(0);
             }
         }
-        self.tick.0 = end.min((paid + payouts + 1) * game.payout - 1);
+        Some(payouts)
     }
+}
+
+/// The highest number up to `most` that `allows`, by bisection.
+pub(super) fn most_allowed(most: u32, allows: impl Fn(u32) -> bool) -> Option<u32> {
+    if allows(most) {
+        return Some(most);
+    }
+    if !allows(0) {
+        return None;
+    }
+    let (mut allowed, mut too_many) = (0, most);
+    while allowed + 1 < too_many {
+        let middle = allowed.midpoint(too_many);
+        if allows(middle) { allowed = middle } else { too_many = middle }
+    }
+    Some(allowed)
 }
 
 impl Course {
     /// `None` if the stock follows no polynomial.
     fn of(state: &State) -> Option<Self> {
         let (game, stock) = (state.game, &state.stock);
-        let room_of = |cap: &Option<Amounts>| cap.as_ref().and_then(|it| state.weighted(it).ok()).unwrap_or(i128::MAX);
+        let room_of = |cap: &Option<Amounts>| cap.as_ref().and_then(|it| weighted(it, stock).ok()).unwrap_or(i128::MAX);
         let room: Vec<i128> = game.items.iter().map(|item| room_of(&item.cap)).collect();
         let (mut differences, mut is_full) = (Vec::<Vec<i128>>::new(), Vec::new());
         loop {

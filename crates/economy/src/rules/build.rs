@@ -1,4 +1,4 @@
-//! Building rules in code. Each method writes the key of its own name.
+//! Building rules in code. Each method writes the key of its own name. [`Rules::set`] writes any other.
 
 use super::Rules;
 use super::tree::{Node, Value};
@@ -77,6 +77,12 @@ impl Rules {
         self.goal_term("reach", item, amount.into())
     }
 
+    /// Adds a term to the sum that chooses among the best plans: the goal's `then`.
+    pub fn then_maximize(&mut self, item: &str, weight: impl Into<Number>) -> &mut Self {
+        self.root.child("goal").child("then").child("maximize").number(item, weight);
+        self
+    }
+
     /// Sets the goal's horizon.
     pub fn by(&mut self, tick: u32) -> &mut Self {
         self.root.child("goal").number("by", tick);
@@ -114,6 +120,60 @@ impl ItemRules<'_> {
     /// How much of this item each `store` holds.
     pub fn cap(self, store: &str, room: impl Into<Number>) -> Self {
         self.amount("cap", store, room)
+    }
+
+    /// Up to how much of this item, for each `store`, yields add to it.
+    pub fn yield_cap(self, store: &str, room: impl Into<Number>) -> Self {
+        self.amount("yield_cap", store, room)
+    }
+
+    /// What each one must take at a payout in order to yield.
+    pub fn draws(self, item: &str, amount: impl Into<Number>) -> Self {
+        self.amount("draws", item, amount)
+    }
+
+    /// Adds a tier with this many `places` for each `store`, in which the item works at `rate`.
+    pub fn tier(self, store: &str, places: u64, rate: impl Into<Number>) -> Self {
+        let tier = self.0.child("tiers").append();
+        tier.child("per").number(store, places);
+        tier.number("rate", rate);
+        self
+    }
+
+    /// Multiplies the yields and draws of `item` while one of this is held.
+    pub fn boosts(self, item: &str, factor: impl Into<Number>) -> Self {
+        self.amount("boosts", item, factor)
+    }
+
+    /// Makes one order that uses `tool` this many times as fast, for each one of this that is held.
+    pub fn speeds(self, tool: &str, factor: impl Into<Number>) -> Self {
+        self.amount("speeds", tool, factor)
+    }
+
+    /// What each one occupies, from its order until it is gone.
+    pub fn holds(self, item: &str, amount: impl Into<Number>) -> Self {
+        self.amount("holds", item, amount)
+    }
+
+    /// Allows the order `release NAME`, which frees what one held after this many ticks.
+    pub fn release(self, ticks: u32) -> Self {
+        self.number("release", ticks)
+    }
+
+    /// For how many ticks each one stays.
+    pub fn lasts(self, ticks: u32) -> Self {
+        self.number("lasts", ticks)
+    }
+
+    /// Makes this item a sum, and adds a member to it.
+    pub fn sum(self, member: &str, weight: impl Into<Number>) -> Self {
+        self.amount("sum", member, weight)
+    }
+
+    /// Adds a level, whose own keys `write` gives.
+    pub fn level(self, write: impl FnOnce(ItemRules<'_>) -> ItemRules<'_>) -> Self {
+        write(ItemRules(self.0.child("levels").append()));
+        self
     }
 
     /// Ticks from order to delivery. With this, an item can be ordered.

@@ -2,15 +2,17 @@
 
 use std::cell::RefCell;
 
-use super::field::Field;
+use super::field::{Field, Times};
 use super::items::{Items, in_range, nonzero};
-use super::keys::{Section, needs_time};
+use super::keys::{ROUNDINGS, Section};
+use super::orders::orders;
 use super::tree::Node;
-use super::{Expected, Mistake, RulesErrors};
-use crate::limits::{MAX_ACTIONS, MAX_ENTRIES, MAX_ITEMS, MAX_NAME_CHARS};
+use super::{Expected, Mistake, RulesErrors, combinations, implied};
+use crate::amounts::add_to;
+use crate::limits::{MAX_ACTIONS, MAX_ENTRIES, MAX_ITEMS, MAX_LEVELS, MAX_NAME_CHARS};
 use crate::memo::Memo;
-use crate::number::lcm;
-use crate::{Amounts, Clock, Deadline, Event, Game, Goal, Growth, ItemId, Number, NumberError, Order, Tick, UnderWay};
+use crate::number::checked_lcm;
+use crate::{Clock, Deadline, Event, Game, Goal, ItemId, NumberError, Tick, UnderWay};
 
 /// The newest version of the format.
 pub(super) const FORMAT: i128 = 1;
@@ -43,31 +45,56 @@ fn game(root: Field<'_>) -> Option<Game> {
     let deadlines = listed_records(root.get("deadline"), Section::Deadline);
     let events = listed_records(root.get("event"), Section::Event);
     let goal = root.required("goal").and_then(|goal| goal.record(Section::Goal));
-    let records = [&item_fields, &actions, &deadlines, &events, goal.as_slice()].concat();
-    let reader = Reader { items: Items::new(item_fields, &records), clock };
+    let inner = inner_records(&item_fields);
+    let records = [&item_fields, &inner, &actions, &deadlines, &events, goal.as_slice()].concat();
+    let times = Times { clock, round_up: root.get("round_times").and_then(|it| it.one_of(ROUNDINGS)).is_some() };
+    let reader = Reader { items: Items::new(item_fields, &records), times };
+    combinations::check(&reader.items, &records);
 
-    let by = goal.and_then(|goal| goal.required("by")?.time(clock, 0));
+    let by = goal.and_then(|goal| goal.required("by")?.time(times, 0));
+    let items = reader.items.read(times);
+    // Rounding the time between payouts would change every income.
+    let payout = root.get("payout").and_then(|payout| payout.time(Times { round_up: false, ..times }, 1));
     let mut game = Game {
         name: root.get("name").and_then(Field::text).map(str::to_owned),
         labels: root.labels("label"),
         about: root.labels("about"),
         clock: clock.map(|clock| clock.for_horizon(goal.and_then(|goal| goal.get("by")?.peek_text()))),
-        payout: root.get("payout").and_then(|payout| payout.time(clock, 1)).map_or(1, |ticks| ticks.0),
-        items: reader.items.fields().map(|(id, field)| reader.items.item(id, field)).collect(),
-        orders: reader.orders(&actions),
+        supply: root.get("clock").and_then(|name| reader.items.named(name.text()?, name, Field::reject)),
+        payout: payout.map_or(1, |ticks| ticks.0),
+        orders: orders(&reader.items, &items, &actions, times),
+        items,
         deadlines: deadlines.iter().filter_map(|&field| reader.deadline(field, by)).collect(),
         events: events.iter().filter_map(|&field| reader.event(field)).collect(),
         under_way: Vec::new(),
+        work_scale: 1,
         memo: Memo::default(),
+        tie_break: goal.and_then(|goal| reader.tie_break(goal.get("then")?)),
         goal: reader.goal(goal?)?,
         by: by?,
     };
     game.deadlines.sort_by_key(|deadline| deadline.at);
     game.events.sort_by_key(|event| event.at);
+    implied::write_out(&mut game, &reader.items);
     let mut free: Vec<i128> = game.items.iter().map(|item| item.start).collect();
-    let batches = listed_records(root.get("under_way"), Section::UnderWay);
-    game.under_way = batches.into_iter().filter_map(|field| under_way(field, &game, &mut free)).collect();
+    for field in listed_records(root.get("under_way"), Section::UnderWay) {
+        let batch = under_way(field, &mut game, times, &mut free);
+        game.under_way.extend(batch);
+    }
+    implied::show_first_levels(&mut game);
     Some(game)
+}
+
+/// The tables of the items' levels and tiers.
+fn inner_records<'a>(items: &[Field<'a>]) -> Vec<Field<'a>> {
+    let mut records = Vec::new();
+    for (key, kind) in [("levels", Section::Level), ("tiers", Section::Tier)] {
+        for list in items.iter().filter_map(|item| item.get(key)) {
+            list.records(kind, MAX_LEVELS);
+            records.extend(list.children());
+        }
+    }
+    records
 }
 
 /// The tables of a section such as `[item.NAME]`.
@@ -95,56 +122,14 @@ fn listed_records<'a>(section: Option<Field<'a>>, kind: Section) -> Vec<Field<'a
 
 struct Reader<'a> {
     items: Items<'a>,
-    clock: Option<Clock>,
+    times: Times,
 }
 
 impl<'a> Reader<'a> {
-    fn orders(&self, actions: &[Field<'a>]) -> Vec<Order> {
-        let mut orders = Vec::new();
-        for (id, item) in self.items.fields() {
-            if item.get("time").is_some() {
-                orders.push(self.order(item, Some(id)));
-            } else if let Some(stray) = item.children().find(|field| needs_time(field.key())) {
-                stray.reject_key::<()>(Mistake::NeedsTime(stray.key().to_owned()));
-            }
-        }
-        for &action in actions {
-            if self.items.id(action.key()).is_some() {
-                action.reject_key::<()>(Mistake::NameTaken(action.key().to_owned()));
-            }
-            orders.push(self.order(action, None));
-        }
-        orders
-    }
-
-    fn order(&self, field: Field<'a>, item: Option<ItemId>) -> Order {
-        let cost = self.items.amounts(field.get("cost"));
-        let mut gives = self.items.amounts(field.get("gives"));
-        if let Some(item) = item {
-            add_to(&mut gives, item, self.items.scale(item));
-        }
-        let growth = field.get("growth").and_then(|growth| {
-            let factor = growth.number().filter(|&factor| factor != 1.into())?;
-            Growth::new(factor).or_else(|| growth.reject(Mistake::BadGrowth))
-        });
-        Order {
-            name: field.key().to_owned(),
-            labels: field.labels("label"),
-            item,
-            time: field.required("time").and_then(|time| time.time(self.clock, 1)).map_or(u32::MAX, |ticks| ticks.0),
-            growth: if cost.is_empty() { None } else { growth },
-            cost,
-            gives,
-            uses: self.items.amounts(field.get("uses")),
-            requires: self.items.amounts(field.get("requires")),
-            limit: field.get("limit").and_then(|limit| limit.whole(0)),
-        }
-    }
-
     fn deadline(&self, field: Field<'a>, by: Option<Tick>) -> Option<Deadline> {
-        let have = self.items.amounts(field.required("have"));
+        let have = self.items.least_amounts(field.required("have"));
         let time = field.required("at")?;
-        let at = time.time(self.clock, 1)?;
+        let at = time.time(self.times, 1)?;
         match by {
             Some(by) if at > by => time.reject(Mistake::DeadlineAfterEnd { by }),
             _ => Some(Deadline { at, have }),
@@ -157,8 +142,7 @@ impl<'a> Reader<'a> {
         for (item, units) in self.items.amounts(lose) {
             add_to(&mut change, item, -units);
         }
-        change.retain(|&(_, units)| units != 0);
-        Some(Event { at: field.required("at")?.time(self.clock, 1)?, change })
+        Some(Event { at: field.required("at")?.time(self.times, 1)?, change })
     }
 
     fn goal(&self, field: Field<'a>) -> Option<Goal> {
@@ -166,36 +150,36 @@ impl<'a> Reader<'a> {
         match (field.get("maximize"), field.get("reach")) {
             (Some(weights), None) if names_items(weights)? => self.maximize(weights),
             (None, Some(amounts)) if names_items(amounts)? => {
-                Some(Goal::Reach { amounts: self.items.amounts(Some(amounts)) })
+                Some(Goal::Reach { amounts: self.items.least_amounts(Some(amounts)) })
             }
             _ => field.reject_key(Mistake::BadGoal),
         }
     }
 
+    fn tie_break(&self, then: Field<'a>) -> Option<Goal> {
+        let weights = then.record(Section::Then)?.required("maximize")?.table(Expected::Amounts)?;
+        if weights.children().next().is_none() {
+            return weights.reject(Mistake::Expected(Expected::Amounts));
+        }
+        self.maximize(weights)
+    }
+
     fn maximize(&self, table: Field<'a>) -> Option<Goal> {
+        let out_of_range = Mistake::Number(NumberError::OutOfRange);
         let per_unit = |(item, entry): (ItemId, Field<'a>)| {
-            let weight = entry.number()?;
-            let Some(denominator) = weight.denominator().checked_mul(self.items.scale(item)) else {
-                return entry.reject(Mistake::Number(NumberError::OutOfRange));
-            };
-            Some((item, entry, Number::ratio(weight.numerator(), denominator)))
+            let weight = entry.number()?.divided_by(self.items.scale(item));
+            Some((item, entry, weight.or_else(|| entry.reject(out_of_range.clone()))?))
         };
         let terms: Vec<_> = self.items.entries(Some(table)).filter_map(per_unit).collect();
-        let denominator = terms.iter().fold(1, |common, (_, _, weight)| lcm(common, weight.denominator()));
+        let denominator = terms.iter().try_fold(1, |common, (_, _, weight)| checked_lcm(common, weight.denominator()));
+        let denominator = denominator.or_else(|| table.reject(out_of_range))?;
         let weights = terms.into_iter().map(|(item, entry, weight)| (item, in_range(weight, denominator, entry)));
         Some(Goal::Maximize { weights: nonzero(weights), denominator })
     }
 }
 
-fn add_to(amounts: &mut Amounts, item: ItemId, units: i128) {
-    match amounts.iter_mut().find(|(other, _)| *other == item) {
-        Some((_, total)) => *total += units,
-        None => amounts.push((item, units)),
-    }
-}
-
 /// Reads orders under way, and takes what they use from `free`.
-fn under_way(field: Field<'_>, game: &Game, free: &mut [i128]) -> Option<UnderWay> {
+fn under_way(field: Field<'_>, game: &mut Game, times: Times, free: &mut [i128]) -> Option<UnderWay> {
     let count = field.get("count").map_or(Some(1), |count| count.whole(1));
     let (named, time) = (field.required("name"), field.required("at"));
     let (named, time) = (named?, time?);
@@ -204,11 +188,21 @@ fn under_way(field: Field<'_>, game: &Game, free: &mut [i128]) -> Option<UnderWa
         let closest = named.suggest(name, game.orders.iter().map(|order| order.name.as_str()));
         named.reject(Mistake::UnknownOrder { name: name.to_owned(), closest })
     })?;
-    let (at, count) = (time.time(game.clock, 1)?, count?);
-    if at.0 > game[order].time {
-        return time.reject(Mistake::ArrivesTooLate { time: game[order].time });
+    let (at, count) = (time.time(times, 1)?, count?);
+    let terms = game.terms(order, 0).clone();
+    if !game[order].levels.is_empty() {
+        if game[order].limit == Some(0) {
+            return named.reject(Mistake::PastLastLevel(game[order].levels.len()));
+        }
+        if count > 1 || game.under_way.iter().any(|batch| batch.order == order) {
+            return named.reject(Mistake::SeveralLevels);
+        }
+        game.orders[order].limit = game[order].limit.map(|left| left - 1);
     }
-    for &(item, units) in &game[order].uses {
+    if at.0 > terms.time {
+        return time.reject(Mistake::ArrivesTooLate { time: terms.time });
+    }
+    for &(item, units) in &terms.uses {
         let used = units.checked_mul(count).filter(|&used| used <= free[item]);
         free[item] -= used.or_else(|| named.reject(Mistake::StartInUse(game[item].name.clone())))?;
     }

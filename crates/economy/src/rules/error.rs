@@ -48,7 +48,7 @@ pub struct RulesError {
 #[non_exhaustive]
 pub enum Expected {
     /// A number.
-    #[error("a number, without quotes")]
+    #[error("a number without quotes, or a fraction such as \"1/3\"")]
     Number,
     /// A whole number.
     #[error("a whole number")]
@@ -74,6 +74,15 @@ pub enum Expected {
     /// A dotted path.
     #[error("a path, such as item.tent.cost.gold")]
     Path,
+    /// `true` or `false`.
+    #[error("true or false, without quotes")]
+    Boolean,
+    /// One of these texts.
+    #[error("\"{}\"", .0.join("\" or \""))]
+    OneOf(&'static [&'static str]),
+    /// A list of one or more tables.
+    #[error("a list of one or more tables, such as [{{ ... }}, {{ ... }}]")]
+    Tables,
 }
 
 /// What can be wrong with rules.
@@ -115,7 +124,7 @@ pub enum Mistake {
     NameTaken(String),
     #[error("`{0}` has no effect without `time`, which makes an item something to order")]
     NeedsTime(String),
-    #[error("`{0}` yields, stores or is used, so it is counted in whole numbers")]
+    #[error("`{0}` yields, stores, is used or otherwise acts by its count, so it is counted in whole numbers")]
     NotWhole(String),
     #[error("the store `{0}` has a cap of its own, so it must be listed before the items that it stores")]
     CappedStore(String),
@@ -129,4 +138,36 @@ pub enum Mistake {
     ArrivesTooLate { time: u32 },
     #[error("the orders under way use more `{0}` than is held at the start")]
     StartInUse(String),
+    #[error("fractions, boosts, tiers and sums together divide `{0}` into more than 10^18 parts: use rounder numbers")]
+    TooFine(String),
+    #[error("the factors of all `speeds` together divide a tick into more than 10^12 parts: use rounder numbers")]
+    SpeedsTooFine,
+    #[error("an item with `{other}` cannot have `{key}`")]
+    Conflict { key: String, other: &'static str },
+    #[error("`{key}` has no effect without `{other}`")]
+    Needs { key: &'static str, other: &'static str },
+    #[error("`{item}` has `{has}`, so it cannot be named in this `{key}`")]
+    Misplaced { item: String, has: &'static str, key: &'static str },
+    #[error("`{0}` is a sum too, so it must be listed before the sums that count it")]
+    LaterSum(String),
+    #[error("the sum `{0}` can be used or held only if it has no `count`, no negative weight and no sum as a member")]
+    NotAPool(String),
+    #[error("the sum `{0}` counts an item that has a cap, so it cannot be a store")]
+    CappedMember(String),
+    #[error("`{0}` yields nothing and draws nothing, so there is nothing to boost")]
+    NothingToBoost(String),
+    #[error("no order uses `{0}`, so there is nothing to speed: name what the orders have in `uses`")]
+    NothingToSpeed(String),
+    #[error("`{0}` cannot hold itself")]
+    HoldsItself(String),
+    #[error("this makes an order called `{0}`, but that name is taken")]
+    ReleaseNameTaken(String),
+    #[error("`{0}` is also given for all levels, so this could add to that or replace it: give it in one place")]
+    SharedByLevels(String),
+    #[error("either all levels of an item have `time = 0`, or none has")]
+    MixedLevels,
+    #[error("this is past the last level, which is {0}")]
+    PastLastLevel(usize),
+    #[error("only one level of an item can be under way")]
+    SeveralLevels,
 }

@@ -7,24 +7,36 @@ use warcouncil_text::closest;
 use super::keys::Section;
 use super::tree::{Node, Span, Value};
 use super::{Expected, Mistake, RulesError};
+use crate::limits::MAX_TICKS;
 use crate::time::{in_ticks, parse_time};
-use crate::{Clock, Labels, Number, Tick};
+use crate::{Clock, Labels, Number, NumberError, Tick, TimeError};
 
 /// Past this many mistakes, more would not help.
 const MOST_MISTAKES: usize = 50;
+
+/// The most keys in a path, as in `item.mine.levels.0.cost.gold`.
+pub(super) const DEEPEST: usize = 6;
+
+/// How the rules write times.
+#[derive(Clone, Copy)]
+pub(super) struct Times {
+    pub clock: Option<Clock>,
+    /// Whether a time between two ticks means the later, and is no mistake.
+    pub round_up: bool,
+}
 
 /// A node, with the way to it from the root and a place to note mistakes.
 #[derive(Clone, Copy)]
 pub(super) struct Field<'a> {
     node: &'a Node,
-    path: [&'a str; 4],
+    path: [&'a str; DEEPEST],
     depth: usize,
     errors: &'a RefCell<Vec<RulesError>>,
 }
 
 impl<'a> Field<'a> {
     pub fn root(node: &'a Node, errors: &'a RefCell<Vec<RulesError>>) -> Self {
-        Self { node, path: [""; 4], depth: 0, errors }
+        Self { node, path: [""; DEEPEST], depth: 0, errors }
     }
 
     pub fn key(self) -> &'a str {
@@ -42,6 +54,22 @@ impl<'a> Field<'a> {
     /// The children, if there are any, with no complaint.
     pub fn children(self) -> impl Iterator<Item = Self> {
         self.node.children().iter().map(move |node| self.enter(node))
+    }
+
+    /// The children of the child `key`, if there are any, with no complaint.
+    pub fn entries(self, key: &str) -> impl Iterator<Item = Self> + use<'a> {
+        self.get(key).into_iter().flat_map(Self::children)
+    }
+
+    /// An item's table, and those of its levels.
+    pub fn with_levels(self) -> impl Iterator<Item = Self> {
+        std::iter::once(self).chain(self.entries("levels"))
+    }
+
+    /// The positive yields of an item and of its levels.
+    pub fn output(self) -> impl Iterator<Item = Self> {
+        let yields = self.with_levels().flat_map(|record| record.entries("yields"));
+        yields.filter(|amount| amount.peek_number().is_none_or(|amount| amount.numerator() > 0))
     }
 
     fn enter(mut self, node: &'a Node) -> Self {
@@ -62,7 +90,11 @@ impl<'a> Field<'a> {
     fn note<T>(self, span: &Span, mistake: Mistake) -> Option<T> {
         if self.wants_mistakes() {
             let path = self.path[..self.depth].join(".");
-            self.errors.borrow_mut().push(RulesError { path, span: span.clone(), mistake });
+            let (error, mut errors) = (RulesError { path, span: span.clone(), mistake }, self.errors.borrow_mut());
+            // A value may be read twice, as an item's and as its order's.
+            if !errors.contains(&error) {
+                errors.push(error);
+            }
         }
         None
     }
@@ -95,24 +127,38 @@ impl<'a> Field<'a> {
         if is_list { Some(self) } else { self.reject_key(Mistake::Expected(Expected::List)) }
     }
 
+    /// Checks a list of one or more tables of a kind, such as `levels`.
+    pub fn records(self, kind: Section, most: usize) {
+        if !matches!(&self.node.value, Value::List(entries) if !entries.is_empty()) {
+            self.reject::<()>(Mistake::Expected(Expected::Tables));
+        } else if self.at_most(most).is_some() {
+            for entry in self.children() {
+                entry.record(kind);
+            }
+        }
+    }
+
     pub fn at_most(self, most: usize) -> Option<Self> {
         if self.node.children().len() <= most { Some(self) } else { self.reject_key(Mistake::TooMany { most }) }
     }
 
     /// The number, if it is one, with no complaint.
     pub fn peek_number(self) -> Option<Number> {
-        if let Value::Number(Ok(number)) = self.node.value { Some(number) } else { None }
+        self.as_number()?.ok()
     }
 
-    /// The text, if it is one, with no complaint.
-    pub fn peek_text(self) -> Option<&'a str> {
-        self.node.as_text()
+    fn as_number(self) -> Option<Result<Number, NumberError>> {
+        match &self.node.value {
+            Value::Number(number) => Some(*number),
+            Value::Text(text) => Number::parse_fraction(text),
+            _ => None,
+        }
     }
 
     pub fn number(self) -> Option<Number> {
-        match self.node.value {
-            Value::Number(number) => number.map_or_else(|error| self.reject(Mistake::Number(error)), Some),
-            _ => self.reject(Mistake::Expected(Expected::Number)),
+        match self.as_number() {
+            Some(number) => number.map_or_else(|error| self.reject(Mistake::Number(error)), Some),
+            None => self.reject(Mistake::Expected(Expected::Number)),
         }
     }
 
@@ -129,13 +175,36 @@ impl<'a> Field<'a> {
         self.node.as_text().or_else(|| self.reject(Mistake::Expected(Expected::Text)))
     }
 
-    pub fn time(self, clock: Option<Clock>, least: u32) -> Option<Tick> {
+    /// The text, if it is one, with no complaint.
+    pub fn peek_text(self) -> Option<&'a str> {
+        self.node.as_text()
+    }
+
+    pub fn one_of(self, choices: &'static [&'static str]) -> Option<&'a str> {
+        let choice = self.peek_text().filter(|text| choices.contains(text));
+        choice.or_else(|| self.reject(Mistake::Expected(Expected::OneOf(choices))))
+    }
+
+    /// The child `show`, which is true if it is left out.
+    pub fn is_shown(self) -> bool {
+        let read = |field: Self| match field.node.value {
+            Value::Boolean(value) => Some(value),
+            _ => field.reject(Mistake::Expected(Expected::Boolean)),
+        };
+        self.get("show").and_then(read).unwrap_or(true)
+    }
+
+    pub fn time(self, Times { clock, round_up }: Times, least: u32) -> Option<Tick> {
         let tick = match &self.node.value {
             Value::Text(text) => parse_time(text, clock),
             Value::Number(_) => in_ticks(self.whole(least.into())?.into(), None, clock),
             _ => return self.reject(Mistake::Expected(Expected::Time)),
         };
-        let tick = tick.map_or_else(|error| self.reject(Mistake::Time(error)), Some)?;
+        let tick = match tick {
+            Ok(tick) => tick,
+            Err(TimeError::BetweenTicks { before }) if round_up && before.0 < MAX_TICKS => Tick(before.0 + 1),
+            Err(error) => return self.reject(Mistake::Time(error)),
+        };
         self.at_least(tick.0.into(), least.into()).map(|_| tick)
     }
 

@@ -2,10 +2,14 @@
 
 mod build;
 mod check;
+mod combinations;
 mod error;
 mod field;
+mod implied;
 mod items;
 mod keys;
+mod orders;
+mod scales;
 mod tree;
 
 pub use build::{EventRules, ItemRules};
@@ -79,6 +83,15 @@ impl Rules {
                 self.choose_goal(name);
             }
         }
+        if let [section, name, list, index, ..] = &keys[..]
+            && matches!(&**list, "levels" | "tiers")
+        {
+            let list = self.root.get(section).and_then(|section| section.get(name)?.get(list));
+            if list.is_none_or(|list| list.get(index).is_none()) {
+                let count = list.map_or(0, |list| list.children().len());
+                return Err(error(Mistake::NoSuchEntry { index: index.clone(), count }));
+            }
+        }
         keys.iter().fold(&mut self.root, |node, key| node.child(key)).set(Value::parse(value));
         Ok(())
     }
@@ -130,8 +143,9 @@ impl Rules {
         let resolve = |(depth, &key): (usize, &&str)| {
             let section = match (keys[0], depth) {
                 (section @ ("item" | "action"), 1) => Some(section),
-                ("goal", 2) => Some("item"),
-                (_, 3) if keys[2] != "label" => Some("item"),
+                ("goal", 2) if keys[1] != "then" => Some("item"),
+                (_, 3) if !matches!(keys[2], "label" | "levels" | "tiers") => Some("item"),
+                (_, 5) => Some("item"),
                 _ => None,
             };
             section.and_then(|section| self.meant(section, key)).unwrap_or(key).to_owned()
@@ -193,10 +207,9 @@ fn split_term(term: &str) -> (&str, &str) {
 
 /// The keys of `item."siege.tank".time` or `deadline[0].at`.
 fn split_path(path: &str) -> Option<Vec<&str>> {
-    const DEEPEST: usize = 4;
     let mut keys = Vec::new();
     let mut rest = path.trim();
-    while !rest.is_empty() && keys.len() < DEEPEST {
+    while !rest.is_empty() && keys.len() < field::DEEPEST {
         let (key, after) = match rest.chars().next()? {
             quote @ ('"' | '\'') => rest[1..].split_once(quote)?,
             '[' => rest[1..].split_once(']')?,

@@ -17,7 +17,8 @@ pub(super) enum Value {
     Text(String),
     Table(Vec<Node>),
     List(Vec<Node>),
-    /// A boolean or a date, which no key takes.
+    Boolean(bool),
+    /// A date, which no key takes.
     Other,
 }
 
@@ -130,6 +131,7 @@ fn convert(value: DeValue<'_>, keep_spans: bool) -> Value {
             let entries = array.into_iter().enumerate();
             Value::List(entries.map(|(index, value)| node(index.to_string(), value.span(), value)).collect())
         }
-        DeValue::Boolean(_) | DeValue::Datetime(_) => Value::Other,
+        DeValue::Boolean(value) => Value::Boolean(value),
+        DeValue::Datetime(_) => Value::Other,
     }
 }

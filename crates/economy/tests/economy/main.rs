@@ -1,7 +1,11 @@
 //! The crate through its public interface.
 
 mod fuzz;
+mod keys;
+mod mechanics;
+mod mechanics_twin;
 mod plans;
+mod random_games;
 mod replay;
 mod rules;
 mod stored;

@@ -95,7 +95,7 @@ fn what_would_be_ignored_or_ambiguous_is_refused() {
         ("start = -1", "-1", Mistake::TooSmall(0)),
         ("start = '1'", "'1'", Mistake::Expected(Expected::Number)),
         ("start = 1e37", "1e37", Mistake::Number(NumberError::OutOfRange)),
-        ("time = 0", "0", Mistake::TooSmall(1)),
+        ("time = -1", "-1", Mistake::TooSmall(0)),
         ("time = 1.5", "1.5", Mistake::Expected(Expected::WholeNumber)),
         ("time = 1\ngrowth = 0.9", "0.9", Mistake::BadGrowth),
         ("start = 0.5\nyields = { gold = 1 }", "0.5", Mistake::NotWhole("gold".into())),

@@ -66,11 +66,12 @@ struct Grader<'a> {
 
 /// Replays `plan`, finds the optimum, and finds the ticks at which the plan fell behind it.
 ///
-/// The time limit covers all of that, and the search for the optimum may take half.
+/// The time limit covers all of that, and the search for the optimum may take half. A tie-break plays no part.
 ///
 /// # Errors
 /// [`SolveError::Opening`] if the plan is not valid, and whatever [`solve`] returns.
 pub fn grade(game: &Game, plan: &Plan, options: &Options) -> Result<Grade, SolveError> {
+    let game = &game.without_tie_break();
     let objective = game.replay(plan).map_err(SolveError::Opening)?;
     let sign = if matches!(game.goal(), Goal::Maximize { .. }) { 1 } else { -1 };
     let own = Finish { score: sign * objective, plan: plan.clone(), bound: sign * objective };

@@ -144,7 +144,7 @@ fn a_variant_without_an_answer_is_a_row_but_invalid_rules_are_an_error() {
     let rules = archers(6, "[[deadline]]\nat = 5\nhave.tent = 1");
     assert_eq!(swept(&rules, &["goal.by=4..5"], 0).unwrap().variants[0].outcome, Ok(Outcome::Infeasible));
     assert!(
-        matches!(swept(&rules, &["item.tent.time=0..2"], 0), Err(SweepError::Rules(values, _)) if values == [0.into()])
+        matches!(swept(&rules, &["item.tent.time=-1..2"], 0), Err(SweepError::Rules(values, _)) if values == [(-1).into()])
     );
     let mut rules = archers(6, "");
     let free = swept(rules.maximize("tent", 1), &["item.tent.cost.gold=0..30:30"], 0).unwrap();

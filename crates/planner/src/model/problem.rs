@@ -176,7 +176,7 @@ impl<'a> Problem<'a> {
     pub fn free_order(&self) -> Option<OrderId> {
         self.live_orders().find(|&order| {
             let order = &self.game[order];
-            order.cost.is_empty() && order.uses.is_empty() && order.limit.is_none()
+            order.cost.is_empty() && order.uses.is_empty() && order.holds.is_empty() && order.limit.is_none()
         })
     }
 

@@ -4,7 +4,7 @@
 //! has seen before. The portfolio falls back on it when no other prover is left.
 
 use rustc_hash::FxHashSet;
-use warcouncil_economy::{BrokenRule, OrderId, Placement, State};
+use warcouncil_economy::{BrokenRule, Game, OrderId, Placement, State};
 
 use crate::budget::{Budget, Work};
 use crate::model::{Incumbent, Overflow, Problem, UNBOUNDED};
@@ -16,14 +16,14 @@ const MOST_SEEN_BYTES: usize = 128 << 20;
 /// A state on the present path, and the orders that are being tried in it.
 struct Frame<'a> {
     state: State<'a>,
-    /// Sorted by falling order id. `None` before the first combination.
+    /// As the game's placing sequence has them. `None` before the first combination.
     orders: Option<Vec<Placement>>,
 }
 
 /// What came of trying some orders.
 enum Attempt<'a> {
     Played(State<'a>),
-    /// They could be placed, but a later step of the tick breaks a rule.
+    /// They break a rule, but more orders on top of them may not.
     Broken,
     /// They cannot be placed, and nor could any more on top of them.
     Refused,
@@ -32,17 +32,22 @@ enum Attempt<'a> {
 pub struct PlainSearch<'a> {
     path: Vec<Frame<'a>>,
     seen: FxHashSet<State<'a>>,
+    /// The digits of the odometer, fastest first. An order can only make faster ones possible.
+    digits: Vec<OrderId>,
     steps: u64,
 }
 
 impl<'a> PlainSearch<'a> {
     pub fn new(problem: &Problem<'a>) -> Self {
-        Self { path: vec![Frame { state: problem.start.clone(), orders: None }], seen: FxHashSet::default(), steps: 0 }
+        let path = vec![Frame { state: problem.start.clone(), orders: None }];
+        let mut digits = problem.game.placing_sequence();
+        digits.reverse();
+        Self { path, seen: FxHashSet::default(), digits, steps: 0 }
     }
 
     fn step(&mut self, problem: &Problem, incumbent: &mut Incumbent, budget: &Budget) -> Result<(), Overflow> {
         let Some(frame) = self.path.last_mut() else { return Ok(()) };
-        match frame.next_combination(problem.game.orders().len(), &mut self.steps)? {
+        match frame.next_combination(problem.game, &self.digits, &mut self.steps)? {
             Attempt::Refused => _ = self.path.pop(),
             Attempt::Broken => {}
             Attempt::Played(state) if state.tick().0 == problem.end => {
@@ -71,23 +76,24 @@ impl<'a> PlainSearch<'a> {
 }
 
 fn bytes_of(state: &State) -> usize {
-    600 + 16 * (2 * state.stock().len() + state.ordered().len()) + 200 * state.arriving().count()
+    600 + 16 * (2 * state.stock().len() + state.ordered().len())
+        + 200 * (state.arriving().count() + state.expiring().count())
 }
 
 impl<'a> Frame<'a> {
     /// Turns to the next combination that can be placed, like an odometer. `Refused` after the last.
-    fn next_combination(&mut self, order_count: usize, steps: &mut u64) -> Result<Attempt<'a>, Overflow> {
+    fn next_combination(&mut self, game: &Game, digits: &[OrderId], steps: &mut u64) -> Result<Attempt<'a>, Overflow> {
         let Some(orders) = &mut self.orders else {
             *steps += 1;
-            return attempt(&self.state, self.orders.insert(Vec::new()));
+            return attempt(game, &self.state, self.orders.insert(Vec::new()));
         };
-        for order in (0..order_count).map(OrderId) {
+        for &order in digits {
             *steps += 1;
             match orders.last_mut().filter(|lowest| lowest.order == order) {
                 Some(lowest) => lowest.count += 1,
                 None => orders.push(Placement { tick: self.state.tick(), order, count: 1 }),
             }
-            match attempt(&self.state, orders)? {
+            match attempt(game, &self.state, orders)? {
                 Attempt::Refused => _ = orders.pop(),
                 placed => return Ok(placed),
             }
@@ -96,10 +102,13 @@ impl<'a> Frame<'a> {
     }
 }
 
-fn attempt<'a>(state: &State<'a>, orders: &[Placement]) -> Result<Attempt<'a>, Overflow> {
+fn attempt<'a>(game: &Game, state: &State<'a>, orders: &[Placement]) -> Result<Attempt<'a>, Overflow> {
     let mut next = state.clone();
     match next.step(orders) {
         Ok(()) => Ok(Attempt::Played(next)),
+        Err(violation) if orders.last().is_some_and(|last| game.more_may_mend(&violation.rule, last.order)) => {
+            Ok(Attempt::Broken)
+        }
         // A bill past the range of amounts is more than any stock.
         Err(violation) if violation.tick == state.tick() => Ok(Attempt::Refused),
         Err(violation) if violation.rule == BrokenRule::Overflow => Err(Overflow),

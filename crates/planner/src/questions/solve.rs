@@ -2,8 +2,10 @@
 
 use warcouncil_economy::{Game, Goal, Plan, Tick};
 
+use super::lowered::Question;
 use super::starts::seed;
 use super::tidy::tidied;
+use super::ties::solve_twice;
 use crate::budget::{Budget, Work};
 use crate::model::{Incumbent, Origin, Problem, UNBOUNDED};
 use crate::portfolio::{Portfolio, Strategy};
@@ -38,14 +40,36 @@ pub fn solve(game: &Game, options: &Options) -> Result<Solution, SolveError> {
 /// # Errors
 /// As [`solve`], and if the opening breaks a rule.
 pub fn solve_after(game: &Game, opening: &Plan, at: Tick, options: &Options) -> Result<Solution, SolveError> {
-    let budget = Budget::new(options);
-    let outcome = best_outcome(&Origin::after(game, opening, at, options)?, Work::MAX, &budget)?;
-    Ok(Solution { outcome, statistics: budget.statistics() })
+    if game.tie_break().is_some() {
+        solve_twice(game, opening, at, options)
+    } else {
+        solve_for_goal(game, opening, at, options)
+    }
 }
 
-/// As [`solve`], but it also stops after about `most_work`. The limit that it then names means nothing.
+/// As [`solve_after`], with no regard to a tie-break.
+pub(super) fn solve_for_goal(game: &Game, opening: &Plan, at: Tick, options: &Options) -> Result<Solution, SolveError> {
+    let budget = Budget::new(options);
+    let outcome = lowered_outcome(game, opening, at, Work::MAX, options, &budget)?;
+    Ok(Solution { outcome, tie_break: None, statistics: budget.statistics() })
+}
+
+/// As [`solve`], but it breaks no tie, and also stops after about `most_work`. The limit that it then names means nothing.
 pub fn solve_within(game: &Game, options: &Options, most_work: Work) -> Result<Outcome, SolveError> {
-    best_outcome(&Origin::after(game, &Plan::default(), Tick(0), options)?, most_work, &Budget::new(options))
+    lowered_outcome(game, &Plan::default(), Tick(0), most_work, options, &Budget::new(options))
+}
+
+fn lowered_outcome(
+    game: &Game,
+    opening: &Plan,
+    at: Tick,
+    most_work: Work,
+    options: &Options,
+    budget: &Budget,
+) -> Result<Outcome, SolveError> {
+    let question = Question::new(game, game.lowered(), options);
+    let outcome = best_outcome(&question.origin(opening, at)?, most_work, budget);
+    outcome.map(|outcome| question.outcome(outcome)).map_err(|error| question.error(error))
 }
 
 pub(super) fn best_outcome(origin: &Origin, most_work: Work, budget: &Budget) -> Result<Outcome, SolveError> {

@@ -21,6 +21,7 @@ pub struct Truth {
 pub fn enumerate(game: &Game, start: State) -> Option<Truth> {
     let is_reach = matches!(game.goal(), Goal::Reach { .. });
     let (mut tick, mut states, mut steps) = (start.tick(), vec![start], 0);
+    let sequence = game.placing_sequence();
     loop {
         let objective = states.iter().filter_map(|state| state.objective().ok()).max();
         if tick == game.by() || (is_reach && objective.is_some()) {
@@ -29,19 +30,21 @@ pub fn enumerate(game: &Game, start: State) -> Option<Truth> {
         }
         let mut next = Vec::new();
         for state in &states {
-            successors(game, state, &mut Vec::new(), &mut next, &mut steps)?;
+            successors(game, state, &mut Vec::new(), &sequence, &mut next, &mut steps)?;
         }
+        #[allow(clippy::mutable_key_type, reason = "a state's hash leaves out its game's memo")]
         let mut seen = HashSet::new();
-        next.retain(|it| seen.insert((it.stock().to_vec(), it.ordered().to_vec(), it.arriving().collect::<Vec<_>>())));
+        next.retain(|it| seen.insert(it.clone()));
         (states, tick.0) = (next, tick.0 + 1);
     }
 }
 
-/// Plays `chosen`, and then `chosen` with one more of each order that is not before its last.
+/// Plays `chosen`, and then `chosen` with one more of each order that is still `open`.
 fn successors<'a>(
     game: &Game,
     state: &State<'a>,
     chosen: &mut Vec<Placement>,
+    open: &[OrderId],
     found: &mut Vec<State<'a>>,
     steps: &mut usize,
 ) -> Option<()> {
@@ -53,13 +56,14 @@ fn successors<'a>(
     let mut next = state.clone();
     match next.step(chosen) {
         Ok(()) => found.push(next),
+        Err(violation) if chosen.last().is_some_and(|last| game.more_may_mend(&violation.rule, last.order)) => {}
         // The orders themselves were refused, and more of them would be too.
         Err(violation) if violation.tick == state.tick() => return Some(()),
         Err(_) => {}
     }
-    for order in chosen.last().map_or(0, |last| last.order.0)..game.orders().len() {
-        chosen.push(Placement { tick: state.tick(), order: OrderId(order), count: 1 });
-        successors(game, state, chosen, found, steps)?;
+    for (index, &order) in open.iter().enumerate() {
+        chosen.push(Placement { tick: state.tick(), order, count: 1 });
+        successors(game, state, chosen, &open[index..], found, steps)?;
         chosen.pop();
     }
     Some(())

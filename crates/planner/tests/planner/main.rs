@@ -6,6 +6,8 @@ mod known;
 mod layers;
 mod limits;
 mod properties;
+#[path = "../../../economy/tests/economy/random_games.rs"]
+mod random_games;
 mod starts;
 mod tangles;
 mod traps;

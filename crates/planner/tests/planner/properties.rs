@@ -10,6 +10,7 @@ use warcouncil_planner::{Method, Options, Outcome, Pruning, SolveError, distinct
 
 use crate::enumeration::{Truth, enumerate};
 use crate::games::{economy, long, opening, rules, ventures};
+use crate::random_games::mechanics;
 use crate::tangles::tangle;
 
 /// `PROPTEST_CASES` asks for a longer run.
@@ -31,6 +32,10 @@ impl std::fmt::Debug for Case {
 
 fn small_games() -> impl Strategy<Value = Case> {
     listed(rules)
+}
+
+fn games_of_any_format() -> impl Strategy<Value = Case> {
+    prop_oneof![listed(rules), listed(|seed| mechanics(seed, 1))]
 }
 
 fn listed(author: fn(u64) -> String) -> impl Strategy<Value = Case> {
@@ -90,7 +95,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(120))]
 
     #[test]
     fn no_order_of_a_plan_can_be_left_out(Case(_, game, _) in small_games()) {
@@ -103,7 +108,7 @@ proptest! {
     }
 
     #[test]
-    fn an_opening_is_finished_in_the_best_way(Case(_, game, _) in small_games(), order in 0..4usize, at in 1..3u32) {
+    fn an_opening_is_finished_in_the_best_way(Case(_, game, _) in games_of_any_format(), order in 0..4usize, at in 1..3u32) {
         let opening = Plan::new(Tick(at), [Placement { tick: Tick(at - 1), order: OrderId(order), count: 1 }]);
         let mut start = State::new(&game);
         let is_valid = start.play(&opening, Tick(at)).is_ok();
@@ -116,7 +121,8 @@ proptest! {
     }
 
     #[test]
-    fn distinct_lists_every_final_amount(Case(_, game, truth) in small_games(), item in 0..6usize) {
+    fn distinct_lists_every_final_amount(Case(_, game, truth) in games_of_any_format(), item in 0..8usize) {
+        let item = item % game.items().len();
         let expected: BTreeSet<i128> = truth.stocks.iter().map(|stock| stock[item]).collect();
         for method in [Method::Fast, Method::Layers] {
             let found = distinct(&game, ItemId(item), &options(method, Pruning::default())).unwrap();
@@ -211,10 +217,32 @@ fn each_method_finds_the_optimum_of_a_tangle() {
     assert!(proofs > 1_500 && refusals * 20 < proofs && past_64_bits > 10, "{proofs}, {refusals}, {past_64_bits}");
 }
 
+#[test]
+fn the_keys_beyond_format_1_get_the_optimum_and_the_best_tie_break() {
+    let (mut proofs, mut ties_that_matter) = (0, 0);
+    for seed in 0..seeded(600).cases {
+        let text = mechanics(seed.into(), 1);
+        let Ok(game) = Game::from_toml(&text) else { continue };
+        let Some(truth) = enumerate(&game, State::new(&game)) else { continue };
+        let mut ties = BTreeSet::new();
+        if let Some(Goal::Maximize { weights, .. }) = game.tie_break() {
+            ties.extend(truth.stocks.iter().map(|stock| weights.iter().map(|&(it, by)| stock[it] * by).sum::<i128>()));
+        }
+        for method in [Method::Fast, Method::Tree, Method::Layers, Method::Sequence] {
+            let solution = solve(&game, &options(method, Pruning::default())).unwrap();
+            assert_eq!(proved(&game, &solution.outcome), truth.objective, "{method:?}\n{text}");
+            let tie_break = solution.tie_break.map(|it| (it.objective, it.bound));
+            assert_eq!(tie_break, ties.last().map(|&best| (best, Some(best))), "{method:?}\n{text}");
+        }
+        (proofs, ties_that_matter) = (proofs + 1, ties_that_matter + u32::from(ties.len() > 1));
+    }
+    assert!(proofs > 400 && ties_that_matter > 20, "{proofs}, {ties_that_matter}");
+}
+
 /// A key that no listed game has would never be compared with enumeration.
 #[test]
 fn the_listed_games_use_every_feature() {
-    let games = (0..300).filter_map(|seed| Game::from_toml(&rules(seed)).ok());
+    let games = (0..300).flat_map(|seed| [rules(seed), mechanics(seed, 1)]).filter_map(|it| Game::from_toml(&it).ok());
     let used: Vec<_> = games.filter(|it| enumerate(it, State::new(it)).is_some()).map(|it| it.features()).collect();
     let uses = |feature| used.iter().filter(|features| features.contains(feature)).count();
     let rare: Vec<_> = Feature::ALL.iter().filter(|&&feature| uses(feature) < 3).collect();

@@ -10,6 +10,7 @@ mod picture;
 mod rules_errors;
 mod solved;
 mod sweep;
+mod tie_break;
 mod timeline;
 mod violation;
 mod words;

@@ -56,13 +56,33 @@ fn in_chinese(mistake: &Mistake) -> Option<String> {
         Mistake::BadName { most } => format!("名称须为 1 到 {most} 个字符，不能含控制字符，首尾不能有空格"),
         Mistake::NameTaken(name) => format!("`{name}` 不能既是物品又是行动"),
         Mistake::NeedsTime(key) => format!("没有 `time` 的物品不能下令建造，`{key}` 不起作用"),
-        Mistake::NotWhole(item) => format!("`{item}` 有产出、提供仓储或会被占用，因此只能按整数计"),
+        Mistake::NotWhole(item) => {
+            format!("`{item}` 有产出、提供仓储、会被占用或以其他方式按个数起作用，因此只能按整数计")
+        }
         Mistake::CappedStore(store) => format!("仓储 `{store}` 自身也有上限，必须列在它所储存的物品之前"),
         Mistake::BadGrowth => "`growth` 须为 1，或不小于 1.001".to_owned(),
         Mistake::BadGoal => "目标须有 `maximize` 或 `reach` 之一，且至少写出一种物品".to_owned(),
         Mistake::DeadlineAfterEnd { by } => format!("此期限晚于游戏结束的第 {by} 刻"),
         Mistake::ArrivesTooLate { time } => format!("此指令耗时 {time} 刻，进行中的指令不可能更晚完成"),
         Mistake::StartInUse(item) => format!("进行中的指令占用的 `{item}` 超过了初始数量"),
+        Mistake::TooFine(item) => format!("分数、加成、档位与合计共同把 `{item}` 分成了超过 10^18 份，请改用更整的数"),
+        Mistake::SpeedsTooFine => "所有 `speeds` 的倍数共同把一刻分成了超过 10^12 份，请改用更整的数".to_owned(),
+        Mistake::Conflict { key, other } => format!("有 `{other}` 的物品不能再有 `{key}`"),
+        Mistake::Needs { key, other } => format!("没有 `{other}` 时，`{key}` 不起作用"),
+        Mistake::Misplaced { item, has, key } => format!("`{item}` 有 `{has}`，因此不能出现在此处的 `{key}` 中"),
+        Mistake::LaterSum(sum) => format!("`{sum}` 也是合计，必须列在计入它的合计之前"),
+        Mistake::NotAPool(sum) => format!("合计 `{sum}` 须没有 `count`、没有负权重且成员中没有合计，才能被占用"),
+        Mistake::CappedMember(sum) => format!("合计 `{sum}` 计入了有上限的物品，因此不能用作仓储"),
+        Mistake::NothingToBoost(item) => format!("`{item}` 既无产出也无消耗，没有可加成的内容"),
+        Mistake::NothingToSpeed(item) => format!("没有指令占用 `{item}`，无从加速：请写指令的 `uses` 中的物品"),
+        Mistake::HoldsItself(item) => format!("`{item}` 不能占用它自己"),
+        Mistake::ReleaseNameTaken(name) => format!("此键会生成名为 `{name}` 的指令，但该名称已被使用"),
+        Mistake::SharedByLevels(item) => {
+            format!("`{item}` 已为所有等级写过，此处既可理解为相加也可理解为替换：请只写在一处")
+        }
+        Mistake::MixedLevels => "一种物品的各个等级须全部为 `time = 0`，或全部不是".to_owned(),
+        Mistake::PastLastLevel(last) => format!("超过了最高等级（{last} 级）"),
+        Mistake::SeveralLevels => "一种物品同时只能有一个等级在进行中".to_owned(),
         _ => return None,
     })
 }
@@ -71,9 +91,9 @@ pub(super) fn full_width_in_chinese(found: char, ascii: char) -> String {
     format!("`{found}` 是全角字符，请改用半角的 `{ascii}`")
 }
 
-fn expected_in_chinese(expected: Expected) -> Option<&'static str> {
-    Some(match expected {
-        Expected::Number => "不带引号的数字",
+fn expected_in_chinese(expected: Expected) -> Option<String> {
+    let text = match expected {
+        Expected::Number => "不带引号的数字，或 \"1/3\" 这样的分数",
         Expected::WholeNumber => "整数",
         Expected::Time => "整数刻数，或带引号的时间，如 \"120h\"",
         Expected::Text => "带引号的文本",
@@ -82,8 +102,12 @@ fn expected_in_chinese(expected: Expected) -> Option<&'static str> {
         Expected::Language => "语言代码，如 en 或 zh",
         Expected::Path => "路径，如 item.tent.cost.gold",
         Expected::Table => "表，如 [item.gold]",
+        Expected::Boolean => "不带引号的 true 或 false",
+        Expected::Tables => "含一个或多个表的列表，如 [{ ... }, { ... }]",
+        Expected::OneOf(choices) => return Some(format!(" \"{}\"", choices.join("\" 或 \""))),
         _ => return None,
-    })
+    };
+    Some(text.to_owned())
 }
 
 pub(super) fn number_problem(error: NumberError, lang: Lang) -> String {

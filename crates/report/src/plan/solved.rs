@@ -9,6 +9,7 @@ use super::json::{self, Exact, OrderJson, OutcomeJson, PhaseJson};
 use super::live::{Downloads, SearchResult, SearchStatus, as_text};
 use super::obstacle::{self, ObstacleJson};
 use super::picture::{self, Picture};
+use super::tie_break::{self, TieBreakJson};
 use super::timeline::Timeline;
 use super::words::{Words, grouped};
 use crate::{Lang, Page, Table, safe, tr};
@@ -28,6 +29,8 @@ pub struct PlanReport<'a> {
 struct PlanJson<'a> {
     #[serde(flatten)]
     outcome: OutcomeJson<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    then: Option<TieBreakJson>,
     seconds: f64,
     phases: Vec<PhaseJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -131,6 +134,7 @@ impl<'a> PlanReport<'a> {
         {
             lines.push(count_of_plans(words, item, distinct));
         }
+        lines.extend(self.solution.tie_break.and_then(|it| tie_break::sentence(words, it)));
         if self.alternatives().is_empty() {
             lines.extend(self.plan().map(|plan| phases(words, plan)));
         }
@@ -205,6 +209,7 @@ impl<'a> PlanReport<'a> {
         });
         PlanJson {
             outcome: OutcomeJson::new(game, outcome, Answer::of(game, outcome)),
+            then: self.solution.tie_break.and_then(|tie_break| tie_break::json(game, tie_break)),
             seconds: self.solution.statistics.elapsed.as_micros() as f64 / 1e6,
             phases: self.plan().map(|plan| json::phases(game, plan)).unwrap_or_default(),
             after: self.opening.map(|at| at.0),

@@ -115,6 +115,19 @@ pub(super) fn broken_rule(words: Words<'_>, rule: &BrokenRule) -> String {
     let lack = tr!(lang, "but the plan holds {held}: {missing} short", "但只有 {held}，还差 {missing}");
     match *rule {
         BrokenRule::Cost(_) => tr!(lang, "the orders cost {needed}, {lack}", "这些指令需要 {needed}，{lack}"),
+        BrokenRule::Requires(id, short) if game[id].item == Some(short.item) && !game[id].levels.is_empty() => {
+            let (level, before) = (short.needed + 1, short.needed);
+            tr!(
+                lang,
+                "level {level} of {order} must wait for level {before}, but the plan is at level {held}",
+                "{order}的第 {level} 级须等第 {before} 级完成，但目前只有 {held} 级"
+            )
+        }
+        BrokenRule::Held(..) => tr!(
+            lang,
+            "with {order}, {needed} would be held or in use, but there would be only {held}: {missing} short",
+            "下令{order}后共需占用 {needed}，但届时只有 {held}，还差 {missing}"
+        ),
         BrokenRule::Requires(..) => tr!(lang, "{order} requires {needed}, {lack}", "{order}的前提是 {needed}，{lack}"),
         BrokenRule::InUse(_) => {
             tr!(lang, "the orders under way would use {needed}, {lack}", "进行中的指令要占用 {needed}，{lack}")
@@ -159,6 +172,7 @@ fn parts(rule: &BrokenRule) -> (&'static str, Option<OrderId>, Option<Shortfall>
         BrokenRule::Cost(short) => ("cost", None, Some(short)),
         BrokenRule::Requires(order, short) => ("requires", Some(order), Some(short)),
         BrokenRule::InUse(short) => ("uses", None, Some(short)),
+        BrokenRule::Held(order, short) => ("holds", Some(order), Some(short)),
         BrokenRule::Negative(short) => ("negative", None, Some(short)),
         BrokenRule::Deadline(short) => ("deadline", None, Some(short)),
         BrokenRule::BeforeDeadline(_) => ("deadline", None, None),
@@ -177,7 +191,7 @@ fn missing(short: Shortfall) -> i128 {
 }
 
 fn waiting_may_help(rule: &BrokenRule) -> bool {
-    matches!(rule, BrokenRule::Cost(_) | BrokenRule::Requires(..) | BrokenRule::InUse(_))
+    matches!(rule, BrokenRule::Cost(_) | BrokenRule::Requires(..) | BrokenRule::InUse(_) | BrokenRule::Held(..))
 }
 
 /// Whether `order`, placed in the tick of the violation, has a part in it.
@@ -185,7 +199,8 @@ fn is_to_blame(game: &Game, rule: &BrokenRule, order: OrderId) -> bool {
     match parts(rule) {
         (_, Some(named), _) => named == order,
         (_, _, Some(short)) if waiting_may_help(rule) => {
-            game[order].cost.iter().chain(&game[order].uses).any(|&(item, _)| item == short.item)
+            let terms = game[order].levels.iter().chain([&game[order]]);
+            terms.flat_map(|it| it.cost.iter().chain(&it.uses)).any(|&(item, _)| item == short.item)
         }
         _ => false,
     }

@@ -59,13 +59,42 @@ fn mistakes(worded: &mut Worded) {
         DeadlineAfterEnd { by: Tick(1) },
         ArrivesTooLate { time: 1 },
         StartInUse(name()),
+        TooFine(name()),
+        SpeedsTooFine,
+        Conflict { key: name(), other: "sum" },
+        Needs { key: "count", other: "sum" },
+        Misplaced { item: name(), has: "sum", key: "cost" },
+        LaterSum(name()),
+        NotAPool(name()),
+        CappedMember(name()),
+        NothingToBoost(name()),
+        NothingToSpeed(name()),
+        HoldsItself(name()),
+        ReleaseNameTaken(name()),
+        SharedByLevels(name()),
+        MixedLevels,
+        PastLastLevel(1),
+        SeveralLevels,
     ];
     worded.check("economy::Mistake", samples, mistake);
 }
 
 fn values(worded: &mut Worded) {
     use Expected as E;
-    let expected = [E::Number, E::WholeNumber, E::Time, E::Text, E::Table, E::Amounts, E::List, E::Language, E::Path];
+    let expected = [
+        E::Number,
+        E::WholeNumber,
+        E::Time,
+        E::Text,
+        E::Table,
+        E::Amounts,
+        E::List,
+        E::Language,
+        E::Path,
+        E::Boolean,
+        E::OneOf(&["up"]),
+        E::Tables,
+    ];
     worded.check("economy::Expected", expected, |expected, lang| mistake(Mistake::Expected(expected), lang));
 
     let numbers = [NumberError::Malformed, NumberError::Comma, NumberError::OutOfRange];
@@ -119,6 +148,7 @@ fn plans(worded: &mut Worded, game: &Game) {
         BrokenRule::Requires(order, short),
         BrokenRule::Cost(short),
         BrokenRule::InUse(short),
+        BrokenRule::Held(order, short),
         BrokenRule::Negative(short),
         BrokenRule::Deadline(short),
         BrokenRule::Goal(short),

@@ -14,7 +14,14 @@ pub(super) enum Section {
     Event,
     UnderWay,
     Goal,
+    Then,
+    Level,
+    Tier,
 }
+
+/// The values of a sum's `count`, and of `round_times`.
+pub(super) const COUNTS: &[&str] = &["kinds", "earned"];
+pub(super) const ROUNDINGS: &[&str] = &["up"];
 
 /// What a key's value is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +29,9 @@ pub(super) enum Kind {
     /// The version of the format.
     Version,
     Text,
+    Boolean,
+    /// One of these texts.
+    Choice(&'static [&'static str]),
     /// One text, or a table of texts by language.
     Labels,
     /// A whole number of ticks, or a text such as `30d`.
@@ -36,12 +46,16 @@ pub(super) enum Kind {
     Amounts,
     /// The same, of either sign.
     SignedAmounts,
+    /// The least amounts to hold, which may be negative for a sum.
+    Least,
     /// Numbers of the items named, which makes those items indivisible.
     Counts,
     /// For each store named, an amount of the item that has the key. The stores become indivisible.
     Capacities,
     /// A factor of either sign for each item named.
     Weights,
+    /// A factor for each item named, never negative.
+    Factors,
     /// One table, such as `[goal]`.
     Table(Section),
     /// Tables by name, such as `[item.gold]`.
@@ -91,8 +105,9 @@ pub(super) const KEYS: &[Key] = {
     use Kind::*;
     use Meaning::{Basic, Brings, Wording};
     use Presence::{AnyOf, OneOf, Optional, Required, RequiredIn};
-    use Section::{Action, Deadline, Event, Goal, Item, Top, UnderWay};
+    use Section::{Action, Deadline, Event, Goal, Item, Level, Then, Tier, Top, UnderWay};
     const ORDER: &[Section] = &[Item, Action];
+    const TERMS: &[Section] = &[Item, Action, Level];
     &[
         key("format", &[Top], Version, Optional, Wording,
             "The version of the rules format."),
@@ -104,6 +119,10 @@ pub(super) const KEYS: &[Key] = {
             "Where the figures come from and what they assume."),
         key("tick", &[Top], Text, Optional, Wording,
             "The game time of one tick, such as \"8h\"."),
+        key("round_times", &[Top], Choice(ROUNDINGS), Optional, Wording,
+            "With \"up\", a time that falls between two ticks means the later one."),
+        key("clock", &[Top], Text, Optional, Wording,
+            "The item, such as supply, whose amount in use leads each line of a list of orders."),
         key("payout", &[Top], Time, Optional, Brings(&[F::Payout]),
             "Yields are paid every this many ticks."),
         key("item", &[Top], Named(Item), Required, Basic,
@@ -121,22 +140,51 @@ pub(super) const KEYS: &[Key] = {
 
         key("start", &[Item], Number { least: 0 }, Optional, Basic,
             "The amount held at tick 0."),
-        key("yields", &[Item], SignedAmounts, Optional, Brings(&[F::Yields, F::Upkeep, F::ChainedYields]),
+        key("yields", &[Item, Level], SignedAmounts, Optional, Brings(&[F::Yields, F::Upkeep, F::ChainedYields]),
             "What each one adds at every payout. Negative is upkeep."),
         key("cap", &[Item], Capacities, Optional, Brings(&[F::Cap]),
             "Storage: how much of this item each of the items named holds."),
+        key("yield_cap", &[Item], Capacities, Optional, Brings(&[F::YieldCap]),
+            "As `cap`, but it only stops yields: deliveries may pass it."),
+        key("draws", &[Item], Amounts, Optional, Brings(&[F::Draws]),
+            "What each one takes at every payout. Those that find too little are idle."),
+        key("tiers", &[Item], List(Tier), Optional, Brings(&[F::Tiers]),
+            "Saturation: the count fills these in order, and the rest yield nothing."),
+        key("boosts", &[Item], Factors, Optional, Brings(&[F::Boosts]),
+            "While one of this is held, the yields and draws of the items named are multiplied."),
+        key("speeds", &[Item], Factors, Optional, Brings(&[F::Speeds]),
+            "Each one makes one order that uses the item named work this many times as fast."),
+        key("holds", &[Item, Level], Amounts, Optional, Brings(&[F::Holds]),
+            "What each one occupies, from its order until it is gone."),
+        key("release", &[Item], Time, Optional, Brings(&[F::Release]),
+            "Allows the order `release NAME`, which removes one and frees what it held after this time."),
+        key("lasts", &[Item], Time, Optional, Brings(&[F::Lasts]),
+            "Each one is gone this long after it arrives."),
+        key("sum", &[Item], Weights, Optional, Brings(&[F::Sum]),
+            "Makes this item a weighted sum of others."),
+        key("count", &[Item], Choice(COUNTS), Optional, Brings(&[F::Kinds]),
+            "What a sum counts in place of the stock: each kind that is held, or all that was ever earned."),
+        key("levels", &[Item], List(Level), Optional, Brings(&[F::Levels]),
+            "The terms of the first, the second and so on, which are built one after another."),
+
+        key("per", &[Tier], Counts, Optional, Brings(&[F::Tiers]),
+            "The places that each of the items named brings. The last tier may leave it out, and takes all the rest."),
+        key("rate", &[Tier], Number { least: 0 }, Required, Brings(&[F::Tiers]),
+            "The factor on the yields and draws of those in the tier."),
 
         key("label", ORDER, Labels, Optional, Wording,
             "What to call it in output."),
-        key("time", ORDER, Time, RequiredIn(Action), Basic,
-            "Ticks from order to delivery, at least 1."),
-        key("cost", ORDER, Amounts, Optional, Brings(&[F::Cost]),
+        key("show", ORDER, Boolean, Optional, Wording,
+            "With false, tables and lists for people leave it out."),
+        key("time", TERMS, Time, RequiredIn(Action), Basic,
+            "Ticks from order to delivery. With 0 it is delivered at once."),
+        key("cost", TERMS, Amounts, Optional, Brings(&[F::Cost]),
             "Paid when ordered."),
-        key("gives", ORDER, Amounts, Optional, Brings(&[F::Gives]),
+        key("gives", TERMS, Amounts, Optional, Brings(&[F::Gives]),
             "Received once, on delivery."),
-        key("uses", ORDER, Counts, Optional, Brings(&[F::Uses]),
+        key("uses", TERMS, Counts, Optional, Brings(&[F::Uses]),
             "Occupied until delivery, per order."),
-        key("requires", ORDER, Amounts, Optional, Brings(&[F::Requires]),
+        key("requires", TERMS, Least, Optional, Brings(&[F::Requires]),
             "Held when ordering, and not consumed."),
         key("limit", ORDER, Whole { least: 0 }, Optional, Brings(&[F::Limit]),
             "The most orders of this name in a plan."),
@@ -145,7 +193,7 @@ pub(super) const KEYS: &[Key] = {
 
         key("at", &[Deadline], Time, Required, Brings(&[F::Deadline]),
             "When."),
-        key("have", &[Deadline], Amounts, Required, Brings(&[F::Deadline]),
+        key("have", &[Deadline], Least, Required, Brings(&[F::Deadline]),
             "The least that must be held."),
 
         key("at", &[Event], Time, Required, Brings(&[F::Event]),
@@ -164,10 +212,14 @@ pub(super) const KEYS: &[Key] = {
 
         key("maximize", &[Goal], Weights, OneOf, Brings(&[F::Maximize, F::Penalty]),
             "The weights of the sum to make highest at `by`."),
-        key("reach", &[Goal], Amounts, OneOf, Brings(&[F::Reach]),
+        key("reach", &[Goal], Least, OneOf, Brings(&[F::Reach]),
             "The amounts to hold as early as can be."),
         key("by", &[Goal], Time, Required, Basic,
             "The horizon."),
+        key("then", &[Goal], Table(Then), Optional, Brings(&[F::TieBreak]),
+            "What chooses among the best plans."),
+        key("maximize", &[Then], Weights, Required, Brings(&[F::TieBreak]),
+            "The weights of the sum to make highest at the end of the plan."),
     ]
 };
 
@@ -183,8 +235,18 @@ const fn key(
 }
 
 impl Section {
-    const ALL: [Self; 7] =
-        [Self::Top, Self::Item, Self::Action, Self::Deadline, Self::Event, Self::UnderWay, Self::Goal];
+    const ALL: [Self; 10] = [
+        Self::Top,
+        Self::Item,
+        Self::Action,
+        Self::Deadline,
+        Self::Event,
+        Self::UnderWay,
+        Self::Goal,
+        Self::Then,
+        Self::Level,
+        Self::Tier,
+    ];
 
     /// The keys that may stand in such a table.
     pub fn keys(self) -> impl Iterator<Item = &'static Key> {
@@ -208,7 +270,8 @@ pub(super) fn needs_time(name: &str) -> bool {
     Section::Action.key(name).is_some_and(|key| key.meaning != Meaning::Wording)
 }
 
-/// The kind of value of the key with this name. Keys of one name have one kind, wherever they stand.
+/// The kind of value of the key with this name. Keys of one name have one kind, unless both are single
+/// values other than times.
 pub(super) fn kind_of(name: &str) -> Option<Kind> {
     KEYS.iter().find(|key| key.name == name).map(|key| key.kind)
 }
@@ -233,6 +296,9 @@ pub(super) fn is_time(path: &[&str]) -> bool {
 
 /// The name of the first key that brings `feature`. [`Feature::Fractions`] has none: any amount may bring it.
 pub(crate) fn key_that_brings(feature: Feature) -> Option<&'static str> {
+    if feature == Feature::Instant {
+        return Some("time = 0");
+    }
     let brings_it = |key: &&Key| matches!(key.meaning, Meaning::Brings(features) if features.contains(&feature));
     KEYS.iter().find(brings_it).map(|key| key.name)
 }

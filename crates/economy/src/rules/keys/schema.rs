@@ -11,13 +11,22 @@ fn schema() -> Value {
     let mut schema = head.as_object().unwrap().clone();
     schema.extend(of_section(Section::Top).as_object().unwrap().clone());
     let definitions = json!({
-        "amounts": { "type": "object", "additionalProperties": { "type": "number", "minimum": 0 } },
-        "signed_amounts": { "type": "object", "additionalProperties": { "type": "number" } },
+        "amounts": { "type": "object", "additionalProperties": number(Some(0)) },
+        "signed_amounts": { "type": "object", "additionalProperties": number(None) },
         "time": { "type": ["integer", "string"], "minimum": 0, "maximum": MAX_TICKS },
         "text": { "type": ["string", "object"], "additionalProperties": { "type": "string" } },
     });
     schema.insert("definitions".to_owned(), definitions);
     schema.into()
+}
+
+/// A number, or a fraction in quotes.
+fn number(least: Option<i128>) -> Value {
+    let mut schema = json!({ "type": ["number", "string"], "pattern": "^[^/]+/[^/]+$" });
+    if let Some(least) = least {
+        schema["minimum"] = json!(least);
+    }
+    schema
 }
 
 fn of_section(section: Section) -> Value {
@@ -36,12 +45,14 @@ fn of_key(key: &Key) -> Value {
     let mut schema = match key.kind {
         Kind::Version => json!({ "type": "integer", "enum": Vec::from_iter(1..=FORMAT) }),
         Kind::Text => json!({ "type": "string" }),
+        Kind::Boolean => json!({ "type": "boolean" }),
+        Kind::Choice(choices) => json!({ "type": "string", "enum": choices }),
         Kind::Labels => defined("text"),
         Kind::Time => defined("time"),
-        Kind::Number { least } => json!({ "type": "number", "minimum": least }),
+        Kind::Number { least } => number(Some(least)),
         Kind::Whole { least } => json!({ "type": "integer", "minimum": least }),
-        Kind::Amounts | Kind::Counts | Kind::Capacities => defined("amounts"),
-        Kind::SignedAmounts | Kind::Weights => defined("signed_amounts"),
+        Kind::Amounts | Kind::Counts | Kind::Capacities | Kind::Factors => defined("amounts"),
+        Kind::SignedAmounts | Kind::Weights | Kind::Least => defined("signed_amounts"),
         Kind::Table(section) => of_section(section),
         Kind::Named(section) => json!({ "type": "object", "additionalProperties": of_section(section) }),
         Kind::List(section) => json!({ "type": "array", "items": of_section(section) }),

@@ -8,6 +8,8 @@ use crate::{Feature, Features, Game, Rules};
 /// A game that has only basic keys, and the one feature that its goal cannot avoid.
 const PLAIN: &str = "item.gold.start = 9\nitem.hall = { start = 1, time = 2 }\ngoal = { reach.gold = 1, by = 5 }\n";
 
+const TIERED: &str = "{ yields.gold = 1, tiers = [{ per.hall = 1, rate = 2 }] }";
+
 /// For each key that brings a feature, a path and a value that use it.
 const USES: &[(&str, &str, &str)] = &[
     ("payout", "payout", "2"),
@@ -35,6 +37,21 @@ const USES: &[(&str, &str, &str)] = &[
     ("growth", "item.hall", "{ time = 1, cost.gold = 1, growth = 2 }"),
     ("maximize", "goal.maximize.gold", "-1"),
     ("reach", "goal.reach.hall", "2"),
+    ("yield_cap", "item.gold.yield_cap.hall", "3"),
+    ("draws", "item.hall.draws.gold", "1"),
+    ("tiers", "item.hall", TIERED),
+    ("per", "item.hall", TIERED),
+    ("rate", "item.hall", TIERED),
+    ("boosts", "item.hall", "{ yields.gold = 1, boosts.hall = 2 }"),
+    ("speeds", "item.hall", "{ time = 3, uses.hall = 1, speeds.hall = 2 }"),
+    ("holds", "item.hall.holds.gold", "1"),
+    ("release", "item.hall.release", "1"),
+    ("lasts", "item.hall.lasts", "1"),
+    ("sum", "item.gold", "{ sum.hall = 2 }"),
+    ("count", "item.gold", "{ sum.hall = 2, count = 'kinds' }"),
+    ("levels", "item.hall.levels", "[{}, {}]"),
+    ("then", "goal.then.maximize.hall", "1"),
+    ("maximize", "goal.then.maximize.hall", "1"),
 ];
 
 fn features_with(path: &str, value: &str) -> Features {
@@ -51,7 +68,11 @@ fn names_of(meaning: Meaning) -> BTreeSet<&'static str> {
 fn only_the_keys_that_every_search_knows_change_play_without_a_feature() {
     assert_eq!(names_of(Meaning::Basic), ["by", "goal", "item", "start", "time"].into());
     for key in KEYS.iter().filter(|key| key.meaning == Meaning::Wording) {
-        assert!(matches!(key.kind, Kind::Version | Kind::Text | Kind::Labels), "{}", key.name);
+        assert!(
+            matches!(key.kind, Kind::Version | Kind::Text | Kind::Labels | Kind::Boolean | Kind::Choice(_)),
+            "{}",
+            key.name
+        );
     }
     assert_eq!(Game::from_toml(PLAIN).unwrap().features(), Features::NONE.with(Feature::Reach));
 }
@@ -77,6 +98,8 @@ fn a_key_brings_no_feature_of_another() {
     assert_eq!(features_with("event", "[{ at = 1, gain.gold = 1 }]"), only(Feature::Event));
     assert_eq!(features_with("item.gold.start", "0.5"), only(Feature::Fractions));
     assert_eq!(features_with("item.hall", "{ time = 1, cost.gold = 1, growth = 1 }"), only(Feature::Cost));
+    assert_eq!(features_with("item.hall.time", "0"), only(Feature::Instant));
+    assert_eq!(features_with("item.gold", "{ sum.hall = 1, count = 'earned' }"), only(Feature::Gives));
     assert_eq!(features_with("goal.maximize.gold", "1"), Features::NONE.with(Feature::Maximize));
 }
 
@@ -106,7 +129,9 @@ fn format_1_has_the_features_of_its_keys_and_no_later_one() {
 #[test]
 fn keys_of_one_name_have_one_kind_and_stand_in_different_tables() {
     for key in KEYS {
-        assert_eq!(kind_of(key.name), Some(key.kind), "{}", key.name);
+        let is_single = |kind| matches!(kind, Kind::Choice(_) | Kind::Whole { .. });
+        let first = kind_of(key.name).unwrap();
+        assert!(first == key.kind || is_single(first) && is_single(key.kind), "{}", key.name);
     }
     for (index, section) in Section::ALL.into_iter().enumerate() {
         assert_eq!(section as usize, index);

@@ -32,7 +32,8 @@ pub(super) fn draw(words: Words<'_>, plan: &Plan, mut canvas: Canvas) -> Option<
             orders.push(order);
         }
     }
-    let bands: Vec<_> = orders.into_iter().map(|order| (order, bars(words, plan, order))).collect();
+    let deliveries = game.deliveries(plan);
+    let bands: Vec<_> = orders.into_iter().map(|order| (order, bars(words, plan, &deliveries, order))).collect();
     let depth = |bars: &[Bar]| bars.iter().map(|bar| (bar.lane + 1) as f64 * LANE).fold(0.0, f64::max) + BAND_GAP;
     let left =
         12.0 + bands.iter().map(|&(order, _)| width_of(words.order(order))).reduce(f64::max)?.clamp(56.0, widest);
@@ -71,13 +72,13 @@ fn draw_bar(canvas: &mut Canvas, band: Area, time: &Axis, bar: &Bar, colour: &st
 }
 
 /// The bars of one order, each in the first lane that is free.
-fn bars(words: Words<'_>, plan: &Plan, order: OrderId) -> Vec<Bar> {
+fn bars(words: Words<'_>, plan: &Plan, deliveries: &[Tick], order: OrderId) -> Vec<Bar> {
     let under_way = words.game.under_way().iter().filter(|batch| batch.order == order);
-    let placed: Vec<_> = plan.placements().iter().filter(|placement| placement.order == order).collect();
+    let placed: Vec<_> = plan.placements().iter().zip(deliveries).filter(|(it, _)| it.order == order).collect();
     let span = if placed.len() > MOST_BARS { words.game.end_of(plan).0.div_ceil(MOST_BARS as u32).max(1) } else { 1 };
-    let placed = placed.chunk_by(|one, next| one.tick.0 / span == next.tick.0 / span).map(|run| {
-        let count = run.iter().fold(0, |count: i128, one| count.saturating_add(one.count));
-        (run[0].tick, Tick(run[run.len() - 1].tick.0 + words.game[order].time), count)
+    let placed = placed.chunk_by(|(one, _), (next, _)| one.tick.0 / span == next.tick.0 / span).map(|run| {
+        let count = run.iter().fold(0, |count: i128, (one, _)| count.saturating_add(one.count));
+        (run[0].0.tick, *run[run.len() - 1].1, count)
     });
     let mut free_from = [Tick(0); MOST_LANES];
     let bar = |(from, to, count)| {

@@ -32,6 +32,11 @@ fn the_village_is_built_step_by_step() {
 }
 
 #[test]
+fn the_example_of_each_mechanic_prints_what_is_shown() {
+    follow("docs/mechanics.md");
+}
+
+#[test]
 fn the_planning_examples_print_what_is_shown() {
     follow("docs/planning.md");
 }

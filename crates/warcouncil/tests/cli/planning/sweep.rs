@@ -53,7 +53,7 @@ fn a_bad_range_or_path_is_explained() {
     assert!(stderr(&["sweep", "--vary", "goal.by=5-9"], 2).contains("PATH=FROM..TO"));
     assert!(stderr(&["sweep", "--vary", "goal.by=1..999999"], 2).contains("at most 10000 variants"));
     assert!(stderr(&["sweep", "--vary", "item.tent.cots.gold=1..2"], 1).contains("did you mean `cost`?"));
-    assert!(stderr(&["sweep", "--vary", "item.tent.time=0..2"], 1).contains("item.tent.time = 0"));
+    assert!(stderr(&["sweep", "--vary", "item.tent.time=-1..2"], 1).contains("item.tent.time = -1"));
 }
 
 #[test]
