@@ -22,6 +22,12 @@ pub const ALL: &[Builtin] = &[
     Builtin { name: "geodes", rules: include_str!("../games/geodes.toml") },
     Builtin { name: "protoss", rules: include_str!("../games/protoss.toml") },
     Builtin { name: "apiary", rules: include_str!("../games/apiary.toml") },
+    Builtin { name: "sc2-protoss", rules: include_str!("../games/sc2-protoss.toml") },
+    Builtin { name: "sc2-terran", rules: include_str!("../games/sc2-terran.toml") },
+    Builtin { name: "sc2-zerg", rules: include_str!("../games/sc2-zerg.toml") },
+    Builtin { name: "aoe2", rules: include_str!("../games/aoe2.toml") },
+    Builtin { name: "cookies", rules: include_str!("../games/cookies.toml") },
+    Builtin { name: "frontier", rules: include_str!("../games/frontier.toml") },
 ];
 
 /// The built-in game of this name, in any letter case.

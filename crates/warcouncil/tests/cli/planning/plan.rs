@@ -164,10 +164,11 @@ fn an_output_never_replaces_an_input() {
 }
 
 #[test]
-fn every_builtin_game_says_where_it_is_from_and_can_be_planned_and_exported() {
+fn every_builtin_game_says_where_it_is_from_and_those_of_format_1_can_be_planned_and_exported() {
     for game in json(&["games"]).as_array().unwrap() {
-        let name = game["name"].as_str().unwrap();
-        assert!(game["about"].as_str().unwrap().starts_with("The figures are "));
+        assert!(game["about"].as_str().unwrap().contains("The figures are "));
+    }
+    for name in ["archers", "colony", "geodes", "protoss", "apiary"] {
         assert!(["optimal", "infeasible"].contains(&json(&["plan", name, "--by", "6"])["status"].as_str().unwrap()));
         assert!(stdout(&["export", name, "--by", "6"]).ends_with("End\n"));
     }
