@@ -25,9 +25,11 @@ pub fn shares(problem: &Problem) -> Vec<(Strategy, Share)> {
             *share = share.long_shot();
         }
         shares.push((Strategy::Fluid, Share::LARGE.after(15)));
+    } else if is_long(problem) {
+        shares.push((Strategy::Fluid, Share::one_in(4).after(1000)));
     } else {
-        let start = if is_long(problem) || is_wide(problem) { 1000 } else { 3000 };
-        shares.push((Strategy::Fluid, Share::one_in(4).after(start)));
+        // A grid saves nothing on so few ticks, so this only insures against there being no exact programme.
+        shares.push((Strategy::Fluid, Share::one_in(16).after(1000)));
     }
     shares
 }

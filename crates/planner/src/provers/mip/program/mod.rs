@@ -16,7 +16,7 @@ pub mod random;
 mod tests;
 
 pub use domain::{Conflict, Domain};
-use warcouncil_economy::{OrderId, Placement, Tick};
+use warcouncil_economy::{OrderId, Placement, Plan, Tick};
 
 use crate::provers::mip::simplex::sparse::Sparse;
 
@@ -165,10 +165,29 @@ impl Program {
         self.ranges.len() - 1
     }
 
+    /// Each count column with its value in `plan`.
+    pub fn counts_in(&self, plan: &Plan) -> Vec<(usize, i128)> {
+        let mut so_far = vec![0i128; self.order_count()];
+        let mut placements = plan.placements().iter().peekable();
+        let mut values = Vec::new();
+        for &OrderCount { tick, order, total: Shifted { offset, column } } in &self.counts {
+            while let Some(placement) = placements.next_if(|it| it.tick <= tick) {
+                if let Some(count) = so_far.get_mut(placement.order.0) {
+                    *count = count.saturating_add(placement.count);
+                }
+            }
+            values.extend(column.map(|column| (column as usize, so_far[order].saturating_sub(offset))));
+        }
+        values
+    }
+
+    fn order_count(&self) -> usize {
+        self.counts.iter().map(|count| count.order.0 + 1).max().unwrap_or(0)
+    }
+
     /// The orders that give each count column the value `count_of(column)`.
     pub fn placements(&self, count_of: impl Fn(usize) -> i128) -> Vec<Placement> {
-        let order_count = self.counts.iter().map(|count| count.order.0 + 1).max().unwrap_or(0);
-        let mut so_far = vec![0; order_count];
+        let mut so_far = vec![0; self.order_count()];
         let mut placements = Vec::new();
         for &OrderCount { tick, order, total: Shifted { offset, column } } in &self.counts {
             let total = offset.saturating_add(column.map_or(0, |column| count_of(column as usize)));

@@ -1,5 +1,7 @@
 //! The inverse of a simplex basis: sparse LU factors, then one elementary matrix for each pivot since.
 
+use std::ops::Range;
+
 use super::Relaxation;
 use super::sparse::{Sparse, dot, subtract_multiple};
 
@@ -8,91 +10,134 @@ const PIVOT_SHARE: f64 = 0.1;
 const SINGULAR: f64 = 1e-11;
 const UNUSED: u32 = u32::MAX;
 
-/// Columns that each differ from the identity around one pivot row.
-#[derive(Clone, Debug, Default)]
-struct Etas {
-    /// The row of each column's pivot, and the pivot's reciprocal.
-    pivots: Vec<(u32, f64)>,
-    columns: Sparse<f64>,
+/// An elementary row operation: takes `factor` times the entry at `source` from that at `target`.
+///
+/// The factors are flat lists of these. Their columns have two or three entries each, so a loop for each column, or a
+/// test for zero, would spend more on mispredicted branches than on arithmetic.
+#[derive(Clone, Copy, Debug)]
+struct Operation {
+    source: u32,
+    target: u32,
+    factor: f64,
 }
 
-impl Etas {
-    fn close(&mut self, row: usize, pivot: f64) {
-        self.pivots.push((row as u32, 1.0 / pivot));
-        self.columns.close();
-    }
-
-    fn truncate(&mut self, len: usize) {
-        self.pivots.truncate(len);
-        self.columns.truncate(len);
-    }
-
-    #[inline]
-    fn apply(&self, index: usize, vector: &mut [f64]) {
-        let (row, reciprocal) = self.pivots[index];
-        if vector[row as usize] != 0.0 {
-            let factor = vector[row as usize] * reciprocal;
-            vector[row as usize] = factor;
-            subtract_multiple(vector, factor, self.columns.line(index));
-        }
-    }
-
-    #[inline]
-    fn apply_transposed(&self, index: usize, vector: &mut [f64]) {
-        let (row, reciprocal) = self.pivots[index];
-        vector[row as usize] = (vector[row as usize] - dot(vector, self.columns.line(index))) * reciprocal;
-    }
+/// The product form of the pivots since the last factorisation: an eta column for each.
+#[derive(Clone, Debug, Default)]
+struct Updates {
+    /// The position of each pivot, and the pivot's reciprocal.
+    pivots: Vec<(usize, f64)>,
+    /// The other entries of each column.
+    sparse: Sparse<f64>,
+    /// The same in full, end to end, for looking up a few of them.
+    dense: Vec<f64>,
 }
 
 /// Solves equations in a basis whose every variable stands at the position of its pivot row.
 #[derive(Clone, Debug, Default)]
 pub struct Factors {
-    lower: Etas,
-    upper: Etas,
-    updates: Etas,
+    lower: Vec<Operation>,
+    /// With a unit diagonal, and in the reverse of the order that solving takes.
+    upper: Vec<Operation>,
+    /// For each position, the reciprocal of its pivot.
+    reciprocals: Vec<f64>,
+    updates: Updates,
 }
 
 impl Factors {
+    /// Those of the slack basis.
+    pub fn identity(height: usize) -> Self {
+        Self { reciprocals: vec![1.0; height], ..Self::default() }
+    }
+
     pub fn update_count(&self) -> usize {
         self.updates.pivots.len()
     }
 
     /// Forgets all but the first `count` pivots since the basis was factorised.
     pub fn keep_updates(&mut self, count: usize) {
-        self.updates.truncate(count);
+        self.updates.pivots.truncate(count);
+        self.updates.sparse.truncate(count);
+        self.updates.dense.truncate(count * self.reciprocals.len());
     }
 
-    /// Records that the variable whose solved column is `column` now stands at `position`.
-    pub fn update(&mut self, position: usize, column: &[f64], nonzeros: &[u32]) {
-        for &row in nonzeros.iter().filter(|&&row| row as usize != position) {
-            self.updates.columns.push(row, column[row as usize]);
-        }
-        self.updates.close(position, column[position]);
+    /// Records that a variable now stands at `position`. `others` are the rest of its solved column.
+    pub fn update(&mut self, position: usize, pivot: f64, others: &[(u32, f64)]) {
+        let Updates { pivots, sparse, dense } = &mut self.updates;
+        pivots.push((position, 1.0 / pivot));
+        sparse.push_line(others);
+        let start = dense.len();
+        dense.resize(start + self.reciprocals.len(), 0.0);
+        subtract_multiple(&mut dense[start..], -1.0, others);
     }
 
     /// Multiplies by the inverse of the basis (FTRAN).
     pub fn solve(&self, vector: &mut [f64]) {
-        for index in 0..self.lower.pivots.len() {
-            self.lower.apply(index, vector);
+        self.solve_together::<1>(vector.as_chunks_mut().0);
+    }
+
+    /// The same for `N` vectors side by side. Two take hardly longer than one.
+    pub fn solve_together<const N: usize>(&self, vectors: &mut [[f64; N]]) {
+        let subtract = |from: &mut [f64; N], factor: f64, values: [f64; N]| {
+            *from = std::array::from_fn(|lane| from[lane] - factor * values[lane]);
+        };
+        for &Operation { source, target, factor } in &self.lower {
+            let values = vectors[source as usize];
+            subtract(&mut vectors[target as usize], factor, values);
         }
-        for index in (0..self.upper.pivots.len()).rev() {
-            self.upper.apply(index, vector);
+        for &Operation { source, target, factor } in self.upper.iter().rev() {
+            let values = vectors[source as usize];
+            subtract(&mut vectors[target as usize], factor, values);
         }
-        for index in 0..self.updates.pivots.len() {
-            self.updates.apply(index, vector);
+        for (values, reciprocal) in vectors.iter_mut().zip(&self.reciprocals) {
+            *values = values.map(|value| value * reciprocal);
+        }
+        for (index, &(position, reciprocal)) in self.updates.pivots.iter().enumerate() {
+            let values = vectors[position].map(|value| value * reciprocal);
+            if values != [0.0; N] {
+                vectors[position] = values;
+                for &(target, factor) in self.updates.sparse.line(index) {
+                    subtract(&mut vectors[target as usize], factor, values);
+                }
+            }
         }
     }
 
     /// Multiplies by the transposed inverse of the basis (BTRAN).
     pub fn solve_transposed(&self, vector: &mut [f64]) {
-        for index in (0..self.updates.pivots.len()).rev() {
-            self.updates.apply_transposed(index, vector);
+        for (index, &(position, reciprocal)) in self.updates.pivots.iter().enumerate().rev() {
+            vector[position] = (vector[position] - dot(vector, self.updates.sparse.line(index))) * reciprocal;
         }
-        for index in 0..self.upper.pivots.len() {
-            self.upper.apply_transposed(index, vector);
+        self.solve_transposed_without_updates(vector);
+    }
+
+    /// Writes `sign` times a row of the inverse.
+    ///
+    /// That is BTRAN of a unit vector. Each update can only add an entry at its own position, so few are looked up.
+    pub fn inverse_row(&self, position: usize, sign: f64, row: &mut [f64]) {
+        row.fill(0.0);
+        row[position] = sign;
+        let mut nonzeros = Vec::with_capacity(self.update_count() + 1);
+        nonzeros.push(position);
+        for (index, &(position, reciprocal)) in self.updates.pivots.iter().enumerate().rev() {
+            let column = &self.updates.dense[index * row.len()..];
+            let sum: f64 = nonzeros.iter().map(|&other| row[other] * column[other]).sum();
+            row[position] = (row[position] - sum) * reciprocal;
+            if sum != 0.0 && !nonzeros.contains(&position) {
+                nonzeros.push(position);
+            }
         }
-        for index in (0..self.lower.pivots.len()).rev() {
-            self.lower.apply_transposed(index, vector);
+        self.solve_transposed_without_updates(row);
+    }
+
+    fn solve_transposed_without_updates(&self, vector: &mut [f64]) {
+        for (value, reciprocal) in vector.iter_mut().zip(&self.reciprocals) {
+            *value *= reciprocal;
+        }
+        for &Operation { source, target, factor } in &self.upper {
+            vector[source as usize] -= factor * vector[target as usize];
+        }
+        for &Operation { source, target, factor } in self.lower.iter().rev() {
+            vector[source as usize] -= factor * vector[target as usize];
         }
     }
 
@@ -101,9 +146,11 @@ impl Factors {
     /// A column that depends on the others is left out, and a row's own variable takes its place.
     pub fn factorise(&mut self, relaxation: &Relaxation, is_basic: impl Fn(usize) -> bool, basic: &mut [u32]) {
         let width = relaxation.column_count();
-        self.lower.truncate(0);
-        self.upper.truncate(0);
-        self.updates.truncate(0);
+        self.lower.clear();
+        self.upper.clear();
+        self.keep_updates(0);
+        self.reciprocals.clear();
+        self.reciprocals.resize(basic.len(), 1.0);
         for (row, variable) in basic.iter_mut().enumerate() {
             *variable = if is_basic(width + row) { (width + row) as u32 } else { UNUSED };
         }
@@ -195,26 +242,25 @@ impl<'a> Kernel<'a> {
         entries: impl Iterator<Item = (u32, f64)>,
         factors: &mut Factors,
     ) {
-        let before = factors.lower.columns.entry_count();
+        let reciprocal = 1.0 / pivot;
         for (other, value) in entries.filter(|&(other, value)| other != row && value != 0.0) {
+            let operation = Operation { source: row, target: other, factor: value * reciprocal };
             if self.basic[other as usize] == UNUSED {
-                factors.lower.columns.push(other, value / pivot);
+                factors.lower.push(operation);
                 self.row_counts[other as usize] = self.row_counts[other as usize].saturating_sub(1);
             } else {
-                factors.upper.columns.push(other, value);
+                factors.upper.push(operation);
             }
         }
-        if factors.lower.columns.entry_count() > before {
-            factors.lower.close(row as usize, 1.0);
-        }
-        factors.upper.close(row as usize, pivot);
+        factors.reciprocals[row as usize] = reciprocal;
         self.basic[row as usize] = column;
         self.column_counts[column as usize] = 0;
     }
 
     /// Gaussian elimination, a column at a time. Columns come in time order, which keeps the fill in a band.
     fn eliminate_rest(&mut self, factors: &mut Factors) {
-        let first_eta = factors.lower.pivots.len();
+        // The pivot row of each column that this has eliminated, and where its operations are.
+        let mut eliminated: Vec<(u32, Range<usize>)> = Vec::new();
         let mut work = vec![0.0; self.basic.len()];
         let mut touched: Vec<u32> = Vec::new();
         for column in std::mem::take(&mut self.columns) {
@@ -225,21 +271,25 @@ impl<'a> Kernel<'a> {
                 work[row as usize] = value;
                 touched.push(row);
             }
-            for (index, &(row, _)) in factors.lower.pivots.iter().enumerate().skip(first_eta) {
-                let factor = work[row as usize];
-                if factor != 0.0 {
-                    for &(other, value) in factors.lower.columns.line(index) {
-                        if work[other as usize] == 0.0 {
-                            touched.push(other);
+            for (row, operations) in &eliminated {
+                let value = work[*row as usize];
+                if value != 0.0 {
+                    for &Operation { target, factor, .. } in &factors.lower[operations.clone()] {
+                        if work[target as usize] == 0.0 {
+                            touched.push(target);
                         }
-                        work[other as usize] -= factor * value;
+                        work[target as usize] -= factor * value;
                     }
                 }
             }
             if let Some(row) = self.choose_pivot(&work, &touched) {
                 let pivot = work[row as usize];
                 let entries = touched.iter().map(|&other| (other, std::mem::take(&mut work[other as usize])));
+                let start = factors.lower.len();
                 self.store(column, row, pivot, entries, factors);
+                if factors.lower.len() > start {
+                    eliminated.push((row, start..factors.lower.len()));
+                }
             }
             for row in touched.drain(..) {
                 work[row as usize] = 0.0;

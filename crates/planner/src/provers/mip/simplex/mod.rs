@@ -154,7 +154,7 @@ impl<'a> Simplex<'a> {
             lower: vec![f64::NEG_INFINITY; width + height],
             upper: vec![f64::INFINITY; width + height],
             vertex,
-            factors: Factors::default(),
+            factors: Factors::identity(height),
             saved_vertex: Vertex::default(),
             saved_updates: 0,
             magnitude: 0.0,
@@ -189,7 +189,14 @@ impl<'a> Simplex<'a> {
     }
 
     pub fn cost(&self) -> f64 {
-        self.relaxation.costs.iter().zip(&self.vertex.values).map(|(cost, value)| cost * value).sum()
+        // Four sums, so that no addition waits for the one before.
+        let mut sums = [0.0; 4];
+        let (costs, rest) = self.relaxation.costs.as_chunks::<4>();
+        let (values, others) = self.vertex.values[..self.relaxation.column_count()].as_chunks::<4>();
+        for (costs, values) in costs.iter().zip(values) {
+            sums = std::array::from_fn(|lane| sums[lane] + costs[lane] * values[lane]);
+        }
+        rest.iter().zip(others).map(|(cost, value)| cost * value).chain(sums).sum()
     }
 
     /// How much of any value may be rounding error.

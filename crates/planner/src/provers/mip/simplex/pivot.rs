@@ -1,6 +1,6 @@
 //! One step of the dual simplex method: which variable leaves, which enters, and the updates.
 
-use super::sparse::subtract_multiple;
+use super::sparse::{compact, subtract_multiple};
 use super::{BasisStatus, DUAL_TOLERANCE, LpStatus, Simplex, Vertex};
 
 /// Entries of the tableau below this are taken for rounding error.
@@ -30,10 +30,14 @@ pub struct Scratch {
     /// The leaving variable's row of the inverse, signed so that the duals move along it.
     pub inverse_row: Vec<f64>,
     pub column: Vec<f64>,
-    column_nonzeros: Vec<u32>,
+    /// The entering column and the inverse's row, each times the inverse.
+    solved: Vec<[f64; 2]>,
+    /// Room for a sparse vector that one step of a pivot needs.
+    entries: Vec<(u32, f64)>,
     structural_row: Vec<f64>,
-    /// The pivot row's entries outside the basis.
+    /// It begins with the pivot row's entries outside the basis.
     pivot_row: Vec<(u32, f64)>,
+    pivot_row_length: usize,
     candidates: Vec<Candidate>,
     flipped: Vec<u32>,
 }
@@ -43,9 +47,11 @@ impl Scratch {
         Self {
             inverse_row: vec![0.0; height],
             column: vec![0.0; height],
-            column_nonzeros: vec![0; height],
+            solved: vec![[0.0; 2]; height],
+            entries: vec![(0, 0.0); width + height],
             structural_row: vec![0.0; width],
-            pivot_row: Vec::new(),
+            pivot_row: vec![(0, 0.0); width + height],
+            pivot_row_length: 0,
             candidates: Vec::new(),
             flipped: Vec::new(),
         }
@@ -95,47 +101,42 @@ impl Simplex<'_> {
 
     /// Works out how each reduced cost moves as the leaving variable's does by `sign`. Returns the row's weight.
     fn compute_pivot_row(&mut self, position: usize, sign: f64) -> f64 {
-        let Scratch { inverse_row, structural_row, pivot_row, .. } = &mut self.scratch;
-        let status = &self.vertex.status;
-        inverse_row.fill(0.0);
-        inverse_row[position] = sign;
-        self.factors.solve_transposed(inverse_row);
-        pivot_row.clear();
-        let (width, mut weight) = (structural_row.len(), 0.0);
-        for (row, entry) in inverse_row.iter_mut().enumerate().filter(|(_, entry)| **entry != 0.0) {
-            if entry.abs() < NEGLIGIBLE {
-                *entry = 0.0;
-                continue;
-            }
-            weight += *entry * *entry;
-            subtract_multiple(structural_row, -*entry, self.relaxation.rows.line(row));
-            if status[width + row] != BasisStatus::Basic {
-                pivot_row.push(((width + row) as u32, *entry));
-            }
+        let Scratch { inverse_row, structural_row, pivot_row, pivot_row_length, entries, .. } = &mut self.scratch;
+        self.factors.inverse_row(position, sign, inverse_row);
+        for entry in inverse_row.iter_mut() {
+            *entry = if entry.abs() < NEGLIGIBLE { 0.0 } else { *entry };
         }
-        for (column, entry) in structural_row.iter_mut().enumerate().filter(|(_, entry)| **entry != 0.0) {
-            let entry = std::mem::take(entry);
-            if status[column] != BasisStatus::Basic {
-                pivot_row.push((column as u32, entry));
-            }
+        let nonzeros = compact(entries, (0..).zip(inverse_row.iter().copied()), |(_, entry)| entry != 0.0);
+        let mut weight = 0.0;
+        structural_row.fill(0.0);
+        for &(row, entry) in nonzeros.iter() {
+            weight += entry * entry;
+            subtract_multiple(structural_row, -entry, self.relaxation.rows.line(row as usize));
         }
+        let (width, status) = (structural_row.len() as u32, &self.vertex.status);
+        let moves = |(variable, entry): (u32, f64)| (entry != 0.0) & (status[variable as usize] != BasisStatus::Basic);
+        let columns = compact(pivot_row, (0..).zip(structural_row.iter().copied()), moves).len();
+        let rows = nonzeros.iter().map(|&(row, entry)| (width + row, entry));
+        *pivot_row_length = columns + compact(&mut pivot_row[columns..], rows, moves).len();
         weight
     }
 
     /// The bound-flipping ratio test, with Harris's tolerance: passes variables that can flip to their other bound while the cost still rises.
     fn choose_entering(&mut self, mut slope: f64) -> Option<Candidate> {
-        let Scratch { pivot_row, candidates, flipped, .. } = &mut self.scratch;
+        let Scratch { pivot_row, pivot_row_length, entries, candidates, flipped, .. } = &mut self.scratch;
         let Vertex { status, reduced_costs, .. } = &self.vertex;
         let range = |variable: u32| self.upper[variable as usize] - self.lower[variable as usize];
-        candidates.clear();
+        let side = |variable: u32| [-1.0, 1.0][usize::from(status[variable as usize] == BasisStatus::AtLower)];
+        let may_block =
+            |(variable, entry): (u32, f64)| (-side(variable) * entry > LEAST_PIVOT) & (range(variable) > 0.0);
+        let blockers = compact(entries, pivot_row[..*pivot_row_length].iter().copied(), may_block);
         flipped.clear();
-        for &(variable, entry) in pivot_row.iter() {
-            let side = if status[variable as usize] == BasisStatus::AtLower { 1.0 } else { -1.0 };
-            if -side * entry > LEAST_PIVOT && range(variable) > 0.0 {
-                let room = (side * reduced_costs[variable as usize]).max(0.0);
-                candidates.push(Candidate { variable, rate: entry.abs(), room });
-            }
-        }
+        candidates.clear();
+        candidates.extend(blockers.iter().map(|&(variable, entry)| Candidate {
+            variable,
+            rate: entry.abs(),
+            room: (side(variable) * reduced_costs[variable as usize]).max(0.0),
+        }));
         while !candidates.is_empty() {
             let step = candidates.iter().map(|it| (it.room + DUAL_TOLERANCE) / it.rate).fold(f64::INFINITY, f64::min);
             let blocks = |it: &Candidate| it.room <= step * it.rate;
@@ -179,39 +180,40 @@ impl Simplex<'_> {
     fn update_duals(&mut self, position: usize, entering: Candidate, sign: f64) {
         let Vertex { basic, reduced_costs, .. } = &mut self.vertex;
         let step = entering.room / entering.rate;
-        subtract_multiple(reduced_costs, -step, &self.scratch.pivot_row);
+        subtract_multiple(reduced_costs, -step, &self.scratch.pivot_row[..self.scratch.pivot_row_length]);
         reduced_costs[entering.variable as usize] = 0.0;
         reduced_costs[basic[position] as usize] = sign * step;
     }
 
     /// Swaps the variable at `position` for `entering`, and brings values, weights and factors up to date.
     fn exchange(&mut self, position: usize, entering: usize, leaves_above: bool, weight: f64) {
-        let Scratch { inverse_row, column, column_nonzeros, structural_row, .. } = &mut self.scratch;
+        let Scratch { inverse_row, solved, entries, structural_row, .. } = &mut self.scratch;
         let Vertex { status, basic, values, weights, .. } = &mut self.vertex;
-        column.fill(0.0);
+        for (pair, &entry) in solved.iter_mut().zip(inverse_row.iter()) {
+            *pair = [0.0, entry];
+        }
         match entering.checked_sub(structural_row.len()) {
-            Some(row) => column[row] = 1.0,
-            None => subtract_multiple(column, -1.0, self.relaxation.columns.line(entering)),
+            Some(row) => solved[row][0] = 1.0,
+            None => {
+                for &(row, entry) in self.relaxation.columns.line(entering) {
+                    solved[row as usize][0] = entry;
+                }
+            }
         }
-        self.factors.solve(column);
-        self.factors.solve(inverse_row);
-        if column[position].abs() < NEGLIGIBLE {
-            // Rounding error has split the row from the column; any pivot will do until the next factorisation.
-            column[position] = LEAST_PIVOT;
-        }
-        let mut count = 0;
-        for (row, entry) in column.iter().enumerate() {
-            column_nonzeros[count] = row as u32;
-            count += usize::from(entry.abs() >= NEGLIGIBLE);
-        }
+        self.factors.solve_together(solved);
+        let pivot = std::mem::take(&mut solved[position][0]);
+        // Where rounding error has split the row from the column, any pivot will do until the next factorisation.
+        let pivot = if pivot.abs() < NEGLIGIBLE { LEAST_PIVOT } else { pivot };
+        let column = (0..).zip(solved.iter().map(|pair| pair[0]));
+        let others = compact(entries, column, |(_, entry)| entry.abs() >= NEGLIGIBLE);
         let leaving = basic[position] as usize;
         let bound = if leaves_above { self.upper[leaving] } else { self.lower[leaving] };
-        let (reciprocal, twice_sign) = (1.0 / column[position], if leaves_above { -2.0 } else { 2.0 });
+        let (reciprocal, twice_sign) = (1.0 / pivot, if leaves_above { -2.0 } else { 2.0 });
         let step = (values[leaving] - bound) * reciprocal;
-        for row in column_nonzeros[..count].iter().map(|&row| row as usize) {
-            values[basic[row] as usize] -= step * column[row];
-            let ratio = column[row] * reciprocal;
-            weights[row] = (weights[row] + ratio * (ratio * weight - twice_sign * inverse_row[row])).max(LEAST_WEIGHT);
+        for &(row, entry) in others.iter() {
+            let (row, ratio) = (row as usize, entry * reciprocal);
+            values[basic[row] as usize] -= step * entry;
+            weights[row] = (weights[row] + ratio * (ratio * weight - twice_sign * solved[row][1])).max(LEAST_WEIGHT);
         }
         weights[position] = (weight * reciprocal * reciprocal).max(LEAST_WEIGHT);
         values[entering] += step;
@@ -219,6 +221,6 @@ impl Simplex<'_> {
         status[entering] = BasisStatus::Basic;
         status[leaving] = if leaves_above { BasisStatus::AtUpper } else { BasisStatus::AtLower };
         basic[position] = entering as u32;
-        self.factors.update(position, column, &column_nonzeros[..count]);
+        self.factors.update(position, pivot, others);
     }
 }

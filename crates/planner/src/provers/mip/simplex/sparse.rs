@@ -44,6 +44,11 @@ impl<T: Copy + Default> Sparse<T> {
         self.ends.push(self.entries.len() as u32);
     }
 
+    pub fn push_line(&mut self, entries: &[(u32, T)]) {
+        self.entries.extend_from_slice(entries);
+        self.close();
+    }
+
     pub fn truncate(&mut self, len: usize) {
         self.ends.truncate(len + 1);
         self.entries.truncate(self.ends[len] as usize);
@@ -76,6 +81,17 @@ pub fn subtract_multiple(dense: &mut [f64], factor: f64, sparse: &[(u32, f64)]) 
     for &(index, value) in sparse {
         dense[index as usize] -= factor * value;
     }
+}
+
+/// The `entries` that pass `test`, written to the start of `space`. It takes no branch that could be mispredicted.
+#[inline]
+pub fn compact<T: Copy>(space: &mut [T], entries: impl Iterator<Item = T>, test: impl Fn(T) -> bool) -> &mut [T] {
+    let mut count = 0;
+    for entry in entries {
+        space[count] = entry;
+        count += usize::from(test(entry));
+    }
+    &mut space[..count]
 }
 
 #[inline]

@@ -30,7 +30,7 @@ struct StrongBranchingLimits {
 impl StrongBranchingLimits {
     fn given(pseudocosts: &Pseudocosts) -> Self {
         if pseudocosts.total() < LONG_SEARCH {
-            Self { reliability: 3, look_ahead: 4, pivots: 6 }
+            Self { reliability: 1, look_ahead: 3, pivots: 4 }
         } else {
             Self { reliability: 8, look_ahead: 8, pivots: 16 }
         }

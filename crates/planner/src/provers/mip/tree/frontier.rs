@@ -6,7 +6,7 @@ use super::node::{LpValue, Node};
 use crate::model::Incumbent;
 use crate::provers::mip::program::Range;
 
-const FULL_DIVE_EVERY: u64 = 8;
+const FULL_DIVE_EVERY: u64 = 3;
 /// Best estimate alone favours deep nodes, and can keep the search in a poor part of the tree.
 const BEST_BOUND_EVERY: u64 = 3;
 
@@ -60,6 +60,11 @@ impl Frontier {
             self.by_lp_value.insert(Rank { value: node.lp_value, serial }, node.estimate());
             self.by_estimate.insert(Rank { value: node.estimate(), serial }, node);
         }
+    }
+
+    /// The node with the best estimate.
+    pub fn most_promising(&self) -> Option<&Node> {
+        self.by_estimate.values().next_back()
     }
 
     fn pop(&mut self) -> Option<Node> {

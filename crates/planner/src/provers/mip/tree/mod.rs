@@ -11,6 +11,7 @@ mod branching;
 mod dive;
 mod duals;
 mod frontier;
+mod neighbourhood;
 mod node;
 mod probing;
 mod pseudocosts;
@@ -22,6 +23,7 @@ mod subproblem;
 
 use dive::Dive;
 use frontier::{Frontier, Task};
+use neighbourhood::Neighbourhoods;
 use pseudocosts::Pseudocosts;
 use root::Root;
 use subproblem::{Pruned, Subproblem};
@@ -48,18 +50,24 @@ pub struct Tree {
     probed_for: i128,
     /// The work from which it may be probed again.
     next_probe: Work,
+    neighbourhoods: Neighbourhoods,
 }
 
 impl Tree {
     pub fn new(program: Program) -> Self {
+        Self::of_root(Root::new(program))
+    }
+
+    fn of_root(root: Root) -> Self {
         Self {
-            pseudocosts: Pseudocosts::new(program.width()),
-            root: Root::new(program),
+            pseudocosts: Pseudocosts::new(root.program.width()),
+            root,
             frontier: Frontier::default(),
             has_rounded: false,
             work: 0,
             probed_for: Incumbent::ANYTHING,
             next_probe: 0,
+            neighbourhoods: Neighbourhoods::SOON,
         }
     }
 
@@ -160,6 +168,8 @@ impl Tree {
             && self.work >= self.next_probe
         {
             self.try_restart(problem, incumbent, budget);
+        } else if self.work >= self.neighbourhoods.due_at {
+            self.search_neighbourhood(problem, incumbent, budget);
         } else {
             self.dive_batch(problem, incumbent, budget);
         }
