@@ -5,8 +5,7 @@ use warcouncil_economy::Plan;
 
 use super::Random;
 use super::chain::Solution;
-use super::list::Entry;
-use super::starts::list_of;
+use super::starts::{Start, list_of, timed};
 use super::tables::Tables;
 use super::walker::Walker;
 use crate::budget::{Budget, Work, thread_count};
@@ -55,18 +54,18 @@ impl Annealing {
 
     /// Takes in the plans that others have found or sketched.
     fn import(&mut self, incumbent: &Incumbent) {
-        let mut plans: Vec<&Plan> = incumbent.sketches[self.sketches..].iter().map(|plan| &**plan).collect();
-        if incumbent.score() > self.imported {
-            plans.extend(incumbent.plan());
+        for sketch in &incumbent.sketches[self.sketches..] {
+            self.team.queue(Start::Sketch(list_of(&self.tables, sketch)));
+        }
+        if let Some(plan) = incumbent.plan().filter(|_| incumbent.score() > self.imported) {
+            let list = list_of(&self.tables, plan);
+            let timed = timed(&self.tables, list.clone());
+            if timed.iter().any(|entry| entry.not_before > 0) {
+                self.team.queue(Start::List(list));
+            }
+            self.team.queue(Start::List(timed));
         }
         (self.imported, self.sketches) = (incumbent.score(), incumbent.sketches.len());
-        for plan in plans {
-            let timed = list_of(&self.tables, plan);
-            if timed.iter().any(|entry| entry.not_before > 0) {
-                self.team.queue(timed.iter().map(|&entry| Entry { not_before: 0, ..entry }).collect());
-            }
-            self.team.queue(timed);
-        }
     }
 
     /// Gives every walker a turn, and returns the work of the first team.
@@ -132,10 +131,10 @@ impl Team {
         Self { walkers: seeds.map(walker).collect(), pool: Vec::new(), passed_on: f64::INFINITY }
     }
 
-    /// Has a walker start one of its next runs from `list`.
-    fn queue(&mut self, list: Vec<Entry>) {
+    /// Has a walker start one of its next runs there.
+    fn queue(&mut self, start: Start) {
         let Some(walker) = self.walkers.iter_mut().min_by_key(|walker| walker.starts.len()) else { return };
-        walker.starts.push(list);
+        walker.starts.push(start);
         if walker.starts.len() > MOST_STARTS {
             walker.starts.remove(0);
         }

@@ -4,7 +4,7 @@ use rand::Rng;
 use warcouncil_economy::{Placement, Plan, Tick};
 
 use super::Random;
-use super::decoder::{Checkpoint, Decoder, Policy, STRIDE, Stop, Workspace};
+use super::decoder::{Checkpoint, Decoder, Pacing, Policy, STRIDE, Stop, Workspace};
 use super::greedy::{Parameters, construct};
 use super::list::{Entry, common_prefix};
 use super::mix::{Mix, Move};
@@ -18,6 +18,8 @@ const MOST_PLAYS: u32 = 12;
 const MOST_MENDS: u32 = 40;
 /// Nor is it played again after this many steps, since the limits of a search are only looked at between lists.
 const MOST_STEPS: u64 = 1_000_000;
+/// A neighbour that needs many suppliers is seldom any good. Each may have this many, and a few may have far more.
+const FEWEST_REPAIRS: f64 = 3.0;
 /// A play that breaks a rule is mended with this chance, and else given up.
 const MENDING: f64 = 0.75;
 
@@ -185,6 +187,14 @@ impl Chain {
         Solution { score: decoder.score(stop), list: self.space.written.clone() }
     }
 
+    /// The list that one way of following a sketch gives, and about what it comes to.
+    pub fn follow(&mut self, tables: &Tables, sketch: &[Entry], pacing: Pacing) -> Solution {
+        let policy = Policy::plain(tables);
+        let mut decoder = Decoder::new(tables, &mut self.space, &mut self.random, policy, (&self.checkpoints[0], &[]));
+        let stop = decoder.follow(sketch, pacing);
+        Solution { score: decoder.score(stop), list: self.space.written.clone() }
+    }
+
     /// Every order that `list` places, with its tick.
     pub fn placements(&mut self, tables: &Tables, list: &[Entry]) -> Vec<Entry> {
         let policy = Policy { supplies: false, provides: false, ..Policy::plain(tables) };
@@ -233,6 +243,11 @@ impl Chain {
             is_lenient,
             slope_weight,
             threshold: if is_lenient { f64::INFINITY } else { threshold + 4.0 * entry_cost },
+            most_repairs: if is_lenient {
+                u32::MAX
+            } else {
+                (FEWEST_REPAIRS / self.random.random::<f64>().sqrt()) as u32
+            },
         };
         let score = self.evaluate(tables, policy, |new| {
             let added = new.entries as f64 - old.entries as f64;
@@ -283,7 +298,9 @@ impl Chain {
             let (stop, score) = self.play(tables, policy);
             let is_backdated = self.space.backdated > 0 && stop != Stop::Abandoned;
             policy.backdates = false;
-            if let Stop::Short(shortage) = stop
+            if stop == Stop::Abandoned && !policy.is_lenient {
+                return None;
+            } else if let Stop::Short(shortage) = stop
                 && self.random.random_bool(MENDING)
             {
                 self.mend(tables, shortage);

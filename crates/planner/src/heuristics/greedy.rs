@@ -11,9 +11,10 @@ use warcouncil_economy::ItemId;
 
 use super::decoder::{Decoder, Stop};
 use super::list::{ENDLESS, Entry, Mode};
-use super::repair::{Lack, LackKind, Remedy, lack_for, lack_of, remedy};
+use super::quote::Quote;
+use super::repair::{Lack, LackKind, Remedy, lack_for, lack_of, lack_of_need, remedy};
 use super::starts::products;
-use super::tables::{Quote, Tables};
+use super::tables::Tables;
 use super::world::{Holding, NEVER, World};
 use super::{Random, log_uniform};
 use crate::model::{Term, amount_of, has_item};
@@ -269,7 +270,14 @@ impl Appraiser<'_> {
         let worth = |terms: &[Term<f64>]| terms.iter().map(|term| term.amount * self.values[term.item]).sum::<f64>();
         // A change of income is valued halfway through it, so that undoing it never seems to gain too.
         let halfway = |it: &Term<f64>| self.supplies[it.item] / (self.supplies[it.item] + it.amount / 2.0).max(1e-9);
-        let gain = facts.income.iter().map(|change| change.amount * self.values[change.item] * halfway(change)).sum();
+        let mut added = Vec::new();
+        let income = if facts.affects.is_empty() {
+            &facts.income
+        } else {
+            world.added_income(tables, order, &mut added);
+            &added
+        };
+        let gain = income.iter().map(|change| change.amount * self.values[change.item] * halfway(change)).sum();
         let (compiled, cost) = (&tables.rules.orders[order], worth(&quote.price) * self.parameters.biases[order]);
         let mut own = Investment { cost, gain, time: compiled.time.into() };
         for &bonus in facts.followers.iter().filter(|&&follower| tables.orders[follower].is_bonus) {
@@ -285,7 +293,7 @@ impl Appraiser<'_> {
                 quote.price.iter().map(|it| world.items[it.item].stock / it.amount).reduce(f64::min).unwrap_or(1.0);
         }
         for need in &quote.needs {
-            let Some(lack) = lack_of(world, tables, Term { item: need.item, amount: need.amount }) else { continue };
+            let Some(lack) = lack_of_need(world, tables, need) else { continue };
             let (_, supply) =
                 self.best_supply(world, lack, depth.checked_sub(1)?, has_item(&quote.price, need.item))?;
             own =

@@ -25,10 +25,11 @@ pub enum Move {
     ChangeStanding,
     Delay,
     Hasten,
+    Relieve,
 }
 
 /// The weight of each move before anything is known, in the order of the variants.
-const PRIOR: [(Move, f64); 19] = [
+const PRIOR: [(Move, f64); 20] = [
     (Move::Insert, 16.0),
     (Move::InsertWithFollower, 4.0),
     (Move::InsertSpread, 1.0),
@@ -48,6 +49,7 @@ const PRIOR: [(Move, f64); 19] = [
     (Move::ChangeStanding, 4.0),
     (Move::Delay, 4.0),
     (Move::Hasten, 3.0),
+    (Move::Relieve, 8.0),
 ];
 /// The weights are revised after this many tries, and then so much of the record is kept.
 const PERIOD: u32 = 512;

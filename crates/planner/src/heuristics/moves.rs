@@ -7,7 +7,7 @@ use super::Random;
 use super::decoder::{Checkpoint, STRIDE};
 use super::list::{ENDLESS, Entry, Mode, position_at};
 use super::mix::{Mix, Move};
-use super::repair::lack_for;
+use super::repair::{bottleneck, lack_for};
 use super::score::Shortage;
 use super::tables::{Source, Tables};
 use crate::model::{amount_of, has_item};
@@ -182,6 +182,7 @@ impl Mover<'_> {
             }
             Move::Delay => return false,
             Move::Hasten => return self.hasten(at),
+            Move::Relieve => return self.relieve(at),
             Move::Insert | Move::InsertWithFollower | Move::InsertSpread => self.insert(chosen, at),
         }
         true
@@ -262,6 +263,37 @@ impl Mover<'_> {
                 self.insert_at_tick(entry, not_before - by);
             }
         }
+        true
+    }
+
+    /// Adds a source of what an order waits for, or brings one forward, somewhere before this place.
+    fn relieve(&mut self, at: usize) -> bool {
+        let tables = self.tables;
+        let Checkpoint { world, standing, .. } = &self.checkpoints[(at / STRIDE).min(self.checkpoints.len() - 1)];
+        let waiting = match standing.choose(self.random) {
+            Some(standing) if self.random.random_bool(0.3) => standing.order,
+            _ => self.list[at].order(),
+        };
+        let Some(item) = bottleneck(world, tables, waiting) else { return false };
+        let to =
+            if self.random.random() { at.saturating_sub(self.distance()) } else { self.random.random_range(0..=at) };
+        let world = &self.checkpoints[(to / STRIDE).min(self.checkpoints.len() - 1)].world;
+        let mut chosen = None;
+        for _ in 0..REDRAWS {
+            let Some(&order) = tables.items[item].reliefs.choose(self.random) else { break };
+            let Some(quote) = world.quote(tables, order) else { continue };
+            chosen = Some(order);
+            if lack_for(world, tables, order, quote).is_none() {
+                break;
+            }
+        }
+        let Some(order) = chosen else { return false };
+        let (tick, later) = (self.list[to].tick, (to + 1..self.list.len()).find(|&it| self.list[it].order() == order));
+        let entry = match later {
+            Some(later) if self.random.random() => Entry { not_before: 0, ..self.take(later) },
+            _ => Entry::novel(order, self.some_count(to), tick),
+        };
+        self.list.insert(to, entry);
         true
     }
 

@@ -2,9 +2,10 @@
 
 use warcouncil_economy::ItemId;
 
-use super::tables::{ItemFacts, Quote, Source, Tables};
+use super::quote::{Need, Quote};
+use super::tables::{ItemFacts, Source, Tables};
 use super::world::{Delivery, Holding, NEVER, World};
-use crate::model::{Term, amount_of};
+use crate::model::{Term, amount_of, has_item};
 
 /// How much less a supplier is favoured if it lacks something in its turn.
 const INDIRECT: f64 = 0.03;
@@ -27,6 +28,8 @@ pub enum LackKind {
     Source,
     /// The stores are too small.
     Room,
+    /// Too much of it is held. A release would do too.
+    Held,
 }
 
 impl LackKind {
@@ -36,6 +39,7 @@ impl LackKind {
             Self::Stock => (&facts.givers, &facts.earners),
             Self::Source => (&facts.givers, &[]),
             Self::Room => (&facts.stores, &[]),
+            Self::Held => (&facts.freers, &facts.earners),
         }
     }
 }
@@ -79,13 +83,54 @@ fn lasting_lack(world: &World, tables: &Tables, Term { item, amount }: Term<f64>
 
 /// The first thing that an order lacks.
 pub fn lack_for(world: &World, tables: &Tables, index: usize, quote: &Quote) -> Option<Lack> {
-    let mut needs = quote.needs.iter().map(|need| Term { item: need.item, amount: need.amount });
-    needs.find_map(|need| lack_of(world, tables, need)).or_else(|| dry_source(world, tables, index))
+    quote.needs.iter().find_map(|need| lack_of_need(world, tables, need)).or_else(|| dry_source(world, tables, index))
 }
 
-/// What an order would draw on, if there is so little that it would be stopped as soon as it is delivered.
+#[inline(always)]
+pub fn lack_of_need(world: &World, tables: &Tables, need: &Need) -> Option<Lack> {
+    let held = if need.is_taken { world.items[need.item].held } else { 0.0 };
+    let lack = lack_of(world, tables, Term { item: need.item, amount: need.amount + held })?;
+    Some(if held > 0.0 && lack.kind == LackKind::Stock { Lack { kind: LackKind::Held, ..lack } } else { lack })
+}
+
+/// A release that frees something which an order needs, from a job whose source is dry.
+pub fn idle_release(world: &World, tables: &Tables, quote: &Quote) -> Option<usize> {
+    let is_short =
+        |need: &&Need| need.is_taken && world.items[need.item].stock - world.items[need.item].held < need.amount;
+    let is_ready =
+        |order| world.quote(tables, order).is_some_and(|quote| world.ready(tables, quote, &[]) == world.tick);
+    let is_dry =
+        |source: &Term<f64>| world.items[source.item].stock + world.coming(tables, source.item, NEVER) < source.amount;
+    let mut releases = quote.needs.iter().filter(is_short).flat_map(|need| &tables.items[need.item].dry_releases);
+    releases.find(|(order, source)| is_dry(source) && is_ready(*order)).map(|&(order, _)| order)
+}
+
+/// The item that an order would wait for longest, if its stocks were spent.
+pub fn bottleneck(world: &World, tables: &Tables, index: usize) -> Option<ItemId> {
+    let wait_for = |need: &Need| {
+        let Holding { stock, in_use, income, .. } = world.items[need.item];
+        let payout = f64::from(tables.rules.payout);
+        if income > 0.0 {
+            (need.amount - stock / 2.0) / income * payout
+        } else if need.is_taken && stock - in_use < need.amount {
+            world.next_help(tables, need.item).map_or(0.0, |tick| f64::from(tick - world.tick))
+        } else {
+            0.0
+        }
+    };
+    let waits = world.quote(tables, index)?.needs.iter().map(|need| (need.item, wait_for(need)));
+    waits.filter(|&(_, wait)| wait > 0.0).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(item, _)| item)
+}
+
+/// What an order would draw on or work in, if there is so little that it would stop as soon as it is delivered.
 #[inline]
 pub fn dry_source(world: &World, tables: &Tables, index: usize) -> Option<Lack> {
+    let places = &tables.orders[index].places;
+    if let Some(&item) = places.first()
+        && places.iter().all(|&item| world.items[item].stock <= 0.0 && world.coming(tables, item, NEVER) <= 0.0)
+    {
+        return Some(Lack { item, shortfall: 1.0, kind: LackKind::Stock });
+    }
     for &Term { item, amount } in &tables.orders[index].draws {
         let delivery = world.tick + tables.rules.orders[index].time;
         let Holding { stock, income, .. } = world.items[item];
@@ -119,12 +164,15 @@ pub fn upkeep_of(world: &World, tables: &Tables, index: usize, end: u32) -> Upke
         if is_funded_late && let Some(last) = world.arriving.iter().find(raises) {
             from = from.max(last.tick.saturating_sub(time));
         }
-        let changes =
-            world.arriving.iter().map(|it| it.count * amount_of(&tables.orders[it.order as usize].income, item));
-        let payouts = f64::from(rules.payouts_between(delivery, end.max(delivery)));
-        let spare = stock + world.coming(tables, item, end) + (income + changes.sum::<f64>()) * payouts;
+        let payouts_from = |tick: u32| f64::from(rules.payouts_between(tick, end.max(tick)));
+        let change = |it: &Delivery| it.count * amount_of(&tables.orders[it.order as usize].income, item);
+        let changes: f64 = world.arriving.iter().map(|it| change(it) * payouts_from(it.tick)).sum();
+        let payouts = payouts_from(delivery);
+        let spare = stock + world.coming(tables, item, end) + income * payouts_from(world.tick) + changes;
         if spare < amount * payouts {
-            let lasts = (spare.max(0.0) / amount) as u32 * rules.payout;
+            // What only draws can simply idle.
+            let lasts =
+                if tables.drained.contains(&item) { (spare.max(0.0) / amount) as u32 * rules.payout } else { end };
             let lack = Lack { item, shortfall: amount * payouts - spare, kind: LackKind::Stock };
             return Upkeep::Short { lack, lasts_from: end.saturating_sub(lasts + time) };
         }
@@ -153,15 +201,22 @@ pub fn remedy(world: &World, tables: &Tables, lack: Lack, pending: &[ItemId], lu
     let (gifts, incomes) = lack.kind.sources(&tables.items[lack.item]);
     // Many a loss of income is soon made good, so it counts for only part of the time left.
     let payouts = f64::from(tables.horizon.saturating_sub(world.tick)) / f64::from(4 * tables.rules.payout);
+    let kinds = tables.mechanics.sums.iter().find(|sum| sum.item == lack.item && sum.ones.is_some());
+    let is_new = |kind: &Term<f64>| world.items[kind.item].stock + world.coming(tables, kind.item, NEVER) <= 0.0;
+    let counts = |order: usize| {
+        let gives = &tables.rules.orders[order].gives;
+        kinds.is_none_or(|sum| sum.weights.iter().any(|kind| has_item(gives, kind.item) && is_new(kind)))
+    };
     let favour = |source: &Source, share: f64| {
         let Some(quote) = world.quote(tables, source.order) else { return 0.0 };
-        if world.tick >= tables.rules.orders[source.order].useful_before {
+        if world.tick >= tables.rules.orders[source.order].useful_before || !counts(source.order) {
             return 0.0;
         }
         let worth = share / (0.1 + quote.weight + tables.orders[source.order].loss * payouts);
         match lack_for(world, tables, source.order, quote) {
             None => worth * worth,
             Some(own) if own.item == lack.item || pending.contains(&own.item) => 0.0,
+            Some(_) if tables.mechanics.order_holds[tables.rules.orders[source.order].id].is_release => 0.0,
             Some(_) => worth * worth * INDIRECT,
         }
     };
@@ -170,7 +225,7 @@ pub fn remedy(world: &World, tables: &Tables, lack: Lack, pending: &[ItemId], lu
         luck.is_some() || !tables.orders[source.order].reassigns || tables.orders[source.order].earns
     };
     let by_gift = gifts.iter().filter(is_settled).map(|source| {
-        let count = (lack.shortfall / source.amount).ceil() as u32;
+        let count = if kinds.is_some() { 1 } else { (lack.shortfall / source.amount).ceil() as u32 };
         (Remedy { order: source.order, count }, favour(source, (source.amount / lack.shortfall).min(SURPLUS)))
     });
     let by_income = incomes.iter().map(|source| (Remedy { order: source.order, count: 1 }, favour(source, SURPLUS)));

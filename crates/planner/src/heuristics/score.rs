@@ -3,10 +3,13 @@
 //! Objectives are whole numbers, and most changes to a list leave them as they are. The *slope* says which of two
 //! such lists is nearer to the next better objective.
 
+use std::cmp::Ordering;
+
 use warcouncil_economy::ItemId;
 
+use super::quote::Quote;
 use super::repair::lack_of;
-use super::tables::{Quote, Tables};
+use super::tables::Tables;
 use super::world::{Holding, World};
 use crate::model::Term;
 
@@ -43,9 +46,14 @@ impl Score {
         self.cost + slope_weight * self.slope - LEAD_WEIGHT * self.lead
     }
 
+    /// The better score is the lesser.
+    pub fn rank(&self, other: &Self) -> Ordering {
+        let key = |score: &Self| (score.violation, score.cost, score.slope - score.lead, score.entries);
+        key(self).partial_cmp(&key(other)).unwrap_or(Ordering::Equal)
+    }
+
     pub fn is_better_than(&self, other: &Self) -> bool {
-        (self.violation, self.cost, self.slope - self.lead, self.entries)
-            < (other.violation, other.cost, other.slope - other.lead, other.entries)
+        self.rank(other).is_lt()
     }
 }
 

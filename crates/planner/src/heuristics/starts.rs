@@ -10,6 +10,13 @@ use super::list::{ENDLESS, Entry, Mode};
 use super::repair::Remedy;
 use super::tables::Tables;
 
+/// Where a run is to start from.
+pub enum Start {
+    List(Vec<Entry>),
+    /// A list with the tick that each entry is meant for. It is first made playable.
+    Sketch(Vec<Entry>),
+}
+
 /// The little that a list needs to begin with. The decoder works back from the goal to the rest.
 pub fn fresh_list(tables: &Tables, random: &mut Random) -> Vec<Entry> {
     let bonuses = (0..tables.orders.len()).filter(|&order| tables.orders[order].is_bonus);
@@ -55,15 +62,22 @@ pub fn flattened(chain: &mut Chain, tables: &Tables, list: &[Entry]) -> Vec<Entr
     kept.iter().chain(&placed).chain(fillers).copied().collect()
 }
 
-/// A list that places a plan's orders, none sooner than the plan does where waiting can be of use.
+/// A list that places a plan's orders, each with its tick.
 pub fn list_of(tables: &Tables, plan: &Plan) -> Vec<Entry> {
     let mut list = Vec::new();
     for placement in plan.placements().iter().filter(|placement| placement.tick.0 >= tables.rules.first_tick) {
         if let Some(order) = tables.rules.orders.iter().position(|order| order.id == placement.order) {
             let (count, tick) = (placement.count.clamp(1, (ENDLESS - 1).into()) as u32, placement.tick.0);
-            let not_before = if tables.orders[order].may_wait { tick } else { 0 };
-            list.push(Entry { not_before, tick, ..Entry::new(order, Mode::Listed, count) });
+            list.push(Entry { tick, ..Entry::new(order, Mode::Listed, count) });
         }
+    }
+    list
+}
+
+/// Has each entry wait for its tick, where waiting can be of use.
+pub fn timed(tables: &Tables, mut list: Vec<Entry>) -> Vec<Entry> {
+    for entry in list.iter_mut().filter(|entry| tables.orders[entry.order()].may_wait) {
+        entry.not_before = entry.tick;
     }
     list
 }

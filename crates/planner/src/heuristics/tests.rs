@@ -1,28 +1,34 @@
 use rand::Rng;
-use warcouncil_economy::{Game, Placement, Plan, Tick};
+use warcouncil_economy::{BrokenRule, Game, Placement, Plan, Tick};
 
 use super::chain::{Chain, Cooling};
 use super::tables::{Growth, Tables};
 use super::world::World;
 use crate::Options;
 use crate::model::{Origin, Problem};
-use crate::testing::{Random, for_random_problems};
+use crate::testing::{Random, for_random_mechanics, for_random_problems};
 
 /// Returns how many jumps of more than a tick were compared.
 fn compare_with_replay(problem: &Problem, random: &mut Random, text: &str) -> u32 {
     let tables = Tables::new(problem).unwrap();
     let (mut world, mut state, mut jumps) = (World::new(&tables), problem.start.clone(), 0);
     while world.tick < problem.end && !tables.orders.is_empty() {
-        let (index, tick) = (random.random_range(0..tables.orders.len()), world.tick);
-        let ready = world.quote(&tables, index).map(|quote| world.ready(&tables, quote, &[]));
-        let count = if ready == Some(tick) { world.place(&tables, index, random.random_range(1..4), &[]) } else { 0 };
+        let (tick, mut placements, mut ready) = (world.tick, Vec::new(), None);
+        for _ in 0..random.random_range(1..5) {
+            let index = random.random_range(0..tables.orders.len());
+            ready = world.quote(&tables, index).map(|quote| world.ready(&tables, quote, &[]));
+            if ready == Some(tick) {
+                let count = world.place(&tables, index, random.random_range(1..4), &[]).into();
+                placements.push(Placement { tick: Tick(tick), order: tables.rules.orders[index].id, count });
+            }
+        }
         let dry_at = tables.drained.iter().map(|&item| world.dry_at(&tables, item));
         let next = dry_at.chain(ready.filter(|&ready| ready > tick)).fold(world.next_event(&tables), u32::min);
         world.step(&tables, next.min(problem.end).min(tick + random.random_range(1..30)));
-        let placement = Placement { tick: Tick(tick), order: tables.rules.orders[index].id, count: count.into() };
-        if let Err(violation) = state.play(&problem.plan([placement]), Tick(world.tick)) {
+        if let Err(violation) = state.play(&problem.plan(placements), Tick(world.tick)) {
             // Only what is in use can be short at the tick of ordering, and then no order is to blame.
-            assert!(violation.tick.0 == world.tick || !tables.fragile.is_empty(), "{violation}\n{text}");
+            let is_lost = matches!(violation.rule, BrokenRule::InUse(_)) && !tables.fragile.is_empty();
+            assert!(violation.tick.0 == world.tick || is_lost, "{violation}\n{text}");
             break;
         }
         if state.stock().iter().any(|&held| held > 1 << 40) {
@@ -38,6 +44,13 @@ fn compare_with_replay(problem: &Problem, random: &mut Random, text: &str) -> u3
 fn the_world_follows_the_replay_from_event_to_event() {
     let mut jumps = 0;
     for_random_problems(3_000, false, |problem, random, text| jumps += compare_with_replay(problem, random, text));
+    assert!(jumps > 5_000, "{jumps}");
+}
+
+#[test]
+fn the_world_follows_the_replay_with_every_key() {
+    let mut jumps = 0;
+    for_random_mechanics(6_000, false, |problem, random, text| jumps += compare_with_replay(problem, random, text));
     assert!(jumps > 5_000, "{jumps}");
 }
 
@@ -61,8 +74,8 @@ fn chained_yields_are_jumped_over_exactly() {
 /// This covers the checkpoints too: the score comes from a partial play, and the plan from a whole one.
 #[test]
 fn a_list_that_breaks_no_rule_scores_what_its_replay_scores() {
-    let (mut agreed, mut differed) = (0, 0);
-    for_random_problems(400, true, |problem, random, _| {
+    let mut agreed = 0;
+    let mut check = |problem: &Problem, random: &mut Random, text: &str| {
         let Some(tables) = Tables::new(problem).filter(|it| !it.orders.is_empty()) else { return };
         let mut chain = Chain::new(&tables, random.clone());
         chain.cooling = Cooling { temperature: 0.3, rate: 1.0, steps_left: 0, slope_weight: 0.1, entry_weight: 0.0 };
@@ -76,12 +89,17 @@ fn a_list_that_breaks_no_rule_scores_what_its_replay_scores() {
             let plan = chain.plan(&tables, &current.list);
             let replayed = problem.evaluate(plan).ok().flatten().map(|(score, _)| -score as f64);
             // A target that is held at the start is for the provers to see.
-            if replayed == Some(current.score.cost) || (tables.target.is_some() && replayed == Some(0.0)) {
-                agreed += 1;
-            } else {
-                differed += 1;
-            }
+            let is_held = tables.target.is_some() && replayed == Some(0.0);
+            assert!(
+                is_held || replayed == Some(current.score.cost),
+                "{replayed:?} {:?}\n{:?}\n{text}",
+                current.score,
+                current.list
+            );
+            agreed += 1;
         }
-    });
-    assert!(agreed > 5_000 && differed == 0, "{agreed}, {differed}");
+    };
+    for_random_problems(400, true, &mut check);
+    for_random_mechanics(600, true, &mut check);
+    assert!(agreed > 10_000, "{agreed}");
 }

@@ -11,7 +11,8 @@ use rand::seq::IndexedRandom;
 use super::chain::{Chain, Cooling, Solution};
 use super::greedy::Parameters;
 use super::list::Entry;
-use super::starts::{crossed, flattened, fresh_list};
+use super::sketch::SketchSearch;
+use super::starts::{Start, crossed, flattened, fresh_list};
 use super::tables::Tables;
 use super::{Random, log_uniform};
 
@@ -75,8 +76,10 @@ pub struct Walker {
     pub chain: Chain,
     /// The results of the runs that it has ended in this turn.
     pub results: Vec<Solution>,
-    /// Lists from outside that it is to start from next.
-    pub starts: Vec<Vec<Entry>>,
+    /// What it is to start from next, from outside.
+    pub starts: Vec<Start>,
+    /// While it is the present run.
+    sketch: Option<SketchSearch>,
     greedy: GreedySearch,
     run_length: f64,
     tries: u64,
@@ -97,6 +100,7 @@ impl Walker {
             chain,
             results: Vec::new(),
             starts: Vec::new(),
+            sketch: None,
             greedy,
             run_length: FIRST_RUN,
             tries: 0,
@@ -118,7 +122,12 @@ impl Walker {
     pub fn walk(&mut self, tables: &Tables, pool: &[Solution], steps: u64) -> Effort {
         let (first, mut tried) = (self.chain.space.steps, 0);
         while self.chain.space.steps < first + steps {
-            if self.greedy.patience > 0 {
+            if let Some(search) = self.sketch.take_if(|search| search.is_over()) {
+                let list = search.into_list(&mut self.chain, tables);
+                self.anneal_briefly(tables, list);
+            } else if let Some(search) = &mut self.sketch {
+                search.step(&mut self.chain, tables);
+            } else if self.greedy.patience > 0 {
                 self.try_parameters(tables);
             } else if self.chain.cooling.steps_left > 0 {
                 self.chain.step(tables);
@@ -170,11 +179,12 @@ impl Walker {
         if let Some(began) = self.sketch_began.take() {
             self.sketch_steps += steps - began;
         }
-        if may_import && let Some(list) = self.starts.pop() {
+        if may_import && let Some(start) = self.starts.pop() {
             self.sketch_began = Some(steps);
-            self.anneal_from(tables, list, 1.0);
-            // Sketches come in numbers, so each gets a short run, and is followed up if that goes well.
-            self.chain.cooling.shorten((SKETCH_RUN / self.run_length).min(1.0));
+            match start {
+                Start::List(list) => self.anneal_briefly(tables, list),
+                Start::Sketch(sketch) => self.sketch = Some(SketchSearch::new(sketch)),
+            }
         } else if is_rising {
             self.anneal_from(tables, own.list.clone(), 1.0);
         } else if self.is_greedy_due(leader) {
@@ -201,6 +211,12 @@ impl Walker {
                 self.chain.cooling.shorten(KICKED_RUN);
             }
         }
+    }
+
+    /// Sketches come in numbers, so each gets a short run, and is followed up if that goes well.
+    fn anneal_briefly(&mut self, tables: &Tables, list: Vec<Entry>) {
+        self.anneal_from(tables, list, 1.0);
+        self.chain.cooling.shorten((SKETCH_RUN / self.run_length).min(1.0));
     }
 
     fn may_import(&self) -> bool {

@@ -78,6 +78,16 @@ pub fn has_item<N>(terms: &[Term<N>], item: ItemId) -> bool {
     terms.iter().any(|term| term.item == item)
 }
 
+/// Adds `times` each of `terms` to `totals`, in which no item comes twice.
+pub fn add_terms(totals: &mut Terms<f64>, terms: &[Term<f64>], times: f64) {
+    for &Term { item, amount } in terms {
+        match totals.iter_mut().find(|total| total.item == item) {
+            Some(total) => total.amount += amount * times,
+            None => totals.push(Term { item, amount: amount * times }),
+        }
+    }
+}
+
 /// What each one of `source` adds to `target` at a payout.
 #[derive(Clone, Copy, Debug)]
 pub struct Yield<N = i64> {
@@ -145,6 +155,8 @@ pub struct FixedEvent<N = i64> {
     pub change: Terms<N>,
     /// What orders from before the start stop using.
     pub freed: Terms<N>,
+    /// Those orders, with their counts.
+    pub delivered: Vec<(OrderId, N)>,
     pub constraints: Vec<StockRange<N>>,
 }
 
@@ -287,10 +299,11 @@ fn compile_order<N: Amount>(problem: &Problem, id: OrderId) -> Result<CompiledOr
 
 fn fixed_events<N: Amount>(problem: &Problem) -> Result<Vec<FixedEvent<N>>, Overflow> {
     let mut by_tick = BTreeMap::<u32, FixedEvent<N>>::new();
-    for arrival in problem.start.arriving() {
+    for arrival in problem.start.arriving().filter(|arrival| !problem.can_be_sped(arrival.order)) {
         let (order, event) = (&problem.game[arrival.order], by_tick.entry(arrival.tick.0).or_default());
         event.change.extend(terms(&order.gives, arrival.count)?);
         event.freed.extend(terms(&order.uses, arrival.count)?);
+        event.delivered.push((arrival.order, N::narrow(arrival.count)?));
     }
     for event in problem.game.events().iter().filter(|event| event.at > problem.start.tick()) {
         by_tick.entry(event.at.0).or_default().change.extend(terms(&event.change, 1)?);

@@ -16,7 +16,7 @@ mod origin;
 mod prices;
 mod problem;
 
-pub use compiled::{CompiledOrder, CompiledRules, FixedEvent, Overflow, Term, Terms, amount_of, has_item};
+pub use compiled::{CompiledOrder, CompiledRules, FixedEvent, Overflow, Term, Terms, add_terms, amount_of, has_item};
 pub use incumbent::Incumbent;
 pub use monotonicity::Monotonicity;
 pub use origin::Origin;

@@ -172,6 +172,12 @@ impl<'a> Problem<'a> {
         self.game[order].limit.map(|limit| limit - self.start.ordered()[order])
     }
 
+    /// Whether something `speeds` an order, so that the tick of its delivery depends on the plan.
+    pub fn can_be_sped(&self, order: OrderId) -> bool {
+        let mut sped = self.game.items().iter().flat_map(|item| &item.speeds);
+        sped.any(|&(tool, _)| names(&self.game[order].uses, tool))
+    }
+
     /// A live order that nothing in its own rules holds back.
     pub fn free_order(&self) -> Option<OrderId> {
         self.live_orders().find(|&order| {

@@ -45,7 +45,7 @@ impl Decoder<'_> {
             if entry.is_new { self.provide_upkeep(order)?.max(entry.not_before) } else { entry.not_before };
         let (mut was_held_up, mut is_provided_for) = (false, false);
         loop {
-            let Checkpoint { world, standing, eager_ready, .. } = &self.space.now;
+            let world = &self.space.now.world;
             let Some(quote) = world.quote(tables, order) else { return Ok(None) };
             let ready = world.ready(tables, quote, &[]);
             let useful_before = tables.rules.orders[order].useful_before;
@@ -58,6 +58,10 @@ impl Decoder<'_> {
                 }
                 return Ok((ready < useful_before).then_some(if was_held_up { not_before } else { 0 }));
             }
+            if ready > world.tick && self.release_idle(quote) {
+                continue;
+            }
+            let Checkpoint { world, standing, eager_ready, .. } = &self.space.now;
             let next_event = world.next_event(tables);
             if ready == NEVER && (!is_provided_for || next_event == NEVER || !standing.is_empty()) {
                 if let Some(lack) = lack_for(world, tables, order, quote) {
@@ -108,6 +112,9 @@ impl Decoder<'_> {
     /// Places a supplier of what is lacking. Returns false if there is none.
     pub(super) fn supply(&mut self, lack: Lack, is_new: bool) -> Result<bool, Stop> {
         self.repairs += 1;
+        if self.repairs > self.policy.most_repairs {
+            return Err(Stop::Abandoned);
+        }
         if self.repairs > MOST_REPAIRS || self.space.pending.len() >= DEEPEST {
             return Ok(false);
         }

@@ -4,14 +4,17 @@
 //! run dry is taken off it. The list is written anew as it is played, with the first two kinds of repair in it.
 
 mod listed;
+mod sketch;
 mod standing;
 mod time;
 
+pub use sketch::Pacing;
 use warcouncil_economy::ItemId;
 
 use super::Random;
 use super::list::{Entry, Mode};
-use super::repair::{Lack, Remedy, lack_of};
+use super::quote::Quote;
+use super::repair::{Lack, Remedy, idle_release, lack_of};
 use super::score::{Score, Shortage};
 use super::tables::Tables;
 use super::world::{NEVER, World};
@@ -61,6 +64,8 @@ pub struct Policy {
     pub slope_weight: f64,
     /// The energy past which a play for a target is abandoned.
     pub threshold: f64,
+    /// How many suppliers a play may look for. After that it is abandoned, since it has become another list.
+    pub most_repairs: u32,
 }
 
 impl Policy {
@@ -75,6 +80,7 @@ impl Policy {
             is_lenient: true,
             slope_weight: 0.0,
             threshold: f64::INFINITY,
+            most_repairs: u32::MAX,
         }
     }
 }
@@ -225,7 +231,8 @@ impl<'a> Decoder<'a> {
                 score.violation += span * (2.0 + events) + f64::from(rules.end - world.tick);
             }
             Stop::Stalled => {
-                let missing = |it: &Term<f64>| (1.0 - world.items[it.item].stock / it.amount).max(0.0);
+                let missing =
+                    |it: &Term<f64>| ((it.amount - world.items[it.item].stock) / it.amount.abs().max(1.0)).max(0.0);
                 let target = self.tables.target.as_deref().unwrap_or_default();
                 // A list that has tried more kinds of order is likelier to be near the end of a long chain.
                 let untried =
@@ -258,9 +265,16 @@ impl<'a> Decoder<'a> {
         needs.filter(|need| !is_standing(need.item)).find_map(|need| lack_of(world, tables, need))
     }
 
+    /// Takes one off a job whose source is dry, if an order needs them. Like stopping an upkeep, it is not written down.
+    #[inline]
+    fn release_idle(&mut self, quote: &Quote) -> bool {
+        let release = if quote.may_release { idle_release(&self.space.now.world, self.tables, quote) } else { None };
+        release.is_some_and(|release| self.place(release, 1, &[]) > 0)
+    }
+
     fn place(&mut self, order: usize, most: u32, reserve: &[Term<f64>]) -> u32 {
         let Workspace { now, log, steps, .. } = &mut *self.space;
-        *steps += 2 + now.world.arriving.len() as u64 / 32;
+        *steps += 2 + self.tables.refresh_steps + now.world.arriving.len() as u64 / 32;
         let count = now.world.place(self.tables, order, most, reserve);
         if let Some(log) = log {
             log.push(Entry { tick: now.world.tick, ..Entry::new(order, Mode::Listed, count) });

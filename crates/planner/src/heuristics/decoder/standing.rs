@@ -15,8 +15,12 @@ impl Decoder<'_> {
             if left == 0 || world.tick >= self.tables.rules.orders[order].useful_before {
                 return None;
             }
-            let ready = world.ready(self.tables, world.quote(self.tables, order)?, reserve);
+            let quote = world.quote(self.tables, order)?;
+            let ready = world.ready(self.tables, quote, reserve);
             if ready > world.tick {
+                if self.release_idle(quote) {
+                    continue;
+                }
                 return Some(ready);
             }
             if dry_source(world, self.tables, order).is_some() {

@@ -1,5 +1,7 @@
 //! Lets time pass, and holds the game against its upkeep, its deadlines and its goal.
 
+use warcouncil_economy::ItemId;
+
 use super::{Checkpoint, Decoder, Stop, Workspace};
 use crate::heuristics::score::{Shortage, nearness};
 use crate::heuristics::world::{Holding, NEVER};
@@ -9,7 +11,8 @@ impl Decoder<'_> {
     /// Lets time pass, up to `until` or to whatever happens first. `reserve` is the price that the list waits for.
     pub(super) fn advance(&mut self, until: u32, reserve: &[Term<f64>]) -> Result<(), Stop> {
         let tables = self.tables;
-        self.space.steps += 3 + tables.rules.yielded.len() as u64 / 3 + 4 * tables.chained.len() as u64;
+        self.space.steps +=
+            3 + tables.refresh_steps + tables.rules.yielded.len() as u64 / 3 + 4 * tables.chained.len() as u64;
         if self.tick() >= self.space.now.alarm {
             self.heed_deadlines();
         }
@@ -47,7 +50,7 @@ impl Decoder<'_> {
     fn review_scoring(&mut self) -> u32 {
         let (tables, now) = (self.tables, &mut self.space.now);
         while let Some(&order) = tables.scoring.get(now.reviewed) {
-            let last_chance = tables.rules.end - tables.rules.orders[order].time;
+            let last_chance = tables.rules.end - tables.rules.orders[order].time.max(1);
             if last_chance > now.world.tick {
                 return last_chance;
             }
@@ -102,7 +105,7 @@ impl Decoder<'_> {
                 if !self.policy.is_lenient {
                     return Err(Stop::Short(shortage));
                 }
-                now.world.change(tables, loss.item, debt);
+                now.world.grant(tables, loss.item, debt);
                 now.score.shortage.get_or_insert(shortage);
                 now.score.violation += penalty(debt / loss.amount.abs().max(debt));
             }
@@ -150,7 +153,11 @@ impl Decoder<'_> {
             None if world.tick == tables.rules.end => return Err(Stop::Done),
             Some(_) | None => {}
         }
-        if let Some(&tool) = tables.fragile.iter().find(|&&tool| world.items[tool].stock < world.items[tool].in_use) {
+        let is_overused = |&&tool: &&ItemId| {
+            let Holding { stock, in_use, held, .. } = world.items[tool];
+            in_use > held && stock < in_use - held
+        };
+        if let Some(&tool) = tables.fragile.iter().find(is_overused) {
             return Err(self.short(tool, 1.0));
         }
         if self.space.steps > self.last_step { Err(Stop::Abandoned) } else { Ok(()) }

@@ -3,9 +3,18 @@
 //! Amounts are floats: exact below 2^53, and with room for the numbers of idle games. Nothing rests on them, since
 //! every plan is replayed before it is believed.
 
+mod mechanics;
+mod pace;
+mod payout;
+mod polynomial;
+
+use mechanics::Round;
+use pace::Progress;
+use payout::Draw;
 use warcouncil_economy::ItemId;
 
-use super::tables::{Growth, Need, Quote, Tables};
+use super::quote::{Need, Quote};
+use super::tables::{Growth, Tables};
 use crate::model::{FixedEvent, Term, amount_of};
 
 /// Far enough that no horizon reaches it, and near enough to add to.
@@ -17,7 +26,9 @@ const FORESEEN_EVENTS: usize = 4;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Holding {
     pub stock: f64,
+    /// What is in use or held, and the part of that which no delivery will free.
     pub in_use: f64,
+    pub held: f64,
     /// What it gains at the next payout.
     pub income: f64,
     /// Infinite without a cap.
@@ -29,6 +40,7 @@ pub struct Delivery {
     pub tick: u32,
     pub order: u32,
     pub count: f64,
+    progress: Progress,
 }
 
 #[derive(Debug, Default)]
@@ -44,8 +56,18 @@ pub struct World {
     differences: Vec<f64>,
     /// Whether those say how every stock goes on, with none of them turning. If not, growth is stepwise for now.
     is_polynomial: bool,
+    /// What lasts only for a time, with the tick at which it is gone. The latest first.
+    expiring: Vec<(u32, Term<f64>)>,
+    round: Round,
+    /// The incomes are to be worked out again at this tick.
+    steady_until: u32,
+    /// Whether something idles for an input that is on its way.
+    is_bursty: bool,
+    was_any_sped: bool,
     /// Room to work in.
     gains: Vec<f64>,
+    drawn: Vec<f64>,
+    draws: Vec<Draw>,
 }
 
 impl World {
@@ -57,6 +79,7 @@ impl World {
             event: rules.first_event_after(rules.first_tick),
             items: rules.in_use.iter().map(holding).collect(),
             placed: vec![0; rules.orders.len()],
+            steady_until: NEVER,
             ..Self::default()
         };
         for cap in &rules.caps {
@@ -65,7 +88,8 @@ impl World {
         for item in rules.items() {
             world.change(tables, item, rules.start[item]);
         }
-        world.update_differences(tables);
+        world.begin_mechanics(tables);
+        world.refresh(tables);
         world
     }
 
@@ -75,10 +99,14 @@ impl World {
         self.placed.clone_from(&other.placed);
         self.arriving.clone_from(&other.arriving);
         self.differences.clone_from(&other.differences);
+        self.expiring.clone_from(&other.expiring);
+        self.round.copy_from(&other.round);
+        (self.steady_until, self.is_bursty, self.was_any_sped) =
+            (other.steady_until, other.is_bursty, other.was_any_sped);
     }
 
     #[inline(always)]
-    pub fn change(&mut self, tables: &Tables, item: ItemId, amount: f64) {
+    fn change(&mut self, tables: &Tables, item: ItemId, amount: f64) {
         self.items[item].stock += amount;
         for each in &tables.rules.yields_of[item] {
             self.items[each.item].income += each.amount * amount;
@@ -86,6 +114,15 @@ impl World {
         for each in &tables.items[item].room_for {
             self.items[each.item].room += each.amount * amount;
         }
+        if tables.mechanics.is_used {
+            self.note_change(tables, item, amount);
+        }
+    }
+
+    /// Adds to a stock outside the rules.
+    pub fn grant(&mut self, tables: &Tables, item: ItemId, amount: f64) {
+        self.change(tables, item, amount);
+        self.refresh(tables);
     }
 
     /// What the next of an order takes, or `None` if there can be no more.
@@ -146,6 +183,9 @@ impl World {
             }
             longest = if payouts > longest { payouts } else { longest };
         }
+        if longest == 0.0 && tables.mechanics.is_used && !self.may_join_round(quote, reserve) {
+            return self.tick + 1;
+        }
         self.tick_after(tables, longest)
     }
 
@@ -153,15 +193,17 @@ impl World {
     #[inline]
     pub fn place(&mut self, tables: &Tables, index: usize, most: u32, reserve: &[Term<f64>]) -> u32 {
         let order = &tables.rules.orders[index];
-        let Some(Quote { price, needs, .. }) = self.quote(tables, index) else { return 0 };
+        let Some(Quote { price, needs, is_instant, .. }) = self.quote(tables, index) else { return 0 };
         let mut count = 1;
         if most > 1 && order.prices.is_empty() {
             let fits = |need: &Need| {
                 let Holding { stock, in_use, .. } = self.items[need.item];
-                ((stock - in_use - amount_of(reserve, need.item)) / need.amount) as u32
+                let fresh = if *is_instant { self.round.fresh(need.item) } else { 0.0 };
+                ((stock - in_use - fresh - amount_of(reserve, need.item)) / need.amount) as u32
             };
             let allowed = (order.allowance - self.placed[index]).min(most.into()) as u32;
-            count = needs.iter().filter(|need| need.is_taken).map(fits).fold(allowed, u32::min).max(1);
+            count =
+                needs.iter().filter(|need| need.is_taken && need.amount > 0.0).map(fits).fold(allowed, u32::min).max(1);
         }
         let times = f64::from(count);
         for cost in price {
@@ -171,11 +213,49 @@ impl World {
             self.items[tool.item].in_use += tool.amount * times;
         }
         self.placed[index] += i64::from(count);
-        let tick = self.tick + order.time;
-        let position = self.arriving.iter().rposition(|other| other.tick > tick).map_or(0, |later| later + 1);
-        self.arriving.insert(position, Delivery { tick, order: index as u32, count: times });
-        self.update_differences(tables);
+        if tables.mechanics.is_used {
+            self.note_order(tables, index, times);
+        }
+        if *is_instant {
+            self.deliver(tables, index, times);
+        } else {
+            self.begin(tables, index, times, self.tick + order.time);
+        }
+        self.refresh(tables);
         count
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, tables: &Tables, order: usize, count: f64, tick: u32) {
+        let position = self.arriving.iter().rposition(|other| other.tick > tick).map_or(0, |later| later + 1);
+        let progress = Progress { since: self.tick as i32, pace: tables.mechanics.work_scale, excess: 0.0 };
+        self.arriving.insert(position, Delivery { tick, order: order as u32, count, progress });
+    }
+
+    #[inline(always)]
+    fn deliver(&mut self, tables: &Tables, index: usize, count: f64) {
+        let order = &tables.rules.orders[index];
+        for gift in &order.gives {
+            self.change(tables, gift.item, gift.amount * count);
+        }
+        for tool in &order.uses {
+            self.items[tool.item].in_use -= tool.amount * count;
+        }
+        if tables.mechanics.is_used {
+            self.hold_for(tables, order.id, -count);
+            self.note_gains(tables, &order.gives, count);
+        }
+    }
+
+    /// Brings up to date what follows from the stocks.
+    #[inline(always)]
+    fn refresh(&mut self, tables: &Tables) {
+        if tables.mechanics.is_used {
+            self.refresh_mechanics(tables);
+        }
+        if let Growth::Polynomial { degree } = tables.growth {
+            self.compute_differences(tables, degree);
+        }
     }
 
     /// The first tick at which anything happens but steady growth.
@@ -184,6 +264,7 @@ impl World {
         let rules = &tables.rules;
         let fixed = rules.events.get(self.event).map_or(NEVER, |event| event.tick);
         let next = self.arriving.last().map_or(NEVER, |delivery| delivery.tick).min(fixed);
+        let next = next.min(self.steady_until).min(self.expiring.last().map_or(NEVER, |&(tick, _)| tick));
         if tables.may_overfill && rules.caps.iter().any(|cap| self.items[cap.item].stock > self.items[cap.item].room) {
             return self.tick + 1;
         }
@@ -252,13 +333,7 @@ impl World {
         self.pay_out(tables, tick);
         self.tick = tick;
         while let Some(Delivery { order, count, .. }) = self.arriving.pop_if(|delivery| delivery.tick == tick) {
-            let order = &rules.orders[order as usize];
-            for gift in &order.gives {
-                self.change(tables, gift.item, gift.amount * count);
-            }
-            for tool in &order.uses {
-                self.items[tool.item].in_use -= tool.amount * count;
-            }
+            self.deliver(tables, order as usize, count);
         }
         let event = rules.events.get(self.event).filter(|event| event.tick == tick);
         if let Some(event) = event {
@@ -270,13 +345,16 @@ impl World {
                 self.items[tool.item].in_use -= tool.amount;
             }
         }
+        if tables.mechanics.is_used {
+            self.arrive(tables, event);
+        }
         for cap in &rules.caps {
             let Holding { stock, room, .. } = self.items[cap.item];
             if stock > room {
-                self.change(tables, cap.item, room - stock);
+                self.change(tables, cap.item, room.max(0.0) - stock);
             }
         }
-        self.update_differences(tables);
+        self.refresh(tables);
         event
     }
 
@@ -290,7 +368,7 @@ impl World {
             for &item in &tables.rules.yielded {
                 let Holding { stock, income, room, .. } = &mut self.items[item];
                 let grown = *stock + *income * earlier;
-                *stock = if grown > *room && earlier > 0.0 { *room } else { grown } + *income * last;
+                *stock = if grown > *room && earlier > 0.0 { room.max(0.0) } else { grown } + *income * last;
             }
         } else {
             self.pay_out_chained(tables, earlier, last);
@@ -317,6 +395,9 @@ impl World {
     /// Whether an item's stock will rise with no further delivery.
     #[inline]
     pub fn is_rising(&self, tables: &Tables, item: ItemId) -> bool {
+        if self.is_bursty && self.is_made(tables, item) {
+            return true;
+        }
         if tables.growth == Growth::Linear {
             return self.items[item].income > 0.0;
         }
@@ -326,71 +407,5 @@ impl World {
         self.items[item].income > 0.0
             || self.differences_of(item).iter().any(|&difference| difference > 0.0)
             || tables.chained.iter().any(is_fed)
-    }
-
-    #[inline(always)]
-    fn update_differences(&mut self, tables: &Tables) {
-        if let Growth::Polynomial { degree } = tables.growth {
-            self.compute_differences(tables, degree);
-        }
-    }
-
-    fn compute_differences(&mut self, tables: &Tables, degree: usize) {
-        let width = degree - 1;
-        self.differences.clear();
-        self.differences.resize(width * self.items.len(), 0.0);
-        for column in 0..width {
-            for &source in &tables.chained {
-                let lower = if column == 0 {
-                    self.items[source].income
-                } else {
-                    self.differences[source.0 * width + column - 1]
-                };
-                for each in &tables.rules.yields_of[source] {
-                    self.differences[each.item.0 * width + column] += each.amount * lower;
-                }
-            }
-        }
-        let is_monotone = |&item: &ItemId| self.items[item].income >= 0.0 || !self.is_curved(item);
-        self.is_polynomial = self.differences.iter().all(|&it| it >= 0.0) && tables.drained.iter().all(is_monotone);
-    }
-
-    #[inline]
-    fn differences_of(&self, item: ItemId) -> &[f64] {
-        let width = self.differences.len() / self.items.len();
-        &self.differences[item.0 * width..][..width]
-    }
-
-    #[inline]
-    fn is_curved(&self, item: ItemId) -> bool {
-        self.differences_of(item).iter().any(|&difference| difference != 0.0)
-    }
-
-    /// What an item gains in so many payouts, by Newton's forward formula.
-    fn gain(&self, item: ItemId, payouts: f64) -> f64 {
-        let (mut binomial, mut order) = (payouts, 1.0);
-        let mut gain = self.items[item].income * payouts;
-        for difference in self.differences_of(item) {
-            binomial = binomial * (payouts - order) / (order + 1.0);
-            order += 1.0;
-            gain += binomial * difference;
-        }
-        gain
-    }
-
-    /// The fewest payouts that bring `amount` of an item, by galloping and bisection.
-    fn payouts_to_gain(&self, item: ItemId, amount: f64) -> u32 {
-        let (mut too_few, mut enough) = (0u32, 1u32);
-        while self.gain(item, enough.into()) < amount {
-            if enough == NEVER {
-                return NEVER;
-            }
-            (too_few, enough) = (enough, enough.saturating_mul(4).min(NEVER));
-        }
-        while enough - too_few > 1 {
-            let middle = too_few.midpoint(enough);
-            if self.gain(item, middle.into()) < amount { too_few = middle } else { enough = middle }
-        }
-        enough
     }
 }
