@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Check that HiGHS finds the planner's optimum in the LP files that `warcouncil export` writes.
 
-It tries the built-in games and seeded random games that use every key. Needs `pip install highspy`.
+It tries the built-in games and seeded random games that use every key but `speeds`, which the export declines.
+Needs `pip install highspy`.
 """
 
 import argparse
@@ -19,6 +20,8 @@ BUILT_IN = [
     ["archers"],
     ["archers", "--reach", "archer=10,tent=20"],
     ["archers", "--reach", "archer=25"],
+    ["archers", "--reach", "archer=10", "--by", "12d"],
+    ["archers", "--maximize", "archer=0", "--by", "4"],
     ["archers", "--set", "item.tent.growth=1.05", "--by", "11"],
     ["colony", "--by", "14"],
     ["geodes", "--by", "20"],
@@ -79,13 +82,95 @@ def random_rules(seed: int) -> str:
     """
 
 
+def random_mechanics(seed: int) -> str:
+    """A small economy with some of the keys for jobs, fuel, totals, saturation, upgrades and levels."""
+    dice = random.Random(seed)
+    roll, pick = dice.randint, dice.choice
+
+    def maybe(text: str, chance: float = 0.4) -> str:
+        return text if dice.random() < chance else ""
+
+    by = roll(3, 6)
+    wanted = pick(["ore", "miner", "tower", "crew", "spare", "kinds", "earned"])
+    goal = pick(
+        [
+            f"maximize = {{ gold = 1, {wanted} = {pick([-1, 1, 3, 6])} }}",
+            f"reach = {{ gold = {roll(3, 12)}, {wanted} = {roll(0, 2)} }}",
+        ]
+    )
+    instant = pick([0, 1, 1])
+    levels = ", ".join(
+        f"{{ time = {instant * roll(1, 2)}, cost.gold = {roll(1, 4)}, yields.ore = {roll(1, 3)}"
+        f"{pick(['', ', uses.hall = 1', ', holds.worker = 1', ', requires.spare = 0'])} }}"
+        for _ in range(roll(2, 3))
+    )
+    plain_tower = f"time = {roll(0, 2)}\ncost.gold = {roll(1, 4)}\nlimit = 2\nyields.gold = 2\n"
+    tower = pick([f"levels = [{levels}]", plain_tower + maybe(f"lasts = {roll(1, 3)}", 0.7)])
+    rest = pick(["", ", { rate = 0.25 }", ", { per.hall = 1, rate = 0.5 }"])
+    return f"""
+        payout = {pick([1, 1, 1, 2])}
+        goal = {{ {goal}, by = {by}{maybe(", then.maximize.worker = 1", 0.2)} }}
+        {maybe(f"deadline = [{{ at = {roll(1, by)}, have.{pick(['spare', 'kinds', 'crew'])} = {roll(0, 1)} }}]", 0.2)}
+        {maybe(f"event = [{{ at = {roll(1, by)}, {pick(['lose.worker', 'lose.hall', 'gain.miner'])} = 1 }}]", 0.3)}
+        [item.gold]
+        start = {roll(2, 8)}
+        {maybe(f"{pick(['cap', 'yield_cap'])}.{pick(['hall', 'crew'])} = {roll(3, 9)}", 0.3)}
+        [item.ore]
+        start = {roll(0, 6)}
+        {maybe(f"yield_cap.{pick(['hall', 'spare'])} = {roll(2, 5)}", 0.3)}
+        [item.hall]
+        start = {roll(1, 2)}
+        yields.{pick(["gold", "ore"])} = {pick(["1", "2", "'3/2'"])}
+        {maybe("draws.ore = 1", 0.2)}
+        [item.worker]
+        start = {roll(1, 3)}
+        time = {roll(0, 2)}
+        cost.gold = {roll(2, 5)}
+        limit = {roll(1, 3)}
+        {maybe("yields = { gold = 1, ore = -0.5 }", 0.2)}
+        {maybe("uses.hall = 1")}
+        {maybe("holds.ore = 1", 0.2)}
+        [item.miner]
+        start = {roll(0, 1)}
+        time = {roll(0, 1)}
+        limit = 3
+        {maybe("cost.gold = 1")}
+        holds.{pick(["worker", "worker", "crew"])} = 1
+        yields.gold = {pick(["1", "2", "0.5"])}
+        {maybe(f"release = {roll(0, 1)}")}
+        {maybe(f"draws = {{ {pick(['ore = 1', 'ore = 1.5', 'ore = 0.5, gold = 1'])} }}")}
+        {maybe(f"tiers = [{{ per.{pick(['hall', 'spare'])} = 1, rate = {pick([1, 2])} }}{rest}]")}
+        [item.tower]
+        {maybe(f"boosts.{pick(['miner', 'hall'])} = {pick([2, 1.5, 0.5])}")}
+        {tower}
+        [item.drill]
+        time = {roll(0, 1)}
+        limit = 1
+        cost = {{ gold = {roll(1, 3)}{pick(["", ", worker = 1", ", miner = 1"])} }}
+        boosts.{pick(["miner", "miner", "tower"])} = {pick([2, 1.5, 3])}
+        {maybe(f"uses.{pick(['worker', 'crew'])} = 1", 0.3)}
+        {maybe(f"requires.{pick(['kinds', 'spare', 'earned'])} = {roll(0, 2)}", 0.3)}
+        [item.crew]
+        sum = {{ worker = 1, hall = {roll(1, 2)} }}
+        [item.spare]
+        sum = {{ worker = 1, {pick(["tower = -2", "miner = -1", "crew = 1"])} }}
+        [item.kinds]
+        sum = {{ miner = 1, tower = 2, ore = 1 }}
+        count = "kinds"
+        [item.earned]
+        sum = {{ gold = 1, ore = 0.5 }}
+        count = "earned"
+    """
+
+
 def games(count: int, folder: Path) -> Iterator[list[str]]:
     """The command-line arguments that name each game."""
     yield from BUILT_IN
     for seed in range(count):
-        path = folder / f"seed-{seed}.toml"
-        path.write_text(random_rules(seed), encoding="utf-8")
-        yield [str(path)]
+        for write in (random_rules, random_mechanics):
+            path = folder / f"{write.__name__}-{seed}.toml"
+            path.write_text(write(seed), encoding="utf-8")
+            yield [str(path)]
 
 
 def highs_optimum(path: Path) -> float | None:
@@ -105,7 +190,7 @@ def highs_optimum(path: Path) -> float | None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", help="the warcouncil program")
-    parser.add_argument("--random", type=int, default=60, help="how many random games to try")
+    parser.add_argument("--random", type=int, default=60, help="how many random games of each kind to try")
     args = parser.parse_args()
     agreed, differed = 0, 0
     with tempfile.TemporaryDirectory() as scratch:

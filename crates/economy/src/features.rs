@@ -255,6 +255,7 @@ fn of_item(item: &Item, items: &[Item]) -> Features {
     let Item {
         name: _,
         labels: _,
+        plural: _,
         show: _,
         scale,
         start: _,

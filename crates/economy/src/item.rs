@@ -10,6 +10,8 @@ pub struct Item {
     pub name: String,
     /// What to call it in each language.
     pub labels: Labels,
+    /// What to call several of it in English.
+    pub plural: Option<String>,
     /// Whether output for people shows it.
     pub show: bool,
     /// How many units make one of it. Every amount of it is a whole number of units, under any boosts and tiers.
@@ -130,6 +132,7 @@ impl Item {
         Self {
             name,
             labels: Labels::default(),
+            plural: None,
             show: true,
             scale,
             start,

@@ -43,6 +43,7 @@ mod read;
 mod replay;
 mod rules;
 mod schedule;
+mod steps;
 mod summary;
 mod time;
 
@@ -59,6 +60,7 @@ pub use plan::{Placement, Plan};
 pub use read::{PlanError, PlanMistake, WrittenPlan};
 pub use replay::{BrokenRule, Shortfall, State, Violation};
 pub use rules::{EventRules, Expected, ItemRules, Mistake, Rules, RulesError, RulesErrors};
+pub use steps::Step;
 pub use summary::{Phase, Snapshot};
 pub use time::{Clock, Tick, TimeError, TimeUnit};
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::{BrokenRule, Game, OrderId, Plan, State, Tick, Violation};
+use crate::{BrokenRule, Game, Number, OrderId, Plan, State, Tick, Violation};
 
 /// What is held at the start of a tick, before its orders.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub struct Snapshot {
     pub stock: Vec<i128>,
     /// The units that this stock would add to each item at a payout.
     pub income: Vec<i128>,
+    /// The [supply](Game::supply) in use.
+    pub supply: Option<Number>,
 }
 
 /// A stretch of a plan that begins when some order is placed for the first time.
@@ -65,7 +67,7 @@ impl Game {
         let snapshot = |&tick: &Tick| {
             state.play(plan, tick)?;
             let income = state.income().ok_or(Violation { tick, rule: BrokenRule::Overflow })?;
-            Ok(Snapshot { tick, stock: state.stock().to_vec(), income })
+            Ok(Snapshot { tick, stock: state.stock().to_vec(), income, supply: state.supply_after(self, &[]) })
         };
         ticks.iter().map(snapshot).collect()
     }

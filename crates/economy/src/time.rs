@@ -197,6 +197,13 @@ impl Clock {
         if parts.is_empty() { format!("0{}", self.unit.symbol()) } else { parts.join(" ") }
     }
 
+    /// The last tick that begins in the same second as `tick`.
+    pub(crate) fn last_in_second_of(self, tick: Tick) -> Tick {
+        let (above, below) = self.in_seconds();
+        let next_second = (&above * tick.0 / &below + 1) * below;
+        Tick(u32::try_from((next_second - 1) / above).unwrap_or(MAX_TICKS).min(MAX_TICKS).max(tick.0))
+    }
+
     /// Whether times are told in minutes and seconds, as `3:26`.
     fn counts_seconds(self) -> bool {
         self.unit <= TimeUnit::Second
@@ -229,6 +236,11 @@ const TICK_WORDS: [&str; 4] = ["t", "tick", "ticks", "刻"];
 pub(crate) fn is_unit(word: &str) -> bool {
     let word = word.to_lowercase();
     TICK_WORDS.contains(&&*word) || TimeUnit::named(&word).is_some()
+}
+
+/// Whether `text` is a number of ticks, with or without a word that says so.
+pub(crate) fn counts_ticks(text: &str) -> bool {
+    matches!(duration(text), Ok((_, None)))
 }
 
 /// Reads `15`, `15 ticks`, `120h`, `30 Days`, `1d 8h`, `3:26` or `1:02:03`.

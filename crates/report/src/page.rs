@@ -57,6 +57,14 @@ impl Page {
         self.blocks.push(Block::Markup(format!("<figure>{svg}</figure>")));
     }
 
+    /// Adds a picture that is drawn twice, since one that is shrunk to the width of a phone cannot be read. The page
+    /// then keeps to the width of such pictures.
+    #[cfg(feature = "plan")]
+    pub(crate) fn figure_in_two_widths(&mut self, wide: &str, narrow: &str) {
+        let markup = format!(r#"<figure class="wide">{wide}</figure><figure class="narrow">{narrow}</figure>"#);
+        self.blocks.push(Block::Markup(markup));
+    }
+
     /// The whole file.
     pub fn html(&self) -> String {
         Frame { page: self }.to_string()

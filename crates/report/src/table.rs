@@ -44,6 +44,31 @@ impl Table {
 
     /// Aligned columns for a terminal, ending in a line break.
     pub fn text(&self) -> String {
+        self.for_terminal().trim_fmt() + "\n"
+    }
+
+    /// As [`Self::text`], with the cells of words broken into lines where the table would be wider than `width`.
+    #[cfg(feature = "plan")]
+    pub(crate) fn text_within(&self, width: usize) -> String {
+        let mut table = self.for_terminal();
+        table.set_content_arrangement(comfy_table::ContentArrangement::Dynamic).set_width(width as u16);
+        for (column, _) in table.column_iter_mut().zip(&self.aligns).filter(|(_, align)| **align == Align::Right) {
+            column.set_constraint(comfy_table::ColumnConstraint::ContentWidth);
+        }
+        table.trim_fmt() + "\n"
+    }
+
+    /// The same table with its last column second, where a narrow screen still shows it.
+    #[cfg(feature = "plan")]
+    pub(crate) fn with_last_column_second(mut self) -> Self {
+        self.aligns[1..].rotate_right(1);
+        for cells in self.rows.iter_mut().chain([&mut self.header]) {
+            cells[1..].rotate_right(1);
+        }
+        self
+    }
+
+    fn for_terminal(&self) -> comfy_table::Table {
         let mut table = comfy_table::Table::new();
         table.load_style(TableStyle::new().header_separator(LineStyle::none().fill('-')));
         table.set_header(self.header.iter().map(|cell| safe::terminal(cell)));
@@ -52,7 +77,7 @@ impl Table {
             column.set_padding((if index == 0 { 0 } else { 2 }, 0));
             column.set_cell_alignment(if *align == Align::Right { CellAlignment::Right } else { CellAlignment::Left });
         }
-        table.trim_fmt() + "\n"
+        table
     }
 
     /// Comma-separated values for a spreadsheet.

@@ -36,14 +36,28 @@ const PHRASES: &[(&str, &str)] = &[
 impl Diagnostic {
     /// A TOML syntax error, from the parser's own `message`, with the likely cause if it is a known slip.
     pub(crate) fn toml_syntax(lang: Lang, source: Source<'_>, span: Range<usize>, message: &str) -> Self {
+        if let Some((at, closer)) = left_open(source, span.start) {
+            let opener = &source.text[at..=at];
+            let error =
+                tr!(lang, "not valid TOML: this `{opener}` is never closed", "TOML 语法错误：这个 `{opener}` 没有闭合");
+            return Self::error(error).at(source, at..at + 1).hint(tr!(
+                lang,
+                "add the missing `{closer}`",
+                "请补上 `{closer}`"
+            ));
+        }
         let message = message.trim();
         let worded = match lang {
             Lang::En => message.to_owned(),
             Lang::Zh => PHRASES.iter().fold(message.to_owned(), |text, (en, zh)| text.replace(en, zh)),
         };
-        Self::error(tr!(lang, "not valid TOML: {worded}", "TOML 语法错误：{worded}"))
+        let error = Self::error(tr!(lang, "not valid TOML: {worded}", "TOML 语法错误：{worded}"))
             .at(source, span.clone())
-            .typing_hints(lang, source, span)
+            .typing_hints(lang, source, span.clone());
+        match unquoted(source, span.start).filter(|_| error.hints().is_empty()) {
+            Some(text) => error.hint(tr!(lang, "put it in quotes: `\"{text}\"`", "请加上引号：`\"{text}\"`")),
+            None => error,
+        }
     }
 
     /// Adds a hint if the line at `span` has full-width punctuation or a decimal comma outside its strings.
@@ -71,6 +85,38 @@ impl Diagnostic {
         }
         self
     }
+}
+
+/// A bracket on a line above `error` that nothing closes, and what would. The parser notices only further down.
+fn left_open(source: Source<'_>, error: usize) -> Option<(usize, char)> {
+    let mut open = Vec::new();
+    for token in toml_parser::Source::new(source.text).lex() {
+        let at = token.span().start();
+        match &source.text[at..token.span().end()] {
+            "{" => open.push((at, '}')),
+            "[" => open.push((at, ']')),
+            closing @ ("}" | "]") => _ = open.pop_if(|(_, closer)| closing.starts_with(*closer)),
+            _ => {}
+        }
+    }
+    let line = source.line_around(source.clamp(error..error).start);
+    open.into_iter().rfind(|&(at, _)| at < line.start)
+}
+
+/// The key in another script, or the value such as `30d`, that stands at `error` without the quotes that it needs.
+fn unquoted(source: Source<'_>, error: usize) -> Option<&str> {
+    let (text, at) = (source.text, source.clamp(error..error).start);
+    let ends = ['=', ',', '{', '}', '[', ']', '#', '\n'];
+    let start = text[..at].rfind(ends).map_or(0, |before| before + 1);
+    let word = text[start..text[at..].find(ends).map_or(text.len(), |after| at + after)].trim();
+    if word.contains(['"', '\'']) {
+        return None;
+    }
+    if text[..start].ends_with('=') {
+        return Some(word).filter(|word| word.contains(|c: char| c.is_alphabetic() || c == ':' || c == '/'));
+    }
+    let is_header = text[..start].ends_with('[');
+    word.split('.').map(str::trim).find(|key| !key.is_ascii() || is_header && key.contains(' '))
 }
 
 /// The line without its comment and the contents of its strings.

@@ -16,7 +16,7 @@ export type Camp = "own" | "ally" | "enemy";
 /**
  * The text of each file that can be saved. Its pictures have the usual width, not that of the screen.
  */
-export type Downloads = { json: string | null, csv: string | null, html: string, };
+export type Downloads = { json: string | null, csv: string | null, txt: string | null, html: string, };
 
 /**
  * What every other answer has.
@@ -75,7 +75,19 @@ export type SearchResult = { status: SearchStatus, headline: string, summary: Ar
 /**
  * The table.
  */
-html: string | null, files: Downloads, };
+html: string | null,
+/**
+ * A plan as a table with a short row for each order.
+ */
+list: string | null,
+/**
+ * Whether the list is the better first view.
+ */
+list_first: boolean,
+/**
+ * Where a plan that was checked lost ground, as a table.
+ */
+losses: string | null, files: Downloads, };
 
 /**
  * The page tells a finished search from one that could go on. Whether the latter has a plan is in the headline.

@@ -4,7 +4,10 @@
 //! other order existed, and upkeep and losses are ignored. By induction over the ticks, no real plan holds or places
 //! more. Arithmetic saturates at [`UNBOUNDED`].
 
-use crate::{Amounts, Game, ItemId, OrderId, Tick};
+use std::collections::BTreeSet;
+
+use super::units_of;
+use crate::{Amounts, Game, Item, ItemId, Number, Order, OrderId, Tick};
 
 pub(super) const UNBOUNDED: i128 = i128::MAX;
 
@@ -13,6 +16,8 @@ pub(super) const UNBOUNDED: i128 = i128::MAX;
 pub(super) struct Bounds {
     /// The most held.
     pub stock: Vec<i128>,
+    /// The most held after instant orders.
+    pub ready: Vec<i128>,
     /// The most held at this tick or before.
     pub peak: Vec<i128>,
     /// The most held before the caps.
@@ -26,49 +31,235 @@ pub(super) struct Bounds {
 /// The bounds at each tick up to the horizon.
 pub(super) fn by_tick(game: &Game) -> Vec<Bounds> {
     let start: Vec<i128> = game.items.iter().map(|item| item.start).collect();
-    // What has come in by any way but the plan's own orders.
-    let mut earned = start.clone();
-    let mut history: Vec<Bounds> = Vec::new();
-    let mut spent = vec![vec![0; start.len()]; game.orders.len()];
+    let none = vec![0; game.orders.len()];
+    let mut relaxation = Relaxation {
+        game,
+        circles: circles(game),
+        earned: start.clone(),
+        spent: vec![vec![0; start.len()]; game.orders.len()],
+        history: Vec::new(),
+        now: Bounds {
+            stock: start.clone(),
+            ready: start.clone(),
+            peak: start.clone(),
+            uncapped: start,
+            placed: none.clone(),
+            total: none,
+        },
+    };
     for tick in 0..=game.by.0 {
-        let previous = history.last();
-        let inflow = previous.map_or(vec![0; start.len()], |previous| inflow(game, Tick(tick), &previous.stock));
-        add(&mut earned, game.item_ids().zip(inflow.iter().copied()), 1);
-        let mut received = earned.clone();
-        let mut uncapped = previous.map_or(&start, |previous| &previous.stock).clone();
-        add(&mut uncapped, game.item_ids().zip(inflow), 1);
-        for id in game.order_ids() {
-            if let Some(then) = tick.checked_sub(game[id].time).map(|then| &history[then as usize]) {
-                add(&mut received, game[id].gives.iter().copied(), then.total[id]);
-                add(&mut uncapped, game[id].gives.iter().copied(), then.placed[id]);
+        if tick > 0 {
+            relaxation.arrive(tick);
+        }
+        relaxation.order(tick);
+        relaxation.history.push(relaxation.now.clone());
+    }
+    relaxation.history
+}
+
+struct Relaxation<'game> {
+    game: &'game Game,
+    circles: Vec<Circle>,
+    /// What has come in by any way but the plan's own orders.
+    earned: Vec<i128>,
+    /// Where prices rise: by order and item, the cost of its `total`.
+    spent: Vec<Vec<i128>>,
+    history: Vec<Bounds>,
+    now: Bounds,
+}
+
+/// Items that orders turn into one another, as workers change jobs. Each alone would seem to multiply without end, but
+/// together they are at most what has come in from outside. That holds for any set of items.
+struct Circle {
+    members: BTreeSet<ItemId>,
+    /// The orders that give more of the members than they cost, and how much more.
+    gains: Vec<(OrderId, i128)>,
+}
+
+impl Relaxation<'_> {
+    fn arrive(&mut self, tick: u32) {
+        let game = self.game;
+        let inflow = inflow(game, Tick(tick), &self.now.ready);
+        add(&mut self.earned, game.item_ids().zip(inflow.iter().copied()), 1);
+        let mut stock = self.now.ready.clone();
+        add(&mut stock, game.item_ids().zip(inflow), 1);
+        for id in game.order_ids().filter(|&id| (1..=tick).contains(&game[id].time)) {
+            add(&mut stock, game[id].gives.iter().copied(), self.history[(tick - game[id].time) as usize].placed[id]);
+        }
+        self.tighten(&mut stock, tick);
+        self.now.uncapped.clone_from(&stock);
+        for id in game.item_ids() {
+            if let Some(stores) = &game[id].cap {
+                stock[id] = stock[id].min(weighted(stores, &stock));
             }
         }
-        for (held, &received) in uncapped.iter_mut().zip(&received) {
+        self.now.stock = stock;
+    }
+
+    fn order(&mut self, tick: u32) {
+        let game = self.game;
+        let (instant, timed): (Vec<_>, Vec<_>) = game.order_ids().partition(|&id| game[id].time == 0);
+        let mut stock = self.now.stock.clone();
+        self.place(&instant, &stock, tick);
+        for &id in &instant {
+            add(&mut stock, game[id].gives.iter().copied(), self.now.placed[id]);
+        }
+        self.tighten(&mut stock, tick);
+        self.place(&timed, &stock, tick);
+        self.now.ready = stock;
+    }
+
+    /// The most of an order that has been delivered by now.
+    fn delivered(&self, id: OrderId, tick: u32) -> i128 {
+        match self.game[id].time {
+            0 => self.now.total[id],
+            time => tick.checked_sub(time).map_or(0, |then| self.history[then as usize].total[id]),
+        }
+    }
+
+    fn received(&self, tick: u32) -> Vec<i128> {
+        let mut received = self.earned.clone();
+        for id in self.game.order_ids() {
+            add(&mut received, self.game[id].gives.iter().copied(), self.delivered(id, tick));
+        }
+        received
+    }
+
+    /// Lowers `stock` by all else that is known, and works out its sums.
+    fn tighten(&self, stock: &mut [i128], tick: u32) {
+        let game = self.game;
+        for (held, received) in stock.iter_mut().zip(self.received(tick)) {
             *held = received.min(*held);
         }
-        // The starting stock is not capped.
-        let stock = if tick == 0 { uncapped.clone() } else { capped(game, uncapped.clone()) };
-        let before = |id: OrderId| previous.map_or(0, |then| then.total[id]);
-        let count = |id: OrderId| counts(game, id, &stock, &received, before(id), &mut spent[id]);
-        let (placed, total) = game.order_ids().map(count).unzip();
-        let peak = previous.map_or(&start, |then| &then.peak).iter().zip(&stock).map(|(&a, &b)| a.max(b)).collect();
-        history.push(Bounds { stock, peak, uncapped, placed, total });
-    }
-    history
-}
-
-fn capped(game: &Game, mut stock: Vec<i128>) -> Vec<i128> {
-    for id in game.item_ids() {
-        if let Some(stores) = &game[id].cap {
-            stock[id] = stock[id].min(room(stores, &stock));
+        for Circle { members, gains } in &self.circles {
+            let gained = gains.iter().map(|&(order, gain)| gain.saturating_mul(self.delivered(order, tick)));
+            let most = members.iter().map(|&member| self.earned[member]).chain(gained).fold(0, i128::saturating_add);
+            for &member in members {
+                stock[member] = stock[member].min(most);
+            }
+        }
+        for id in game.item_ids() {
+            // When the last one was ordered, what they hold covered all of them, finished or under way.
+            if !game[id].holds.is_empty() && !comes_unordered(game, id) {
+                let under_way =
+                    game.under_way.iter().map(|it| it.count.saturating_mul(units_of(&game[it.order].gives, id)));
+                let at_start = under_way.fold(game[id].start, i128::saturating_add);
+                stock[id] = stock[id].min(times(&game[id].holds, &self.now.peak).max(at_start));
+            }
+        }
+        for id in game.item_ids() {
+            if let Some(sum) = &game[id].sum {
+                let kinds: Vec<_> =
+                    if sum.counts_kinds { stock.iter().map(|&held| held.min(1)).collect() } else { Vec::new() };
+                stock[id] = weighted(&sum.weights, if sum.counts_kinds { &kinds } else { stock });
+            }
         }
     }
-    stock
+
+    /// Sets the most of `orders` that are placed in this tick, and up to this tick.
+    fn place(&mut self, orders: &[OrderId], stock: &[i128], tick: u32) {
+        let (game, received) = (self.game, self.received(tick));
+        for (peak, &held) in self.now.peak.iter_mut().zip(stock) {
+            *peak = held.max(*peak);
+        }
+        for &id in orders {
+            let (order, before) = (&game[id], self.now.total[id]);
+            let mut placed = times(&order.cost, stock).min(times(&order.uses, stock));
+            if order.requires.iter().any(|&(item, units)| stock[item] < units) {
+                placed = 0;
+            } else if order.releases.is_none() {
+                placed = placed.min(times(&order.holds, stock));
+            }
+            let mut total = times(&order.cost, &received).min(order.limit.unwrap_or(UNBOUNDED));
+            total = total.min(before.saturating_add(placed));
+            if order.time > 0 {
+                // Those that are not yet delivered all use their tools at once.
+                total = total.min(self.delivered(id, tick).saturating_add(times(&order.uses, &self.now.peak)));
+            }
+            if order.growth.is_some() {
+                total = (before..total).find(|&earlier| !self.pays(id, earlier, &received)).unwrap_or(total);
+            }
+            (self.now.placed[id], self.now.total[id]) = (placed.min(total), total);
+        }
+    }
+
+    /// Pays the price of one more of an order, if `received` covers it and all the earlier ones.
+    fn pays(&mut self, id: OrderId, earlier: i128, received: &[i128]) -> bool {
+        let spent = &mut self.spent[id];
+        let fits = |price: &Amounts| price.iter().all(|&(item, units)| units <= received[item] - spent[item]);
+        let Some(price) = self.game.price(id, earlier).filter(fits) else { return false };
+        add(spent, price.into_iter(), 1);
+        true
+    }
 }
 
-/// The most that `stores` can hold.
-pub(super) fn room(stores: &Amounts, stock: &[i128]) -> i128 {
-    stores.iter().fold(0, |sum, &(store, room)| sum.saturating_add(room.saturating_mul(stock[store])))
+/// The strongly connected components of the graph in which each order leads from what it costs to what it gives, and
+/// their cores.
+fn circles(game: &Game) -> Vec<Circle> {
+    let reached_from = |first: ItemId| {
+        let (mut reached, mut open) = (BTreeSet::new(), vec![first]);
+        while let Some(item) = open.pop() {
+            let gifts = game.orders.iter().filter(|order| units_of(&order.cost, item) > 0).flat_map(|it| &it.gives);
+            open.extend(gifts.map(|&(given, _)| given).filter(|&given| reached.insert(given)));
+        }
+        reached
+    };
+    let reached: Vec<_> = game.item_ids().map(reached_from).collect();
+    let mut sets = BTreeSet::new();
+    for first in game.item_ids().filter(|&first| reached[first].contains(&first)) {
+        let whole: BTreeSet<_> = reached[first].iter().copied().filter(|&it| reached[it].contains(&first)).collect();
+        sets.extend([core(game, first, &whole), whole]);
+    }
+    let circle = |members: BTreeSet<ItemId>| {
+        let gains = game.order_ids().map(|id| (id, gain(&game[id], &members))).filter(|&(_, gain)| gain > 0).collect();
+        Circle { members, gains }
+    };
+    sets.into_iter().map(circle).collect()
+}
+
+/// `first`, and what of `circle` turns into it without restraint: workers and their jobs, but not their houses or fields.
+fn core(game: &Game, first: ItemId, circle: &BTreeSet<ItemId>) -> BTreeSet<ItemId> {
+    let mut members = BTreeSet::from([first]);
+    let source = |order: &Order, members: &BTreeSet<ItemId>| {
+        let outside: Vec<_> =
+            order.cost.iter().filter(|(it, _)| circle.contains(it) && !members.contains(it)).collect();
+        let [&(only, _)] = outside[..] else { return None };
+        (order.uses.is_empty() && order.limit.is_none() && gain(order, members) > 0).then_some(only)
+    };
+    while let Some(next) = game.orders.iter().find_map(|order| source(order, &members)) {
+        members.insert(next);
+    }
+    members
+}
+
+/// How many more units of `members` an order gives than it costs.
+fn gain(order: &Order, members: &BTreeSet<ItemId>) -> i128 {
+    let units = |amounts: &Amounts| {
+        amounts.iter().filter(|(item, _)| members.contains(item)).map(|&(_, units)| units).fold(0, i128::saturating_add)
+    };
+    units(&order.gives) - units(&order.cost)
+}
+
+/// Whether a yield or an event brings `item`.
+pub(super) fn comes_unordered(game: &Game, item: ItemId) -> bool {
+    let mut gains = game.items.iter().map(|source| &source.yields).chain(game.events.iter().map(|event| &event.change));
+    gains.any(|amounts| units_of(amounts, item) > 0)
+}
+
+/// The most that a sum with these weights comes to.
+fn weighted(weights: &Amounts, stock: &[i128]) -> i128 {
+    weights.iter().fold(0, |sum, &(item, weight)| sum.saturating_add(weight.max(0).saturating_mul(stock[item].max(0))))
+}
+
+/// `units` of a yield of `item` in its best tier, with every boost that helps.
+fn at_best(item: &Item, units: i128) -> i128 {
+    let best_rate = item.tiers.iter().map(|tier| tier.rate).max();
+    let boosts = item.boosted_by.iter().map(|&(_, factor)| factor).filter(|&factor| factor > 1.into());
+    let apply = |units: i128, factor: Number| match units {
+        UNBOUNDED => units,
+        _ => (units / factor.denominator()).saturating_mul(factor.numerator()),
+    };
+    boosts.chain(best_rate).fold(units, apply)
 }
 
 /// The most that yields, events and orders under way bring on arriving at `tick`.
@@ -76,7 +267,7 @@ fn inflow(game: &Game, tick: Tick, stock: &[i128]) -> Vec<i128> {
     let mut inflow = vec![0; stock.len()];
     if game.pays_on_arriving_at(tick) {
         for (item, &held) in game.items.iter().zip(stock) {
-            add(&mut inflow, item.yields.iter().copied(), held);
+            add(&mut inflow, item.yields.iter().map(|&(target, units)| (target, at_best(item, units.max(0)))), held);
         }
     }
     for event in game.events.iter().filter(|event| event.at == tick) {
@@ -88,43 +279,10 @@ fn inflow(game: &Game, tick: Tick, stock: &[i128]) -> Vec<i128> {
     inflow
 }
 
-/// The most of an order placed in this tick, and up to this tick.
-///
-/// Where prices rise, `spent` is the cost of the `before` earlier ones by item, and is brought up to date.
-fn counts(
-    game: &Game,
-    id: OrderId,
-    stock: &[i128],
-    received: &[i128],
-    before: i128,
-    spent: &mut [i128],
-) -> (i128, i128) {
-    let order = &game[id];
-    if order.requires.iter().any(|&(item, units)| stock[item] < units) {
-        return (0, before);
-    }
-    let limit = order.limit.unwrap_or(UNBOUNDED);
-    let placed = times(&order.cost, stock).min(times(&order.uses, stock)).min(limit);
-    let mut total = times(&order.cost, received).min(limit).min(before.saturating_add(placed));
-    if order.growth.is_some() {
-        for earlier in before..total {
-            let fits = |&(item, units): &(ItemId, i128)| units <= received[item] - spent[item];
-            match game.price(id, earlier) {
-                Some(price) if price.iter().all(fits) => add(spent, price.into_iter(), 1),
-                _ => {
-                    total = earlier;
-                    break;
-                }
-            }
-        }
-    }
-    (placed.min(total), total)
-}
-
 /// How many times `available` covers `amounts`.
 fn times(amounts: &Amounts, available: &[i128]) -> i128 {
     let finite = amounts.iter().filter(|&&(item, _)| available[item] < UNBOUNDED);
-    finite.map(|&(item, units)| available[item] / units).min().unwrap_or(UNBOUNDED)
+    finite.map(|&(item, units)| available[item].max(0) / units).min().unwrap_or(UNBOUNDED)
 }
 
 /// Adds the positive amounts.

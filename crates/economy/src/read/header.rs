@@ -14,12 +14,17 @@ const ASIDE_WORDS: &[&str] = &[
     "step", "row", "id", "index", "note", "notes", "comment", "comments", "cost", "income", "序号", "步骤", "备注",
     "花费", "收入",
 ];
+/// Beside another column of times or counts, one with such a word is not that of the orders: `Time,Build time`.
+const DERIVED_WORDS: &[&str] = &["build", "end", "finish", "finished", "done", "ready", "total", "完成", "合计"];
+const SUPPLY_WORDS: &[&str] = &["supply", "pop", "population", "人口"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Column {
     Time,
     Count,
     Order,
+    /// The supply in use, in a game that is told by it.
+    Supply,
     /// Row numbers, notes, stock and the like.
     Aside,
     /// It may be the times or the counts under a title that we do not know.
@@ -28,19 +33,24 @@ pub(super) enum Column {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Delimiter {
-    Mark(char),
+    Mark(u8),
     /// Any run of white space.
     Space,
     /// Two spaces or more, as in the table that `warcouncil plan` prints.
     Gap,
 }
 
-pub(super) struct Header<'text> {
-    pub delimiter: Delimiter,
-    pub columns: Vec<Column>,
-    pub titles: Vec<&'text str>,
+pub(super) struct Title<'text> {
+    pub text: &'text str,
+    pub column: Column,
     /// The unit of bare times, as under `hour` or `time (h)`. Empty for ticks.
     pub unit: String,
+}
+
+pub(super) struct Header<'text> {
+    pub delimiter: Delimiter,
+    /// Several may be of one kind. Their cells must then agree.
+    pub titles: Vec<Title<'text>>,
 }
 
 impl<'text> Header<'text> {
@@ -49,7 +59,7 @@ impl<'text> Header<'text> {
         if line.split(|c: char| !c.is_alphanumeric() && c != '_').any(starts_with_digit) {
             return None;
         }
-        if let Some(mark) = ['\t', ';', '|', ','].into_iter().find(|&mark| line.contains(mark)) {
+        if let Some(mark) = "\t;|,".bytes().find(|mark| line.as_bytes().contains(mark)) {
             return Self::split(game, line, Delimiter::Mark(mark));
         }
         let is_printed_table =
@@ -58,67 +68,112 @@ impl<'text> Header<'text> {
             return Some(header);
         }
         let header = Self::split(game, line, Delimiter::Space)?;
-        let meant = [Column::Time, Column::Count, Column::Order].into_iter().filter_map(|kind| header.position(kind));
         // Words such as "My build" are a title, and say nothing about the lines below.
-        let is_title = 2 * meant.count() <= header.columns.len();
-        Some(if is_title {
-            Self { columns: Vec::new(), titles: Vec::new(), unit: String::new(), ..header }
-        } else {
-            header
-        })
+        let is_title = 2 * header.known_kinds() <= header.titles.len();
+        Some(if is_title { Self { titles: Vec::new(), ..header } } else { header })
+    }
+
+    /// Reads the header of a table that `warcouncil plan` printed. Any word may stand in it as the name of an item.
+    pub fn printed(game: &Game, line: &'text str) -> Option<Self> {
+        let cells = Delimiter::Gap.row(line).cells;
+        let orders = cells.iter().rposition(|title| matches!(*title, "order" | "下令"))?;
+        let is_item = |title: &str| {
+            game.items().iter().any(|item| {
+                item.labels
+                    .texts()
+                    .chain([&*item.name])
+                    .any(|name| name.split_whitespace().eq(title.split_whitespace()))
+            })
+        };
+        let is_figure = |title: &&str| {
+            matches!(*title, "income" | "收入") || is_item(title) || title.strip_prefix('+').is_some_and(is_item)
+        };
+        if !matches!(cells[0], "time" | "tick" | "时间") || !cells.get(1..orders)?.iter().all(is_figure) {
+            return None;
+        }
+        let mut titles: Vec<_> =
+            cells.into_iter().map(|text| Title { text, column: Column::Aside, unit: String::new() }).collect();
+        (titles[0].column, titles[orders].column) = (Column::Time, Column::Order);
+        Some(Self { delimiter: Delimiter::Gap, titles })
     }
 
     pub fn position(&self, wanted: Column) -> Option<usize> {
-        self.columns.iter().position(|&column| column == wanted)
+        self.titles.iter().position(|title| title.column == wanted)
+    }
+
+    /// The unit of a bare time.
+    pub fn unit(&self) -> &str {
+        self.position(Column::Time).map_or("", |time| &self.titles[time].unit)
+    }
+
+    /// How many kinds of column that a plan is made of it has.
+    pub fn known_kinds(&self) -> usize {
+        let kinds = [Column::Time, Column::Count, Column::Order, Column::Supply];
+        kinds.into_iter().filter_map(|kind| self.position(kind)).count()
     }
 
     fn split(game: &Game, line: &'text str, delimiter: Delimiter) -> Option<Self> {
-        let mut header = Self { delimiter, columns: Vec::new(), titles: Vec::new(), unit: String::new() };
-        for title in delimiter.cells(line) {
-            let lower = title.to_lowercase();
-            let words: Vec<_> = lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-            let unit = words.iter().find(|word| is_unit(word));
-            let has = |known: &[&str]| words.iter().any(|word| known.contains(word));
-            let is_stock = game.find_item(title.trim_start_matches('+')).is_some();
-            let kinds = [
-                (Column::Time, has(TIME_WORDS) || unit.is_some()),
-                (Column::Count, has(COUNT_WORDS)),
-                (Column::Order, has(ORDER_WORDS)),
-            ];
-            // In a printed table, `unit` may well be an item of the game.
-            let is_aside = has(ASIDE_WORDS) || is_stock && delimiter == Delimiter::Gap && !header.columns.is_empty();
-            let column = kinds.into_iter().find(|&(kind, fits)| fits && !is_aside && header.position(kind).is_none());
-            match (column, unit) {
-                (Some((Column::Time, _)), Some(unit)) => header.unit = (*unit).to_owned(),
+        let mut header = Self { delimiter, titles: Vec::new() };
+        for text in delimiter.row(line).cells {
+            let title = header.next_title(game, text);
+            match header.titles.last_mut() {
                 // `Time (h)` with spaces between the columns.
-                (None, Some(unit)) if delimiter == Delimiter::Space && header.columns.last() == Some(&Column::Time) => {
-                    header.unit = (*unit).to_owned();
-                    continue;
+                Some(last)
+                    if delimiter == Delimiter::Space
+                        && (last.column, title.column) == (Column::Time, Column::Time)
+                        && !title.unit.is_empty()
+                        && (last.unit.is_empty() || text.starts_with(['(', '['])) =>
+                {
+                    last.unit = title.unit;
                 }
-                _ => {}
+                _ => header.titles.push(title),
             }
-            // A data frame is saved with its row numbers under no title.
-            let numbers_rows = header.columns.is_empty() && matches!(title, "" | "#");
-            let other = if is_aside || is_stock || numbers_rows { Column::Aside } else { Column::Unknown };
-            header.columns.push(column.map_or(other, |(kind, _)| kind));
-            header.titles.push(title);
         }
+        header.set_aside_derived(Column::Time);
+        header.set_aside_derived(Column::Count);
         header.position(Column::Order).map(|_| header)
+    }
+
+    fn next_title(&self, game: &Game, text: &'text str) -> Title<'text> {
+        let has = |known: &[&str]| has_word(text, known);
+        let unit = words(text).find(|word| is_unit(word));
+        let item = game.find_item(text.trim_start_matches('+'));
+        let is_supply = has(SUPPLY_WORDS) && words(text).count() == 1 || item.is_some() && item == game.supply();
+        let kinds = [
+            (Column::Time, has(TIME_WORDS) || unit.is_some()),
+            (Column::Count, has(COUNT_WORDS)),
+            (Column::Order, has(ORDER_WORDS)),
+            (Column::Supply, is_supply && game.supply().is_some()),
+        ];
+        // In a printed table, `unit` may well be an item of the game.
+        let is_aside =
+            has(ASIDE_WORDS) || item.is_some() && self.delimiter == Delimiter::Gap && !self.titles.is_empty();
+        let fitting = kinds.into_iter().filter(|&(_, fits)| fits && !is_aside).map(|(kind, _)| kind);
+        // A data frame is saved with its row numbers under no title.
+        let numbers_rows = self.titles.is_empty() && matches!(text, "" | "#");
+        let is_known = is_aside || item.is_some() || numbers_rows || is_supply;
+        let column = fitting.min_by_key(|&kind| self.position(kind).is_some());
+        let column = column.unwrap_or(if is_known { Column::Aside } else { Column::Unknown });
+        Title { text, column, unit: unit.unwrap_or_default() }
+    }
+
+    fn set_aside_derived(&mut self, kind: Column) {
+        let is_derived = |title: &Title<'_>| has_word(title.text, DERIVED_WORDS);
+        if self.titles.iter().any(|title| title.column == kind && !is_derived(title)) {
+            for title in self.titles.iter_mut().filter(|title| title.column == kind && is_derived(title)) {
+                title.column = Column::Aside;
+            }
+        }
     }
 }
 
-impl Delimiter {
-    /// The cells of a row, without their quotes and outer spaces.
-    pub fn cells(self, line: &str) -> Vec<&str> {
-        let mut quoted = false;
-        let divides = |character: char| {
-            quoted ^= character == '"';
-            !quoted && (self == Self::Mark(character) || self == Self::Space && character.is_whitespace())
-        };
-        let cells: Vec<_> = if self == Self::Gap { line.split("  ").collect() } else { line.split(divides).collect() };
-        let cells = cells.into_iter().map(str::trim).filter(|cell| matches!(self, Self::Mark(_)) || !cell.is_empty());
-        cells.map(|cell| cell.trim_matches('"').trim()).collect()
-    }
+/// The words of a title, in lower case.
+fn words(title: &str) -> impl Iterator<Item = String> {
+    title.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_lowercase)
+}
+
+fn has_word(title: &str, known: &[&str]) -> bool {
+    words(title).any(|word| known.contains(&&*word))
 }
 
 pub(super) fn starts_with_digit(text: &str) -> bool {

@@ -4,7 +4,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::names::Names;
-use super::{Found, PlanMistake, Slip, count, time};
+use super::values::{When, count, time};
+use super::{Found, PlanMistake, Slip};
 use crate::{Game, Tick};
 
 /// Values are kept raw, so that counts past 64 bits stay exact and each has its place in the text.
@@ -35,12 +36,10 @@ pub(super) fn read<'text>(game: &Game, text: &'text str) -> Result<(Vec<Found<'t
         let text = order.name.get();
         let name: String = serde_json::from_str(text).unwrap_or_else(|_| text.to_owned());
         let number = unquoted(order.count);
-        Ok(Found {
-            tick: Some(time(game, unquoted(order.tick), "")?),
-            order: names.find(&name).map_err(|mistake| mistake.at(text))?,
-            count: Some(count(number)?).filter(|&count| count > 0).ok_or(PlanMistake::BadCount.at(number))?,
-            text,
-        })
+        let tick = time(game, unquoted(order.tick), "")?;
+        let order = names.find(&name).map_err(|mistake| mistake.at(text))?;
+        let count = Some(count(number)?).filter(|&count| count > 0).ok_or(PlanMistake::BadCount.at(number))?;
+        Ok(Found::new(Some(When::at(tick)), order, count, text))
     };
     let entries = plan.orders.iter().map(entry).collect::<Result<_, _>>()?;
     Ok((entries, plan.ticks.map(|ticks| time(game, unquoted(ticks), "")).transpose()?))
@@ -52,5 +51,5 @@ fn syntax<'text>(text: &'text str, error: &serde_json::Error) -> Slip<'text> {
     let place = &line[start..line.ceil_char_boundary((start + 1).min(line.len()))];
     let message = error.to_string();
     let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    super::line::full_width(place).unwrap_or_else(|| PlanMistake::Json(message.to_owned()).at(place))
+    super::tokens::full_width(place).unwrap_or_else(|| PlanMistake::Json(message.to_owned()).at(place))
 }

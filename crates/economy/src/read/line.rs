@@ -1,26 +1,13 @@
-//! One line of a list, or one cell of a table: `8h 3 tent`, `1, tent, 3`, `tent x3 @8h`, `56h: 2 barracks, 1 tent`.
+//! One line of a list, or one cell of a table: `8h 3 tent`, `1, tent, 3`, `tent x3 @8h`, `56h: 2 barracks, 1 tent`,
+//! `14 0:18 Pylon`, `3:00 shepherd → farmer x2`.
 
-use warcouncil_text::first_full_width;
-
+use super::header::starts_with_digit;
 use super::names::Names;
-use super::{Found, PlanMistake, Slip, count, time};
-use crate::time::is_unit;
-use crate::{Game, NumberError, OrderId, Tick};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    Time,
-    Count,
-    /// A number that only its position explains.
-    Bare,
-    Order(OrderId),
-}
-
-#[derive(Clone, Copy)]
-struct Token<'text> {
-    kind: Kind,
-    text: &'text str,
-}
+use super::tokens::{Kind, Token, comma_in_number};
+use super::values::{count, supply, when};
+use super::{Found, PlanMistake, Slip};
+use crate::time::counts_ticks;
+use crate::{Game, NumberError, OrderId};
 
 /// What a line says.
 #[derive(Default)]
@@ -30,35 +17,74 @@ pub(super) struct Line<'text> {
     pub doubtful: Option<&'text str>,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct LineReader<'game> {
     pub game: &'game Game,
-    pub names: Names<'game>,
+    pub names: &'game Names<'game>,
+    /// Whether warcouncil printed the lines, so that a comma between digits groups thousands.
+    pub is_printed: bool,
+    /// Whether the number that leads an order is the supply in use, even with no time beside it.
+    pub by_supply: bool,
+}
+
+/// What is said about an order, other than its time and its count.
+#[derive(Clone, Copy, Default)]
+struct Details {
+    supply: Option<i128>,
+    level: Option<i128>,
+    /// The release that makes it a change of job.
+    after: Option<OrderId>,
 }
 
 impl LineReader<'_> {
     /// Reads a line in which a bare time is in `unit`.
     pub fn read<'text>(&self, line: &'text str, unit: &str) -> Result<Line<'text>, Slip<'text>> {
+        let line = without_note(without_bullet(line));
         let mut tokens = self.tokens(line)?;
-        if !tokens.iter().any(|token| matches!(token.kind, Kind::Order(_))) {
+        self.mark_supply(&mut tokens)?;
+        self.interpret(line, tokens, unit)
+    }
+
+    /// Reads the cell of a table that holds its orders.
+    pub fn read_cell<'text>(&self, cell: &'text str, unit: &str) -> Result<Line<'text>, Slip<'text>> {
+        self.interpret(cell, self.tokens(cell)?, unit)
+    }
+
+    fn interpret<'text>(
+        &self,
+        line: &'text str,
+        tokens: Vec<Token<'text>>,
+        unit: &str,
+    ) -> Result<Line<'text>, Slip<'text>> {
+        if !tokens.iter().any(is_order) {
             let only_a_time = tokens.iter().all(|token| token.kind == Kind::Time);
             return if only_a_time { Ok(Line::default()) } else { Err(PlanMistake::NoOrder.at(line.trim())) };
         }
-        if let Some(number) = comma_in_number(line) {
+        if let Some(number) = comma_in_number(line).filter(|_| tokens.iter().all(|it| !it.text.contains(','))) {
             return Err(PlanMistake::Number(NumberError::Comma).at(number));
         }
-        let doubtful = find_bare_time(&mut tokens);
+        let (mut tokens, details) = self.take_details(tokens)?;
+        let doubtful = find_bare_time(&mut tokens).filter(|_| details[0].supply.is_none());
         let mut entries = Vec::new();
         let times = tokens.iter().filter(|token| token.kind == Kind::Time).count();
         // With several times, as in `pylon@278 gateway@1112`, each order has its own.
         let mut ticks = tokens.iter().filter(|token| token.kind == Kind::Time);
         let shared =
-            ticks.clone().next().filter(|_| times == 1).map(|at| time(self.game, at.text, unit)).transpose()?;
-        for (order, text, number) in pair_counts(&tokens)? {
-            let tick: Option<Tick> = match times {
+            ticks.clone().next().filter(|_| times == 1).map(|at| when(self.game, at.text, unit)).transpose()?;
+        for ((order, text, number), Details { supply, level, after }) in pair_counts(&tokens)?.into_iter().zip(details)
+        {
+            let when = match times {
                 0 | 1 => shared,
-                _ => Some(time(self.game, ticks.next().ok_or(PlanMistake::StrayNumber.at(text))?.text, unit)?),
+                _ => Some(when(self.game, ticks.next().ok_or(PlanMistake::StrayNumber.at(text))?.text, unit)?),
             };
-            entries.push(Found { tick, order, count: number.map_or(Ok(1), count)?, text });
+            let found = Found { level, ..Found::new(when, order, number.map_or(Ok(1), grouped_count)?, text) };
+            match after {
+                Some(release) => entries.extend([
+                    Found { order: release, supply, level: None, ..found },
+                    Found { delay: self.game[release].time, ..found },
+                ]),
+                None => entries.push(Found { supply, ..found }),
+            }
         }
         match ticks.next().filter(|_| times > 1) {
             Some(extra) => Err(PlanMistake::StrayNumber.at(extra.text)),
@@ -66,79 +92,81 @@ impl LineReader<'_> {
         }
     }
 
-    fn tokens<'text>(&self, line: &'text str) -> Result<Vec<Token<'text>>, Slip<'text>> {
-        let mut tokens = Vec::new();
-        let mut rest = line;
-        loop {
-            rest = rest.trim_start_matches(is_separator);
-            if rest.is_empty() || is_comment(rest) && self.names.prefix(rest).is_none() {
-                return Ok(tokens);
+    /// Finds the bare numbers that are the supply in use.
+    fn mark_supply<'text>(&self, tokens: &mut [Token<'text>]) -> Result<(), Slip<'text>> {
+        if self.by_supply {
+            for leading in tokens.split_inclusive_mut(is_order).filter(|run| run.last().is_some_and(is_order)) {
+                if let Some(first) = leading.iter_mut().find(|token| matches!(token.kind, Kind::Bare | Kind::Supply)) {
+                    first.kind = Kind::Supply;
+                }
             }
-            let (token, after) = self.token(rest)?;
-            tokens.push(token);
-            rest = after;
-        }
-    }
-
-    /// The token at the start of `text`, and what follows it.
-    fn token<'text>(&self, text: &'text str) -> Result<(Token<'text>, &'text str), Slip<'text>> {
-        if let Some(name) = self.names.prefix(text) {
-            let order = self.names.find(name).map_err(|mistake| mistake.at(name))?;
-            return Ok((Token { kind: Kind::Order(order), text: name }, &text[name.len()..]));
-        }
-        let marked = [(Kind::Count, &["x", "X", "×", "*"][..]), (Kind::Time, &["@", "at ", "At ", "tick ", "Tick "])];
-        for (kind, marks) in marked {
-            let after = marks.iter().find_map(|mark| text.strip_prefix(mark)).map(str::trim_start);
-            if let Some((token, rest)) = after.and_then(|after| self.number(after)) {
-                return Ok((Token { kind, ..token }, rest));
+        } else if let [first @ Token { kind: Kind::Bare, .. }, Token { kind: Kind::Time, text }, ..] = tokens {
+            if self.game.supply().is_some() && !counts_ticks(text) {
+                first.kind = Kind::Supply;
+            } else if text.contains(':') {
+                return Err(PlanMistake::SupplyOrCount.at(first.text));
             }
         }
-        self.number(text).ok_or_else(|| {
-            let word = text.split(is_separator).next().unwrap_or(text);
-            let mistake = match word.strip_prefix('-').and_then(|digits| self.number(digits)) {
-                Some(_) => PlanMistake::BadCount,
-                None => self.names.find(word).err().unwrap_or(PlanMistake::NoOrder),
-            };
-            full_width(word).unwrap_or(mistake.at(word))
-        })
+        Ok(())
     }
 
-    /// A number with whatever marks it as a time or a count, and what follows.
-    fn number<'text>(&self, text: &'text str) -> Option<(Token<'text>, &'text str)> {
-        let mut end = run(text, is_numeric);
-        if !text.starts_with(|c: char| c.is_ascii_digit()) {
-            return None;
+    /// Leaves times, counts and orders, and gives the details of each order that is left.
+    fn take_details<'text>(&self, tokens: Vec<Token<'text>>) -> Result<(Vec<Token<'text>>, Vec<Details>), Slip<'text>> {
+        let (mut left, mut details) = (Vec::<Token<'_>>::new(), Vec::<Details>::new());
+        // What belongs to the next order, and the last token that said so.
+        let (mut next, mut unused) = (Details::default(), None);
+        for token in tokens {
+            let last = left.last().copied();
+            match (token.kind, last.map(|last| last.kind), details.last_mut()) {
+                (Kind::Supply, ..) if unused.is_none() => {
+                    (next.supply, unused) = (Some(supply(token.text)?), Some(token))
+                }
+                (Kind::Level, Some(Kind::Order(_)), Some(order)) => order.level = Some(count(token.text)?),
+                (Kind::Arrow, Some(Kind::Order(job)), Some(order)) if order.after.is_none() => {
+                    let release = self.game.release_of(job);
+                    let lacking = || PlanMistake::NoRelease(self.game[job].name.clone()).at(token.text);
+                    (next, unused) = (Details { after: Some(release.ok_or_else(lacking)?), ..*order }, Some(token));
+                    left.pop();
+                    details.pop();
+                }
+                (Kind::Arrow, ..) => return Err(PlanMistake::NoOrder.at(token.text)),
+                (Kind::Supply | Kind::Level, ..) => return Err(PlanMistake::StrayNumber.at(token.text)),
+                (Kind::Order(_), ..) => {
+                    details.push(std::mem::take(&mut next));
+                    left.push(token);
+                    unused = None;
+                }
+                (Kind::Time | Kind::Count | Kind::Bare, ..) => left.push(token),
+            }
         }
-        let digits = &text[..end];
-        let spaced = text[end..].trim_start_matches([' ', '\u{a0}']);
-        let is_name = self.names.prefix(spaced).is_some();
-        let counted = spaced
-            .strip_prefix(['x', 'X', '×', '*', '个', '座', '名'])
-            .filter(|after| !is_name && !after.starts_with(|c: char| c.is_ascii_alphanumeric()));
-        if let Some(after) = counted {
-            return Some((Token { kind: Kind::Count, text: digits }, after));
-        }
-        // Takes every part of `1d 8h`.
-        let mut rest = spaced;
-        while let word = &rest[..run(rest, char::is_alphabetic)]
-            && is_unit(word)
-            && self.names.prefix(rest).is_none()
-        {
-            end = text.len() - rest.len() + word.len();
-            let next = text[end..].trim_start_matches(' ');
-            rest = if next.starts_with(is_numeric) { next.trim_start_matches(is_numeric) } else { "" };
-        }
-        let after = &text[end..];
-        if let Some(clock) = after.strip_prefix(':').filter(|minutes| minutes.starts_with(is_numeric)) {
-            let rest = clock.trim_start_matches(is_numeric);
-            let seconds = rest.strip_prefix(':').filter(|seconds| seconds.starts_with(is_numeric));
-            let rest = seconds.map_or(rest, |seconds| seconds.trim_start_matches(is_numeric));
-            let (time, after) = text.split_at(text.len() - rest.len());
-            return Some((Token { kind: Kind::Time, text: time }, after));
-        }
-        let kind = if end > digits.len() || after.starts_with(':') { Kind::Time } else { Kind::Bare };
-        Some((Token { kind, text: &text[..end] }, after))
+        unused.map_or(Ok((left, details)), |token| Err(PlanMistake::NoOrder.at(token.text)))
     }
+}
+
+/// A count has commas only where they were found to group thousands.
+fn grouped_count(text: &str) -> Result<i128, Slip<'_>> {
+    count(&text.replace(',', "")).map_err(|slip| slip.mistake.at(text))
+}
+
+fn is_order(token: &Token<'_>) -> bool {
+    token.order().is_some()
+}
+
+/// The line without a leading `- `, `* ` or `12. `.
+fn without_bullet(line: &str) -> &str {
+    let line = line.trim_start();
+    let unnumbered = line.trim_start_matches(|character: char| character.is_ascii_digit());
+    let bullets: &[&str] = if unnumbered.len() < line.len() { &[". ", ") "] } else { &["- ", "* ", "• "] };
+    bullets.iter().find_map(|bullet| unnumbered.strip_prefix(bullet)).unwrap_or(line)
+}
+
+/// A row of a build-order site has supply, time, orders and a note, with tabs between them. Any other line stays whole.
+fn without_note(line: &str) -> &str {
+    let [supply, time, _, note] = line.splitn(4, '\t').collect::<Vec<_>>()[..] else { return line };
+    let is_note =
+        !note.trim_start().trim_start_matches(['x', 'X', '×']).trim().bytes().all(|byte| byte.is_ascii_digit());
+    let is_clock = time.trim().split_once(':').is_some_and(|(_, seconds)| starts_with_digit(seconds));
+    if supply.trim().parse::<u32>().is_ok() && is_clock && is_note { &line[..line.len() - note.len()] } else { line }
 }
 
 /// Takes a leading bare number as the time if the orders have their counts without it. Returns it if it is in doubt.
@@ -176,38 +204,4 @@ fn pair_counts<'text>(tokens: &[Token<'text>]) -> Result<Vec<Counted<'text>>, Sl
         orders.reverse();
     }
     waiting.map_or(Ok(orders), |stray| Err(PlanMistake::StrayNumber.at(stray)))
-}
-
-/// A word such as `1,500` or `1,5h`, in a line whose fields commas do not separate.
-fn comma_in_number(line: &str) -> Option<&str> {
-    let digit = |c: char| c.is_ascii_digit();
-    let inside = |&(at, _): &(usize, &str)| line[..at].ends_with(digit) && line[at + 1..].starts_with(digit);
-    let (first, _) = line.match_indices(',').next().filter(|_| line.match_indices(',').all(|comma| inside(&comma)))?;
-    let start = line[..first].trim_end_matches(digit).len();
-    Some(&line[start..first + 1 + run(&line[first + 1..], digit)])
-}
-
-/// The first full-width character of `text`, as a mistake.
-pub(super) fn full_width(text: &str) -> Option<Slip<'_>> {
-    let (at, found, ascii) = first_full_width(text)?;
-    Some(PlanMistake::FullWidth { found, ascii }.at(&text[at..at + found.len_utf8()]))
-}
-
-/// Whether `text` starts with `#`, but not with what a spreadsheet shows in place of a value.
-pub(super) fn is_comment(text: &str) -> bool {
-    const ERRORS: [&str; 8] = ["N/A", "REF!", "VALUE!", "DIV/0!", "NAME?", "NUM!", "NULL!", "ERROR!"];
-    text.strip_prefix('#').is_some_and(|rest| !ERRORS.iter().any(|error| rest.starts_with(error)))
-}
-
-fn is_separator(character: char) -> bool {
-    character.is_whitespace() || matches!(character, ',' | ';' | '|' | ':' | '"' | '\u{feff}' | '\u{200b}')
-}
-
-fn is_numeric(character: char) -> bool {
-    character.is_ascii_digit() || character == '.'
-}
-
-/// The length of the start of `text` whose characters all belong.
-fn run(text: &str, belongs: impl Fn(char) -> bool) -> usize {
-    text.find(|character| !belongs(character)).unwrap_or(text.len())
 }

@@ -1,40 +1,109 @@
 //! A plan as lines of text, with or without a header.
 
-use super::header::{Column, Delimiter, Header, starts_with_digit};
-use super::line::{Line, LineReader, full_width, is_comment};
-use super::names::Names;
-use super::{Found, PlanMistake, Slip, count, time};
-use crate::Game;
+use super::cells::first_lines;
+use super::header::{Delimiter, Header};
+use super::line::LineReader;
+use super::tokens::is_comment;
+use super::{Found, PlanMistake, Slip, span_in, table};
 
-/// A header may have this many lines of title above it.
+/// A header may have this many lines of title above it, and that of a printed table this many.
 const MOST_TITLE_LINES: usize = 8;
+const MOST_PRINTED_LINES: usize = 200;
 
-pub(super) fn read<'text>(game: &Game, text: &'text str) -> Result<Vec<Found<'text>>, Slip<'text>> {
-    let reader = LineReader { game, names: Names::new(game) };
-    let lines = text.split(['\n', '\r']).filter(|line| !is_decoration(line));
-    let is_entry = |line: &str| reader.read(without_bullet(line), "").is_ok_and(|line| !line.entries.is_empty());
-    // A title such as "My build" looks like a header too, so the last one before the orders is taken.
-    let above = lines.clone().take(MOST_TITLE_LINES + 1).take_while(|line| !is_entry(line)).enumerate();
-    let header = above.filter_map(|(index, line)| Some((index, line, Header::parse(game, line)?))).last();
+/// A header, and its line in the text.
+type Placed<'text> = (Header<'text>, &'text str);
+
+pub(super) fn read<'text>(reader: &LineReader<'_>, text: &'text str) -> Result<Vec<Found<'text>>, Slip<'text>> {
+    if let Some(header) = printed_header(reader, text) {
+        return entries(&LineReader { is_printed: true, by_supply: false, ..*reader }, text, Some(&header));
+    }
+    if let Some(header) = written_header(reader, text) {
+        return entries(reader, text, Some(&header));
+    }
+    let plain = entries(reader, text, None);
+    let Some(header) = commented_header(reader, text) else { return plain };
+    match (plain, entries(reader, text, Some(&header))) {
+        (Ok(plain), Ok(titled)) if !plain.iter().map(Found::meaning).eq(titled.iter().map(Found::meaning)) => {
+            Err(PlanMistake::CommentOrHeader.at(header.1.trim()))
+        }
+        (Err(_), Ok(titled)) => Ok(titled),
+        (plain, _) => plain,
+    }
+}
+
+fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(['\n', '\r']).filter(|line| !line.is_empty())
+}
+
+fn is_entry(reader: &LineReader<'_>, line: &str) -> bool {
+    !is_decoration(line) && reader.read(line, "").is_ok_and(|line| !line.entries.is_empty())
+}
+
+/// The header of a table that warcouncil printed, which has a rule below it and sentences above.
+fn printed_header<'text>(reader: &LineReader<'_>, text: &'text str) -> Option<Placed<'text>> {
+    let is_rule = |line: &str| line.trim_end().bytes().all(|byte| byte == b'-');
+    let pairs = lines(text).zip(lines(text).skip(1)).take(MOST_PRINTED_LINES);
+    let mut ruled = pairs.filter(|&(_, next)| is_rule(next));
+    let (header, line) = ruled.find_map(|(line, _)| Some((Header::printed(reader.game, line)?, line)))?;
+    // The rest of a long sentence is indented, and may well read like a list of orders.
+    let mut above = lines(&text[..span_in(text, line).start]).filter(|line| !line.starts_with(' '));
+    if above.any(|line| is_entry(reader, line)) { None } else { Some((header, line)) }
+}
+
+/// A title such as "My build" looks like a header too, so the last one before the orders is taken.
+fn written_header<'text>(reader: &LineReader<'_>, text: &'text str) -> Option<Placed<'text>> {
+    let above = lines(text).filter(|line| !is_decoration(line)).take(MOST_TITLE_LINES + 1);
+    let above = above.take_while(|line| !is_entry(reader, line));
+    above.filter_map(|line| Some((Header::parse(reader.game, line)?, line))).last()
+}
+
+/// The last comment above the orders that has the titles of columns, as some programs write their header.
+fn commented_header<'text>(reader: &LineReader<'_>, text: &'text str) -> Option<Placed<'text>> {
+    let comments = lines(text).take_while(|line| is_decoration(line)).take(MOST_PRINTED_LINES);
+    let headers = comments.filter_map(|line| {
+        Some((Header::parse(reader.game, line.trim_start().trim_start_matches('#').trim_start())?, line))
+    });
+    headers.filter(|(header, _)| header.known_kinds() > 1).last()
+}
+
+/// Reads all that follows the header.
+fn entries<'text>(
+    reader: &LineReader<'_>,
+    text: &'text str,
+    header: Option<&Placed<'text>>,
+) -> Result<Vec<Found<'text>>, Slip<'text>> {
+    let mut rest = header.map_or(text, |(_, line)| &text[span_in(text, line).end..]);
     let (mut entries, mut doubtful) = (Vec::new(), None);
-    for line in lines.skip(header.as_ref().map_or(0, |(index, ..)| index + 1)) {
-        let line = match &header {
-            Some((_, title, _)) if line == *title => continue,
-            Some((_, _, header)) => row(&reader, header, line)?,
-            None => reader.read(without_bullet(line), "")?,
-        };
-        doubtful = doubtful.or(line.doubtful);
-        entries.extend(line.entries);
+    while !rest.is_empty() {
+        let mut taken = first_lines(rest, 1);
+        if !is_decoration(taken) && header.is_none_or(|(_, title)| taken != *title) {
+            let line = if let Some((header, _)) = header {
+                let row = header.delimiter.row(rest);
+                taken = row.text;
+                table::read(reader, header, &row)?
+            } else {
+                reader.read(taken, "")?
+            };
+            doubtful = doubtful.or(line.doubtful);
+            entries.extend(line.entries);
+        }
+        rest = rest[taken.len()..].trim_start_matches(['\n', '\r']);
     }
     // In `0 tent` the number can hardly be a count.
-    if let Some(number) = doubtful.filter(|_| entries.iter().any(|entry| entry.tick.is_some() || entry.count == 0)) {
+    if let Some(number) = doubtful.filter(|_| entries.iter().any(|entry| entry.when.is_some() || entry.count == 0)) {
         return Err(PlanMistake::TimeOrCount.at(number));
     }
-    if entries.is_empty() {
+    if entries.is_empty() && !is_plan_of_nothing(text, header) {
         return Err(PlanMistake::Empty.at(&text[..0]));
     }
     entries.retain(|entry| entry.count > 0);
     Ok(entries)
+}
+
+/// Whether the text says that nothing is to be ordered, as warcouncil prints such a plan.
+fn is_plan_of_nothing(text: &str, header: Option<&Placed<'_>>) -> bool {
+    let is_table = header.is_some_and(|(header, _)| header.delimiter == Delimiter::Gap);
+    is_table || lines(text).any(|line| matches!(line.trim(), "# Order nothing." | "# 无需下令。"))
 }
 
 /// A blank line, a comment, a rule, or a spreadsheet's empty row.
@@ -43,81 +112,4 @@ fn is_decoration(line: &str) -> bool {
     let is_header = ["#,", "#;", "#\t"].iter().any(|start| line.starts_with(start));
     is_comment(line.trim_start()) && !is_header
         || line.chars().all(|c| c.is_whitespace() || ",;|\"-=+:`\u{1a}".contains(c))
-}
-
-/// The line without a leading `- `, `* ` or `12. `.
-fn without_bullet(line: &str) -> &str {
-    let line = line.trim_start();
-    let unnumbered = line.trim_start_matches(|character: char| character.is_ascii_digit());
-    let bullets: &[&str] = if unnumbered.len() < line.len() { &[". ", ") "] } else { &["- ", "* ", "• "] };
-    bullets.iter().find_map(|bullet| unnumbered.strip_prefix(bullet)).unwrap_or(line)
-}
-
-/// Whether each of `cells` is certain to stand under its title.
-fn is_aligned(header: &Header<'_>, cells: &[&str]) -> bool {
-    match header.delimiter {
-        Delimiter::Mark(_) => cells.len() > 1 || header.columns.len() == 1,
-        // Spaces also stand inside names and times, so they show the columns only when their number is right.
-        Delimiter::Space => cells.len() > 1 && cells.len() == header.columns.len(),
-        // An empty cell leaves no trace, so every figure before the orders must be there.
-        Delimiter::Gap => {
-            let figures = header.position(Column::Order).and_then(|orders| cells.get(1..orders));
-            let is_figure = |cell: &&str| cell.bytes().all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte));
-            figures.is_some_and(|figures| figures.iter().all(is_figure))
-        }
-    }
-}
-
-fn row<'text>(reader: &LineReader<'_>, header: &Header<'_>, line: &'text str) -> Result<Line<'text>, Slip<'text>> {
-    let cells = header.delimiter.cells(line);
-    if !is_aligned(header, &cells) {
-        return loose_row(reader, header, line);
-    }
-    if let Some(extra) = cells.iter().skip(header.columns.len()).find(|cell| !cell.is_empty()) {
-        return Err(PlanMistake::ExtraCell.at(extra));
-    }
-    let cell = |wanted| cells.get(header.position(wanted)?).copied().filter(|cell| !matches!(*cell, "" | "-"));
-    let plainly = |slip: Slip<'text>| full_width(slip.text).unwrap_or(slip);
-    let tick = cell(Column::Time).map(|text| time(reader.game, text, &header.unit)).transpose()?;
-    let number = cell(Column::Count).map(count).transpose().map_err(plainly)?;
-    let Some(text) = cell(Column::Order) else {
-        return if number.unwrap_or(0) == 0 { Ok(Line::default()) } else { Err(PlanMistake::NoOrder.at(line.trim())) };
-    };
-    let named = reader.names.find(text);
-    let lacks_count = header.position(Column::Count).is_none() && named.is_ok();
-    if lacks_count || header.position(Column::Time).is_none() {
-        refuse_unknown_numbers(header, &cells)?;
-    }
-    let entries = match (named, number) {
-        (Ok(order), _) => vec![Found { tick, order, count: number.unwrap_or(1), text }],
-        (Err(mistake), Some(_)) => return Err(full_width(text).unwrap_or(mistake.at(text))),
-        (Err(_), None) => reader.read(text, &header.unit)?.entries,
-    };
-    let entries = entries.into_iter().map(|entry| Found { tick: entry.tick.or(tick), ..entry }).collect();
-    Ok(Line { entries, doubtful: None })
-}
-
-/// A number under an unknown title may be the very time or count that the row lacks, so it cannot be passed over.
-fn refuse_unknown_numbers<'text>(header: &Header<'_>, cells: &[&'text str]) -> Result<(), Slip<'text>> {
-    let mut titled = header.columns.iter().zip(&header.titles).zip(cells);
-    match titled.find(|&((&column, _), cell)| column == Column::Unknown && starts_with_digit(cell)) {
-        Some(((_, &title), cell)) => Err(PlanMistake::UnknownColumn(title.to_owned()).at(cell)),
-        None => Ok(()),
-    }
-}
-
-/// A row whose cells cannot be told apart. It is read as a plain line, unless the header says that this would misread it.
-fn loose_row<'text>(
-    reader: &LineReader<'_>,
-    header: &Header<'_>,
-    line: &'text str,
-) -> Result<Line<'text>, Slip<'text>> {
-    let read = reader.read(without_bullet(line), &header.unit)?;
-    let unusual = header.position(Column::Time).is_some_and(|time| time > 0);
-    let has_bare_time = line.trim_start().split([' ', '\t']).next().is_some_and(|word| word.parse::<u128>().is_ok());
-    match read.doubtful.filter(|_| header.position(Column::Time).is_some()) {
-        Some(number) => Err(PlanMistake::TimeOrCount.at(number)),
-        None if unusual && has_bare_time => Err(PlanMistake::StrayNumber.at(line.trim())),
-        None => Ok(read),
-    }
 }

@@ -1,16 +1,24 @@
 //! Reading a plan: warcouncil's JSON, or a list as people type it or paste it from a spreadsheet.
 
+mod cells;
 mod header;
 mod json;
 mod line;
 mod list;
 mod names;
+mod table;
+mod tokens;
+mod values;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::schedule::{place, with_earliest_end};
-use crate::time::{in_ticks, parse_unit};
-use crate::{BrokenRule, Game, Number, NumberError, OrderId, Placement, Plan, Tick, TimeError};
+use line::LineReader;
+use names::Names;
+pub(crate) use values::When;
+
+use crate::schedule::{Schedule, schedule, with_earliest_end};
+use crate::{BrokenRule, Game, NumberError, OrderId, Placement, Plan, Tick, TimeError};
 
 /// Why a text is no plan, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -56,21 +64,35 @@ pub enum PlanMistake {
     FullWidth { found: char, ascii: char },
     #[error("this order can never be placed: at tick {tick}, {rule}")]
     NeverPossible { order: OrderId, tick: Tick, rule: Box<BrokenRule> },
+    #[error("the columns `{0}` and `{1}` could mean the same thing, and they differ: keep one, or title one `notes`")]
+    TwoColumns(String, String),
+    #[error(
+        "this could be a comment or the header, and the orders below differ by which: delete its `#`, or all of it"
+    )]
+    CommentOrHeader,
+    #[error("this could be a count or the supply in use, which these rules do not name with `clock`")]
+    SupplyOrCount,
+    #[error("`{0}` has no `release`, so it is no job that can be changed")]
+    NoRelease(String),
+    #[error("this would be level {0}: every level needs a line of its own")]
+    WrongLevel(i128),
 }
 
 /// A plan as it was written, with every order given a tick.
 #[derive(Clone, Debug)]
 pub struct WrittenPlan {
-    plan: Plan,
     entries: Vec<Entry>,
+    schedule: Schedule,
 }
 
 /// One order in the text.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
-    pub tick: Option<Tick>,
+    pub when: Option<When>,
     pub order: OrderId,
     pub count: i128,
+    /// The supply that is in use when it is ordered.
+    pub supply: Option<i128>,
     pub span: Range<usize>,
 }
 
@@ -78,7 +100,7 @@ impl WrittenPlan {
     /// Reads JSON with `ticks` and `orders`, or a list with lines such as `8h 3 tent`.
     ///
     /// Orders without a time are placed as early as can be, in their sequence. If the goal is to `reach` and the text
-    /// does not say when the plan ends, it ends as soon as the goal is met.
+    /// does not say when the plan ends, it ends as soon as the goal is met. `docs/planning.md` has every form.
     ///
     /// ```
     /// # use warcouncil_economy::{builtin, Game, Tick, WrittenPlan};
@@ -93,53 +115,145 @@ impl WrittenPlan {
     /// # Errors
     /// The first thing in it that is not understood, or that could mean two things.
     pub fn read(game: &Game, text: &str) -> Result<Self, PlanError> {
-        let body = unfenced(text.trim_start_matches('\u{feff}').trim_start());
-        let read =
-            if body.starts_with('{') { json::read(game, body) } else { list::read(game, body).map(|e| (e, None)) };
-        let (entries, end) =
-            read.map_err(|slip| PlanError { span: span_in(text, slip.text), mistake: slip.mistake })?;
-        let entries: Vec<_> = entries.into_iter().map(|entry| entry.located_in(text)).collect();
-        let timed = |entry: &Entry| Some(Placement { tick: entry.tick?, order: entry.order, count: entry.count });
-        let plan = match (entries.iter().map(timed).collect::<Option<Vec<_>>>(), end) {
-            (Some(placements), Some(end)) => Plan::new(end, placements),
-            (Some(placements), None) => with_earliest_end(game, placements),
-            (None, _) => place(game, &entries).map_err(|stuck| {
-                let Entry { order, span, .. } = entries[stuck.entry].clone();
-                let mistake = PlanMistake::NeverPossible { order, tick: stuck.tick, rule: Box::new(stuck.rule) };
-                PlanError { span, mistake }
+        Self::read_as(game, text, false)
+    }
+
+    /// As [`Self::read`], but the number that leads an order, as in `16 Hatchery`, is the supply in use and no count.
+    ///
+    /// # Errors
+    /// As for [`Self::read`].
+    pub fn read_by_supply(game: &Game, text: &str) -> Result<Self, PlanError> {
+        Self::read_as(game, text, true)
+    }
+
+    /// Whether `text` has numbers that [`Self::read_by_supply`] would take for supply, and [`Self::read`] does not.
+    pub fn could_be_by_supply(game: &Game, text: &str) -> bool {
+        let figures = |by_supply| Some(found_in(game, text, by_supply).ok()?.0.iter().flat_map(|it| it.supply).count());
+        figures(true) > figures(false).or(Some(0))
+    }
+
+    fn read_as(game: &Game, text: &str, by_supply: bool) -> Result<Self, PlanError> {
+        let (found, form) = found_in(game, text, by_supply)
+            .map_err(|slip| PlanError { span: span_in(text, slip.text), mistake: slip.mistake })?;
+        let entries: Vec<_> = found.into_iter().map(|entry| entry.located_in(text)).collect();
+        let schedule = match form {
+            Form::Json { end } => {
+                let placed = |it: &Entry| Some(Placement { tick: it.when?.first, order: it.order, count: it.count });
+                let placements: Vec<_> = entries.iter().filter_map(placed).collect();
+                let ticks = placements.iter().map(|placement| Some(placement.tick)).collect();
+                let plan = match end {
+                    Some(end) => Plan::new(end, placements),
+                    None => with_earliest_end(game, placements),
+                };
+                Schedule { plan, ticks, implied: BTreeMap::new() }
+            }
+            Form::List => schedule(game, &entries).map_err(|stuck| PlanError {
+                span: entries[stuck.entry].span.clone(),
+                mistake: PlanMistake::NeverPossible {
+                    order: stuck.order,
+                    tick: stuck.tick,
+                    rule: Box::new(stuck.rule),
+                },
             })?,
         };
-        Ok(Self { plan, entries })
+        Ok(Self { entries, schedule })
     }
 
     /// The plan.
     pub fn plan(&self) -> &Plan {
-        &self.plan
+        &self.schedule.plan
     }
 
     /// Whether some orders had no time, and were placed as early as could be.
     pub fn was_scheduled(&self) -> bool {
-        self.entries.iter().any(|entry| entry.tick.is_none())
+        self.entries.iter().any(|entry| entry.when.is_none())
+    }
+
+    /// The orders that the text leaves out and that were added, with their counts: the workers that its supply figures
+    /// imply, and bookkeeping.
+    pub fn implied(&self) -> impl Iterator<Item = (OrderId, i128)> {
+        self.schedule.implied.iter().map(|(&order, &count)| (order, count))
+    }
+
+    /// The orders of a list with supply figures that had to wait past their time, each after the tick that is written.
+    pub fn late(&self) -> impl Iterator<Item = (Tick, Placement)> {
+        self.entries.iter().zip(&self.schedule.ticks).filter_map(|(entry, &tick)| {
+            let (when, tick) = (entry.when?, tick?);
+            (tick > when.last).then_some((when.first, Placement { tick, order: entry.order, count: entry.count }))
+        })
+    }
+
+    /// Whether every order of the text has a tick. Not so if the plan breaks a rule while one of them is waiting.
+    pub fn is_whole(&self) -> bool {
+        !self.schedule.ticks.contains(&None)
+    }
+
+    /// The tick after that of the last order in the text.
+    pub fn end_of_orders(&self) -> Tick {
+        self.schedule.ticks.iter().flatten().max().map_or(Tick(0), |last| Tick(last.0 + 1))
     }
 
     /// The bytes of the last entry that is written with this tick and whose order is `wanted`.
     pub fn span_of(&self, tick: Tick, wanted: impl Fn(OrderId) -> bool) -> Option<Range<usize>> {
-        let entry = self.entries.iter().rfind(|entry| entry.tick == Some(tick) && wanted(entry.order));
-        entry.map(|entry| entry.span.clone())
+        let mut entries = self.entries.iter().zip(&self.schedule.ticks);
+        let found =
+            entries.rfind(|(entry, placed)| entry.when.is_some() && **placed == Some(tick) && wanted(entry.order));
+        found.map(|(entry, _)| entry.span.clone())
     }
 }
 
+enum Form {
+    Json { end: Option<Tick> },
+    List,
+}
+
+fn found_in<'text>(game: &Game, text: &'text str, by_supply: bool) -> Result<(Vec<Found<'text>>, Form), Slip<'text>> {
+    let body = unfenced(text.trim_start_matches('\u{feff}').trim_start());
+    if body.starts_with('{') {
+        return json::read(game, body).map(|(found, end)| (found, Form::Json { end }));
+    }
+    let mut found = list::read(&LineReader { game, names: &Names::new(game), is_printed: false, by_supply }, body)?;
+    let counts_units = found.iter().any(|entry| entry.supply.is_some());
+    let mut ordered = vec![0; game.orders.len()];
+    for entry in found.iter_mut() {
+        if counts_units {
+            entry.count = (entry.count - 1) / game.batch_size(entry.order) + 1;
+        }
+        ordered[entry.order] = entry.count.saturating_add(ordered[entry.order]);
+        let level = game.level_after(entry.order, ordered[entry.order]);
+        if entry.level.is_some_and(|written| written != level) {
+            return Err(PlanMistake::WrongLevel(level).at(entry.text));
+        }
+    }
+    Ok((found, Form::List))
+}
+
 /// An [`Entry`] whose place is still a part of the text.
+#[derive(Clone, Copy)]
 struct Found<'text> {
-    tick: Option<Tick>,
+    when: Option<When>,
+    /// The ticks after `when` at which it is placed: a new job waits for the release of the old.
+    delay: u32,
     order: OrderId,
     count: i128,
+    supply: Option<i128>,
+    level: Option<i128>,
     text: &'text str,
 }
 
-impl Found<'_> {
+impl<'text> Found<'text> {
+    fn new(when: Option<When>, order: OrderId, count: i128, text: &'text str) -> Self {
+        Self { when, delay: 0, order, count, supply: None, level: None, text }
+    }
+
+    /// All that the plan depends on.
+    fn meaning(&self) -> impl PartialEq {
+        (self.when, self.delay, self.order, self.count, self.supply)
+    }
+
     fn located_in(self, whole: &str) -> Entry {
-        Entry { tick: self.tick, order: self.order, count: self.count, span: span_in(whole, self.text) }
+        let Self { when, delay, order, count, supply, text, .. } = self;
+        Entry { when: when.map(|when| when.later(delay)), order, count, supply, span: span_in(whole, text) }
     }
 }
 
@@ -161,33 +275,16 @@ fn unfenced(text: &str) -> &str {
     inside.map_or(text, str::trim_start)
 }
 
+impl Game {
+    /// The order that a plan means by `text`: its name, its label or their plural, however they are typed.
+    pub fn find_order(&self, text: &str) -> Option<OrderId> {
+        let names = Names::new(self);
+        names.prefix(text).filter(|name| *name == text).and_then(|name| names.find(name).ok())
+    }
+}
+
 /// Where `part`, which is a slice of `whole`, lies in it.
 fn span_in(whole: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr().addr().saturating_sub(whole.as_ptr().addr()).min(whole.len());
     start..whole.len().min(start + part.len())
-}
-
-/// Reads a count. Zero is allowed, since spreadsheets have rows with nothing in them.
-fn count(text: &str) -> Result<i128, Slip<'_>> {
-    // A count may be as large as a stock, which is more than a `Number` takes.
-    let whole = match (text.parse::<i128>(), text.parse::<Number>()) {
-        (Ok(whole), _) => Some(whole),
-        // In much of Europe this is a thousand.
-        _ if text.ends_with(".000") => None,
-        (_, Ok(number)) => number.whole(),
-        (_, Err(NumberError::Malformed)) => None,
-        (_, Err(error)) => return Err(PlanMistake::Number(error).at(text)),
-    };
-    whole.filter(|&whole| whole >= 0).ok_or(PlanMistake::BadCount.at(text))
-}
-
-/// Reads a time. A bare number is in `unit`, or in ticks if that is empty.
-fn time<'text>(game: &Game, text: &'text str, unit: &str) -> Result<Tick, Slip<'text>> {
-    let unit = if text.ends_with(|c: char| c.is_ascii_digit()) && !text.contains(':') { unit } else { "" };
-    // A spreadsheet may write 56 as 5.60E+01.
-    let tick = match text.parse::<Number>() {
-        Ok(amount) => parse_unit(&unit.to_lowercase()).and_then(|unit| in_ticks(amount, unit, game.clock)),
-        Err(_) => game.parse_time(&format!("{text}{unit}")),
-    };
-    tick.map_err(|error| PlanMistake::Time(error).at(text))
 }

@@ -18,8 +18,10 @@ impl<'game> Names<'game> {
     pub fn new(game: &'game Game) -> Self {
         let names = |id: OrderId| vec![fold(&game[id].name)];
         let labels = |id: OrderId| game[id].labels.texts().map(fold).collect();
-        let inflected =
-            |id: OrderId| [names(id), labels(id)].concat().iter().flat_map(|one| inflections(one)).collect();
+        let inflected = |id: OrderId| {
+            let plural = game[id].item.and_then(|item| game[item].plural.as_deref()).map(fold);
+            [names(id), labels(id)].concat().iter().flat_map(|one| inflections(one)).chain(plural).collect()
+        };
         let mut spellings = BTreeMap::new();
         // Weakest first, so that a name wins over another order's label, and a label over a plural.
         for kind in [&inflected as &dyn Fn(OrderId) -> Vec<String>, &labels, &names] {
@@ -35,7 +37,8 @@ impl<'game> Names<'game> {
 
     /// The order that the whole of `text` names.
     pub fn find(&self, text: &str) -> Result<OrderId, PlanMistake> {
-        match self.spellings.get(&fold(text)) {
+        // A quote inside a cell of a table is doubled.
+        match self.spellings.get(&fold(text)).or_else(|| self.spellings.get(&fold(&text.replace("\"\"", "\"")))) {
             Some(&Some(id)) => Ok(id),
             Some(None) => self.game.order_named(text).ok_or_else(|| PlanMistake::AmbiguousName(text.to_owned())),
             None => {

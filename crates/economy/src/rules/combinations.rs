@@ -46,8 +46,9 @@ fn check_keys(item: Field<'_>) {
     let conflict =
         |field: Field<'_>, other| field.reject_key::<()>(Mistake::Conflict { key: field.key().into(), other });
     if item.get("sum").is_some() {
-        let is_allowed =
-            |key: &str| matches!(key, "sum" | "count" | "label" | "show") || key == "start" && is_earned(item);
+        let is_allowed = |key: &str| {
+            matches!(key, "sum" | "count" | "label" | "plural" | "show") || key == "start" && is_earned(item)
+        };
         for field in item.children().filter(|field| !is_allowed(field.key())) {
             conflict(field, "sum");
         }

@@ -136,6 +136,7 @@ impl<'a> Items<'a> {
         let start = field.get("start").and_then(|start| self.units(id, start)).unwrap_or(0);
         Item {
             labels: field.labels("label"),
+            plural: field.get("plural").and_then(Field::text).map(str::to_owned),
             show: field.is_shown(),
             yields: self.signed_amounts(field.get("yields")),
             cap: field.get("cap").map(|cap| nonzero(self.entries(Some(cap)).map(ordered_room))),

@@ -1,8 +1,7 @@
 //! The keys beyond format 1, by example: what they refuse, and what the random games leave out.
 
 use warcouncil_economy::{
-    BrokenRule, Expected, ExportError, Game, Mistake, Number, NumberError, Plan, Rules, State, Tick, TimeError,
-    WrittenPlan,
+    BrokenRule, Expected, Game, Mistake, Number, NumberError, Plan, Rules, State, Tick, TimeError, WrittenPlan,
 };
 
 const BASE: &str = "goal = { maximize.gold = 1, by = 9 }
@@ -122,13 +121,6 @@ fn overrides_reach_into_levels_and_tiers_but_add_none() {
     assert!(Rules::is_time("item.mine.levels.0.time") && Rules::is_time("item.mule.lasts"));
     let missing = rules.set("item.mine.levels.1.time", "2").unwrap_err().mistake;
     assert_eq!(missing, Mistake::NoSuchEntry { index: "1".into(), count: 1 });
-}
-
-#[test]
-fn the_export_names_the_key_that_it_cannot_model() {
-    for (more, named) in [("item.a.boosts.hall = 2", "boosts"), ("item.a.time = 0", "time = 0")] {
-        assert!(matches!(game(more).to_lp(), Err(ExportError::Unsupported { key, .. }) if key == named));
-    }
 }
 
 #[test]

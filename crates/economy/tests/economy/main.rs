@@ -1,7 +1,9 @@
 //! The crate through its public interface.
 
+mod export;
 mod fuzz;
 mod keys;
+mod lists;
 mod mechanics;
 mod mechanics_twin;
 mod plans;

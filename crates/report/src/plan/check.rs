@@ -5,11 +5,15 @@ use warcouncil_economy::{Game, Placement, WrittenPlan};
 use warcouncil_planner::Outcome;
 use warcouncil_planner::analysis::{Answer, Grade, Loss};
 
-use super::json::{self, Exact, OrderJson, OutcomeJson, PhaseJson};
-use super::solved::lines;
+use super::digest;
+use super::json::{self, Exact, OrderJson, OutcomeJson, PhaseJson, ReadingJson};
+use super::list::List;
+use super::live::{Downloads, SearchResult, SearchStatus, as_text};
+use super::picture;
+use super::prose::{WIDTH, comments, lines};
 use super::timeline::{Timeline, TimelineJson};
 use super::words::Words;
-use crate::{Align, Lang, Table, tr};
+use crate::{Align, Lang, Page, Table, tr};
 
 /// A valid plan with its result and its grade, ready to be shown.
 pub struct CheckReport<'a> {
@@ -26,6 +30,8 @@ struct CheckJson<'a> {
     ticks: u32,
     orders: Vec<OrderJson<'a>>,
     phases: Vec<PhaseJson<'a>>,
+    #[serde(flatten)]
+    reading: ReadingJson<'a>,
     #[serde(flatten)]
     grade: Option<GradeJson<'a>>,
     #[serde(flatten)]
@@ -63,30 +69,64 @@ impl<'a> CheckReport<'a> {
 
     /// Everything, for a terminal.
     pub fn text(&self) -> String {
-        let Self { words, written, .. } = *self;
-        let lang = words.lang;
-        let mut sentences = vec![self.headline(), tr!(lang, "Phases: {}.", "阶段：{}。", words.phases(written.plan()))];
-        if written.was_scheduled() {
-            sentences.push(tr!(
-                lang,
-                "Orders without a time were placed as early as they can be.",
-                "未写时间的指令已尽早安排。"
-            ));
+        let (words, lang) = (self.words, self.words.lang);
+        let mut text = lines([self.headline()].into_iter().chain(self.summary()));
+        if let Some(losses) = self.losses() {
+            text += &tr!(lang, "\nWhere it lost ground:\n{}", "\n失误之处：\n{}", losses.text_within(WIDTH));
         }
-        let mut text = lines(sentences);
-        if let Some(grade) = self.grade {
-            if !grade.losses.is_empty() {
-                text +=
-                    &tr!(lang, "\nWhere it lost ground:\n{}", "\n失误之处：\n{}", self.losses(&grade.losses).text());
-            }
-            if !grade.complete {
-                text += lang.pick(
-                    "The search ended early, so there may be more losses than are proved here.\n",
-                    "搜索提前结束，除已证明的之外，可能还有其他损失。\n",
-                );
-            }
+        text + &lines(self.reservation()) + "\n" + &digest::table(words, self.written.plan()).text()
+    }
+
+    /// The verdict as comments, and a short line for each order.
+    pub fn list(&self) -> String {
+        comments([self.headline()].into_iter().chain(how_it_was_read(self.words, self.written)))
+            + &List::new(self.words, self.written.plan()).text()
+    }
+
+    /// Everything, in the pieces that the page shows, with pictures of this width. `docs/page.md` lists them.
+    pub fn live_json(&self, width: u32) -> impl Serialize + use<> {
+        let (words, plan) = (self.words, self.written.plan());
+        let optimum = self.grade.map(|grade| &grade.optimum);
+        let is_optimal =
+            optimum.is_some_and(|it| matches!(&it.outcome, Outcome::Optimal(best) if best.objective == self.objective));
+        let summary: Vec<_> = self.summary().into_iter().chain(self.reservation()).collect();
+        let (table, losses) = (digest::table(words, plan), self.losses());
+        let mut page = Page::new(words.lang, self.headline());
+        for line in &summary {
+            page.paragraph(line);
         }
-        text + "\n" + &Timeline::new(words, written.plan()).table().text()
+        for table in losses.iter().chain([&table.clone().with_last_column_second()]) {
+            page.table(table);
+        }
+        SearchResult {
+            status: if is_optimal { SearchStatus::Optimal } else { SearchStatus::Stopped },
+            headline: self.headline(),
+            summary,
+            seconds: optimum.map_or(0.0, |optimum| optimum.statistics.elapsed.as_secs_f64()),
+            pictures: picture::of_plan(words, plan, width),
+            html: Some(table.html()),
+            list: Some(List::new(words, plan).table().html()),
+            list_first: words.has_fine_time(),
+            losses: losses.as_ref().map(Table::html),
+            files: Downloads {
+                json: as_text(&self.json()),
+                csv: Some(Timeline::new(words, plan).table().csv()),
+                txt: Some(self.list()),
+                html: page.html(),
+            },
+        }
+    }
+
+    fn summary(&self) -> Vec<String> {
+        [vec![self.words.outline(self.written.plan())], how_it_was_read(self.words, self.written)].concat()
+    }
+
+    fn reservation(&self) -> Option<String> {
+        let sentence = self.words.lang.pick(
+            "The search ended early, so there may be more losses than are proved here.",
+            "搜索提前结束，除已证明的之外，可能还有其他损失。",
+        );
+        self.grade.filter(|grade| !grade.complete).map(|_| sentence.to_owned())
     }
 
     /// Everything, as JSON. Serialize it straight to text: a `serde_json::Value` would round its largest numbers.
@@ -116,6 +156,7 @@ impl<'a> CheckReport<'a> {
             ticks: game.end_of(plan).0,
             orders: json::orders(game, plan.placements()),
             phases: json::phases(game, plan),
+            reading: ReadingJson::new(game, self.written),
             grade,
             timeline: Timeline::new(self.words, plan).json(),
         }
@@ -154,7 +195,8 @@ impl<'a> CheckReport<'a> {
         }
     }
 
-    fn losses(&self, losses: &[Loss]) -> Table {
+    fn losses(&self) -> Option<Table> {
+        let losses = &self.grade.filter(|grade| !grade.losses.is_empty())?.losses;
         let (words, lang, plan) = (self.words, self.words.lang, self.written.plan());
         let titles = [lang.pick("lost", "损失"), lang.pick("ordered", "原指令"), lang.pick("better", "更好的指令")];
         let mut table = Table::new(
@@ -181,6 +223,35 @@ impl<'a> CheckReport<'a> {
                 describe(&loss.instead),
             ]);
         }
-        table
+        Some(table)
     }
+}
+
+/// Sentences on all in which the plan goes beyond the letter of its text.
+pub(super) fn how_it_was_read(words: Words<'_>, written: &WrittenPlan) -> Vec<String> {
+    let lang = words.lang;
+    let mut sentences = Vec::new();
+    if written.was_scheduled() {
+        sentences.push(tr!(
+            lang,
+            "Orders without a time were placed as early as they can be.",
+            "未写时间的指令已尽早安排。"
+        ));
+    }
+    let implied = lang.list(written.implied().map(|(order, count)| words.counted(order, count)));
+    if !implied.is_empty() {
+        sentences.push(tr!(
+            lang,
+            "Added, since the list implies them: {implied}.",
+            "已补上列表中省略的指令：{implied}。"
+        ));
+    }
+    let late = lang.list(written.late().map(|(asked, Placement { tick, order, .. })| {
+        let (order, asked, placed) = (words.order(order), words.short_time(asked), words.short_time(tick));
+        tr!(lang, "{order} at {placed} (not {asked})", "{order} {placed}（而非 {asked}）")
+    }));
+    if !late.is_empty() {
+        sentences.push(tr!(lang, "Possible only later than written: {late}.", "以下指令只能晚于所写的时间：{late}。"));
+    }
+    sentences
 }

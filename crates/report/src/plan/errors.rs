@@ -30,6 +30,7 @@ pub fn plan_error(game: &Game, error: &PlanError, source: Source<'_>, lang: Lang
                 "每行写成 `0 3 名称`（时间、数量、指令），可用的指令：{orders}"
             ))
         }
+        PlanMistake::SupplyOrCount => diagnostic.hint(lang.pick("write a count as `3x`", "数量请写成 `3x`")),
         _ => diagnostic,
     }
 }
@@ -56,6 +57,15 @@ fn plan_mistake_in_chinese(game: &Game, mistake: &PlanMistake) -> Option<String>
         PlanMistake::UnknownColumn(title) => {
             format!("看不出 `{title}` 一列中数字的含义：请把这一列的标题写成“时间”“数量”或“备注”")
         }
+        PlanMistake::TwoColumns(first, second) => {
+            format!("`{first}` 和 `{second}` 两列可能是同一个意思，内容却不同：请只留一列，或把其中一列改名为“备注”")
+        }
+        PlanMistake::CommentOrHeader => {
+            "这一行可能是注释，也可能是表头，两种读法得到的指令不同：请删去 `#`，或删去整行".to_owned()
+        }
+        PlanMistake::SupplyOrCount => "这可能是数量，也可能是已用人口，而规则没有用 `clock` 指明人口".to_owned(),
+        PlanMistake::NoRelease(job) => format!("`{job}` 没有 `release`，不是可以更换的工作"),
+        PlanMistake::WrongLevel(level) => format!("此处应是第 {level} 级：每一级都须单独写一行"),
         PlanMistake::BadCount => "数量须为不小于 1 的整数".to_owned(),
         PlanMistake::Number(error) => number_problem(*error, Lang::Zh),
         PlanMistake::Time(error) => format!("时间无效：{}", time_problem(error, Lang::Zh)),
@@ -147,6 +157,9 @@ pub fn export_error(error: &ExportError, lang: Lang) -> Diagnostic {
             ExportError::NoBound(name) => {
                 format!("规则没有给 `{name}` 一个可用的上界：请给指令加上 `limit`，或缩短时限")
             }
+            ExportError::TooManyDigits(name) => format!(
+                "`{name}` 的约束需要 10^15 以上的数，求解器不接受：请减少数量的小数位数、给指令加上 `limit`，或缩短时限"
+            ),
             ExportError::Unsupported { key, .. } => format!("导出的模型无法表示这些规则对 `{key}` 的用法"),
             _ => return None,
         })

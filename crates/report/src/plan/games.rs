@@ -3,6 +3,7 @@
 use serde::Serialize;
 use warcouncil_economy::Game;
 
+use super::prose::wrapped;
 use super::words::Words;
 use crate::Lang;
 
@@ -17,7 +18,7 @@ struct GameJson<'a> {
 pub fn games_text(games: &[(&str, Game)], lang: Lang) -> String {
     let entry = |(name, game): &(&str, Game)| {
         let words = Words { game, lang };
-        let about = wrapped(words.label(game.about()).unwrap_or_default(), "    ");
+        let about = wrapped(words.label(game.about()).unwrap_or_default(), "    ", "    ");
         format!("{name}: {}\n{about}", words.title().unwrap_or_default())
     };
     let usage = lang.pick(
@@ -32,18 +33,4 @@ pub fn games_json<'a>(games: &'a [(&'a str, Game)]) -> impl Serialize {
     let entry =
         |(name, game): &'a (&str, Game)| GameJson { name, title: game.title("en"), about: game.about().get("en") };
     games.iter().map(entry).collect::<Vec<_>>()
-}
-
-/// `text` in indented lines, broken at spaces and after Chinese punctuation.
-fn wrapped(text: &str, indent: &str) -> String {
-    const WIDTH: usize = 96;
-    let width = unicode_width::UnicodeWidthStr::width;
-    let mut lines = vec![String::new()];
-    for piece in text.split_inclusive([' ', '，', '。']) {
-        match lines.last_mut().filter(|line| width(line.as_str()) + width(piece) <= WIDTH) {
-            Some(line) => line.push_str(piece),
-            None => lines.push(piece.to_owned()),
-        }
-    }
-    lines.iter().map(|line| format!("{indent}{}\n", line.trim_end())).collect()
 }

@@ -3,7 +3,7 @@
 use serde::ser::Error;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
-use warcouncil_economy::{Game, Goal, Number, Placement, Plan};
+use warcouncil_economy::{Game, Goal, Number, Placement, Plan, WrittenPlan};
 use warcouncil_planner::analysis::Answer;
 use warcouncil_planner::{Limit, Outcome};
 
@@ -40,6 +40,38 @@ pub(super) struct OrderJson<'a> {
 pub(super) struct PhaseJson<'a> {
     from: u32,
     introduces: Vec<&'a str>,
+}
+
+/// Where a plan goes beyond the letter of its text.
+#[derive(Serialize)]
+pub(super) struct ReadingJson<'a> {
+    implied: Vec<ImpliedJson<'a>>,
+    late: Vec<LateJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ImpliedJson<'a> {
+    name: &'a str,
+    count: i128,
+}
+
+#[derive(Serialize)]
+struct LateJson<'a> {
+    name: &'a str,
+    written: u32,
+    tick: u32,
+}
+
+impl<'a> ReadingJson<'a> {
+    pub fn new(game: &'a Game, written: &WrittenPlan) -> Self {
+        let implied = written.implied().map(|(order, count)| ImpliedJson { name: &game[order].name, count });
+        let late = written.late().map(|(asked, it)| LateJson {
+            name: &game[it.order].name,
+            written: asked.0,
+            tick: it.tick.0,
+        });
+        Self { implied: implied.collect(), late: late.collect() }
+    }
 }
 
 impl<'a> OutcomeJson<'a> {

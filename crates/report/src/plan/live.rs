@@ -15,6 +15,12 @@ pub(crate) struct SearchResult {
     pub pictures: Vec<Picture>,
     /// The table.
     pub html: Option<String>,
+    /// A plan as a table with a short row for each order.
+    pub list: Option<String>,
+    /// Whether the list is the better first view.
+    pub list_first: bool,
+    /// Where a plan that was checked lost ground, as a table.
+    pub losses: Option<String>,
     pub files: Downloads,
 }
 
@@ -34,6 +40,7 @@ pub(crate) enum SearchStatus {
 pub(crate) struct Downloads {
     pub json: Option<String>,
     pub csv: Option<String>,
+    pub txt: Option<String>,
     pub html: String,
 }
 

@@ -25,6 +25,13 @@ fn diagnostic(error: &RulesError, source: Source<'_>, lang: Lang) -> Diagnostic 
         Mistake::UnknownKey { closest: None, allowed, .. } => {
             diagnostic.hint(tr!(lang, "the keys here are {}", "此处可用的键：{}", lang.list(allowed.iter())))
         }
+        Mistake::Missing("item") => diagnostic.hint(tr!(
+            lang,
+            "a whole game can be two lines: `{}` and `{}`",
+            "最简单的游戏只需两行：`{}` 和 `{}`",
+            "item.gold = { start = 10, yields.gold = 1 }",
+            "goal = { maximize.gold = 1, by = 5 }"
+        )),
         Mistake::UnknownItem { closest: None, name } if error.span.is_some() => diagnostic.hint(tr!(
             lang,
             "to declare it, add the line [item.{name:?}]",

@@ -5,13 +5,16 @@ use warcouncil_economy::{Game, Goal, ItemId, Plan, Tick};
 use warcouncil_planner::analysis::{Answer, Obstacle};
 use warcouncil_planner::{Distinct, Outcome, Progress, Solution};
 
+use super::digest;
 use super::json::{self, Exact, OrderJson, OutcomeJson, PhaseJson};
+use super::list::List;
 use super::live::{Downloads, SearchResult, SearchStatus, as_text};
 use super::obstacle::{self, ObstacleJson};
 use super::picture::{self, Picture};
+use super::prose::{comments, lines};
 use super::tie_break::{self, TieBreakJson};
 use super::timeline::Timeline;
-use super::words::{Words, grouped};
+use super::words::{Words, as_tick, grouped};
 use crate::{Lang, Page, Table, safe, tr};
 
 /// A search's result, ready to be shown.
@@ -136,12 +139,12 @@ impl<'a> PlanReport<'a> {
         }
         lines.extend(self.solution.tie_break.and_then(|it| tie_break::sentence(words, it)));
         if self.alternatives().is_empty() {
-            lines.extend(self.plan().map(|plan| phases(words, plan)));
+            lines.extend(self.plan().map(|plan| words.outline(plan)));
         }
         lines
     }
 
-    /// The best plan, with a row for each tick that matters.
+    /// The best plan for a spreadsheet: every figure that changes, at each tick that matters.
     pub fn table(&self) -> Option<Table> {
         self.plan().map(|plan| Timeline::new(self.words, plan).table())
     }
@@ -153,11 +156,27 @@ impl<'a> PlanReport<'a> {
 
     /// Everything, for a terminal.
     pub fn text(&self) -> String {
-        let mut text = lines([self.headline()].into_iter().chain(self.summary()));
+        let sentences = [self.headline()].into_iter().chain(self.summary());
+        if self.plan().is_none() {
+            return sentences.map(|sentence| safe::terminal(&sentence).into_owned() + "\n").collect();
+        }
+        let mut text = lines(sentences);
         for (title, plan) in self.sections() {
             text += "\n";
-            text += &lines(title.into_iter().flat_map(|title| [title, phases(self.words, plan)]));
-            text += &Timeline::new(self.words, plan).table().text();
+            text += &lines(title.into_iter().flat_map(|title| [title, self.words.outline(plan)]));
+            text += &digest::table(self.words, plan).text();
+        }
+        text
+    }
+
+    /// The headline as a comment, and a short line for each order. `check` reads it back.
+    pub fn list(&self) -> String {
+        let mut text = comments([self.headline()]);
+        if self.plan().is_none() {
+            text += &comments(self.summary());
+        }
+        for (title, plan) in self.sections() {
+            text += &(comments(title) + &List::new(self.words, plan).text());
         }
         text
     }
@@ -175,17 +194,27 @@ impl<'a> PlanReport<'a> {
         for (title, plan) in self.sections() {
             if let Some(title) = title {
                 page.heading(title);
-                page.paragraph(phases(words, plan));
+                page.paragraph(words.outline(plan));
             }
             // The orders are what a reader came for, so only the first picture stands above them.
-            let mut pictures = picture::of_plan(words, plan, self.width).into_iter();
-            if let Some(first) = pictures.next() {
-                first.add_to(&mut page);
+            let mut pictures = picture::of_plan(words, plan, self.width).into_iter().zip(picture::of_plan(
+                words,
+                plan,
+                picture::NARROW,
+            ));
+            if let Some((first, narrow)) = pictures.next() {
+                first.add_to(&narrow, &mut page);
             }
             page.heading(words.lang.pick("Orders", "指令"));
-            page.table(&Timeline::new(words, plan).table());
-            for picture in pictures {
-                picture.add_to(&mut page);
+            let table = digest::table(words, plan).with_last_column_second();
+            let list = words.has_fine_time().then(|| List::new(words, plan).table());
+            page.table(list.as_ref().unwrap_or(&table));
+            for (picture, narrow) in pictures {
+                picture.add_to(&narrow, &mut page);
+            }
+            if list.is_some() {
+                page.heading(words.lang.pick("Figures at each order", "每次下令时的数值"));
+                page.table(&table);
             }
         }
         if let Some(about) = words.label(words.game.about()) {
@@ -220,7 +249,10 @@ impl<'a> PlanReport<'a> {
 
     /// Everything, in the pieces that the page shows. `docs/page.md` lists them.
     pub fn live_json(&self) -> impl Serialize + use<> {
-        let table = self.table();
+        self.live()
+    }
+
+    pub(super) fn live(&self) -> SearchResult {
         SearchResult {
             status: match self.solution.outcome {
                 Outcome::Optimal(_) => SearchStatus::Optimal,
@@ -231,10 +263,14 @@ impl<'a> PlanReport<'a> {
             summary: self.summary(),
             seconds: self.solution.statistics.elapsed.as_secs_f64(),
             pictures: self.pictures(),
-            html: table.as_ref().map(Table::html),
+            html: self.plan().map(|plan| digest::table(self.words, plan).html()),
+            list: self.plan().map(|plan| List::new(self.words, plan).table().html()),
+            list_first: self.words.has_fine_time(),
+            losses: None,
             files: Downloads {
                 json: as_text(&self.json()),
-                csv: table.as_ref().map(Table::csv),
+                csv: self.table().as_ref().map(Table::csv),
+                txt: self.plan().map(|_| self.list()),
                 html: self.width(picture::WIDTH).html(),
             },
         }
@@ -256,10 +292,6 @@ impl<'a> PlanReport<'a> {
         let alternatives = self.alternatives();
         if alternatives.is_empty() { self.plan().map(|plan| (None, plan)).into_iter().collect() } else { alternatives }
     }
-}
-
-fn phases(words: Words<'_>, plan: &Plan) -> String {
-    tr!(words.lang, "Phases: {}.", "阶段：{}。", words.phases(plan))
 }
 
 fn count_of_plans(words: Words<'_>, item: ItemId, distinct: &Distinct) -> String {
@@ -292,20 +324,20 @@ fn count_of_plans(words: Words<'_>, item: ItemId, distinct: &Distinct) -> String
     }
 }
 
-/// Sentences that may hold users' names, as lines for a terminal.
-pub(super) fn lines(sentences: impl IntoIterator<Item = String>) -> String {
-    sentences.into_iter().map(|sentence| safe::terminal(&sentence).into_owned() + "\n").collect()
-}
-
 /// How a search stands: the best value, the bound and the gap between them.
 pub fn progress_line(game: &Game, progress: Progress, lang: Lang) -> String {
-    let show = |objective: Option<i128>| objective.map_or("?".to_owned(), |objective| grouped(game.value(objective)));
+    let is_timed = matches!(game.goal(), Goal::Reach { .. }) && game.clock().is_some();
+    let show = |objective: Option<i128>| match objective {
+        Some(tick) if is_timed => Words { game, lang }.short_time(as_tick(tick)),
+        Some(objective) => grouped(game.value(objective)),
+        None => "?".to_owned(),
+    };
     let (best, bound, seconds) = (show(progress.best), show(progress.bound), progress.elapsed.as_secs_f64());
     let gap = progress.best.zip(progress.bound).map_or("?".to_owned(), |(best, bound)| {
         let larger = best.unsigned_abs().max(bound.unsigned_abs()).max(1);
         format!("{:.1}%", 100.0 * best.abs_diff(bound) as f64 / larger as f64)
     });
-    let unit = if matches!(game.goal(), Goal::Reach { .. }) { lang.pick(" ticks", " 刻") } else { "" };
+    let unit = if matches!(game.goal(), Goal::Reach { .. }) && !is_timed { lang.pick(" ticks", " 刻") } else { "" };
     tr!(
         lang,
         "best {best}{unit}, bound {bound}, gap {gap}, {seconds:.1} s",

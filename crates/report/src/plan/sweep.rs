@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-use warcouncil_economy::{Goal, Number};
+use warcouncil_economy::{Goal, Number, Rules};
 use warcouncil_planner::analysis::{Change, Sweep, Variant, Variation};
 use warcouncil_planner::{Outcome, SolveError};
 
 use super::json::{self, Exact, OutcomeJson};
 use super::live::{Downloads, SearchResult, SearchStatus, as_text};
 use super::picture::{self, Picture};
-use super::solved::lines;
-use super::words::{Words, grouped};
+use super::prose::{WIDTH, lines};
+use super::words::{Words, as_tick, grouped};
 use crate::{Align, Lang, Page, Table, tr};
 
 /// A sweep, ready to be shown.
@@ -78,7 +78,8 @@ impl<'a> SweepReport<'a> {
         let proved =
             variants.iter().filter(|variant| matches!(variant.outcome, Ok(Outcome::Optimal(_) | Outcome::Infeasible)));
         let (proved, s) = (proved.count(), if count == 1 { "" } else { "s" });
-        match objectives.clone().min().map(grouped).zip(objectives.max().map(grouped)) {
+        let show = |objective| self.objective(objective);
+        match objectives.clone().min().map(show).zip(objectives.max().map(show)) {
             Some((least, most)) => tr!(
                 lang,
                 "{count} variant{s}, {proved} proved: {name} from {least} to {most}",
@@ -138,13 +139,13 @@ impl<'a> SweepReport<'a> {
         let mut table =
             Table::new(figures.map(|title| (title, Align::Right)).chain(texts.map(|title| (title, Align::Left))));
         for variant in &sweep.variants {
-            let mut row: Vec<_> = variant.values.iter().map(Number::to_string).collect();
-            row.push(cell(variant.answer.objective));
-            row.extend(unproved.then(|| cell(variant.answer.bound)));
+            let values = self.paths().zip(&variant.values);
+            let mut row: Vec<_> = values.map(|(path, &value)| self.figure(value, Rules::is_time(path))).collect();
+            let show = |objective: Option<Number>| objective.map(|it| self.objective(it)).unwrap_or_default();
+            row.push(show(variant.answer.objective));
+            row.extend(unproved.then(|| show(variant.answer.bound)));
             row.push(lang.pick(status(variant), chinese_status(variant)).to_owned());
-            let totals =
-                sweep.game.order_ids().filter_map(|order| Some((variant.plan()?.total(order), words.order(order))));
-            row.push(lang.list(totals.filter(|&(total, _)| total > 0).map(|(total, name)| format!("{total} {name}"))));
+            row.push(variant.plan().map(|plan| words.totals(plan)).unwrap_or_default());
             row.push(
                 variant.change.as_ref().map(|change| format!("* {}", describe(words, change))).unwrap_or_default(),
             );
@@ -155,12 +156,12 @@ impl<'a> SweepReport<'a> {
 
     /// The results as a chart: a line for one path, a heat map for two.
     pub fn picture(&self) -> Option<Picture> {
-        picture::of_sweep(self.words.lang, self.sweep, self.objective_title(), self.width)
+        picture::of_sweep(self.words, self.sweep, self.objective_title(), self.width)
     }
 
     /// Everything, for a terminal.
     pub fn text(&self) -> String {
-        lines([self.headline()].into_iter().chain(self.summary())) + "\n" + &self.table().text()
+        lines([self.headline()].into_iter().chain(self.summary())) + "\n" + &self.table().text_within(WIDTH)
     }
 
     /// A row for each variant, with a column for each order's total. Like JSON, it is the same in every language.
@@ -189,8 +190,8 @@ impl<'a> SweepReport<'a> {
         for line in self.summary() {
             page.paragraph(line);
         }
-        if let Some(picture) = self.picture() {
-            picture.add_to(&mut page);
+        if let Some((picture, narrow)) = self.picture().zip(self.width(picture::NARROW).picture()) {
+            picture.add_to(&narrow, &mut page);
         }
         page.table(&self.table());
         page.html()
@@ -224,9 +225,13 @@ impl<'a> SweepReport<'a> {
             seconds: elapsed.as_secs_f64(),
             pictures: self.picture().into_iter().collect(),
             html: Some(self.table().html()),
+            list: None,
+            list_first: false,
+            losses: None,
             files: Downloads {
                 json: as_text(&self.json()),
                 csv: Some(self.csv()),
+                txt: None,
                 html: self.width(picture::WIDTH).html(),
             },
         }
@@ -241,10 +246,19 @@ impl<'a> SweepReport<'a> {
         self.sweep.variations.iter().map(|variation| variation.path.as_str())
     }
 
+    fn objective(&self, objective: Number) -> String {
+        self.figure(objective, matches!(self.sweep.game.goal(), Goal::Reach { .. }))
+    }
+
+    fn figure(&self, figure: Number, is_time: bool) -> String {
+        figure.whole().filter(|_| is_time).map_or_else(|| grouped(figure), |tick| self.words.short_time(as_tick(tick)))
+    }
+
     fn objective_title(&self) -> &'a str {
         let lang = self.words.lang;
         let weight_varies = self.paths().any(|path| path.contains("maximize"));
         match (self.sweep.game.goal(), self.words.sole_goal()) {
+            (Goal::Reach { .. }, _) if self.sweep.game.clock().is_some() => lang.pick("time", "用时"),
             (Goal::Reach { .. }, _) => lang.pick("ticks", "用时（刻）"),
             (_, Some(item)) if !weight_varies => self.words.item(item),
             _ => lang.pick("score", "得分"),

@@ -1,4 +1,4 @@
-//! The course of a plan as a table.
+//! The course of a plan, with every figure: for charts, spreadsheets and JSON.
 
 use std::collections::BTreeSet;
 
@@ -15,7 +15,7 @@ const MOST_HOLDING_COLUMNS: usize = 6;
 const MOST_ROWS: usize = 1_000;
 
 /// One figure of a snapshot.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Column {
     /// An item that cannot be ordered.
     Stock(ItemId),
@@ -51,15 +51,19 @@ pub(super) struct TimelineJson {
 }
 
 impl<'a> Timeline<'a> {
-    /// The ticks that matter.
+    /// At the ticks that matter.
     pub fn new(words: Words<'a>, plan: &'a Plan) -> Self {
-        let mut ticks = words.game.key_ticks(plan);
+        Self::at(words, plan, Self::key_ticks(words.game, plan))
+    }
+
+    pub fn key_ticks(game: &Game, plan: &Plan) -> BTreeSet<Tick> {
+        let mut ticks = game.key_ticks(plan);
         // Each order keeps its row, so that the table can still be read back as a plan.
         if ticks.len() > MOST_ROWS {
-            let end = words.game.end_of(plan);
+            let end = game.end_of(plan);
             ticks.retain(|&tick| tick == Tick(0) || tick == end || !plan.at(tick).is_empty());
         }
-        Self::at(words, plan, ticks)
+        ticks
     }
 
     /// Those of `ticks` that the plan arrives at without breaking a rule.
@@ -94,27 +98,40 @@ impl<'a> Timeline<'a> {
         self.columns.iter().filter(|column| matches!(column, Column::Income(_))).count() == 1
     }
 
+    /// The columns that the rules do not hide.
+    pub fn shown_columns(&self) -> impl Iterator<Item = Column> {
+        self.columns.iter().copied().filter(|column| self.words.game[column.item()].show)
+    }
+
+    pub fn title(&self, column: Column) -> String {
+        match column {
+            Column::Income(_) if self.has_one_income() => tr!(self.words.lang, "income", "收入"),
+            Column::Income(item) => format!("+{}", self.words.item(item)),
+            Column::Stock(_) | Column::Holding(_) => self.words.item(column.item()).to_owned(),
+        }
+    }
+
+    /// For a spreadsheet, which would take `3:26` for a time of day, and may take a comma for a decimal point.
     pub fn table(&self) -> Table {
         let Words { game, lang } = self.words;
+        let clock = game.clock().filter(|clock| !clock.is_fraction());
         let (holdings, others): (Vec<Column>, Vec<Column>) =
             self.columns.iter().partition(|column| matches!(column, Column::Holding(_)));
         let folded = holdings.len() > MOST_HOLDING_COLUMNS;
         let columns = if folded { &others } else { &self.columns };
-        let title = |&column: &Column| match column {
-            Column::Income(_) if self.has_one_income() => tr!(lang, "income", "收入"),
-            Column::Income(item) => format!("+{}", self.words.item(item)),
-            Column::Stock(_) | Column::Holding(_) => self.words.item(column.item()).to_owned(),
-        };
-        let figures = [self.words.time_title().to_owned()].into_iter().chain(columns.iter().map(title));
+        let time = lang.pick(if clock.is_some() { "time" } else { "tick" }, "时间").to_owned();
+        let figures = [time].into_iter().chain(columns.iter().map(|&column| self.title(column)));
         let texts = [tr!(lang, "order", "下令")].into_iter().chain(folded.then(|| tr!(lang, "now held", "现有")));
         let mut table =
             Table::new(figures.map(|title| (title, Align::Right)).chain(texts.map(|title| (title, Align::Left))));
         for (index, snapshot) in self.snapshots.iter().enumerate() {
-            let mut row = vec![self.words.short_time(snapshot.tick)];
+            let time = clock.map(|clock| format!("{}{}", clock.time(snapshot.tick), clock.unit().symbol()));
+            let mut row = vec![time.unwrap_or_else(|| snapshot.tick.to_string())];
             row.extend(columns.iter().map(|column| column.of(game, snapshot).to_string()));
             // An empty cell would let the next be taken for orders, by eye or when the table is read back as a plan.
-            let orders = self.plan.at(snapshot.tick);
-            row.push(if folded && orders.is_empty() { "-".to_owned() } else { self.words.placements(orders) });
+            let orders = self.plan.at(snapshot.tick).iter();
+            let orders: Vec<_> = orders.map(|one| format!("{} {}", one.count, self.words.order(one.order))).collect();
+            row.push(if folded && orders.is_empty() { "-".to_owned() } else { orders.join(", ") });
             row.extend(folded.then(|| self.changes(&holdings, index)));
             table.row(row);
         }

@@ -1,9 +1,14 @@
 //! A game's names, amounts and times in one language.
 
-use warcouncil_economy::{Game, Goal, ItemId, Labels, Number, OrderId, Placement, Plan, Tick};
+use warcouncil_economy::{Clock, Game, Goal, ItemId, Labels, Number, OrderId, Placement, Plan, Tick, TimeUnit};
 use warcouncil_planner::Limit;
 
 use crate::{Lang, tr};
+
+/// A game without a clock that has more ticks than this is taken to count frames.
+const MOST_COARSE_TICKS: u32 = 1_000;
+/// More phases than this say less than the totals do.
+const MOST_PHASES: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Words<'game> {
@@ -32,15 +37,14 @@ impl<'game> Words<'game> {
         self.lang.list(orders.iter().map(|&order| self.order(order)))
     }
 
-    /// Whether the item can be ordered. Such things are counted ("archers"), and the rest measured ("gold").
+    /// Whether the item can be ordered. Tables and charts keep such holdings apart from stocks, such as gold.
     pub fn is_built(self, item: ItemId) -> bool {
         self.game.orders().iter().any(|order| order.item == Some(item))
     }
 
-    /// The name of an item, in the plural unless there is `one`.
-    fn noun(self, item: ItemId, one: bool) -> String {
-        let name = self.item(item);
-        if one || self.lang != Lang::En || !self.is_built(item) { name.to_owned() } else { plural(name) }
+    /// The name of an item: in the plural if the rules give one, unless there is `one`.
+    fn noun(self, item: ItemId, one: bool) -> &'game str {
+        self.game[item].plural.as_deref().filter(|_| !one && self.lang == Lang::En).unwrap_or(self.item(item))
     }
 
     /// `24 archers`
@@ -56,15 +60,20 @@ impl<'game> Words<'game> {
         self.lang.list(amounts.iter().map(|&(item, units)| self.units(item, units)))
     }
 
-    /// `3 tent, 1 barracks`, which can be read back as a plan.
+    /// `3 tent, 1 barracks`
     pub fn placements(self, placements: &[Placement]) -> String {
-        let each = placements.iter().map(|placement| format!("{} {}", placement.count, self.order(placement.order)));
+        let each = placements.iter().map(|one| format!("{} {}", grouped(one.count.into()), self.order(one.order)));
         each.collect::<Vec<_>>().join(", ")
     }
 
     /// A time for a table: `2d 8h`, `3:26`, or the tick.
     pub fn short_time(self, tick: Tick) -> String {
         self.game.clock().map_or_else(|| tick.to_string(), |clock| clock.write(tick))
+    }
+
+    /// Whether ticks are too short to be told one by one, so that a plan is followed as a list of orders.
+    pub fn has_fine_time(self) -> bool {
+        self.game.clock().map_or(self.game.by().0 > MOST_COARSE_TICKS, |clock| clock.unit() <= TimeUnit::Second)
     }
 
     /// The title of a column of [`Self::short_time`].
@@ -74,9 +83,13 @@ impl<'game> Words<'game> {
 
     /// A time for a sentence: `56h`, or `tick 7`.
     pub fn time(self, tick: Tick) -> String {
+        self.time_by(Clock::write, tick)
+    }
+
+    fn time_by(self, write: fn(Clock, Tick) -> String, tick: Tick) -> String {
         match self.game.clock() {
-            Some(clock) if self.lang == Lang::Zh => chinese_time(&clock.write(tick)),
-            Some(_) => self.short_time(tick),
+            Some(clock) if self.lang == Lang::Zh => chinese_time(&write(clock, tick)),
+            Some(clock) => write(clock, tick),
             None => tr!(self.lang, "tick {tick}", "第 {tick} 刻"),
         }
     }
@@ -129,18 +142,45 @@ impl<'game> Words<'game> {
         tr!(self.lang, "{what} by {when}", "{when}达到 {what}")
     }
 
-    /// `Until 56h only tents; barracks from 56h; archers from 72h.`
-    pub fn phases(self, plan: &Plan) -> String {
+    /// Whether summaries and charts name an order. Bookkeeping and releases would only crowd them.
+    pub fn is_told(self, order: OrderId) -> bool {
+        self.game[order].show && self.game[order].releases.is_none()
+    }
+
+    /// The plan in a sentence: its phases or, if it has many, its totals.
+    pub fn outline(self, plan: &Plan) -> String {
+        let told = Plan::new(plan.ticks(), plan.placements().iter().filter(|one| self.is_told(one.order)).copied());
+        if told.phases().len() <= MOST_PHASES {
+            return tr!(self.lang, "Phases: {}.", "阶段：{}。", self.phases(&told));
+        }
+        tr!(self.lang, "In all: {}.", "合计：{}。", self.totals(plan))
+    }
+
+    /// `65 tents, 5 barracks`, without bookkeeping.
+    pub fn totals(self, plan: &Plan) -> String {
+        let orders = self.game.order_ids().filter(|&id| self.is_told(id));
+        let totals = orders.map(|order| (order, plan.total(order))).filter(|&(_, total)| total > 0);
+        self.lang.list(totals.map(|(order, total)| self.counted(order, total)))
+    }
+
+    /// `3 tents`
+    pub fn counted(self, order: OrderId, count: i128) -> String {
+        format!("{} {}", grouped(count.into()), self.order_noun(order, count == 1))
+    }
+
+    fn order_noun(self, order: OrderId, one: bool) -> &'game str {
+        self.game[order].item.map_or(self.order(order), |item| self.noun(item, one))
+    }
+
+    /// `until 56h only tents; barracks from 56h; archers from 72h`
+    fn phases(self, plan: &Plan) -> String {
         let phases = plan.phases();
-        let name = |&order: &OrderId| {
-            self.game[order]
-                .item
-                .map_or_else(|| self.order(order).to_owned(), |item| self.noun(item, plan.total(order) == 1))
-        };
+        let time = |tick| self.time_by(Clock::write_to_the_second, tick);
+        let name = |&order: &OrderId| self.order_noun(order, plan.total(order) == 1);
         let phrases = phases.iter().enumerate().map(|(index, phase)| {
-            let (names, from) = (self.lang.list(phase.introduces.iter().map(name)), self.time(phase.from));
+            let (names, from) = (self.lang.list(phase.introduces.iter().map(name)), time(phase.from));
             match phases.get(1).filter(|_| index == 0) {
-                Some(next) => tr!(self.lang, "until {1} only {0}", "{1}之前只造{0}", names, self.time(next.from)),
+                Some(next) => tr!(self.lang, "until {1} only {0}", "{1}之前只造{0}", names, time(next.from)),
                 None => tr!(self.lang, "{names} from {from}", "{from}起造{names}"),
             }
         });
@@ -174,18 +214,14 @@ fn chinese_time(time: &str) -> String {
     if time.contains(':') { translated } else { format!("第 {translated}") }
 }
 
-/// The regular English plural. A name in another script, or one that ends in `s`, stays as it is.
-fn plural(name: &str) -> String {
-    let after_consonant = |stem: &&str| !stem.ends_with(['a', 'e', 'o', 'u']);
-    if !name.is_ascii() || name.len() < 3 || !name.ends_with(|c: char| c.is_ascii_lowercase()) || name.ends_with('s') {
-        name.to_owned()
-    } else if let Some(stem) = name.strip_suffix('y').filter(after_consonant) {
-        format!("{stem}ies")
-    } else if ["x", "z", "ch", "sh"].iter().any(|ending| name.ends_with(ending)) {
-        format!("{name}es")
-    } else {
-        format!("{name}s")
-    }
+/// A figure for a table: grouped, and cut off after three digits unless they are whole.
+pub(super) fn rounded(number: Number) -> String {
+    let text = grouped(number);
+    let Some(point) = text.find('.') else { return text };
+    let first = text.find(|c| ('1'..='9').contains(&c)).unwrap_or(point);
+    let end = if first < point { (first + 4).max(point) } else { first + 3 };
+    let (whole, decimals) = text[..end.min(text.len())].split_at(point);
+    format!("{whole}{}", decimals.trim_end_matches(['0', '.']))
 }
 
 /// `69,510,494`. Numbers of four digits are left whole.
@@ -210,8 +246,11 @@ mod tests {
     }
 
     #[test]
-    fn plurals_are_regular() {
-        let plurals = ["archer", "barracks", "quarry", "gateway", "box", "弓手", "SCV"].map(plural);
-        assert_eq!(plurals, ["archers", "barracks", "quarries", "gateways", "boxes", "弓手", "SCV"]);
+    fn figures_keep_their_whole_digits_and_few_decimals() {
+        let cases =
+            [("52.46", "52.4"), ("100.5", "100"), ("-0.04567", "-0.0456"), ("7.001", "7"), ("20000.5", "20,000")];
+        for (number, shown) in cases {
+            assert_eq!(rounded(number.parse().unwrap()), shown);
+        }
     }
 }

@@ -127,6 +127,11 @@ fn plans(worded: &mut Worded, game: &Game) {
         PlanMistake::ExtraCell,
         PlanMistake::UnknownColumn(name()),
         PlanMistake::BadCount,
+        PlanMistake::TwoColumns(name(), name()),
+        PlanMistake::CommentOrHeader,
+        PlanMistake::SupplyOrCount,
+        PlanMistake::NoRelease(name()),
+        PlanMistake::WrongLevel(2),
         PlanMistake::Number(NumberError::Comma),
         PlanMistake::Time(TimeError::NoClock),
         PlanMistake::FullWidth { found: '，', ascii: ',' },
@@ -183,6 +188,7 @@ fn searches(worded: &mut Worded, game: &Game) {
     let exporting = [
         ExportError::TooLarge,
         ExportError::NoBound(name()),
+        ExportError::TooManyDigits(name()),
         ExportError::Unsupported { feature: Feature::Cap, key: "cap" },
     ];
     worded.check("economy::ExportError", exporting, |error, lang| export_error(&error, lang));

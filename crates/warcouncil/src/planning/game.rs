@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use warcouncil_economy::builtin::{self, Builtin};
-use warcouncil_economy::{Game, Rules, RulesError, RulesErrors, WrittenPlan};
-use warcouncil_report::plan::{export_error, plan_error, rules_errors};
-use warcouncil_report::{Diagnostic, Lang, tr};
+use warcouncil_economy::{Game, Rules, RulesError, RulesErrors, Violation, WrittenPlan};
+use warcouncil_report::plan::{InvalidPlan, export_error, plan_error, rules_errors};
+use warcouncil_report::{Diagnostic, Lang, Source, tr};
 
 use crate::error::{Error, Result};
 use crate::file_type::{FileType, for_the_board};
@@ -109,13 +109,51 @@ impl LoadedGame {
         self.game.to_lp().map_err(|error| Error::one(export_error(&error, context.lang), context.lang))
     }
 
-    pub(super) fn read_plan(&self, plan: &Input, context: &Context) -> Result<(TextFile, WrittenPlan)> {
-        let (file, lang) = (plan.read_text(context)?, context.lang);
-        match WrittenPlan::read(&self.game, &file.text) {
-            Ok(written) => Ok((file, written)),
-            Err(error) => Err(Error::one(plan_error(&self.game, &error, file.source(), lang), lang)),
+    pub(super) fn read_plan(&self, plan: &Input, by_supply: bool, context: &Context) -> Result<PlanFile> {
+        let (game, file, lang) = (&*self.game, plan.read_text(context)?, context.lang);
+        let read = if by_supply { WrittenPlan::read_by_supply } else { WrittenPlan::read };
+        match read(game, &file.text) {
+            Ok(written) => Ok(PlanFile { file, written, by_supply }),
+            Err(error) => {
+                let refusal = plan_error(game, &error, file.source(), lang);
+                Err(Error::one(if by_supply { refusal } else { pointing_to_supply(refusal, game, &file, lang) }, lang))
+            }
         }
     }
+}
+
+/// A plan with the text that it was read from.
+#[derive(Clone, Debug)]
+pub(super) struct PlanFile {
+    file: TextFile,
+    pub written: WrittenPlan,
+    by_supply: bool,
+}
+
+impl PlanFile {
+    /// `violation` at its line, worded by `word`.
+    pub fn diagnose(
+        &self,
+        game: &Game,
+        violation: &Violation,
+        lang: Lang,
+        word: impl Fn(&InvalidPlan<'_>, Source<'_>) -> Diagnostic,
+    ) -> Diagnostic {
+        let diagnostic = word(&InvalidPlan::new(game, &self.written, violation, lang), self.file.source());
+        if self.by_supply { diagnostic } else { pointing_to_supply(diagnostic, game, &self.file, lang) }
+    }
+}
+
+/// `16 Hatchery` orders sixteen. Where that fails in a game that has supply, the option for the other reading is named.
+fn pointing_to_supply(failure: Diagnostic, game: &Game, file: &TextFile, lang: Lang) -> Diagnostic {
+    let has_supply = game.supply().or_else(|| game.find_item("supply")).is_some();
+    if !has_supply || !WrittenPlan::could_be_by_supply(game, &file.text) {
+        return failure;
+    }
+    failure.hint(lang.pick(
+        "if the number before an order is the supply in use, and no count, add `--supply`",
+        "如果指令前的数字是已用人口而不是数量，请加上 `--supply`",
+    ))
 }
 
 /// Every built-in game, with its name.

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
-use warcouncil_economy::{BrokenRule, Game, ItemId, Plan, State, Tick, Violation, WrittenPlan};
+use warcouncil_economy::{BrokenRule, Game, ItemId, Plan, State, Tick, Violation};
 use warcouncil_planner::analysis::{Obstacle, explain_after};
 use warcouncil_planner::{Distinct, Outcome, Solution, distinct, solve_after};
-use warcouncil_report::plan::{InvalidPlan, PlanReport, solve_error, time_error, unknown_item};
+use warcouncil_report::plan::{PlanReport, solve_error, time_error, unknown_item};
 use warcouncil_report::{Diagnostic, Lang, tr};
 
+use super::game::PlanFile;
 use crate::error::{Error, Result};
-use crate::input::TextFile;
 use crate::{Context, Input, Limits, LoadedGame};
 
 /// What to plan. The default asks for one best plan from the start.
@@ -25,6 +25,9 @@ pub struct PlanRequest {
     pub after: Option<Input>,
     /// With `after`: keep only the orders before this time. Default: all of them.
     pub at: Option<String>,
+    /// In `from` and `after`, the number that leads an order is the supply in use, as in `16 Hatchery`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub supply: bool,
     /// Without `after`: give one optimal plan for each final count of this item.
     pub distinct: Option<String>,
     /// How to search.
@@ -40,15 +43,8 @@ pub struct PlanAnswer {
     /// The tick from which the search was free, if an opening was kept.
     free_from: Option<Tick>,
     distinct: Option<(ItemId, Distinct)>,
-    broken_start: Option<BrokenStart>,
-}
-
-/// A plan to start from that breaks a rule.
-#[derive(Clone, Debug)]
-struct BrokenStart {
-    file: TextFile,
-    written: WrittenPlan,
-    violation: Violation,
+    /// A plan to start from that breaks a rule.
+    broken_start: Option<(PlanFile, Violation)>,
 }
 
 impl LoadedGame {
@@ -60,19 +56,19 @@ impl LoadedGame {
         let (game, lang) = (&*self.game, context.lang);
         request.check_combination(lang)?;
         let (opening, at) = match &request.after {
-            Some(plan) => self.opening(plan, request.at.as_deref(), context)?,
+            Some(plan) => self.opening(plan, request, context)?,
             None => (Plan::default(), Tick(0)),
         };
         let failed = |error| Error::one(solve_error(game, &error, lang), lang);
         let mut options = request.limits.options(&self.game, context);
         let mut broken_start = None;
         if let Some(plan) = &request.from {
-            let (file, written) = self.read_plan(plan, context)?;
-            options.starts.push(written.plan().clone());
+            let start = self.read_plan(plan, request.supply, context)?;
+            options.starts.push(start.written.plan().clone());
             // To stop short of the goal is what an opening does.
             let is_fault = |it: &Violation| !matches!(it.rule, BrokenRule::Goal(_) | BrokenRule::BeforeDeadline(_));
-            let violation = game.replay(written.plan()).err().filter(is_fault);
-            broken_start = violation.map(|violation| BrokenStart { file, written, violation });
+            let violation = game.replay(start.written.plan()).err().filter(is_fault);
+            broken_start = violation.map(|violation| (start, violation));
         }
         let (solution, distinct) = match &request.distinct {
             Some(name) => {
@@ -92,12 +88,13 @@ impl LoadedGame {
     }
 
     /// The orders to keep, and the tick from which the search is free.
-    fn opening(&self, plan: &Input, at: Option<&str>, context: &Context) -> Result<(Plan, Tick)> {
+    fn opening(&self, plan: &Input, request: &PlanRequest, context: &Context) -> Result<(Plan, Tick)> {
         let (game, lang) = (&*self.game, context.lang);
-        let (file, written) = self.read_plan(plan, context)?;
-        let at = match at {
+        let opening = self.read_plan(plan, request.supply, context)?;
+        let written = &opening.written;
+        let at = match &request.at {
             Some(text) => game.parse_time(text).map_err(|error| Error::one(time_error(text, &error, lang), lang))?,
-            None => written.plan().placements().last().map_or(Tick(0), |last| Tick(last.tick.0 + 1)),
+            None => written.end_of_orders(),
         };
         let by = game.by();
         if at > by {
@@ -109,7 +106,7 @@ impl LoadedGame {
             return Err(Error::one(Diagnostic::error(message), lang));
         }
         if let Err(violation) = State::new(game).play(written.plan(), at) {
-            return Err(Error::one(InvalidPlan::new(game, &written, &violation, lang).diagnostic(file.source()), lang));
+            return Err(Error::one(opening.diagnose(game, &violation, lang, |it, source| it.diagnostic(source)), lang));
         }
         Ok((written.plan().clone(), at))
     }
@@ -136,8 +133,8 @@ impl PlanAnswer {
 
     /// The first rule that the plan in [`PlanRequest::from`] breaks, if it breaks one.
     pub fn warnings(&self, lang: Lang) -> Vec<Diagnostic> {
-        let warning = |BrokenStart { file, written, violation }: &BrokenStart| {
-            InvalidPlan::new(&self.game, written, violation, lang).warning(file.source())
+        let warning = |(start, violation): &(PlanFile, Violation)| {
+            start.diagnose(&self.game, violation, lang, |it, source| it.warning(source))
         };
         self.broken_start.iter().map(warning).collect()
     }

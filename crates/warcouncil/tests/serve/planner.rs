@@ -23,7 +23,7 @@ fn a_plan_has_its_orders_pictures_and_the_files_of_the_command_line() {
     assert_eq!(result["headline"], "24 archers by 120h: optimal");
     let pictures = result["pictures"].as_array().unwrap();
     let titles: Vec<_> = pictures.iter().map(|picture| &picture["title"]).collect();
-    assert_eq!(titles[..4], ["What is being built", "Stock", "Income", "Army"]);
+    assert_eq!(titles[..4], ["What is being built", "Stock", "Income", "Goal"]);
     assert!(pictures.iter().all(|picture| has(&picture["svg"], r#" width="400""#)));
     let orders = |text: &str| serde_json::from_str::<Value>(text).unwrap()["orders"].take();
     assert_eq!(orders(result["files"]["json"].as_str().unwrap()), orders(&stdout(&["plan", "--json"])));

@@ -138,6 +138,8 @@ pub(super) const KEYS: &[Key] = {
         key("goal", &[Top], Table(Goal), Required, Basic,
             "What makes one plan better than another."),
 
+        key("plural", &[Item], Text, Optional, Wording,
+            "What to call several of it in English. Without it, the name stays as it is."),
         key("start", &[Item], Number { least: 0 }, Optional, Basic,
             "The amount held at tick 0."),
         key("yields", &[Item, Level], SignedAmounts, Optional, Brings(&[F::Yields, F::Upkeep, F::ChainedYields]),

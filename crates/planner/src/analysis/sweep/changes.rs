@@ -24,7 +24,10 @@ pub fn mark(grid: &Grid, variants: &mut [Variant]) {
             {
                 match replayed(game, before).filter(|found| found.objective == now.objective) {
                     Some(still_optimal) => plan = still_optimal.plan,
-                    None => _ = variant.change.get_or_insert(change),
+                    None => {
+                        variant.change.get_or_insert(change);
+                        variant.changes_from.extend(predecessor);
+                    }
                 }
             }
             plans.push(plan);

@@ -36,6 +36,8 @@ pub struct Variant {
     pub answer: Answer,
     /// How its plan differs in kind from that of a variant one step before in either variation, if both are optimal.
     pub change: Option<Change>,
+    /// The variants one step before, by their index, from which the strategy changes. `change` is from the first.
+    pub changes_from: Vec<usize>,
 }
 
 /// The figures of an [`Outcome`], as the rules would write them.

@@ -59,8 +59,13 @@ fn is_open(variant: &Variant) -> bool {
 }
 
 fn search(grid: &Grid, index: usize, options: &Options, work: Work) -> Variant {
-    let unsearched =
-        |outcome| Variant { values: grid.values(index), outcome: Ok(outcome), answer: Answer::default(), change: None };
+    let unsearched = |outcome| Variant {
+        values: grid.values(index),
+        outcome: Ok(outcome),
+        answer: Answer::default(),
+        change: None,
+        changes_from: Vec::new(),
+    };
     if is_cancelled(options) {
         return unsearched(Outcome::Stopped { best: None, bound: None, limit: Limit::Cancelled });
     }
@@ -127,7 +132,7 @@ fn stopped(best: Option<Found>, bound: Option<i128>, limit: Limit) -> Outcome {
 
 fn variant_of(grid: &Grid, index: usize, game: &Game, outcome: Result<Outcome, SolveError>) -> Variant {
     let answer = outcome.as_ref().map(|outcome| Answer::of(game, outcome)).unwrap_or_default();
-    Variant { values: grid.values(index), outcome, answer, change: None }
+    Variant { values: grid.values(index), outcome, answer, change: None, changes_from: Vec::new() }
 }
 
 /// Maps `indices` in order. `task` gets options with its share of the threads and of the memory.

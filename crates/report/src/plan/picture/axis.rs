@@ -69,6 +69,14 @@ impl Axis {
         Self { low, high, logarithmic: true, marks, title: String::new() }
     }
 
+    /// For values that are ticks.
+    pub fn in_game_time(mut self, words: Words<'_>) -> Self {
+        for (value, label) in &mut self.marks {
+            *label = words.short_time(Tick(*value as u32));
+        }
+        self
+    }
+
     pub fn titled(self, title: &str) -> Self {
         Self { title: title.to_owned(), ..self }
     }

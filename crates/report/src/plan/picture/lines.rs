@@ -15,6 +15,8 @@ const LEGEND_ROW: f64 = 20.0;
 pub(super) struct LineChart {
     pub title: String,
     pub x: Axis,
+    /// `None` to have one chosen for the values.
+    pub y: Option<Axis>,
     pub series: Vec<Series>,
     /// Where the strategy changes.
     pub marks: Vec<f64>,
@@ -47,12 +49,15 @@ impl Series {
 }
 
 impl LineChart {
-    pub fn draw(self, lang: Lang, mut canvas: Canvas) -> Picture {
-        let values = self.series.iter().flat_map(Series::values);
+    pub fn draw(mut self, lang: Lang, mut canvas: Canvas) -> Picture {
+        let (given, values) = (self.y.take(), self.series.iter().flat_map(Series::values));
         // A sweep is about differences, which a scale from zero would hide.
         let is_sweep = self.series.iter().flat_map(|series| &series.points).any(|point| point.dot.is_some());
-        let y =
-            if is_sweep && !axis::wants_log(values.clone()) { Axis::around(values) } else { Axis::for_amounts(values) };
+        let y = match given {
+            Some(y) => y,
+            None if is_sweep && !axis::wants_log(values.clone()) => Axis::around(values),
+            None => Axis::for_amounts(values),
+        };
         let (top, height) = (self.legend(&mut canvas, lang), (canvas.width * 0.3).clamp(130.0, 200.0));
         let area = Area { left: LEFT, top, width: canvas.width - LEFT - MARGIN, height };
         let place = |x: f64, value: f64| (self.x.x(area, x), area.bottom() - y.fraction(value) * area.height);

@@ -6,18 +6,19 @@ mod heat;
 mod lines;
 mod schedule;
 
-use warcouncil_economy::{Goal, Plan, Tick};
+use warcouncil_economy::{Goal, Number, Plan, Rules, Tick};
 use warcouncil_planner::Outcome;
 use warcouncil_planner::analysis::Sweep;
 
 use super::timeline::{Column, Timeline};
 use super::words::Words;
-use crate::{Lang, Page, tr};
+use crate::{Page, tr};
 use canvas::Canvas;
 use lines::{LineChart, Point, Series};
 
 /// How wide pictures are unless a page asks otherwise, and the range within which it may.
 pub(super) const WIDTH: u32 = 760;
+pub(super) const NARROW: u32 = 350;
 const WIDTHS: (u32, u32) = (320, 2000);
 /// From this width on, a plan's charts are half as wide, so that two fit side by side.
 const TWO_ABREAST: u32 = 800;
@@ -40,9 +41,10 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub(super) fn add_to(self, page: &mut Page) {
+    /// Adds it to a report, with the same picture drawn [`NARROW`].
+    pub(super) fn add_to(self, narrow: &Self, page: &mut Page) {
         page.heading(self.title);
-        page.figure(&self.svg);
+        page.figure_in_two_widths(&self.svg, &narrow.svg);
     }
 }
 
@@ -50,7 +52,7 @@ fn canvas(width: u32) -> Canvas {
     Canvas::new(width.clamp(WIDTHS.0, WIDTHS.1).into())
 }
 
-/// What is being built, then stock, income, army and the other holdings.
+/// What is being built, then stock, income, the goal and the other holdings.
 pub(super) fn of_plan(words: Words<'_>, plan: &Plan, width: u32) -> Vec<Picture> {
     let Words { game, lang } = words;
     let end = game.end_of(plan);
@@ -68,21 +70,23 @@ pub(super) fn of_plan(words: Words<'_>, plan: &Plan, width: u32) -> Vec<Picture>
         Column::Holding(item) if goal.iter().any(|&(wanted, _)| wanted == item) => 2,
         Column::Holding(_) => 3,
     };
-    let titles = lang.pick(["Stock", "Income", "Army", "Other holdings"], ["库存", "收入", "军队", "其他持有物"]);
-    let chart_width = if width >= TWO_ABREAST { width / 2 } else { width };
-    let mut pictures: Vec<_> = schedule::draw(words, plan, canvas(width)).into_iter().collect();
+    let titles = lang.pick(["Stock", "Income", "Goal", "Other holdings"], ["库存", "收入", "目标", "其他持有物"]);
+    let mut charts = Vec::new();
     for (index, title) in titles.into_iter().enumerate().filter(|_| end > Tick(0)) {
-        let columns = timeline.columns.iter().filter(|&&column| chart_of(column) == index);
-        let groups = by_size(columns.map(|&column| series(words, &timeline, column)).collect());
+        let columns = timeline.shown_columns().filter(|&column| chart_of(column) == index);
+        let groups = by_size(columns.map(|column| series(words, &timeline, column)).collect());
         let split = groups.len() > 1;
         for series in groups {
             let names = lang.list(series.iter().map(|one| &one.name));
             let title = if split { tr!(lang, "{title}: {names}", "{title}：{names}") } else { title.to_owned() };
-            let chart = LineChart { title, x: axis::of_time(words, end), series, marks: Vec::new(), steps: index > 0 };
-            pictures.push(chart.draw(lang, canvas(chart_width)));
+            let x = axis::of_time(words, end);
+            charts.push(LineChart { title, x, y: None, series, marks: Vec::new(), steps: index > 0 });
         }
     }
-    pictures
+    let paired = if width >= TWO_ABREAST { charts.len() / 2 * 2 } else { 0 };
+    let draw =
+        |(index, chart): (usize, LineChart)| chart.draw(lang, canvas(if index < paired { width / 2 } else { width }));
+    schedule::draw(words, plan, canvas(width)).into_iter().chain(charts.into_iter().enumerate().map(draw)).collect()
 }
 
 fn series(words: Words<'_>, timeline: &Timeline<'_>, column: Column) -> Series {
@@ -108,23 +112,30 @@ fn by_size(mut series: Vec<Series>) -> Vec<Vec<Series>> {
 }
 
 /// A line for one variation, and a heat map for two.
-pub(super) fn of_sweep(lang: Lang, sweep: &Sweep, objective: &str, width: u32) -> Option<Picture> {
+pub(super) fn of_sweep(words: Words<'_>, sweep: &Sweep, objective: &str, width: u32) -> Option<Picture> {
+    let lang = words.lang;
     sweep.variants.iter().find(|variant| variant.answer.objective.is_some())?;
     let paths = lang.list(sweep.variations.iter().map(|variation| &variation.path));
     let title = tr!(lang, "The best result ({objective}) by {paths}", "{paths} 对最佳结果（{objective}）的影响");
-    let [variation] = &sweep.variations[..] else { return heat::draw(title, sweep, lang, canvas(width)) };
+    let [variation] = &sweep.variations[..] else { return heat::draw(title, sweep, words, canvas(width)) };
     let points = sweep.variants.iter().map(|variant| Point {
         x: variant.values[0].to_f64(),
         y: variant.answer.objective.map(|objective| objective.to_f64()),
         dot: Some(lines::Dot {
             hollow: !matches!(variant.outcome, Ok(Outcome::Optimal(_))),
-            note: heat::note(sweep, variant),
+            note: heat::note(words, sweep, variant),
         }),
     });
     let changes = sweep.variants.windows(2).filter(|pair| pair[1].change.is_some());
+    let around = |values: Vec<Number>, is_time| {
+        let axis = axis::Axis::around(values.iter().map(|value| value.to_f64()));
+        if is_time { axis.in_game_time(words) } else { axis }
+    };
     let chart = LineChart {
         title,
-        x: axis::Axis::around(variation.values.iter().map(|value| value.to_f64())).titled(&variation.path),
+        x: around(variation.values.clone(), Rules::is_time(&variation.path)).titled(&variation.path),
+        y: matches!(words.game.goal(), Goal::Reach { .. })
+            .then(|| around(sweep.variants.iter().filter_map(|variant| variant.answer.objective).collect(), true)),
         series: vec![Series { name: objective.to_owned(), points: points.collect() }],
         marks: changes.map(|pair| pair[0].values[0].to_f64().midpoint(pair[1].values[0].to_f64())).collect(),
         steps: false,

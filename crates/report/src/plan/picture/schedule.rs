@@ -5,7 +5,7 @@ use warcouncil_economy::{OrderId, Plan, Tick};
 use super::Picture;
 use super::axis::{self, Axis};
 use super::canvas::{Anchor, Area, COLOURS, Canvas, fitted, width_of};
-use crate::plan::words::Words;
+use crate::plan::words::{Words, grouped};
 use crate::tr;
 
 const LANE: f64 = 22.0;
@@ -28,7 +28,7 @@ pub(super) fn draw(words: Words<'_>, plan: &Plan, mut canvas: Canvas) -> Option<
     let mut orders: Vec<OrderId> = Vec::new();
     let later = plan.phases().into_iter().flat_map(|phase| phase.introduces);
     for order in game.under_way().iter().map(|batch| batch.order).chain(later) {
-        if !orders.contains(&order) {
+        if !orders.contains(&order) && words.is_told(order) {
             orders.push(order);
         }
     }
@@ -52,7 +52,8 @@ pub(super) fn draw(words: Words<'_>, plan: &Plan, mut canvas: Canvas) -> Option<
         canvas.rule((left, band.bottom()), (band.right(), band.bottom()));
         for bar in bars {
             let (name, from, to) = (words.order(*order), words.short_time(bar.from), words.short_time(bar.to));
-            let note = tr!(words.lang, "{} {name}, from {from} to {to}", "{} {name}，从 {from} 到 {to}", bar.count);
+            let count = grouped(bar.count.into());
+            let note = tr!(words.lang, "{count} {name}, from {from} to {to}", "{count} {name}，从 {from} 到 {to}");
             draw_bar(&mut canvas, band, &time, bar, COLOURS[index % COLOURS.len()], &note);
         }
         top = band.bottom();

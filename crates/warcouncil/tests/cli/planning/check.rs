@@ -21,17 +21,84 @@ fn an_optimal_plan_is_called_so_and_has_its_timeline() {
     assert_eq!(checked["timeline"][15], json!([120, 683, 626, 65, 5, 24]));
 }
 
-#[test]
-fn whatever_plan_prints_can_be_checked() {
-    let folder = Folder::new();
-    for game in [["archers", "--by", "15"], ["colony", "--by", "16"], ["protoss", "--reach", "probe=6"]] {
-        let orders = &json(&[&["plan"], &game[..]].concat())["orders"];
-        for form in ["--json", "--lang=en", "--lang=zh"] {
-            let plan = folder.file("plan", stdout(&[&["plan", form], &game[..]].concat()));
-            let checked = json(&[&["check"], &game[..], &[&plan, "--time-limit", "0"]].concat());
-            assert_eq!(&checked["orders"], orders, "{game:?} {form}");
-        }
+/// Checks that each form in which `plan` prints a plan fits a terminal, and is read back with the same result.
+fn assert_read_back(folder: &Folder, game: &[&str], search: &[&str]) {
+    let found = json(&[&["plan"], game, search].concat());
+    let Some(orders) = found["orders"].as_array().filter(|_| !found["objective"].is_null()) else { return };
+    let start = folder.file("start.json", found.to_string());
+    let again = [&["plan"], game, &["--from", &start, "--time-limit", "0"]].concat();
+    let result = json(&again)["objective"].take();
+    for form in [&["--lang=en"][..], &["--lang=zh"], &["--list"], &["--list", "--lang=zh"]] {
+        let text = stdout(&[&again, form].concat());
+        let widest = text.lines().map(|line| line.chars().map(|c| 1 + usize::from(c > '\u{2e80}')).sum()).max();
+        assert!(widest <= Some(100usize), "{game:?}:\n{text}");
+        let checked = json(&[&["check"], game, &[&folder.file("plan", &text), "--time-limit", "0"]].concat());
+        assert_eq!(checked["objective"], result, "{game:?} with {} orders:\n{text}", orders.len());
     }
+}
+
+#[test]
+fn whatever_plan_prints_for_a_built_in_game_can_be_checked() {
+    let folder = Folder::new();
+    for game in json(&["games"]).as_array().unwrap() {
+        assert_read_back(&folder, &[game["name"].as_str().unwrap()], &["--time-limit", "1"]);
+    }
+    assert_read_back(&folder, &["archers", "--by", "30d"], &[]);
+    assert_read_back(&folder, &["archers", "--maximize", "gold", "--by", "1"], &[]);
+}
+
+#[test]
+fn no_label_keeps_a_printed_plan_from_being_checked() {
+    let folder = Folder::new();
+    let labels =
+        ["Level 2 wall", "2 gates", "order", "time", "a, b", "a  b", "#1", "x2", "tower", "8h", "(old)", "a\"b"];
+    for label in labels {
+        let rules = format!(
+            "item.gold = {{ start = 3, label = '{label}' }}
+            item.wall = {{ label = '{label}', time = 1, cost.gold = 1, limit = 2 }}
+            item.tower = {{ time = 1, cost.gold = 1 }}
+            goal = {{ maximize = {{ wall = 2, tower = 1 }}, by = 1 }}"
+        );
+        assert_read_back(&folder, &[&folder.file("game.toml", rules)], &[]);
+    }
+}
+
+#[test]
+fn a_list_has_supply_time_and_order() {
+    let list = stdout(&["plan", "protoss", "--reach", "probe=6,pylon=1", "--list"]);
+    let lines: Vec<_> = list.lines().collect();
+    assert!(lines[0].starts_with("# 6 probes, 1 pylon by 0:") && lines[0].ends_with(": optimal"), "{list}");
+    assert_eq!((lines.len(), lines[1]), (4, "4  0:00  probe"), "{list}");
+}
+
+#[test]
+fn an_opening_gets_its_timings_and_its_best_finish() {
+    let folder = Folder::new();
+    let check = ["check", "protoss", &folder.file("opening.txt", "6 pylon"), "--supply", "--reach", "gateway=1"];
+    let run = warcouncil(&check).assert().code(1);
+    let text = String::from_utf8(run.get_output().stdout.clone()).unwrap();
+    for part in
+        ["stops short: the goal asks for 1 gateway", "implies them: 2 probes", "pylon\n# Best finish: 1 gateway"]
+    {
+        assert!(text.contains(part), "{text}");
+    }
+    let run = warcouncil(&[&check[..], &["--json"]].concat()).assert().code(1);
+    let answer: Value = serde_json::from_slice(&run.get_output().stdout).unwrap();
+    let finish = &answer["opening"]["finish"];
+    assert_eq!(
+        [&answer["valid"], &answer["error"]["rule"], &finish["status"]],
+        [&json!(false), &json!("goal"), &json!("optimal")]
+    );
+    let finished = json(&["check", "protoss", &folder.file("whole.txt", text), "--reach", "gateway=1"]);
+    assert_eq!(finished["objective"], finish["objective"]);
+}
+
+#[test]
+fn a_list_by_supply_that_fails_as_counts_is_pointed_to_the_option() {
+    let folder = Folder::new();
+    let plan = folder.file("opening.txt", "8 pylon\n10 gateway");
+    assert!(stderr(&["check", "protoss", &plan, "--time-limit", "0"], 1).contains("add `--supply`"));
+    assert!(!stderr(&["check", "archers", &folder.file("many.txt", "99 barracks")], 1).contains("--supply"));
 }
 
 #[test]

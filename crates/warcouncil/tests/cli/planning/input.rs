@@ -77,3 +77,22 @@ fn names_stay_text_in_terminals_spreadsheets_and_pages() {
     assert!(stdout(&["sweep", &game, "--vary", "goal.by=1..2", "--csv"]).contains(",'=1+1\n"));
     assert!(stdout(&["plan", &game, "--set", "item.\"=1+1\".limit=5", "--json"]).contains(r#""objective":5"#));
 }
+
+#[test]
+fn a_slip_in_the_syntax_is_shown_where_it_was_made_and_how_to_mend_it() {
+    let folder = Folder::new();
+    let cases = [
+        ("[item.a]\ncost = { a = 1\n\ntime = 1\n[goal]\nby = 1", ["game.toml:2:8", "add the missing `}`"]),
+        ("about = '{'\n[item.a]\nlevels = [{ time = 1 },\n[goal]\nby = 1", ["game.toml:3:10", "add the missing `]`"]),
+        ("[item.金币]", ["game.toml:1", "`\"金币\"`"]),
+        ("[item.a]\ncost = { 金币 = 1 }", ["game.toml:2", "`\"金币\"`"]),
+        ("[item.siege tank]", ["game.toml:1", "`\"siege tank\"`"]),
+        ("[goal]\nby = 30d # a month", ["game.toml:2", "`\"30d\"`"]),
+        ("[goal]\nby = 3:26", ["game.toml:2", "`\"3:26\"`"]),
+        ("", ["`item`", "a whole game can be two lines"]),
+    ];
+    for (rules, parts) in cases {
+        let error = stderr(&["plan", &folder.file("game.toml", rules)], 1);
+        assert!(parts.iter().all(|part| error.contains(part)), "{rules}: {error}");
+    }
+}

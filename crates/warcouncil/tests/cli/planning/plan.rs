@@ -147,7 +147,7 @@ fn a_report_is_one_page_with_its_pictures() {
     let folder = Folder::new();
     stdout(&["plan", "--by", "20d", "--html", &folder.path("plan.html")]);
     let page = std::fs::read_to_string(folder.path("plan.html")).unwrap();
-    for part in ["archers by 20d: optimal</h1>", "What is being built", "Income (log scale)", "Army", "<table>"] {
+    for part in ["archers by 20d: optimal</h1>", "What is being built", "Income (log scale)", "Goal", "<table>"] {
         assert!(page.contains(part), "{part}");
     }
     assert!(!page.contains("<script") && !page.contains("src=") && !page.contains("href="));
@@ -192,4 +192,20 @@ fn a_plan_to_start_from_that_breaks_a_rule_gets_a_warning_and_an_answer() {
     assert!(warning.starts_with("warning: at 8h (tick 1)") && warning.contains("broken.txt:2"), "{warning}");
     let opening = folder.file("opening.txt", "0h 3 tent");
     assert_eq!(stderr(&["plan", "--reach", "archer=5", "--from", &opening], 0), "");
+}
+
+#[test]
+fn no_plural_is_made_up() {
+    let folder = Folder::new();
+    let rules = "item.sheep = { time = 1, limit = 2 }
+        item.larva = { time = 1, limit = 3, plural = 'larvae' }
+        goal = { reach = { sheep = 2, larva = 3 }, by = 1 }";
+    assert!(stdout(&["plan", &folder.file("game.toml", rules)]).starts_with("2 sheep, 3 larvae by tick 1"));
+}
+
+#[test]
+fn large_numbers_in_a_table_have_separators() {
+    let text = stdout(&["plan", "--by", "30d"]);
+    assert!(text.lines().last().unwrap().contains("69,510,494"), "{text}");
+    assert!(!text.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() > 4), "{text}");
 }

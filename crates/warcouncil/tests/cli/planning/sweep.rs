@@ -45,7 +45,7 @@ fn two_paths_make_a_grid_in_csv_and_a_heat_map() {
     let lines: Vec<_> = csv.lines().collect();
     assert_eq!(lines[0], "goal.by,item.barracks.time,objective,bound,status,change,tent,barracks,archer");
     assert!(lines.len() == 5 && lines[1].starts_with("12,1,") && lines[4].starts_with("15,2,24,24,optimal,"));
-    assert!(std::fs::read_to_string(page).unwrap().contains("goal.by = 15, item.barracks.time = 2 → 24"));
+    assert!(std::fs::read_to_string(page).unwrap().contains("goal.by = 5d, item.barracks.time = 16h → 24"));
 }
 
 #[test]

@@ -15,6 +15,7 @@ use crate::files;
 #[command(after_help = "Examples:
   warcouncil plan
   warcouncil plan --by 30d
+  warcouncil plan protoss --list
   warcouncil plan colony --by 24 --html colony.html
   warcouncil plan my-game.toml --set item.tent.cost.gold=35 --json
   warcouncil plan colony --from my-plan.txt
@@ -27,6 +28,10 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+
+    /// Print a short line for each order, in place of the table
+    #[arg(long, conflicts_with = "json")]
+    list: bool,
 
     /// Also write the plan with its charts as one web page
     #[arg(long, value_name = "FILE")]
@@ -43,6 +48,10 @@ pub struct Args {
     /// With --after: keep only the orders before this time [default: all of them]
     #[arg(long, value_name = "TIME", requires = "after")]
     at: Option<String>,
+
+    /// In a list such as `16 Hatchery`, take the number for the supply in use, and not for a count
+    #[arg(long)]
+    supply: bool,
 
     /// Give one optimal plan for each final count of this item
     #[arg(long, value_name = "ITEM", conflicts_with = "after")]
@@ -70,6 +79,7 @@ pub fn run(args: &Args, console: Console) -> Result {
         request.after = Some(plan_input(path, lang)?);
         request.at = args.at.clone();
     }
+    request.supply = args.supply;
     request.distinct = args.distinct.clone();
     request.limits = args.search.limits();
     let answer = with_progress(console, |context| game.plan(&request, context))?;
@@ -80,7 +90,11 @@ pub fn run(args: &Args, console: Console) -> Result {
     // Each is tried whatever becomes of the other: a long search must not be lost to a full disk or a closed pipe.
     let report = answer.report(lang);
     let written = args.html.as_ref().map(|html| files::write_whole(html, &report.html(), &inputs, lang));
-    let printed = if args.json { console.print_json(&answer) } else { console.print(&report.text()) };
+    let printed = match (args.json, args.list) {
+        (true, _) => console.print_json(&answer),
+        (false, true) => console.print(&report.list()),
+        (false, false) => console.print(&report.text()),
+    };
     written.transpose()?;
     printed
 }
