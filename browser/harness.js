@@ -47,12 +47,17 @@ export async function session(...words) {
   const server = await startServer(...words);
   after(server.stop);
   return async (test, path = "", device = LAPTOP) => {
-    const [page, faults] = [await browser.newPage(device), []];
+    const [page, faults] = [await (await browser.newContext(device)).newPage(), []];
     page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => faults.push(error));
     page.on("console", (message) => /Content Security/.test(message.text()) && faults.push(message.text()));
     page.on("request", (request) => request.url().includes(server.address) || faults.push(request.url()));
-    test.after(() => page.close().then(() => assert.deepEqual(faults, [])));
+    test.after(() =>
+      page
+        .context()
+        .close()
+        .then(() => assert.deepEqual(faults, [])),
+    );
     await page.goto(server.address + path);
     return page;
   };
@@ -101,3 +106,11 @@ export async function clickHex(page, hex) {
 
 /** Waits until the planner's result is that of the rules as they are now, and returns its headline. */
 export const headline = (page) => page.locator("#result:not([inert]) .headline").textContent();
+
+/** Selects some of the rules and types over it. */
+export async function retype(page, old, typed) {
+  const start = (await page.inputValue("#rules")).indexOf(old);
+  await page.focus("#rules");
+  await page.$eval("#rules", (input, range) => input.setSelectionRange(...range), [start, start + old.length]);
+  await page.keyboard.type(typed);
+}

@@ -2,20 +2,13 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { cli, drop, headline, PHONE, session, texts } from "./harness.js";
+import { cli, drop, headline, PHONE, ROOT, retype, session, texts } from "./harness.js";
 
 const visit = await session();
 const ARCHERS = cli("games", "archers");
 const firstLine = (...words) => cli(...words).split("\n")[0];
-
-/** Selects some of the rules and types over it. */
-async function retype(page, old, typed) {
-  const start = (await page.inputValue("#rules")).indexOf(old);
-  await page.focus("#rules");
-  await page.$eval("#rules", (input, range) => input.setSelectionRange(...range), [start, start + old.length]);
-  await page.keyboard.type(typed);
-}
 
 async function downloaded(page, button) {
   const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
@@ -44,7 +37,7 @@ test("an edited rule gives the plan of the command line, survives a reload, and 
     table,
     printed.map((line) => line.trim()).filter((line) => /^(time|\d+h) /.test(line)),
   );
-  assert.deepEqual((await texts(page, "figure h3")).slice(0, 4), ["What is being built", "Stock", "Income", "Army"]);
+  assert.deepEqual((await texts(page, "figure h3")).slice(0, 4), ["What is being built", "Stock", "Income", "Goal"]);
 
   await page.reload();
   assert.equal(await headline(page), firstLine(...edited));
@@ -52,7 +45,6 @@ test("an edited rule gives the plan of the command line, survives a reload, and 
   const plan = JSON.parse(await downloaded(page, "#result button:text('JSON')"));
   assert.deepEqual(plan.orders, JSON.parse(cli(...edited, "--json")).orders);
 
-  page.once("dialog", (dialog) => dialog.accept());
   await page.click("#reset-rules");
   assert.equal(await headline(page), "24 archers by 120h: optimal");
 });
@@ -94,13 +86,18 @@ test("a long search shows its progress, and Stop gives the best so far", async (
   await page.waitForSelector("#progress:has-text('bound')");
   await page.click("#run:text('Stop')");
   assert.match(await headline(page), /the best found before/);
+  // The second half of a slow double click finds the button already changed.
+  await page.dispatchEvent("#run", "click", { detail: 2 });
+  await page.check("[value=check]");
+  await page.check("[value=plan]");
+  assert.match(await headline(page), /the best found before/);
   assert.ok(await page.isHidden("#progress"));
 });
 
 test("a dropped file is read in any encoding, and its names stay text", async (t) => {
   const page = await visit(t, "#planner");
   await headline(page);
-  const rules = ARCHERS.replace('label.zh = "弓手"', 'label.en = "<u>bow"').replaceAll("\n", "\r\n");
+  const rules = ARCHERS.replace('plural = "archers"', 'label.en = "<u>bow"').replaceAll("\n", "\r\n");
   await drop(page, "<u>.toml", Buffer.from(`\ufeff${rules}`, "utf16le"));
   await page.waitForSelector(".headline:has-text('24 <u>bow')");
   assert.equal(await page.locator("u").count(), 0);
@@ -112,6 +109,93 @@ test("on a phone, the language changes to Chinese and the orders are in sight", 
   await page.click("#language");
   await page.waitForSelector("html:lang(zh)");
   assert.equal(await headline(page), firstLine("plan", "--lang", "zh"));
+  assert.deepEqual(await texts(page, "#result th"), ["时间", "下令"]);
+  await page.click(".orders button:text('表格')");
   assert.deepEqual(await texts(page, "#result th"), ["时间", "下令", "金币", "收入", "营地", "兵营", "弓手"]);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+});
+
+test("a game of frames starts with the list of the command line, and has a table too", async (t) => {
+  const page = await visit(t, "#planner");
+  await page.selectOption("#game", "protoss");
+  await page.waitForSelector(".headline:has-text('zealots')");
+  const list = cli("plan", "protoss", "--list");
+  assert.deepEqual(await texts(page, ".list td"), list.split("\n").slice(1).join(" ").trim().split(/\s+/));
+  assert.equal(await downloaded(page, "#result button:text('TXT')"), list);
+  await page.click(".orders button:text('Table')");
+  assert.ok((await texts(page, ".figures th")).includes("minerals"));
+});
+
+test("a plan of one's own is checked as on the command line, and is kept", async (t) => {
+  const page = await visit(t, "#planner");
+  await page.check("[value=check]");
+  await page.fill("#own-plan", "30 tent, 2 barracks, 10 archer");
+  assert.match(await headline(page), /^10 archers by 120h: valid, 14 archers behind the optimum/);
+  assert.ok((await texts(page, ".losses td")).length > 0);
+  await page.reload();
+  assert.match(await headline(page), /^10 archers/);
+  await page.fill("#own-plan", "0h 3 tent\n8h 2 barracks");
+  await page.waitForSelector(".warning:has-text('line 2'):has-text('690 gold short')");
+
+  await page.selectOption("#game", "protoss");
+  await page.check("#by-supply");
+  await drop(page, "opening.txt", Buffer.from("6 pylon"));
+  await page.waitForSelector(".headline:has-text('Best finish: 4 zealots')");
+});
+
+test("a time can be swept, the settings are kept for each game, and a heat map marks its borders", async (t) => {
+  const page = await visit(t, "#planner");
+  await retype(page, "time = 2", 'time = "16h"');
+  await page.check("[value=sweep]");
+  await page.fill("[name=to] >> nth=0", "120");
+  await page.fill("[name=step] >> nth=0", "35");
+  await page.selectOption("#sweep-form select >> nth=1", "item.barracks.time");
+  const ranges = ["item.tent.cost.gold=15..120:35", "item.barracks.time=8h..40h:8h"];
+  const expected = firstLine("sweep", ...ranges.flatMap((range) => ["--vary", range]));
+  assert.equal(await headline(page), expected);
+  assert.equal(await page.inputValue("[name=to] >> nth=1"), "40h");
+  // One is the legend's.
+  assert.ok((await page.locator("#result .change").count()) > 1);
+  await page.selectOption("#game", "apiary");
+  await page.waitForSelector("#sweep-form option[value*=hive], #sweep-form option:text('hive')", { state: "attached" });
+  await page.selectOption("#game", "archers");
+  await page.reload();
+  assert.equal(await headline(page), expected);
+});
+
+test("charts are drawn again for a new width, and fill it", async (t) => {
+  const page = await visit(t, "#planner");
+  await headline(page);
+  for (const width of [1280, 800, 1600]) {
+    await page.setViewportSize({ width, height: 800 });
+    await page.waitForFunction(() => {
+      const room = document.querySelector(".charts").clientWidth;
+      const rows = Map.groupBy(document.querySelectorAll("#result svg"), (svg) => svg.getBoundingClientRect().bottom);
+      const drawn = (row) => row.reduce((sum, svg) => sum + svg.viewBox.baseVal.width, 0);
+      return [...rows.values()].every((row) => Math.abs(drawn(row) - room) < 3);
+    });
+    assert.ok((await page.locator("#game").boundingBox()).width > 250);
+  }
+});
+
+test("a file opens in the view that it is for, wherever it is dropped", async (t) => {
+  const page = await visit(t, "#board");
+  await page.waitForSelector(".hexes");
+  await drop(page, "mine.toml", Buffer.from(ARCHERS));
+  assert.equal(await headline(page), "24 archers by 120h: optimal");
+  await drop(page, "duel.toml", readFileSync(join(ROOT, "crates/position/src/example.toml")));
+  await page.waitForSelector("#board-view:not([hidden])");
+  assert.equal(await page.inputValue("#rules"), ARCHERS);
+});
+
+test("the help names every key of the schema", async (t) => {
+  const page = await visit(t, "#planner");
+  await headline(page);
+  const keys = (schema) =>
+    typeof schema === "object" ? [...Object.keys(schema.properties ?? {}), ...Object.values(schema).flatMap(keys)] : [];
+  const words = (await texts(page, "#rule-keys :is(h3, dt, dd)")).join(" ").split(/\W+/);
+  assert.deepEqual(
+    keys(JSON.parse(cli("schema"))).filter((key) => !words.includes(key)),
+    [],
+  );
 });

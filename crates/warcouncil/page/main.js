@@ -4,7 +4,9 @@ import { start } from "./api.js";
 import { BoardView } from "./board/board.js";
 import { listShortcuts } from "./board/keys.js";
 import { byId, complain, dismissNotice } from "./dom.js";
+import { recognise } from "./files.js";
 import { PlannerView } from "./planner/planner.js";
+import { listKeys } from "./planner/reference.js";
 import { speak, tr } from "./words.js";
 
 /** @param {(file: File) => void} onFile */
@@ -35,6 +37,7 @@ async function main() {
     location.search = tr("lang=zh", "lang=en");
   };
   listShortcuts();
+  listKeys();
 
   /** @type {BoardView | undefined} */
   let board;
@@ -54,13 +57,15 @@ async function main() {
   addEventListener("hashchange", show);
   show();
 
-  acceptDrops((file) => {
-    // What is packed can only be a save, wherever it is dropped.
-    if (/\.(gz|bz2)$/i.test(file.name)) {
-      location.hash = "board";
+  acceptDrops(async (file) => {
+    const { kind, text = "" } = await recognise(file);
+    if (kind) {
+      // Setting the hash would tell of itself later, and dismiss whatever the view has to say about the file.
+      history.replaceState(null, "", kind === "board" ? "#board" : "#planner");
       show();
     }
-    (location.hash === "#planner" ? planner : board)?.openFile(file);
+    if (kind === "plan") planner?.openPlan(text);
+    else (location.hash === "#planner" ? planner : board)?.openFile(file);
   });
 }
 

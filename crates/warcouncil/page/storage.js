@@ -4,6 +4,7 @@
 export class Memory {
   #key;
   #lifetime;
+  #defaults;
 
   /**
    * @param {string} name
@@ -13,6 +14,7 @@ export class Memory {
   constructor(name, lifetime, defaults) {
     this.#key = `warcouncil.${name}`;
     this.#lifetime = lifetime;
+    this.#defaults = defaults;
     this.now = defaults;
     this.#recall();
   }
@@ -33,12 +35,20 @@ export class Memory {
     return !this.#behind;
   }
 
+  /** Takes in what other tabs have kept. */
+  refresh() {
+    this.#recall();
+    return this.now;
+  }
+
   /** Whether the browser's copy lacks some changes. */
   #behind = false;
 
   #recall() {
     try {
-      if (!this.#behind) this.now = { ...this.now, ...JSON.parse(window[this.#lifetime].getItem(this.#key) ?? "{}") };
+      // A value that another tab has removed must not come back from this one's memory.
+      const kept = !this.#behind && window[this.#lifetime].getItem(this.#key);
+      if (kept) this.now = { ...this.#defaults, ...JSON.parse(kept) };
     } catch {
       // What is in memory stands.
     }

@@ -42,9 +42,14 @@ export class Editor {
   }
 
   set text(text) {
+    this.update(text);
+    byId("editor").scrollTop = 0;
+  }
+
+  /** Changes the text without scrolling. @param {string} text */
+  update(text) {
     this.#input.value = text;
     this.#draw();
-    byId("editor").scrollTop = 0;
   }
 
   /** @param {Mistake[]} mistakes */

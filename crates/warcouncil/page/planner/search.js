@@ -1,48 +1,18 @@
 // Runs one search at a time, and shows its progress and its result.
 
 import { Latest, lines, post, Refusal } from "../api.js";
-import { button, byId, complain, download, fill, make, markup, wording } from "../dom.js";
+import { byId, complain, fill, make, wording } from "../dom.js";
 import { tr } from "../words.js";
+import { showPictures, showResult } from "./result.js";
 
 /** @import { Mistake } from "../api.js" */
 /** @import { SearchResult } from "../answers.js" */
-/** @typedef {{ task: string, name: string, body: object }} Job */
+/** @import { Job } from "./result.js" */
+/** @typedef {{ job: Job, result: SearchResult, search: number, width: number }} Answer */
 
-/** @param {SearchResult} result @param {Job} job */
-function report(result, { task, name }) {
-  const badge = { optimal: "✓", infeasible: "✕", stopped: "?" }[result.status];
-  const time = result.seconds < 1 ? `${Math.ceil(result.seconds * 1000)} ms` : `${result.seconds.toFixed(1)} s`;
-  const save = (/** @type {[string, string | null]} */ [kind, text]) =>
-    text && button("", () => download(`${name}-${task}.${kind}`, text), kind.toUpperCase());
-  const [first, ...charts] = result.pictures.map(({ title, svg }) =>
-    make("figure", "", make("h3", "", title), markup(make("div"), svg)),
-  );
-  const title = task === "plan" ? tr("Orders", "指令") : tr("Variants", "各个变体");
-  const table = result.html && Object.assign(markup(make("div", "scroller"), result.html), { tabIndex: 0 });
-  return [
-    make("h2", "", make("span", `badge ${result.status}`, badge), make("span", "headline", result.headline)),
-    ...result.summary.map((line) => make("p", "", line)),
-    make(
-      "div",
-      "actions",
-      make("span", "aside", tr(`${time} · Download`, `用时 ${time} · 下载`)),
-      ...Object.entries(result.files).map(save),
-    ),
-    first,
-    table && make("h3", "", title),
-    table,
-    make("div", "charts", ...charts),
-  ];
-}
-
-/**
- * Where a plan's table is too wide, brings the orders forward, since they matter most.
- * @param {Element | null} scroller
- */
-function leadWithOrders(scroller) {
-  if (!scroller || scroller.scrollWidth <= scroller.clientWidth) return;
-  for (const row of scroller.querySelectorAll("tr")) row.cells[0]?.after(row.querySelector(":not(.number)") ?? "");
-}
+/** A press this soon after the last is the second half of a double click, and the button may have changed under it. */
+const DOUBLE_CLICK_MILLISECONDS = 700;
+const RESIZING_PAUSE_MILLISECONDS = 150;
 
 export class Search {
   #latest = new Latest();
@@ -50,19 +20,34 @@ export class Search {
   #button = byId("run", HTMLButtonElement);
   /** Stops the running search, if one is. @type {(() => void) | null} */
   #stop = null;
+  /** The last answer to each task, so that a look at another costs no search. @type {Map<string, Answer>} */
+  #answers = new Map();
+  /** @type {Answer | undefined} */
+  #shown;
 
   /** @param {() => void} again */
   constructor(again) {
-    this.#button.onclick = () => (this.#stop ?? again)();
+    let [stopped, timer] = [-Infinity, 0];
+    this.#button.onclick = ({ detail, timeStamp }) => {
+      if (detail > 1 || timeStamp - stopped < DOUBLE_CLICK_MILLISECONDS) return;
+      if (this.#stop) stopped = timeStamp;
+      (this.#stop ?? again)();
+    };
+    new ResizeObserver(() => {
+      clearTimeout(timer);
+      timer = setTimeout(() => this.#redraw(), RESIZING_PAUSE_MILLISECONDS);
+    }).observe(this.#result);
   }
 
   /** The room for pictures. */
-  get width() {
+  get #width() {
     const { paddingLeft, paddingRight } = getComputedStyle(this.#result);
-    return Math.max(0, Math.floor(this.#result.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight)));
+    // `clientWidth` may be rounded up, and two charts that are half a pixel too wide no longer fit abreast.
+    return Math.max(0, Math.floor(this.#result.clientWidth - 1 - parseFloat(paddingLeft) - parseFloat(paddingRight)));
   }
 
   clear() {
+    this.#shown = undefined;
     fill(this.#result);
   }
 
@@ -73,9 +58,10 @@ export class Search {
     return this.#latest.next();
   }
 
-  /** @param {Job} job */
-  async run(job) {
-    const signal = this.outdate();
+  /** @param {Job} job @param {boolean} afresh even if it is the job that was last answered */
+  async run(job, afresh) {
+    const [signal, known, width] = [this.outdate(), this.#answers.get(job.task), this.#width];
+    if (known && !afresh && JSON.stringify(known.job) === JSON.stringify(job)) return this.#show(known);
     this.#running(() => this.outdate());
     this.#progress(tr("Searching…", "正在搜索…"), null);
     // The clock runs until the search has something of its own to tell.
@@ -85,10 +71,15 @@ export class Search {
       this.#progress(tr(`Searching… ${seconds} s`, `正在搜索… ${seconds} 秒`), null);
     }, 1000);
     try {
-      for await (const line of lines(`/api/${job.task}`, { body: job.body, signal })) {
+      let search = 0;
+      for await (const line of lines(`/api/${job.task}`, {
+        body: { ...job.body, width: width || undefined },
+        signal,
+      })) {
+        search = line.search ?? search;
         if (line.errors) return this.#refuse(line.errors);
         if (line.search) this.#running(() => post(`/api/searches/${line.search}/stop`).catch(complain));
-        if (line.result) return this.#show(line.result, job);
+        if (line.result) return this.#show({ job, result: line.result, search, width });
         if (!line.progress) continue;
         clearInterval(clock);
         this.#progress(line.progress, line.done);
@@ -104,15 +95,32 @@ export class Search {
 
   /** @param {Mistake[]} mistakes */
   #refuse(mistakes) {
-    fill(this.#result, ...mistakes.map((mistake) => make("p", "warning", wording(mistake)))).inert = false;
+    const place = (/** @type {Mistake} */ { line }) =>
+      line ? make("b", "line", tr(`line ${line} `, `第 ${line} 行 `)) : null;
+    this.#shown = undefined;
+    fill(this.#result, ...mistakes.map((one) => make("p", "warning", place(one), wording(one)))).inert = false;
     byId("announcement").textContent = this.#result.textContent;
   }
 
-  /** @param {SearchResult} result @param {Job} job */
-  #show(result, job) {
-    fill(this.#result, ...report(result, job)).inert = false;
-    if (job.task === "plan") leadWithOrders(this.#result.querySelector(".scroller"));
-    byId("announcement").textContent = result.headline;
+  /** @param {Answer} answer */
+  #show(answer) {
+    this.#answers.set(answer.job.task, answer);
+    this.#shown = answer;
+    showResult(this.#result, answer.result, answer.job);
+    this.#result.inert = false;
+    byId("announcement").textContent = answer.result.headline;
+    this.#redraw();
+  }
+
+  /** Has the pictures drawn for the room that there is now. If the server has forgotten them, the old ones stay. */
+  async #redraw() {
+    const [answer, width] = [this.#shown, this.#width];
+    if (!answer || !width || width === answer.width) return;
+    const drawn = await post(`/api/searches/${answer.search}/pictures`, { body: { width } }).catch(() => null);
+    if (!drawn || drawn.headline !== answer.result.headline || width !== this.#width) return;
+    answer.width = width;
+    answer.result.pictures = drawn.pictures;
+    if (answer === this.#shown) showPictures(this.#result, drawn.pictures);
   }
 
   /** @param {(() => void) | null} stop */

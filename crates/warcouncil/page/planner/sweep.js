@@ -5,6 +5,7 @@ import { Memory } from "../storage.js";
 import { tr } from "../words.js";
 
 /** @typedef {{ path: string, from: string, to: string, step: string }} Range */
+/** @typedef {{ numbers: Record<string, string>, times: Record<string, Omit<Range, "path">> }} Offer */
 
 /** @type {Range} */
 const NONE = { path: "", from: "", to: "", step: "" };
@@ -30,9 +31,16 @@ function around(path, value) {
 
 export class SweepForm {
   #onChange;
-  #kept = new Memory("sweep", "localStorage", { game: "", ranges: [NONE, NONE] });
-  /** @type {Record<string, string>} */
-  #numbers = {};
+  /** `game` and `ranges` are the one choice that earlier releases kept. */
+  #kept = new Memory("sweep", "localStorage", {
+    game: "",
+    ranges: [NONE, NONE],
+    byGame: /** @type {Record<string, Range[]>} */ ({}),
+  });
+  #game = "";
+  #ranges = [NONE, NONE];
+  /** @type {Offer} */
+  #offer = { numbers: {}, times: {} };
 
   /** @param {() => void} onChange */
   constructor(onChange) {
@@ -41,29 +49,49 @@ export class SweepForm {
 
   /** As after `--vary`. */
   get vary() {
-    const ranges = this.#kept.now.ranges.filter((range) => range.path);
+    const ranges = this.#ranges.filter((range) => range.path);
     return ranges.map(({ path, from, to, step }) => `${path}=${from}..${to}${step.trim() && `:${step}`}`);
   }
 
   /**
-   * Offers the numbers of a game, and starts with a price unless something else was chosen.
-   * @param {string} game @param {Record<string, string>} numbers by their paths
+   * Offers the numbers of a game, and starts with a price unless something else was chosen for that game.
+   * @param {string} game @param {Offer} offer
    */
-  offer(game, numbers) {
-    const paths = Object.keys(numbers);
-    const kept = this.#kept.now;
-    const [first = NONE, second = NONE] = kept.ranges.filter((range) => kept.game === game && range.path in numbers);
-    const unchanged = kept.game === game && String(paths) === String(Object.keys(this.#numbers));
-    this.#numbers = numbers;
+  offer(game, offer) {
+    const paths = Object.keys(offer.numbers);
+    const unchanged = game === this.#game && String(paths) === String(Object.keys(this.#offer.numbers));
+    [this.#game, this.#offer] = [game, offer];
     if (unchanged) return;
-    const price = paths.find((path) => path.includes(".cost.")) ?? "goal.by";
-    this.#kept.keep({ game, ranges: [first.path ? first : around(price, numbers[price] ?? ""), second] });
-    fill(byId("sweep-form"), ...this.#kept.now.ranges.map((range, index) => this.#row(range, index)));
+    const [first, second = NONE] = this.#chosenFor(game).filter((range) => range.path in offer.numbers);
+    this.#ranges = [first ?? this.#suggest(paths.find((path) => path.includes(".cost.")) ?? "goal.by"), second];
+    fill(byId("sweep-form"), ...this.#ranges.map((range, index) => this.#row(range, index)));
+  }
+
+  /** @param {string} from @param {string} to */
+  copy(from, to) {
+    this.#keep(to, this.#chosenFor(from));
+  }
+
+  /** @param {string} game */
+  #chosenFor(game) {
+    const kept = this.#kept.refresh();
+    return kept.byGame[game] ?? (kept.game === game ? kept.ranges : []);
+  }
+
+  /** @param {string} game @param {Range[]} ranges */
+  #keep(game, ranges) {
+    this.#kept.keep({ byGame: { ...this.#kept.refresh().byGame, [game]: ranges } });
+  }
+
+  /** @param {string} path @returns {Range} */
+  #suggest(path) {
+    const times = this.#offer.times[path];
+    return times ? { path, ...times } : around(path, this.#offer.numbers[path] ?? "");
   }
 
   /** @param {Range} range @param {number} index */
   #row(range, index) {
-    const paths = Object.keys(this.#numbers).map((path) => new Option(path));
+    const paths = Object.keys(this.#offer.numbers).map((path) => new Option(path));
     const select = make("select", "", index > 0 && new Option(tr("nothing else", "无"), ""), ...paths);
     const inputs = { from: make("input"), to: make("input"), step: make("input") };
     const show = (/** @type {Range} */ shown) => {
@@ -74,11 +102,12 @@ export class SweepForm {
     };
     const changed = () => {
       const now = { path: select.value, from: inputs.from.value, to: inputs.to.value, step: inputs.step.value };
-      this.#kept.keep({ ranges: this.#kept.now.ranges.with(index, now) });
+      this.#ranges = this.#ranges.with(index, now);
+      this.#keep(this.#game, this.#ranges);
       this.#onChange();
     };
     select.onchange = () => {
-      show(select.value ? around(select.value, this.#numbers[select.value] ?? "") : NONE);
+      show(select.value ? this.#suggest(select.value) : NONE);
       changed();
     };
     for (const input of Object.values(inputs)) input.oninput = changed;

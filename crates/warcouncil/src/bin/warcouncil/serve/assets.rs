@@ -21,6 +21,7 @@ const FILES: &[(&str, &str)] = embedded![
     "main.js",
     "api.js",
     "dom.js",
+    "files.js",
     "storage.js",
     "words.js",
     "style.css",
@@ -35,9 +36,14 @@ const FILES: &[(&str, &str)] = embedded![
     "board/sprites.js",
     "board/viewport.js",
     "planner/editor.js",
+    "planner/games.js",
+    "planner/own-plan.js",
     "planner/planner.css",
     "planner/planner.js",
+    "planner/reference.js",
+    "planner/result.js",
     "planner/search.js",
+    "planner/shelf.js",
     "planner/sweep.js",
 ];
 

@@ -64,8 +64,10 @@ fn routes(server: Arc<Server>) -> Router {
         .route("/api/text", post(planner::text))
         .route("/api/rules", post(planner::rules))
         .route("/api/plan", post(planner::plan))
+        .route("/api/check", post(planner::check))
         .route("/api/sweep", post(planner::sweep))
         .route("/api/searches/{search}/stop", post(searches::stop))
+        .route("/api/searches/{search}/pictures", post(searches::pictures))
         .fallback(async |Language(lang)| Refusal::not_found(lang.pick("there is no such page", "没有这个页面")))
         // The guard applies the limit, so that its refusal is worded like any other.
         .layer(DefaultBodyLimit::disable())
