@@ -17,7 +17,7 @@ impl Delimiter {
         let cells = match self {
             Self::Mark(mark) => return separated(text, mark),
             Self::Space => quoted_words(line),
-            Self::Gap => line.split("  ").map(str::trim).filter(|cell| !cell.is_empty()).collect(),
+            Self::Gap => between_gaps(line),
         };
         Row { text: line, cells }
     }
@@ -73,6 +73,13 @@ fn place_of<'text>(field: &[u8], text: &'text str) -> Option<(&'text str, &'text
     let field = String::from_utf8_lossy(field);
     let find = |spelling: &str| text.find(spelling).map(|at| text[at..].split_at(spelling.len()));
     find(&field.replace('"', "\"\"")).or_else(|| find(&field))
+}
+
+/// A table that is copied from a web page has spaces of other kinds.
+fn between_gaps(line: &str) -> Vec<&str> {
+    let mut last = '.';
+    let cells = line.split(|next: char| std::mem::replace(&mut last, next).is_whitespace() && next.is_whitespace());
+    cells.map(str::trim).filter(|cell| !cell.is_empty()).collect()
 }
 
 fn quoted_words(line: &str) -> Vec<&str> {

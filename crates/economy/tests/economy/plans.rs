@@ -41,6 +41,7 @@ pub const FORMS: &[&str] = &[
     "Tick,Hour,Order,Count,Build time,Total count\n0,0,tent,3,8,3\n1,8,tent,1,8,4\n7,56,barracks,2,16,2",
     "# tick,name,count\n0,tent,3\n1,tent,1\n7,barracks,2",
     "# count,hour,order\n3,0h,tent\n1,8h,tent\n2,56h,barracks",
+    "time\u{a0} gold \u{a0}order\n---\n0h\u{a0}\u{a0}100  3 tent\n8h  210  1 tent\n2d 8h  11,564  1 barracks\n2d 8h     1 barracks",
     "# 24 archers by 120h: optimal\n   0h  tent x3\n   8h  tent\n2d 8h  barracks x2",
     r#"{"status": "optimal", "ticks": 15, "orders": [{"tick": 0, "name": "tent", "count": 3},
         {"tick": "8h", "name": "Tent", "count": 1.0}, {"tick": 7, "name": "\u5175\u8425", "count": 2}]}"#,

@@ -171,10 +171,7 @@ impl<'a> CheckReport<'a> {
         };
         let (behind, better) =
             (words.difference(best.saturating_sub(self.objective).saturating_abs()), words.objective(best));
-        let bound = outcome
-            .bound()
-            .map(|bound| tr!(lang, "; no plan beats {}", "；任何方案都不会好于 {}", words.objective(bound)));
-        let bound = bound.unwrap_or_default();
+        let bound = words.bound(outcome.bound());
         match (matches!(outcome, Outcome::Optimal(_)), best == self.objective) {
             (true, true) => tr!(lang, "{result}: valid and optimal", "{result}：方案有效，且为最优"),
             (true, false) => tr!(

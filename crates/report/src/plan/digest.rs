@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use unicode_width::UnicodeWidthStr;
-use warcouncil_economy::{Game, Goal, ItemId, Plan, Snapshot, Tick};
+use warcouncil_economy::{Game, Goal, ItemId, Order, Plan, Snapshot, Tick};
 
 use super::list::{Steps, reads_back, single_spaced};
 use super::prose::WIDTH;
@@ -12,6 +12,7 @@ use super::words::{Words, grouped, rounded};
 use crate::{Align, Table};
 
 const MOST_FIGURES: usize = 9;
+const MOST_GOAL_FIGURES: usize = 2;
 /// Figures leave at least this much room for the orders of a tick, which go on in the next row if they need more.
 const ORDERS_WIDTH: usize = 36;
 const GAP: usize = 2;
@@ -88,12 +89,12 @@ fn fitting(words: Words<'_>, plan: &Plan, timeline: &Timeline<'_>, mut room: usi
     });
     let mut columns: Vec<_> = timeline.shown_columns().filter(|column| Some(column.item()) != game.supply()).collect();
     columns.sort_by_cached_key(|&column| rank(game, plan, timeline, column));
+    columns.retain(|&column| rank(game, plan, timeline, column) != Rank::Unused);
     // Some holdings out of many would be a matter of chance.
     let is_minor = |column: &Column| rank(game, plan, timeline, *column) == Rank::OtherHolding;
     if columns.len() > MOST_FIGURES {
         columns.retain(|column| !is_minor(column));
     }
-    columns.retain(|&column| rank(game, plan, timeline, column) != Rank::Unused);
     let ranked = columns.into_iter().map(|column| Figures {
         column: Some(column),
         title: single_spaced(&timeline.title(column)),
@@ -113,9 +114,9 @@ fn fitting(words: Words<'_>, plan: &Plan, timeline: &Timeline<'_>, mut room: usi
 /// How much a figure matters, most first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
-    Goal,
     /// Earned, and spent.
     Resource,
+    Goal,
     Income,
     /// Spent, but only ever given: sites, slots, housing.
     Allowance,
@@ -126,14 +127,17 @@ enum Rank {
 fn rank(game: &Game, plan: &Plan, timeline: &Timeline<'_>, column: Column) -> Rank {
     let names = |amounts: &[(ItemId, i128)]| amounts.iter().any(|&(item, _)| item == column.item());
     let (Goal::Maximize { weights: goal, .. } | Goal::Reach { amounts: goal }) = game.goal();
-    let is_wanted = names(goal) || game.deadlines().iter().any(|deadline| names(&deadline.have));
-    let is_spent = game.order_ids().any(|order| names(&game[order].cost) && plan.total(order) > 0);
+    // The parts of a long goal are just more holdings.
+    let is_wanted =
+        names(goal) && goal.len() <= MOST_GOAL_FIGURES || game.deadlines().iter().any(|deadline| names(&deadline.have));
+    let costs_it = |order: &Order| order.levels.iter().chain([order]).any(|terms| names(&terms.cost));
+    let is_spent = game.order_ids().any(|order| costs_it(&game[order]) && plan.total(order) > 0);
     let is_earned = timeline.columns.contains(&Column::Income(column.item()));
     match column {
         Column::Income(_) if is_spent || is_wanted => Rank::Income,
-        Column::Stock(_) | Column::Holding(_) if is_wanted => Rank::Goal,
         Column::Stock(_) | Column::Holding(_) if is_spent && is_earned => Rank::Resource,
-        Column::Stock(_) if is_spent || is_earned => Rank::Allowance,
+        Column::Stock(_) | Column::Holding(_) if is_wanted => Rank::Goal,
+        Column::Stock(_) if is_spent || is_earned || names(goal) => Rank::Allowance,
         Column::Holding(_) => Rank::OtherHolding,
         Column::Stock(_) | Column::Income(_) => Rank::Unused,
     }

@@ -20,7 +20,11 @@ pub(super) fn comments(sentences: impl IntoIterator<Item = String>) -> String {
 /// `text` in lines that begin with `first` and then with `rest`, broken at spaces and after Chinese punctuation.
 pub(super) fn wrapped(text: &str, first: &str, rest: &str) -> String {
     let (mut done, mut line, mut is_empty) = (String::new(), first.to_owned(), true);
-    for piece in safe::terminal(text).split_inclusive([' ', '，', '。', '、', '；']) {
+    // A number stays with what it counts.
+    let mut last = ' ';
+    let ends_piece =
+        |next: char| !std::mem::replace(&mut last, next).is_ascii_digit() && next == ' ' || "，。、；".contains(next);
+    for piece in safe::terminal(text).split_inclusive(ends_piece) {
         if !is_empty && line.width() + piece.trim_end().width() > WIDTH {
             done += std::mem::replace(&mut line, rest.to_owned()).trim_end();
             done += "\n";

@@ -114,9 +114,7 @@ impl<'a> PlanReport<'a> {
                 (best.as_ref().map(|found| words.result(found.objective)), bound, limit)
             }
         };
-        let bound =
-            bound.map(|bound| tr!(lang, "; no plan beats {}", "；任何方案都不会好于 {}", words.objective(bound)));
-        let (bound, limit) = (bound.unwrap_or_default(), words.limit(*limit));
+        let (bound, limit) = (words.bound(*bound), words.limit(*limit));
         match result {
             Some(result) => tr!(
                 lang,

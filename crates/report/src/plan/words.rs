@@ -121,6 +121,13 @@ impl<'game> Words<'game> {
         }
     }
 
+    /// `; no plan beats 30 archers`, or nothing for a bound that says nothing.
+    pub fn bound(self, bound: Option<i128>) -> String {
+        let telling = bound.filter(|&bound| bound > 0 || matches!(self.game.goal(), Goal::Maximize { .. }));
+        let words = |bound| tr!(self.lang, "; no plan beats {}", "；任何方案都不会好于 {}", self.objective(bound));
+        telling.map(words).unwrap_or_default()
+    }
+
     /// A difference between two objectives: `2 archers`, `1.5 points`, `0:12` or `12 ticks`.
     pub fn difference(self, difference: i128) -> String {
         let value = self.game.value(difference);
