@@ -6,6 +6,7 @@ mod keys;
 mod lists;
 mod mechanics;
 mod mechanics_twin;
+mod openings;
 mod plans;
 mod random_games;
 mod replay;
