@@ -54,7 +54,7 @@ pub use growth::Growth;
 pub use ids::{ItemId, OrderId};
 pub use item::{Item, Level, Order, Sum, Tier};
 #[doc(hidden)]
-pub use lowering::Lowered;
+pub use lowering::{Lowered, Relaxed};
 pub use number::{Number, NumberError};
 pub use plan::{Placement, Plan};
 pub use read::{PlanError, PlanMistake, WrittenPlan};

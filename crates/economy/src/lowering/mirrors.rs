@@ -25,11 +25,11 @@ pub(super) fn in_format_1(written: &Game) -> Option<Game> {
     Some(game)
 }
 
-/// Replaces each sum in the goal's weights by its members.
-fn maximize_members(game: &mut Game) -> Option<()> {
+/// Replaces each sum in the goal's weights by its members, unless it counts kinds.
+pub(super) fn maximize_members(game: &mut Game) -> Option<()> {
     let Goal::Maximize { weights, .. } = &mut game.goal else { return Some(()) };
     for (index, item) in game.items.iter().enumerate().rev() {
-        if let Some(sum) = &item.sum {
+        if let Some(sum) = item.sum.as_ref().filter(|sum| !sum.counts_kinds) {
             let weight = units_of(weights, ItemId(index));
             add_to(weights, ItemId(index), -weight);
             add_all(weights, &sum.weights, weight)?;
@@ -39,7 +39,7 @@ fn maximize_members(game: &mut Game) -> Option<()> {
 }
 
 /// Every table of least amounts.
-fn demands(game: &mut Game) -> impl Iterator<Item = &mut Amounts> {
+pub(super) fn demands(game: &mut Game) -> impl Iterator<Item = &mut Amounts> {
     let goal = if let Goal::Reach { amounts } = &mut game.goal { Some(amounts) } else { None };
     let deadlines = game.deadlines.iter_mut().map(|deadline| &mut deadline.have);
     game.orders.iter_mut().map(|order| &mut order.requires).chain(deadlines).chain(goal)

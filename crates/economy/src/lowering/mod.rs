@@ -1,9 +1,12 @@
-//! Rewriting a game with fewer features and the same plans, so that more searches can take it.
+//! Rewriting a game with fewer features, so that more searches can take it.
 //!
 //! For `warcouncil-planner`; not part of the stable interface.
 
 mod levels;
 mod mirrors;
+mod relaxation;
+
+pub use relaxation::Relaxed;
 
 use crate::{Game, OrderId, Placement, Plan};
 

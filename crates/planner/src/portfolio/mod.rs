@@ -51,6 +51,13 @@ impl<'a> Portfolio<'a> {
         Self::with_shares(problem, incumbent, shares)
     }
 
+    /// As [`Self::new`], where only the bound is of use.
+    pub fn without_annealing(problem: Problem<'a>, incumbent: Incumbent) -> Self {
+        let mut shares = schedule::shares(&problem);
+        shares.retain(|&(strategy, _)| strategy != Strategy::Annealing);
+        Self::with_shares(problem, incumbent, shares)
+    }
+
     /// One search alone, with no fallback.
     pub fn of(strategy: Strategy, problem: Problem<'a>, incumbent: Incumbent) -> Self {
         Self { has_fallback: false, ..Self::with_shares(problem, incumbent, vec![(strategy, Share::FULL)]) }

@@ -2,6 +2,7 @@
 
 pub mod distinct;
 mod lowered;
+mod relaxed;
 pub mod solve;
 pub mod starts;
 mod tidy;

@@ -3,6 +3,7 @@
 use warcouncil_economy::{Game, Goal, Plan, Tick};
 
 use super::lowered::Question;
+use super::relaxed::{needs_relaxing, relaxed_bound};
 use super::starts::seed;
 use super::tidy::tidied;
 use super::ties::solve_twice;
@@ -73,15 +74,21 @@ fn lowered_outcome(
 }
 
 pub(super) fn best_outcome(origin: &Origin, most_work: Work, budget: &Budget) -> Result<Outcome, SolveError> {
-    let mut portfolio = portfolio_for_goal(origin);
+    let (problem, incumbent) = problem_for_goal(origin);
+    let mut portfolio = Portfolio::new(problem, incumbent);
     let sign = if portfolio.problem.target.is_some() { -1 } else { 1 };
     let objective = |score: Option<i128>| score.map(|score| sign * score);
     let report = |it: &Portfolio| budget.report(|| (objective(it.incumbent.score()), objective(it.bound())));
-    let head_start = if portfolio.problem.columns() > MANY_COLUMNS { HEAD_START.min(most_work) } else { 0 };
+    let is_large = portfolio.problem.columns() > MANY_COLUMNS;
+    let head_start = if is_large || needs_relaxing(origin) { HEAD_START.min(most_work) } else { 0 };
     let mut status = if head_start > 0 { portfolio.run(head_start, budget, report)? } else { Status::Paused };
     if head_start == 0 || (status == Status::Paused && head_start < most_work && !budget.is_spent()) {
         if portfolio.incumbent.best.is_none() && misses_a_deadline(origin, budget)? {
             return Ok(Outcome::Infeasible);
+        }
+        if needs_relaxing(origin) {
+            let Incumbent { wanted, bound, .. } = &mut portfolio.incumbent;
+            *bound = relaxed_bound(origin, *wanted, most_work, budget).min(*bound);
         }
         check_range(&portfolio.problem, budget)?;
         status = portfolio.run(most_work - head_start, budget, report)?;
@@ -95,8 +102,8 @@ pub(super) fn best_outcome(origin: &Origin, most_work: Work, budget: &Budget) ->
     })
 }
 
-/// The searches for the game's own goal, with the plans and the bound that take no search.
-fn portfolio_for_goal<'a>(origin: &'a Origin) -> Portfolio<'a> {
+/// The problem of the game's own goal, with the plans and the bound that take no search.
+pub(super) fn problem_for_goal<'a>(origin: &'a Origin) -> (Problem<'a>, Incumbent) {
     let (by, ceilings) = (origin.game.by().0, &origin.ceilings);
     // The other methods are there to be compared with, so they get no help.
     let uses_ceilings = origin.options.method == Method::Fast;
@@ -121,7 +128,7 @@ fn portfolio_for_goal<'a>(origin: &'a Origin) -> Portfolio<'a> {
         }
     };
     seed(&mut incumbent, &problem, &origin.options.starts);
-    Portfolio::new(problem, incumbent)
+    (problem, incumbent)
 }
 
 /// A deadline that cannot be met is shown far sooner in a game that ends there.

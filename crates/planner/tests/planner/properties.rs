@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use warcouncil_economy::{Feature, Game, Goal, ItemId, OrderId, Placement, Plan, State, Tick};
+use warcouncil_economy::{Feature, Features, Game, Goal, ItemId, OrderId, Placement, Plan, Relaxed, State, Tick};
 use warcouncil_planner::{Method, Options, Outcome, Pruning, SolveError, distinct, solve, solve_after};
 
 use crate::enumeration::{Truth, enumerate};
@@ -237,6 +237,42 @@ fn the_keys_beyond_format_1_get_the_optimum_and_the_best_tie_break() {
         (proofs, ties_that_matter) = (proofs + 1, ties_that_matter + u32::from(ties.len() > 1));
     }
     assert!(proofs > 400 && ties_that_matter > 20, "{proofs}, {ties_that_matter}");
+}
+
+#[test]
+fn no_plan_beats_the_relaxation() {
+    let (mut compared, mut tight) = (0, 0);
+    for seed in 0..seeded(500).cases {
+        let text = mechanics(seed.into(), 1);
+        let Ok(game) = Game::from_toml(&text) else { continue };
+        let Some(Truth { objective: Some(best), .. }) = enumerate(&game, State::new(&game)) else { continue };
+        let Some(Relaxed { game: relaxed, split }) = game.relaxed() else { continue };
+        assert!(Features::FORMAT_1.covers(relaxed.features()), "{text}");
+        let mut options = options(Method::Fast, Pruning::default());
+        options.time_limit = Some(Duration::from_millis(200));
+        let Ok(solution) = solve(&relaxed, &options) else { continue };
+        assert_ne!(solution.outcome, Outcome::Infeasible, "{text}");
+        let Some(bound) = solution.outcome.bound() else { continue };
+        let slack =
+            if game.features().contains(Feature::Reach) { best * i128::from(split) - bound } else { bound - best };
+        assert!(slack >= 0, "{best}, {bound}\n{text}");
+        (compared, tight) = (compared + 1, tight + u32::from(slack == 0));
+    }
+    assert!(compared > 200 && tight > 50, "{compared}, {tight}");
+}
+
+/// Plain search could never list these 200 ticks, so the proof is the relaxation's.
+#[test]
+fn a_plan_that_meets_the_relaxed_bound_is_optimal() {
+    let game = Game::from_toml(
+        "item.ore.start = 3000
+        item.iron.start = 40
+        item.furnace = { time = 2, cost.iron = 10, limit = 4, draws.ore = 2, yields.iron = 1 }
+        goal = { maximize.iron = 1, by = 200 }",
+    )
+    .unwrap();
+    let outcome = solve(&game, &Options::default()).unwrap().outcome;
+    assert_eq!(proved(&game, &outcome), Some(4 * 198));
 }
 
 /// A key that no listed game has would never be compared with enumeration.
