@@ -8,7 +8,7 @@
 //! stays in one interval. What the activity adds to a row is linear in its tick there, or is bounded from above by a
 //! line. So only the *corners* of a piece get columns, and a plan's order is shared out between the corners around it.
 
-use super::landmarks::Landmark;
+use super::landmarks::{Cover, Landmark, Landmarks};
 use super::lp::{Lp, Row, Sum};
 use super::network::{Activity, Effect, Network};
 use super::response::{Responses, binomial, tangent};
@@ -17,8 +17,10 @@ use super::scope::Scope;
 /// A limit on an activity that is larger than this is of no use, and only spoils the scaling.
 const LARGEST_LIMIT: i64 = 1_000_000;
 const MOST_ENTRIES: usize = 600_000;
-/// The objective of a target is minus the share of it that is missed, in this many parts.
-pub const WHOLE_TARGET: i128 = 1 << 20;
+/// The objective of a target is the share of its surcharge that it can pay, in this many parts,
+pub const WHOLE_SURCHARGE: i128 = 1 << 16;
+/// less the share of it that is missed, in this many.
+const WHOLE_TARGET: i128 = 1 << 22;
 
 /// A column that counts an order at a tick.
 #[derive(Clone, Copy, Debug)]
@@ -30,9 +32,17 @@ pub struct Corner {
     pub piece: (u32, u32),
 }
 
+/// A row that sums a balance over an interval.
+pub struct SummedRow {
+    pub row: usize,
+    /// The middle tick of the interval.
+    pub middle: u32,
+}
+
 pub struct Aggregate {
     pub lp: Lp,
     pub corners: Vec<Corner>,
+    pub summed_rows: Vec<SummedRow>,
 }
 
 /// The rows of one balance in one interval.
@@ -59,11 +69,12 @@ struct Builder<'a> {
 impl Aggregate {
     /// `None` if it is too large, or its numbers are. `grid` must hold `first_end`, and end with `end`.
     ///
-    /// If `is_elastic`, one more column waives a share of all that is demanded, and the objective is to waive none.
+    /// If `is_elastic`, one more column waives a share of all that is demanded, and the network's surcharge is due less
+    /// a refund. A valid plan waives nothing and is refunded exactly the surcharge, so it has an objective of zero.
     pub fn new(
         scope: &Scope,
         network: &Network,
-        landmarks: &[Landmark],
+        Landmarks { landmarks, covers }: &Landmarks,
         grid: &[u32],
         is_elastic: bool,
     ) -> Option<Self> {
@@ -80,15 +91,21 @@ impl Aggregate {
             cells: vec![vec![Cell::default(); network.balances.len()]; grid.len()],
             totals: Vec::new(),
             entries: 0,
-            aggregate: Self { lp: Lp::default(), corners: Vec::new() },
+            aggregate: Self { lp: Lp::default(), corners: Vec::new(), summed_rows: Vec::new() },
         };
+        let counted = landmarks.iter().flat_map(|landmark| landmark.orders.iter().copied());
+        let counted = counted.chain(covers.iter().flat_map(|cover| &cover.terms).map(|it| (it.order, it.tick)));
+        let counted: Vec<_> = counted.chain(scope.decisions.at_most.iter().map(|it| (it.order, it.tick))).collect();
         for activity in network.activities.iter().filter(|activity| !activity.ticks.is_empty()) {
-            builder.add_activity(activity, landmarks)?;
+            builder.add_activity(activity, &counted)?;
         }
         for &effect in &network.fixed {
             builder.add_effect(None, effect, 0, 0)?;
         }
-        builder.add_counts(landmarks);
+        if is_elastic {
+            builder.add_refund()?;
+        }
+        builder.add_counts(landmarks, covers);
         builder.add_rows(is_elastic)?;
         Some(builder.aggregate)
     }
@@ -99,13 +116,12 @@ impl Builder<'_> {
         self.grid.partition_point(|&last| last < tick)
     }
 
-    fn add_activity(&mut self, activity: &Activity, landmarks: &[Landmark]) -> Option<()> {
+    /// `counted` has each order and tick up to which a row counts it.
+    fn add_activity(&mut self, activity: &Activity, counted: &[(usize, u32)]) -> Option<()> {
         let mut lags: Vec<u32> = activity.effects.iter().map(|effect| effect.lag).collect();
         lags.sort_unstable();
         lags.dedup();
-        let counted = landmarks.iter().flat_map(|landmark| landmark.orders.iter().copied());
-        let counted = counted.chain(self.scope.decisions.at_most.iter().map(|it| (it.order, it.tick)));
-        let mut lasts: Vec<u32> = counted.filter(|it| Some(it.0) == activity.order).map(|(_, tick)| tick).collect();
+        let mut lasts: Vec<u32> = counted.iter().filter(|it| Some(it.0) == activity.order).map(|it| it.1).collect();
         lasts.extend(lags.iter().flat_map(|&lag| self.grid.iter().filter_map(move |last| last.checked_sub(lag))));
         lasts.push(activity.ticks.end - 1);
         lasts.retain(|last| activity.ticks.contains(last));
@@ -129,6 +145,17 @@ impl Builder<'_> {
         if activity.most <= LARGEST_LIMIT {
             self.totals.push(unused);
         }
+        Some(())
+    }
+
+    /// Charges the surcharge, and adds a column that gives it back. At one tick the two cancel exactly.
+    fn add_refund(&mut self) -> Option<()> {
+        let column = self.aggregate.lp.add_column();
+        for &effect in &self.network.surcharge {
+            self.add_effect(Some(column), effect, 0, 0)?;
+            self.add_effect(None, Effect { amount: -effect.amount, ..effect }, 0, 0)?;
+        }
+        self.aggregate.lp.objective = Sum { terms: vec![(column, -WHOLE_SURCHARGE)], constant: WHOLE_SURCHARGE };
         Some(())
     }
 
@@ -172,14 +199,18 @@ impl Builder<'_> {
         Some(())
     }
 
-    /// The rows of the landmarks and of the decisions. Their ticks end pieces, so the corners count them exactly.
-    fn add_counts(&mut self, landmarks: &[Landmark]) {
-        let placed = |orders: &[(usize, u32)], sign: i128| {
+    /// The rows of the landmarks, the covers and the decisions. Their ticks end pieces, so the corners count them exactly.
+    fn add_counts(&mut self, landmarks: &[Landmark], covers: &[Cover]) {
+        let placed = |orders: &[(usize, u32)], weight: i128| -> Vec<_> {
             let is_counted = |it: &&Corner| orders.iter().any(|&(order, tick)| it.order == order && it.tick <= tick);
-            self.aggregate.corners.iter().filter(is_counted).map(|corner| (corner.column, sign)).collect()
+            self.aggregate.corners.iter().filter(is_counted).map(|corner| (corner.column, weight)).collect()
         };
         for Landmark { orders, count } in landmarks {
             self.totals.push(Sum { terms: placed(orders, 1), constant: -i128::from(*count) });
+        }
+        for Cover { terms, least } in covers {
+            let terms = terms.iter().flat_map(|it| placed(&[(it.order, it.tick)], it.room.into())).collect();
+            self.totals.push(Sum { terms, constant: -i128::from(*least) });
         }
         for it in &self.scope.decisions.at_most {
             self.totals.push(Sum { terms: placed(&[(it.order, it.tick)], -1), constant: it.count.into() });
@@ -235,6 +266,9 @@ impl Builder<'_> {
             }
             let can_fall = summed.constant < 0 || summed.terms.iter().any(|&(_, coefficient)| coefficient < 0);
             if can_fall && !is_one_tick {
+                self.aggregate
+                    .summed_rows
+                    .push(SummedRow { row: lp.rows.len(), middle: first.midpoint(self.grid[interval]) });
                 require(lp, summed);
             }
             if at_end.terms.is_empty() {

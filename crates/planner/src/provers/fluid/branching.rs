@@ -1,4 +1,4 @@
-//! Chooses how to split a node: on whether a copy of an order is placed by some tick. Any choice is sound.
+//! The ways to split a node: on whether a copy of an order is placed by some tick. Any choice is sound.
 
 use super::forecast::Forecast;
 use super::schedule::{Run, Schedule};
@@ -8,6 +8,9 @@ use crate::model::{Term, amount_of};
 /// A count this near to a whole number is not branched on, nor is one past the most copies.
 const WHOLE: f64 = 0.01;
 const MOST_COPIES: f64 = 1e4;
+/// A split on a prerequisite is weighed at this many ticks.
+const TRIED_TICKS: u32 = 16;
+const MOST_SPLITS: usize = 24;
 
 /// The two sides of a split.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,55 +22,109 @@ pub enum Side {
 #[derive(Clone, Copy, Debug)]
 pub struct Split {
     pub at: Count,
-    /// What each side is expected to lose.
+    /// What the multipliers suggest that each side loses.
     pub losses: [f64; 2],
 }
 
+#[derive(Default)]
 pub struct Choice {
-    pub split: Option<Split>,
-    /// Better splits of which the forecast allows only the side with fewer.
+    /// The best of each order, for the orders with the best.
+    pub splits: Vec<Split>,
+    /// Splits of which the forecast allows only the side with fewer.
     pub implied: Vec<Count>,
 }
 
-/// For each order and side, the sum and the number of the shares of the expected loss that were really lost.
-pub struct Pseudocosts(Vec<[(f64, f64); 2]>);
-
-impl Pseudocosts {
-    pub fn new(order_count: usize) -> Self {
-        Self(vec![[(0.5, 0.5); 2]; order_count])
+/// The splits that cut off a fractional plan. A side gains nothing by losing more than `gap`.
+pub fn choice(scope: &Scope, forecast: &Forecast, schedule: &Schedule, gap: f64) -> Choice {
+    let is_new = |Split { at, .. }: &Split| {
+        let is_sure = |it: &Count| it.order == at.order && it.tick <= at.tick && it.count >= at.count;
+        let is_barred = |it: &Count| it.order == at.order && it.tick >= at.tick && it.count < at.count;
+        !scope.decisions.at_least.iter().any(is_sure) && !scope.decisions.at_most.iter().any(is_barred)
+    };
+    let mut splits = Vec::new();
+    for (order, runs) in schedule.runs.iter().enumerate() {
+        splits.extend(fractional_copies(order, runs, scope.end.saturating_sub(1)));
+        splits.extend(scope.prerequisites[order].iter().filter_map(|&it| too_soon(scope, schedule, order, it)));
     }
-
-    pub fn observe(&mut self, order: usize, side: Side, share: f64) {
-        let (sum, count) = &mut self.0[order][side as usize];
-        *sum += share;
-        *count += 1.0;
+    splits.extend(gates(scope, schedule).iter().flat_map(|gate| gate.splits(scope, forecast, schedule)));
+    for split in &mut splits {
+        split.losses = split.losses.map(|loss| loss.min(gap));
     }
-
-    /// The split that is best by the product rule.
-    pub fn choose(&self, scope: &Scope, forecast: &Forecast, schedule: &Schedule) -> Choice {
-        let score = |split: &Split| {
-            let sides = split.losses.iter().zip(self.0[split.at.order]);
-            sides.map(|(loss, (sum, count))| loss * (sum / count)).product::<f64>()
-        };
-        let is_new = |Split { at, .. }: &Split| {
-            let is_sure = |it: &Count| it.order == at.order && it.tick <= at.tick && it.count >= at.count;
-            let is_barred = |it: &Count| it.order == at.order && it.tick >= at.tick && it.count < at.count;
-            !scope.decisions.at_least.iter().any(is_sure) && !scope.decisions.at_most.iter().any(is_barred)
-        };
-        let mut splits = Vec::new();
-        for (order, runs) in schedule.runs.iter().enumerate() {
-            splits.extend(fractional_copies(order, runs, scope.end.saturating_sub(1)));
-            splits.extend(scope.prerequisites[order].iter().filter_map(|&it| too_soon(scope, schedule, order, it)));
+    splits.retain(is_new);
+    let product = |split: &Split| split.losses[0] * split.losses[1];
+    splits.sort_by(|a, b| product(b).total_cmp(&product(a)));
+    // This holds for plans that end later too: what the forecast leaves out arrives after its last tick.
+    let is_settled = |at: Count| {
+        at.tick < scope.useful_before(&scope.rules.orders[at.order]) && forecast.most(at.order, at.tick) < at.count
+    };
+    let (mut choice, mut is_taken) = (Choice::default(), vec![false; schedule.runs.len()]);
+    for split in splits {
+        if is_taken[split.at.order] || choice.splits.len() == MOST_SPLITS {
+            continue;
         }
-        splits.retain(is_new);
-        splits.sort_by(|a, b| score(b).total_cmp(&score(a)));
-        // This holds for plans that end later too: what the forecast leaves out arrives after its last tick.
-        let is_settled = |Split { at, .. }: &&Split| {
-            at.tick < scope.useful_before(&scope.rules.orders[at.order]) && forecast.most(at.order, at.tick) < at.count
+        if is_settled(split.at) {
+            choice.implied.push(Count { count: split.at.count - 1, ..split.at });
+        } else {
+            is_taken[split.at.order] = true;
+            choice.splits.push(split);
+        }
+    }
+    choice
+}
+
+/// A copy of an order without which some others cannot be placed.
+struct Gate {
+    order: usize,
+    count: i64,
+    dependents: Vec<usize>,
+}
+
+/// The prerequisites of a fractional plan's orders that only one order gives.
+fn gates(scope: &Scope, schedule: &Schedule) -> Vec<Gate> {
+    let (rules, mut gates) = (scope.rules, Vec::<Gate>::new());
+    for dependent in (0..rules.orders.len()).filter(|&order| schedule.total(order) > WHOLE) {
+        for need in scope.prerequisites[dependent].iter().filter(|need| !rules.is_yielded(need.item)) {
+            let gifts = rules.orders.iter().map(|order| amount_of(&order.gives, need.item)).enumerate();
+            let givers: Vec<_> = gifts.filter(|&(_, gift)| gift > 0).collect();
+            let missing = need.amount - scope.granted(need.item, scope.end);
+            let ([(order, gift)], 1..) = (&givers[..], missing) else { continue };
+            let count = (missing - 1) / gift + 1;
+            match gates.iter_mut().find(|gate| (gate.order, gate.count) == (*order, count)) {
+                Some(gate) => gate.dependents.push(dependent),
+                None => gates.push(Gate { order: *order, count, dependents: vec![dependent] }),
+            }
+        }
+    }
+    gates
+}
+
+impl Gate {
+    /// One side pays for all of the gate by a tick, and the other holds all its dependents back until then.
+    ///
+    /// The big-M rows let a sliver of it open the way for many orders, so the gate's own fractions say too little.
+    fn splits(&self, scope: &Scope, forecast: &Forecast, schedule: &Schedule) -> Vec<Split> {
+        let Self { order, count, .. } = *self;
+        let rules = scope.rules;
+        let barred = scope.decisions.at_most.iter().filter(|it| it.order == order && it.count < count);
+        let Some(first) = forecast.earliest(order, count - 1) else { return Vec::new() };
+        let first = barred.map(|it| it.tick + 1).fold(first, u32::max);
+        let sure = scope.decisions.at_least.iter().filter(|it| it.order == order && it.count >= count);
+        let end = sure.map(|it| it.tick).fold(scope.useful_before(&rules.orders[order]), u32::min);
+        let split_at = |tick: u32| {
+            let opens = f64::from(tick + 1 + rules.orders[order].time);
+            let held_back: f64 = self.dependents.iter().map(|&it| schedule.loss_by_waiting(it, opens)).sum();
+            let runs = &schedule.runs[order];
+            let (before, after) = runs.split_at(runs.partition_point(|run| run.to <= f64::from(tick)));
+            let missing = count as f64 - before.iter().map(|run| run.amount).sum::<f64>();
+            let worth = schedule.worth_at(order, f64::from(tick));
+            // Where the multipliers see no difference, sooner still asks more.
+            let hastened =
+                change(after.iter(), missing, worth) + WHOLE * worth * f64::from(end - tick) / f64::from(end);
+            let is_cut_off = missing > WHOLE && held_back > 0.0;
+            is_cut_off.then_some(Split { at: Count { order, tick, count }, losses: [held_back, hastened] })
         };
-        let implied: Vec<_> =
-            splits.iter().take_while(is_settled).map(|it| Count { count: it.at.count - 1, ..it.at }).collect();
-        Choice { split: splits.get(implied.len()).or(splits.first()).copied(), implied }
+        let stride = end.saturating_sub(first).div_ceil(TRIED_TICKS).max(1);
+        (first..end).rev().step_by(stride as usize).filter_map(split_at).collect()
     }
 }
 

@@ -6,8 +6,8 @@
 use warcouncil_economy::ItemId;
 
 use super::forecast::Forecast;
-use super::scope::{Count, Scope};
-use crate::model::{Term, amount_of};
+use super::scope::{Count, Scope, store_for};
+use crate::model::{CompiledOrder, Term, amount_of};
 
 const MOST_NEEDS: usize = 400;
 
@@ -16,6 +16,24 @@ const MOST_NEEDS: usize = 400;
 pub struct Landmark {
     pub orders: Vec<(usize, u32)>,
     pub count: i64,
+}
+
+/// The room that each copy of an order adds to some stores, if it is placed by a tick.
+pub struct Extension {
+    pub order: usize,
+    pub tick: u32,
+    pub room: i64,
+}
+
+/// The stores that a landmark needs: in every plan the extensions add up to at least `least`.
+pub struct Cover {
+    pub terms: Vec<Extension>,
+    pub least: i64,
+}
+
+pub struct Landmarks {
+    pub landmarks: Vec<Landmark>,
+    pub covers: Vec<Cover>,
 }
 
 /// Every plan has gained `amount` of an item by `tick`, the start included.
@@ -34,8 +52,8 @@ impl Landmark {
 }
 
 /// The landmarks of the plans in `scope`, or `None` if one cannot be placed in time.
-pub fn landmarks(scope: &Scope, forecast: &Forecast) -> Option<Vec<Landmark>> {
-    let mut search = Regression { scope, forecast, needs: Vec::new(), found: Vec::new() };
+pub fn landmarks(scope: &Scope, forecast: &Forecast) -> Option<Landmarks> {
+    let mut search = Regression { scope, forecast, needs: Vec::new(), found: Vec::new(), prices: Vec::new() };
     for &wanted in scope.goal {
         search.need(wanted, scope.end);
     }
@@ -52,7 +70,27 @@ pub fn landmarks(scope: &Scope, forecast: &Forecast) -> Option<Vec<Landmark>> {
         search.meet(need)?;
         next += 1;
     }
-    Some(search.found)
+    let covers = search.prices.iter().filter_map(|&price| cover(scope, price)).collect();
+    Some(Landmarks { landmarks: search.found, covers })
+}
+
+/// The stores that it takes to hold a price: a stock is within the room of all the stores that have been gained.
+fn cover(scope: &Scope, Need { item, amount, tick }: Need) -> Option<Cover> {
+    let rules = scope.rules;
+    let stores = &rules.caps.iter().find(|cap| cap.item == item)?.stores;
+    if stores.iter().any(|store| store.amount < 0 || rules.is_yielded(store.item)) {
+        return None;
+    }
+    let room = |count: &dyn Fn(ItemId) -> i64| {
+        stores.iter().fold(0i64, |sum, store| sum.saturating_add(store.amount.saturating_mul(count(store.item).max(0))))
+    };
+    let least = amount - room(&|store| scope.granted(store, tick));
+    let extension = |(order, it): (usize, &CompiledOrder)| {
+        // One copy that adds more than is missing counts as just enough.
+        let room = room(&|store| amount_of(&it.gives, store)).min(least);
+        (room > 0).then_some(Extension { order, tick: tick.checked_sub(it.time)?, room })
+    };
+    (least > 0).then(|| Cover { terms: rules.orders.iter().enumerate().filter_map(extension).collect(), least })
 }
 
 struct Regression<'a> {
@@ -60,6 +98,8 @@ struct Regression<'a> {
     forecast: &'a Forecast,
     needs: Vec<Need>,
     found: Vec<Landmark>,
+    /// Amounts of capped items that every plan holds all at once, at their tick or before.
+    prices: Vec<Need>,
 }
 
 impl Regression<'_> {
@@ -67,6 +107,22 @@ impl Regression<'_> {
         let is_known = |known: &Need| known.item == item && known.amount >= amount && known.tick <= tick;
         if amount > self.scope.rules.start[item] && self.needs.len() < MOST_NEEDS && !self.needs.iter().any(is_known) {
             self.needs.push(Need { item, amount, tick });
+        }
+    }
+
+    /// Notes that every plan holds `amount` at some tick up to `tick`. The start needs no stores, as it is not capped.
+    fn hold(&mut self, Term { item, amount }: Term, tick: u32) {
+        let rules = self.scope.rules;
+        let is_known = |known: &Need| known.item == item && known.amount >= amount && known.tick <= tick;
+        if amount <= rules.start[item] || rules.caps.iter().all(|cap| cap.item != item) {
+            return;
+        }
+        match store_for(rules, Term { item, amount }) {
+            Some(store) => self.need(store, tick),
+            None if self.prices.len() < MOST_NEEDS && !self.prices.iter().any(is_known) => {
+                self.prices.push(Need { item, amount, tick });
+            }
+            None => {}
         }
     }
 
@@ -116,6 +172,11 @@ impl Regression<'_> {
             let each = orders.iter().map(|&(index, _)| amount_of(&scope.rules.orders[index].cost, item)).min()?;
             self.need(Term { item, amount: each.saturating_mul(landmark.count) }, last);
             self.need(Term { item, amount: each }, first_by);
+        }
+        if let [(only, _)] = orders[..] {
+            for &cost in scope.rules.orders[only].price(landmark.count - 1).into_iter().flatten() {
+                self.hold(cost, last);
+            }
         }
         self.found.retain(|known| !landmark.implies(known));
         self.found.push(landmark);

@@ -10,7 +10,7 @@
 //! | The rules as linear balances | `network`, `price_bands` |
 //! | Those on a grid, as a linear programme | `grid`, `aggregate`, `response` |
 //! | Its solution and its bound | `lp`, `relaxation`, `schedule` |
-//! | Which relaxation to solve next | `search`, `branching` |
+//! | Which relaxation to solve next | `search`, `branching`, `trial` |
 
 mod aggregate;
 mod branching;
@@ -27,6 +27,7 @@ mod scope;
 mod search;
 #[cfg(test)]
 mod tests;
+mod trial;
 
 pub use search::FluidSearch;
 use warcouncil_economy::Features;

@@ -11,8 +11,9 @@ use std::ops::Range;
 use warcouncil_economy::ItemId;
 
 use super::forecast::{Forecast, MANY};
+use super::landmarks::{Landmark, landmarks};
 use super::price_bands::{self, Band};
-use super::scope::Scope;
+use super::scope::{Decisions, Scope};
 use crate::model::{Term, has_item};
 
 /// A prerequisite is tied to an order only if there can be no more of the order than this.
@@ -61,6 +62,10 @@ pub struct Network {
     /// What happens whatever the plan, with lags from tick 0.
     pub fixed: Vec<Effect>,
     pub demands: Vec<Demand>,
+    /// A charge that a target tries to afford on top of itself, with lags from tick 0.
+    ///
+    /// How much of it can be paid tells how far a scope is from being excluded, and so what a split has gained.
+    pub surcharge: Vec<Effect>,
     /// The weights of balances at the last tick.
     pub objective: Vec<(usize, i128)>,
 }
@@ -123,6 +128,7 @@ impl Network {
         builder.add_losses_to_caps();
         builder.add_yields();
         builder.add_fixed_effects();
+        builder.add_surcharge(forecast);
         builder.network
     }
 }
@@ -312,6 +318,27 @@ impl Builder<'_> {
                 self.network.balances[source].gainful_yields.extend(&yields);
             }
             self.network.balances[source].yields.extend(yields);
+        }
+    }
+
+    /// What the goal and its landmarks take of the items that are yielded, once more. Any choice is sound.
+    fn add_surcharge(&mut self, forecast: &Forecast) {
+        let Scope { rules, goal, end, .. } = *self.scope;
+        if goal.is_empty() {
+            return;
+        }
+        let undecided = Scope { decisions: &Decisions::default(), ..*self.scope };
+        let mut dues: Vec<(u32, Term)> = goal.iter().map(|&amount| (end, amount)).collect();
+        for Landmark { orders, count } in landmarks(&undecided, forecast).map_or(Vec::new(), |it| it.landmarks) {
+            let (order, tick) = orders[0];
+            let bill = |cost: &Term| (tick, Term { amount: cost.amount.saturating_mul(count), ..*cost });
+            dues.extend(rules.orders[order].cost.iter().map(bill));
+        }
+        for (tick, due) in dues.into_iter().filter(|(_, due)| rules.is_yielded(due.item)) {
+            let readers = self.readers[due.item].iter().filter(|it| it.reading == Reading::Stock && it.weight == 1);
+            let effects =
+                readers.take(1).map(|it| Effect { lag: tick, balance: it.balance, amount: due.amount.into() });
+            self.network.surcharge.extend(effects);
         }
     }
 

@@ -26,18 +26,35 @@ pub struct Run {
 pub struct Schedule {
     /// For each order, in time order.
     pub runs: Vec<Vec<Run>>,
+    /// For each order, its corners in time order, whether or not it is placed there.
+    quotes: Vec<Vec<Quote>>,
+}
+
+/// An order at a tick, valued at the relaxation's multipliers. With a rising price, it is the cheapest band.
+#[derive(Clone, Copy)]
+struct Quote {
+    tick: f64,
+    takes: f64,
+    gives: f64,
 }
 
 impl Schedule {
     /// Each piece becomes the longest run inside it that has the same amount and the same mean tick.
     pub fn new(order_count: usize, corners: &[Corner], solution: &InteriorPoint) -> Self {
         let mut pieces = BTreeMap::<(usize, (u32, u32)), [f64; 3]>::new();
+        let mut quotes = vec![Vec::<Quote>::new(); order_count];
         for corner in corners {
             let count = solution.value(corner.column);
+            let (takes, gives) = solution.takes_and_gives(corner.column);
+            quotes[corner.order].push(Quote { tick: corner.tick.into(), takes, gives });
             let [amount, moment, worth] = pieces.entry((corner.order, corner.piece)).or_default();
             *amount += count;
             *moment += count * f64::from(corner.tick);
-            *worth += count * solution.consumption(corner.column);
+            *worth += count * takes;
+        }
+        for quotes in &mut quotes {
+            quotes.sort_by(|a, b| a.tick.total_cmp(&b.tick).then(a.takes.total_cmp(&b.takes)));
+            quotes.dedup_by_key(|quote| quote.tick);
         }
         let mut runs = vec![Vec::new(); order_count];
         for ((order, (first, last)), [amount, moment, worth]) in pieces {
@@ -50,11 +67,34 @@ impl Schedule {
         for runs in &mut runs {
             runs.sort_by(|a: &Run, b| (a.from + a.to).total_cmp(&(b.from + b.to)));
         }
-        Self { runs }
+        Self { runs, quotes }
     }
 
     pub fn total(&self, order: usize) -> f64 {
         self.runs[order].iter().map(|run| run.amount).sum()
+    }
+
+    /// An order's quote at any tick, between those of its corners. After the last it takes and gives nothing.
+    fn quote(&self, order: usize, tick: f64) -> Quote {
+        let quotes = &self.quotes[order];
+        let place = quotes.partition_point(|quote| quote.tick < tick);
+        let Some(&after) = quotes.get(place) else { return Quote { tick, takes: 0.0, gives: 0.0 } };
+        let Some(before) = place.checked_sub(1).map(|place| quotes[place]) else { return after };
+        let share = (tick - before.tick) / (after.tick - before.tick);
+        let between = |before: f64, after: f64| before + share * (after - before);
+        Quote { tick, takes: between(before.takes, after.takes), gives: between(before.gives, after.gives) }
+    }
+
+    /// What one of an order takes at a tick.
+    pub fn worth_at(&self, order: usize, tick: f64) -> f64 {
+        self.quote(order, tick).takes
+    }
+
+    /// How much less an order would give if none of it could be placed before `tick`.
+    pub fn loss_by_waiting(&self, order: usize, tick: f64) -> f64 {
+        let later = self.quote(order, tick).gives;
+        let early = self.runs[order].iter().map(|run| (run.amount, run.from.midpoint(run.to))).filter(|it| it.1 < tick);
+        early.map(|(amount, at)| amount * (self.quote(order, at).gives - later).max(0.0)).sum()
     }
 
     /// Places each copy of an order when its count passes `threshold` of that copy.

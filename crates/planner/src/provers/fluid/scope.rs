@@ -57,7 +57,7 @@ pub fn prerequisites(rules: &CompiledRules, order: &CompiledOrder) -> Terms {
 }
 
 /// How much of a store it takes to hold `cost`, if only one of the item's stores can grow.
-fn store_for(rules: &CompiledRules, cost: Term) -> Option<Term> {
+pub fn store_for(rules: &CompiledRules, cost: Term) -> Option<Term> {
     let cap = rules.caps.iter().find(|cap| cap.item == cost.item)?;
     // The starting stock has not been capped yet.
     if cost.amount <= rules.start[cost.item] {

@@ -1,9 +1,12 @@
 //! The relaxation against plans that are known to be valid, and the search against enumeration.
 
-use rand::Rng;
+use rand::{Rng, SeedableRng};
 use warcouncil_economy::{Game, Goal, ItemId, Placement, Plan, State, Tick};
 
 use super::FluidSearch;
+use super::forecast::Forecast;
+use super::grid::Spacing;
+use super::landmarks::landmarks;
 use super::relaxation::{NoRelaxation, Relaxation, Resolution};
 use super::scope::{Count, Decisions, Scope, prerequisites};
 use crate::Options;
@@ -44,8 +47,15 @@ fn play<'a>(
 
 fn proved_bound(scope: &Scope, intervals: u32, is_target: bool, wanted: i128) -> i128 {
     let (likely_counts, work) = (vec![1; scope.rules.orders.len()], Counter::default());
-    match Relaxation::new(scope, Resolution { intervals, likely_counts: &likely_counts }, is_target, &work) {
-        Ok(mut relaxation) => std::iter::repeat_with(|| relaxation.step(wanted, &work)).flatten().next().unwrap().bound,
+    match Relaxation::new(
+        scope,
+        Resolution { intervals, spacing: &Spacing::default(), likely_counts: &likely_counts },
+        is_target,
+        &work,
+    ) {
+        Ok(mut relaxation) => {
+            std::iter::repeat_with(|| relaxation.step(wanted, false, &work)).flatten().next().unwrap().bound
+        }
         Err(NoRelaxation::Infeasible) => -UNBOUNDED,
         Err(NoRelaxation::TooLarge) => UNBOUNDED,
     }
@@ -134,4 +144,83 @@ fn a_band_of_prices_leaves_no_harmful_money_over() {
         end: 4,
     };
     assert_eq!(proved_bound(&scope, 2, false, 60), 63);
+}
+
+/// What the search alone proves of a game, given a plan that scores `best`.
+fn bound_of(text: &str, best: i128, work: u64) -> i128 {
+    let (game, options) = (Game::from_toml(text).unwrap(), Options::default());
+    let origin = Origin::after(&game, &Plan::default(), Tick(0), &options).unwrap();
+    let problem = match game.goal() {
+        Goal::Maximize { weights, .. } => Problem::maximizing(&origin, game.by().0, weights.clone(), Vec::new()),
+        Goal::Reach { amounts } => Problem::reaching(&origin, amounts),
+    };
+    let mut search = FluidSearch::new(&problem).unwrap();
+    search.advance(&problem, &mut Incumbent::seeking_best(best), work, &Budget::new(&options));
+    search.bound()
+}
+
+/// The temple needs 60 more room, of which either kind of store gives 20 for 20 wood.
+#[test]
+fn a_price_needs_room_in_stores_of_any_kind() {
+    let game = "item.camp = { start = 1, yields = { wood = 1 } }
+        item.wood = { cap = { camp = 40, barn = 20, shed = 20 } }
+        item.barn = { time = 1, cost = { wood = 20 } }
+        item.shed = { time = 2, cost = { wood = 20 } }
+        item.temple = { time = 5, cost = { wood = 100 }, limit = 1 }
+        goal = { reach = { temple = 1 }, by = 400 }";
+    assert_eq!(bound_of(game, -165, 20_000), -165);
+}
+
+/// Far too many archers are possible for a big-M row, so only a split can hold them back.
+#[test]
+fn orders_wait_for_the_whole_of_their_prerequisite() {
+    let game = "item.hall = { start = 1, yields = { gold = 10 } }
+        item.gold = {}
+        item.range = { time = 1, cost = { gold = 4000 }, limit = 1 }
+        item.archer = { time = 1, cost = { gold = 1 }, requires = { range = 1 } }
+        goal = { maximize = { archer = 1 }, by = 501 }";
+    assert_eq!(bound_of(game, 1_000, 20_000), 1_000);
+}
+
+/// Pinning some copies of a random plan's orders makes landmarks of them, and each needs its stores.
+#[test]
+fn no_valid_plan_lacks_the_stores_of_a_cover() {
+    let mut covers = 0;
+    for seed in 0..game_count() {
+        let random = &mut Random::seed_from_u64(seed);
+        let [start, barn, shed, gift, price, time] = [30, 9, 9, 3, 24, 3].map(|most| random.random_range(1..=most));
+        let text = format!(
+            "item.camp = {{ start = 1, yields = {{ wood = 9 }} }}
+            item.wood = {{ start = {start}, cap = {{ camp = 6, barn = {barn}, shed = {shed} }} }}
+            item.barn = {{ time = {time}, cost = {{ wood = 3 }}, growth = 1.5 }}
+            item.shed = {{ time = 1, cost = {{ wood = 5 }}, gives = {{ barn = {gift} }} }}
+            item.hall = {{ time = 1, cost = {{ wood = {price} }}, growth = 1.3 }}
+            event = [{{ at = {start}, gain = {{ shed = 1, wood = 20 }} }}]
+            goal = {{ maximize = {{ hall = 1 }}, by = 31 }}"
+        );
+        let (game, options) = (Game::from_toml(&text).unwrap(), Options::default());
+        let origin = Origin::after(&game, &Plan::default(), Tick(0), &options).unwrap();
+        let problem = Problem::maximizing(&origin, 31, vec![(ItemId(4), 1)], Vec::new());
+        let rules = problem.compiled().unwrap();
+        let (_, counts) = play(&problem, &rules, 12, random).unwrap();
+        let scope = Scope {
+            rules: &rules,
+            harmful: &problem.monotonicity.harmful,
+            prerequisites: &rules.orders.iter().map(|order| prerequisites(&rules, order)).collect::<Vec<_>>(),
+            decisions: &Decisions {
+                at_least: counts.iter().copied().filter(|it| it.count > 0).collect(),
+                at_most: vec![],
+            },
+            goal: &[],
+            first_end: 31,
+            end: 31,
+        };
+        let placed = |order, tick| counts.iter().find(|it| (it.order, it.tick) == (order, tick)).unwrap().count;
+        for cover in landmarks(&scope, &Forecast::new(&scope)).unwrap().covers {
+            let room: i64 = cover.terms.iter().map(|it| it.room * placed(it.order, it.tick)).sum();
+            assert!(room >= cover.least, "{room} < {}\n{text}", cover.least);
+            covers += 1;
+        }
+    }
+    assert!(covers > game_count() / 4, "{covers}");
 }

@@ -145,7 +145,7 @@ impl InteriorPoint {
             work_per_direction: (3 * columns_size + 4 * elimination.entry_count() + 16 * width) as Work
                 / OPERATIONS_PER_WORK,
             work: (2 * products + elimination.search_cost + elimination.factor_cost) / OPERATIONS_PER_WORK,
-            work_per_step: 1 + (products + elimination.factor_cost) / OPERATIONS_PER_WORK,
+            work_per_step: 1 + (3 * products + 2 * elimination.factor_cost) / (4 * OPERATIONS_PER_WORK),
         })
     }
 
@@ -153,11 +153,12 @@ impl InteriorPoint {
         self.point.x[column as usize] * self.column_units[column as usize]
     }
 
-    /// What a column takes from the rows, valued at the present multipliers.
-    pub fn consumption(&self, column: u32) -> f64 {
-        let entries = self.columns.line(column as usize).iter();
-        let taken: f64 = entries.map(|&(row, entry)| (-entry * self.point.y[row as usize]).max(0.0)).sum();
-        taken * self.objective_unit / self.column_units[column as usize]
+    /// What a column takes from the rows and what it gives them, valued at the present multipliers.
+    pub fn takes_and_gives(&self, column: u32) -> (f64, f64) {
+        let values = self.columns.line(column as usize).iter().map(|&(row, entry)| entry * self.point.y[row as usize]);
+        let (takes, gives) = values.fold((0.0, 0.0), |sums, it| (sums.0 - it.min(0.0), sums.1 + it.max(0.0)));
+        let unit = self.objective_unit / self.column_units[column as usize];
+        (takes * unit, gives * unit)
     }
 
     /// The multipliers behind [`Progress::bound`].
@@ -179,7 +180,7 @@ impl InteriorPoint {
             self.point.z.fill(1.0);
         }
         let ratios: Vec<f64> = self.point.x.iter().zip(&self.point.z).map(|(x, z)| x / z).collect();
-        self.normal.factorise(&self.columns, &ratios);
+        self.normal.factorise(&ratios);
         if self.steps == self.start.step {
             self.start();
         } else {
