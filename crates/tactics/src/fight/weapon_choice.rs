@@ -177,12 +177,12 @@ impl FightSolver {
     }
 }
 
-/// Whether neither fighter has more than one plain strike. The game predicts such a fight in a way of its own.
+/// Whether neither fighter is slowed or has more than one plain strike. The game predicts such a fight in a way of its own.
 fn are_single_strikes(pair: &WeaponPair, starts: &[FighterStart; 2]) -> bool {
     (0..2).all(|role| {
         let (stats, start) = (&pair[role], &starts[role]);
         let HitEffects { heals, slows, petrifies, poisons: _ } = stats.hit_effects();
-        let is_plain = !(heals || petrifies || slows && !starts[1 - role].slowed);
+        let is_plain = !(heals || petrifies || slows || start.slowed);
         is_plain && stats.strikes_at(start.hp, start.max_hp) <= 1 && stats.rounds <= 1
     })
 }

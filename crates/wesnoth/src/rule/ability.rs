@@ -162,6 +162,10 @@ impl Translator<'_> {
                 } else if rule.flag("cumulative") == Some(true) {
                     return Err(Unknown::key("cumulative", "yes"));
                 }
+                // The limit that it has no use for still counts for a light that a neighbour shares with its unit.
+                if rule.filled(if light < 0 { "max_value" } else { "min_value" }).is_some() {
+                    self.doubts.push((Topic::Anything, "min_value,max_value".into()));
+                }
                 AbilityKind::Illuminates { light, limit: limit.unwrap_or(0) }
             }
             "resistance" => {
@@ -173,6 +177,9 @@ impl Translator<'_> {
                     Some(active_on) => AbilityKind::Resistance { modifier, max, damage_types, active_on },
                     None => AbilityKind::Label,
                 }
+            }
+            "heals" | "regenerate" if rule.child("filter_base_value").is_some() => {
+                return Err(Unknown("[filter_base_value]".into()));
             }
             "heals" | "regenerate" => AbilityKind::Heals {
                 // A cumulative value never goes below the base, which is 0.

@@ -269,7 +269,7 @@ impl Translator<'_> {
         if formula.is(FLANKED) {
             return Some(Condition::Flanked);
         } else if formula.is("level < other.level") || formula.is("other.level > level") {
-            return Some(Condition::LowerLevel);
+            return subject.has_other().then_some(Condition::LowerLevel);
         } else if formula.is("moves = max_moves") || formula.is("max_moves = moves") {
             return Some(Condition::Unmoved);
         }

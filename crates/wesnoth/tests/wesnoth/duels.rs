@@ -209,6 +209,31 @@ fn a_leadership_without_a_value_has_one_of_zero() {
 }
 
 #[test]
+fn the_game_predicts_single_strikes_truly_if_a_fighter_is_slowed() {
+    let hurt = |status: &str| {
+        let ours = unit(2, "number=1", "max_experience=4");
+        let theirs = unit(3, "number=1", &format!("hitpoints=5;[status]slowed={status};[/status]"));
+        let mut request = request();
+        request.as_game = true;
+        1.0 - strip("", "", [&ours, &theirs]).fight(&request).unwrap().attacker.hp.chance_of(100)
+    };
+    assert_close(hurt("no"), 0.4 * 0.6 * 0.4);
+    assert_close(hurt("yes"), 0.4 * 0.6);
+}
+
+#[test]
+fn rules_whose_meaning_is_in_doubt_have_a_warning() {
+    for rule in [
+        "[damage]add=5;[filter_opponent][filter_location][filter]formula=level < other.level;[/filter][/filter_location]\
+         [/filter_opponent][/damage]",
+        "[heals]value=-8;[filter_base_value]less_than=0;[/filter_base_value][/heals]",
+        "[illuminates]value,min_value=40,-25;[affect_adjacent][/affect_adjacent][/illuminates]",
+    ] {
+        assert_eq!(strip("", "", [&unit(2, "", &abilities(rule)), ""]).warnings().len(), 1, "{rule}");
+    }
+}
+
+#[test]
 fn a_hit_of_no_damage_still_heals() {
     let leech = format!("damage=0;{}", specials("[heal_on_hit]value=5;[/heal_on_hit]"));
     assert_close(fight(&unit(2, &leech, "hitpoints=50"), &unit(3, "number=0", "")).attacker.hp.mean(), 56.0);
