@@ -185,8 +185,8 @@ test("names stay text, and a bad file leaves the board as it was", async (t) => 
   await shows(page, "<u>.toml");
   await clickHex(page, [7, 3]);
   assert.match(await page.textContent(".card h2"), /^<u>Zhou Yu/);
-  await drop(page, "<u>.gz", readFileSync(join(CORPUS, "kinds/replay.gz")));
-  await page.waitForSelector("#notice:has-text('<u>.gz: this is a replay')");
+  await drop(page, "<u>.gz", readFileSync(LAKE).subarray(0, 999));
+  await page.waitForSelector("#notice:has-text('<u>.gz')");
   assert.match(await page.textContent(".card h2"), /^<u>Zhou Yu/);
   assert.equal(await page.locator("u").count(), 0);
 });

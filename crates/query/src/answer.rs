@@ -1,10 +1,11 @@
 //! What comes back.
 
+use warcouncil_advisor::{Mistake, Review, Swing};
 use warcouncil_tactics::{
-    Attackers, Danger, Fight, Hex, Kill, Reach, Threat, ThreatMap, ThreatOptions, ThreatTrace, Warning,
+    Attackers, Danger, Fight, Hex, Kill, Moment, Reach, Source, Threat, ThreatMap, ThreatOptions, ThreatTrace, Warning,
 };
 
-use crate::Scene;
+use crate::{Entry, Explanation, Scene};
 
 /// What was found, by [`Question`](crate::Question).
 #[derive(Clone, Debug)]
@@ -39,6 +40,36 @@ pub enum Finding {
     /// Leaders first, then worst first, with `projections` in the same order.
     #[non_exhaustive]
     Standing { kills: Vec<Kill>, projections: Vec<Threat> },
+    /// `stop` says why the entries end before the game does.
+    #[non_exhaustive]
+    History { entries: Vec<Entry>, stop: Option<Explanation> },
+    /// `stop` says why the review ends before the game does.
+    #[non_exhaustive]
+    Review { reviewed: Box<Reviewed>, stop: Option<Explanation> },
+}
+
+/// A review, with the scenes that it speaks of.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reviewed {
+    /// The review.
+    pub review: Review,
+    /// The last moment that it covers.
+    pub last: Moment,
+    /// That of each swing, and then that of each mistake.
+    pub(crate) scenes: Vec<Scene>,
+}
+
+impl Reviewed {
+    /// Each swing, with the scene just before it.
+    pub fn swings(&self) -> impl Iterator<Item = (&Swing, &Scene)> {
+        self.review.swings.iter().zip(&self.scenes)
+    }
+
+    /// Each mistake, with the scene as its player saw it.
+    pub fn mistakes(&self) -> impl Iterator<Item = (&Mistake, &Scene)> {
+        self.review.mistakes.iter().zip(&self.scenes[self.review.swings.len()..])
+    }
 }
 
 /// A finding, and the scene that it is about.
@@ -56,7 +87,16 @@ impl Answer {
     #[must_use]
     pub fn warnings(&self) -> Vec<Warning> {
         let mut warnings = match &self.finding {
-            Finding::Board | Finding::Units => self.scene.view.warnings(),
+            Finding::Board | Finding::Units | Finding::History { .. } => self.scene.view.warnings(),
+            Finding::Review { reviewed, .. } => {
+                // A warning about a unit names it by its hex, which holds only for one moment.
+                let all = reviewed.scenes.iter().chain([&self.scene]).flat_map(|scene| scene.view.warnings());
+                all.map(|mut warning| {
+                    warning.source = Source::Scenario;
+                    warning
+                })
+                .collect()
+            }
             Finding::Reach { reach, .. } => reach.warnings.clone(),
             Finding::Attackers { attackers, .. } => attackers.warnings.clone(),
             Finding::Threat { threat, .. } => threat.warnings.clone(),

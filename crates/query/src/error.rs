@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use warcouncil_tactics::{Hex, Move, SideId};
+use warcouncil_tactics::{Hex, Moment, Move, SetupError, SideId};
+
+use crate::Explanation;
 
 /// Why a request has no answer. None of these depends on a unit that the asking side cannot see.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -40,6 +42,18 @@ pub enum Error {
     /// The asking side sees a unit that could not be loaded. `translations` has the reason by language.
     #[error("{reason}")]
     Unreadable { reason: String, translations: HashMap<String, String> },
+    #[error("this position has no past; only a replay or a save has one")]
+    NoHistory,
+    #[error("the game has no moment {when}; it runs from {first} to {last}")]
+    NoSuchMoment { when: Moment, first: Moment, last: Moment },
+    #[error("the game has no moment {when}; the last action of that turn is number {count}")]
+    NoSuchAction { when: Moment, count: u32 },
+    /// The moment that was asked for comes after the `last` that is known.
+    #[error("the game can be followed only up to {last}: {}", why.reason)]
+    Unfollowed { last: Moment, why: Explanation },
+    /// Play has led to a position that is past a limit.
+    #[error(transparent)]
+    Position(SetupError),
     #[error(transparent)]
     Tactics(#[from] warcouncil_tactics::Error),
 }
@@ -57,6 +71,7 @@ pub enum Expected {
     Moves,
     Attacks,
     OneOf(Vec<&'static str>),
+    Moment,
 }
 
 impl fmt::Display for Expected {
@@ -69,6 +84,7 @@ impl fmt::Display for Expected {
             Self::Seconds => "a number of seconds from 0",
             Self::Moves => r#"a list of moves, each such as {"from": [3, 4], "to": [5, 4]}"#,
             Self::Attacks => r#"a list of attacks, each such as {"unit": [3, 4], "from": [5, 4], "weapon": 0}"#,
+            Self::Moment => r#"a moment, such as {"turn": 7, "side": 2}"#,
             Self::OneOf(words) => return write!(f, "one of {}", words.join(", ")),
         })
     }

@@ -3,15 +3,15 @@
 use std::time::Duration;
 
 use serde_json::{Map, Value};
-use warcouncil_tactics::{Attack, FightRequest, Hex, Move, Moves, SideId, Sight, ThreatOptions};
+use warcouncil_tactics::{Attack, FightRequest, Hex, Moment, Move, Moves, SideId, Sight, ThreatOptions};
 use warcouncil_text::ascii_twin;
 
-use crate::{ASSIGNMENTS, Error, Expected, Question, RATINGS, Request};
+use crate::{ASSIGNMENTS, Error, Expected, MISTAKES_SHOWN, Question, RATINGS, Request};
 
 type Result<T> = std::result::Result<T, Error>;
 type Reader = fn(&mut Fields<'_>) -> Result<Question>;
 
-const ASKS: [(&str, Reader); 7] = [
+const ASKS: [(&str, Reader); 9] = [
     ("board", |_| Ok(Question::Board)),
     ("units", |_| Ok(Question::Units)),
     ("reach", reach),
@@ -19,6 +19,8 @@ const ASKS: [(&str, Reader); 7] = [
     ("fight", fight),
     ("kill", kill),
     ("danger", |fields| Ok(fields.hex("unit")?.map_or(Question::Standing, |unit| Question::Danger { unit }))),
+    ("history", |_| Ok(Question::History)),
+    ("review", |fields| Ok(Question::Review { mistakes: fields.index("mistakes")?.unwrap_or(MISTAKES_SHOWN) })),
 ];
 
 pub(crate) fn json(line: &str) -> Result<Value> {
@@ -46,6 +48,7 @@ impl Request {
             (false, true) => Sight::Ai,
             (false, false) => Sight::Player,
         };
+        request.when = fields.get("when", Expected::Moment, moment)?;
         let moves = fields.get("moves", Expected::Moves, |moves| moves.as_array()?.iter().map(step).collect())?;
         request.moves = moves.unwrap_or_default();
         let seconds = |seconds: &Value| Duration::try_from_secs_f64(seconds.as_f64()?).ok();
@@ -113,6 +116,13 @@ fn whole<T: TryFrom<i64>>(value: &Value) -> Option<T> {
 fn hex(value: &Value) -> Option<Hex> {
     let [x, y] = value.as_array()?.as_slice() else { return None };
     Some(Hex::new(whole(x)?, whole(y)?))
+}
+
+fn moment(value: &Value) -> Option<Moment> {
+    let keys = value.as_object()?;
+    let action = keys.get("action").filter(|action| !action.is_null()).map_or(Some(0), whole)?;
+    let is_plain = keys.keys().all(|key| matches!(key.as_str(), "turn" | "side" | "action"));
+    is_plain.then_some(Moment::new(whole(keys.get("turn")?)?, SideId(whole(keys.get("side")?)?), action))
 }
 
 /// `{"from": HEX, "to": HEX}`, or the two hexes as a pair.

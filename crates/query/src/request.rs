@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use warcouncil_tactics::{Attack, FightRequest, Hex, Move, Moves, SideId, Sight, ThreatOptions};
+use warcouncil_tactics::{Attack, FightRequest, Hex, Moment, Move, Moves, SideId, Sight, ThreatOptions};
 
 /// How long `danger` searches unless a request says otherwise.
 pub const DANGER_TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -12,6 +12,8 @@ pub const DANGER_TIME_LIMIT: Duration = Duration::from_secs(2);
 pub const KILL_TIME_LIMIT: Duration = Duration::from_secs(10);
 /// The most planned moves in a request.
 pub const MAX_MOVES: usize = 1000;
+/// How many mistakes of each side a review lists unless a request says otherwise.
+pub const MISTAKES_SHOWN: usize = 3;
 
 /// One question. Further options will be fields of [`Request`] or new questions.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +43,11 @@ pub enum Question {
     /// The chance that each of the side's units is killed where it stands.
     #[doc(alias = "danger")]
     Standing,
+    /// The actions of the game, as far as the side saw them.
+    History,
+    /// The luck of the game, and so many of the costliest mistakes of each side: of all sides if the game is a replay
+    /// and none is named.
+    Review { mistakes: usize },
 }
 
 /// A question, and who asks it.
@@ -53,6 +60,8 @@ pub struct Request {
     pub side: Option<SideId>,
     /// How much it sees.
     pub sight: Sight,
+    /// The moment of a replay, or of a save's past. Default: a save's present, or a replay's end.
+    pub when: Option<Moment>,
     /// Planned moves, made in order before the question is answered.
     pub moves: Vec<Move>,
     /// How long a search may run. Default: [`KILL_TIME_LIMIT`] or [`DANGER_TIME_LIMIT`].
@@ -65,6 +74,14 @@ impl Request {
     /// The question, asked by the side to move with what it can see.
     #[must_use]
     pub fn new(question: Question) -> Self {
-        Self { question, side: None, sight: Sight::Player, moves: Vec::new(), time_limit: None, cancel: None }
+        Self {
+            question,
+            side: None,
+            sight: Sight::Player,
+            when: None,
+            moves: Vec::new(),
+            time_limit: None,
+            cancel: None,
+        }
     }
 }

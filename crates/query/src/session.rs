@@ -5,12 +5,21 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use warcouncil_advisor::{ReviewOptions, review};
 use warcouncil_tactics::{
-    FightRequest, Hex, Kill, Limits, Move, Position, Setup, SideId, Sight, Threat, ThreatOptions, View,
+    FightRequest, Hex, Kill, Limits, Moment, Move, Position, Setup, SetupError, SideId, Sight, Threat, ThreatOptions,
+    View,
 };
 
+use crate::past::Past;
 use crate::scene::Translator;
-use crate::{Answer, DANGER_TIME_LIMIT, Error, Finding, KILL_TIME_LIMIT, MAX_MOVES, Question, Request, Scene, parse};
+use crate::{
+    Answer, DANGER_TIME_LIMIT, Error, Explanation, Finding, KILL_TIME_LIMIT, MAX_MOVES, Question, Record, Request,
+    Reviewed, Scene, parse,
+};
+
+/// The most mistakes of one side in a review. Each comes with a position.
+const MAX_MISTAKES: usize = 100;
 
 /// A loaded position that answers requests, from any number of threads at once.
 #[derive(Debug)]
@@ -20,6 +29,7 @@ pub struct Session {
     views: Mutex<HashMap<(SideId, Sight), View>>,
     unreadable: Vec<(Hex, Error)>,
     translator: Translator,
+    past: Past,
 }
 
 impl Session {
@@ -27,7 +37,39 @@ impl Session {
     #[must_use]
     pub fn new(position: Position) -> Self {
         let translator = Translator(Arc::new(|_, _| None));
-        Self { position: Arc::new(position), views: Mutex::default(), unreadable: Vec::new(), translator }
+        Self {
+            position: Arc::new(position),
+            views: Mutex::default(),
+            unreadable: Vec::new(),
+            translator,
+            past: Past::default(),
+        }
+    }
+
+    /// Starts answering about any moment of a game, and by default about its end.
+    ///
+    /// # Errors
+    /// If its last position is past a limit.
+    pub fn of_replay(record: Record) -> Result<Self, SetupError> {
+        let last = Self::new(record.history.position(record.history.last())?);
+        Ok(Self { past: Past::known(record), ..last })
+    }
+
+    /// Supplies the game that led to the position. `load` is called once, when a request first needs that.
+    pub fn recall_with(&mut self, load: impl Fn() -> Result<Record, Explanation> + Send + Sync + 'static) {
+        self.past = Past::lazy(Box::new(load));
+    }
+
+    /// Whether it is about a replay, which has no present apart from its end.
+    #[must_use]
+    pub fn is_replay(&self) -> bool {
+        self.past.is_replay()
+    }
+
+    /// Whether it has a past to ask about, be it one that turns out to be unreadable.
+    #[must_use]
+    pub fn has_past(&self) -> bool {
+        self.past.exists()
     }
 
     /// Supplies [`Scene::translation`]: `translate` takes a language and an English name. JSON does not use it.
@@ -59,7 +101,15 @@ impl Session {
     /// # Errors
     /// If the question does not fit the position, or a planned move is impossible.
     pub fn answer(&self, request: &Request) -> Result<Answer, Error> {
-        let answer = |scene: Scene| Ok(Answer { finding: find(&scene.view, request)?, scene });
+        self.answer_with_progress(request, &|_| {})
+    }
+
+    /// Like [`answer`](Self::answer). During a review, `progress` hears the share that is done, from any thread.
+    ///
+    /// # Errors
+    /// As for [`answer`](Self::answer).
+    pub fn answer_with_progress(&self, request: &Request, progress: &(dyn Fn(f64) + Sync)) -> Result<Answer, Error> {
+        let answer = |scene: Scene| Ok(Answer { finding: self.find(&scene.view, request, progress)?, scene });
         self.scene(request).and_then(answer).map_err(|error| self.with_remedy(error, &request.moves))
     }
 
@@ -87,7 +137,12 @@ impl Session {
         if request.moves.len() > MAX_MOVES {
             return Err(Error::TooManyMoves { count: request.moves.len() });
         }
-        let mut view = self.view(request.side.unwrap_or(self.position.to_move()), request.sight)?;
+        let is_about_game = matches!(request.question, Question::History | Question::Review { .. });
+        // The last position that is known must not pass for the end of a game that went on.
+        if request.when.is_none() && self.past.is_replay() && !is_about_game {
+            self.past.record()?.unfollowed().map_or(Ok(()), Err)?;
+        }
+        let Scene { position, mut view, .. } = self.scene_at(request.when, request.side, request.sight)?;
         for (index, &step) in request.moves.iter().enumerate() {
             let is_foreign = |side: &SideId| *side != view.to_move() && view.are_enemies(view.side(), *side);
             if let Some(side) = view.unit_at(step.from).map(|unit| unit.side).filter(is_foreign) {
@@ -95,12 +150,38 @@ impl Session {
             }
             view = view.after_move(step).map_err(|cause| Error::Move { number: index + 1, step, cause })?;
         }
-        Ok(Scene {
-            position: self.position.clone(),
-            view,
-            moves: request.moves.clone(),
-            translator: self.translator.clone(),
-        })
+        Ok(Scene { position, view, moves: request.moves.clone(), translator: self.translator.clone() })
+    }
+
+    fn scene_at(&self, when: Option<Moment>, side: Option<SideId>, sight: Sight) -> Result<Scene, Error> {
+        let position = when.map_or(Ok(self.position.clone()), |when| self.past.position(when))?;
+        let side = side.unwrap_or(position.to_move());
+        let view = if when.is_some() { position.view(side, sight)? } else { self.view(side, sight)? };
+        Ok(Scene { position, view, moves: Vec::new(), translator: self.translator.clone() })
+    }
+
+    fn find(&self, view: &View, request: &Request, progress: &(dyn Fn(f64) + Sync)) -> Result<Finding, Error> {
+        if let Some(finding) = find_on_board(view, request)? {
+            return Ok(finding);
+        }
+        let record = self.past.record()?;
+        let last = request.when.map_or(Ok(record.history.steps().len() - 1), |when| record.find(when))?;
+        let stop = record.stop.clone().filter(|_| request.when.is_none());
+        let Question::Review { mistakes } = request.question else {
+            let entries = record.entries(last, view.side(), request.sight);
+            return Ok(Finding::History { entries, stop });
+        };
+        let mut options = ReviewOptions::default();
+        // A game that is still going on has secrets: the mistakes of a side show what it sees.
+        let is_open = self.past.is_replay() || request.sight == Sight::All;
+        options.side = request.side.or((!is_open).then_some(view.side()));
+        (options.mistakes, options.cancel) = (mistakes.min(MAX_MISTAKES), request.cancel.clone());
+        let history = record.history.until(last);
+        let review = review(&history, &options, progress);
+        let moments = review.swings.iter().map(|it| it.moment).chain(review.mistakes.iter().map(|it| it.moment));
+        let scenes =
+            moments.map(|when| self.scene_at(Some(when), options.side, Sight::Player)).collect::<Result<_, _>>()?;
+        Ok(Finding::Review { reviewed: Box::new(Reviewed { review, last: history.last().moment, scenes }), stop })
     }
 
     fn view(&self, side: SideId, sight: Sight) -> Result<View, Error> {
@@ -117,13 +198,15 @@ impl Session {
     }
 }
 
-fn find(view: &View, request: &Request) -> Result<Finding, Error> {
+/// None for a question about the whole game.
+fn find_on_board(view: &View, request: &Request) -> Result<Option<Finding>, Error> {
     let limits = |default: Duration| {
         let mut limits = Limits::time(request.time_limit.unwrap_or(default));
         limits.cancel = request.cancel.clone();
         limits
     };
-    Ok(match request.question {
+    Ok(Some(match request.question {
+        Question::History | Question::Review { .. } => return Ok(None),
         Question::Board => Finding::Board,
         Question::Units => Finding::Units,
         Question::Reach { unit, moves } => Finding::Reach { unit, reach: view.reach(unit, moves)? },
@@ -149,7 +232,7 @@ fn find(view: &View, request: &Request) -> Result<Finding, Error> {
             let kills = view.standing_danger(&limits(DANGER_TIME_LIMIT));
             Finding::Standing { projections: projections(view, &kills)?, kills }
         }
-    })
+    }))
 }
 
 fn find_fight(view: &View, request: FightRequest, compare: bool) -> Result<Finding, Error> {

@@ -62,6 +62,7 @@ mod forms;
 mod formulas;
 mod grid;
 mod hex;
+mod history;
 mod kill;
 mod ledger;
 mod limits;
@@ -85,6 +86,7 @@ pub use check::{MAX_BOARD_SIDE, MAX_SIDES, MAX_UNITS, SetupError};
 pub use error::Error;
 pub use fight::answer::{DamageSteps, Distribution, Fight, FightRequest, Fighter};
 pub use hex::{Direction, Hex};
+pub use history::{Battle, Deed, History, Moment, Step};
 pub use kill::answer::{Attack, AttackOdds, Attacker, Attackers, Danger, Kill, Proof};
 #[doc(hidden)]
 pub use kill::settings::{PruningRule, SearchSettings};

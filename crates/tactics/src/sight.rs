@@ -59,6 +59,9 @@ pub(crate) fn seen_by(whole: &BoardState, side: SideId, sight: Sight) -> (BoardS
     (state, fog)
 }
 
+/// For each [`Veil`], whether a side has lifted it from each cell. Empty for a veil that the side does not have.
+pub(crate) type Cleared = [Arc<[bool]>; 2];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Veil {
     Fog,
@@ -93,6 +96,10 @@ fn covered(whole: &BoardState, viewer: SideId, veil: Veil) -> Vec<bool> {
 /// Calls `clear` with each cell from which a side has lifted a veil.
 pub(crate) fn cleared(whole: &BoardState, side: SideId, veil: Veil, mut clear: impl FnMut(Cell)) {
     let setup = &whole.tables.setup;
+    if let Some(remembered) = &whole.cleared {
+        let cells = (0..).zip(remembered[side.index()][veil as usize].iter());
+        return cells.filter(|(_, is_clear)| **is_clear).for_each(|(cell, _)| clear(cell));
+    }
     let looks = match veil.of(&setup.sides[side.index()]) {
         // An ally without a veil has cleared nothing.
         Cover::Off => false,

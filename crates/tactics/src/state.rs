@@ -6,6 +6,7 @@ use crate::facts::UnitFacts;
 use crate::forms::FormId;
 use crate::grid::Cell;
 use crate::ledger::Treasury;
+use crate::sight::Cleared;
 use crate::tables::Tables;
 use crate::{Error, Hex, SideId, Status, Statuses, Unit};
 
@@ -121,6 +122,8 @@ pub(crate) struct BoardState {
     pub elapsed: u32,
     /// Whether a [`State`](crate::State) has changed it, so that the setup's units and fog are out of date.
     pub is_played: bool,
+    /// What each side has cleared, if a [`State`](crate::State) remembers that.
+    pub cleared: Option<Arc<Vec<Cleared>>>,
     /// The terrain of each cell, without what is under shroud.
     pub known_terrain: Arc<[u16]>,
     /// A side whose units may walk into the shroud.
@@ -142,6 +145,7 @@ impl BoardState {
             to_move: setup.to_move,
             elapsed: 0,
             is_played: false,
+            cleared: None,
             known_terrain: tables.terrain.clone(),
             explorer: None,
             occupants: vec![NOBODY; cells].into(),
@@ -163,6 +167,7 @@ impl BoardState {
             pieces: Vec::with_capacity(self.pieces.len()),
             villages: self.villages.clone(),
             treasury: self.treasury.clone(),
+            cleared: self.cleared.clone(),
             known_terrain: self.known_terrain.clone(),
             occupants: std::iter::repeat_n(NOBODY, self.occupants.len()).collect(),
             control: std::iter::repeat_n(0, self.control.len()).collect(),

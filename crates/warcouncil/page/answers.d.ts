@@ -4,7 +4,7 @@
 /**
  * Any answer about a board.
  */
-export type Answer = Scene | Finding | Kills | Power;
+export type Answer = Scene | Finding | Kills | Power | History | Review;
 
 export type Attack = { name: string, unit: Hex, from: Hex, weapon: string, chance: string, risk: string, first: string | null, };
 
@@ -28,6 +28,18 @@ export type FindingSvg = { heat: string, figures: string, arrows: string, scale:
 export type Hex = [number, number];
 
 /**
+ * A moment that the page can go to, with what to say and to draw there.
+ */
+export type Highlight = { when: Moment, lines: Array<string>, at: Hex | null, svg: HighlightSvg, };
+
+export type HighlightSvg = { arrows: string, };
+
+/**
+ * The answer to `history`.
+ */
+export type History = { steps: Array<Highlight>, stopped: string | null, };
+
+/**
  * Only `danger` gives `defence`, `threat` and `support`.
  */
 export type Kill = { at: Hex, terrain: string, chance: string, proved: boolean, this_turn: boolean, damage: string, colour: string, ink: string, attacks: Array<Attack>, svg: KillSvg, defence?: string, threat?: string, support?: string, };
@@ -38,6 +50,10 @@ export type KillSvg = { arrows: string, chart: string, };
  * The answer to `kill` and `danger`.
  */
 export type Kills = { kills: Array<Kill>, title: string, warnings: Array<string>, svg: FindingSvg, };
+
+export type Luck = { side: string, lines: Array<string>, };
+
+export type Moment = { turn: number, side: number, action: number, };
 
 /**
  * One picture and its title.
@@ -60,6 +76,13 @@ export type Power = { threat: Projection, support: Projection, title: string, wa
 export type Projection = { total: string, units: Array<Rating>, };
 
 export type Rating = { name: string, from: Hex, rating: string, };
+
+/**
+ * The answer to `review`.
+ */
+export type Review = { title: string, warnings: Array<string>, luck: Array<Luck>, chart_title: string, swings: Array<Highlight>, mistakes: Array<Highlight>, svg: ReviewSvg, };
+
+export type ReviewSvg = { chart: string, };
 
 /**
  * The answer to `board`.

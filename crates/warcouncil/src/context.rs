@@ -18,7 +18,7 @@ pub struct Context {
     pub files: Files,
     /// A search gives the best that it has soon after this becomes true.
     pub cancel: Option<Arc<AtomicBool>>,
-    /// Who to tell how the planner's searches stand.
+    /// Who to tell how the planner's searches and a review stand.
     pub progress: Option<ProgressListener>,
 }
 

@@ -35,6 +35,7 @@ mod input;
 mod planning;
 mod position;
 
+pub use warcouncil_advisor as advisor;
 pub use warcouncil_economy as economy;
 pub use warcouncil_planner as planner;
 pub use warcouncil_query as query;

@@ -5,24 +5,24 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
-use warcouncil_query::{Answer, Request, Session};
-use warcouncil_report::board::{position_errors, query_error, setup_error, wesnoth_error};
+use warcouncil_query::{Answer, Explanation, Record, Request, Session};
+use warcouncil_report::board::{position_errors, query_error, replay_stop, setup_error, wesnoth_error};
 use warcouncil_report::{Diagnostic, Lang, Source, tr};
 use warcouncil_tactics::{Hex, Position};
-use warcouncil_wesnoth::{GameData, load_bytes};
+use warcouncil_wesnoth::{GameData, Replay, load_bytes, load_replay};
 use warcouncil_wml::Limit;
 
 use crate::error::{Error, Result};
 use crate::file_type::{FileType, is_save};
 use crate::input::check_size;
-use crate::{Context, Input, MAX_TEXT_BYTES, decode_text};
+use crate::{Context, Input, MAX_TEXT_BYTES, Progress, decode_text};
 
 /// Which position to load, and where Wesnoth's files are. The default is the built-in example.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PositionRequest {
-    /// A Wesnoth save or a TOML position, told apart by content. A TOML position can name a `map_file` only if it is
+    /// A Wesnoth save or replay, or a TOML position, told apart by content. A TOML position can name a `map_file` only if it is
     /// given by its path.
     pub file: Option<Input>,
     /// The game's data folder. Default: found by the save's version.
@@ -75,7 +75,14 @@ impl LoadedPosition {
     pub fn ask(&self, request: &Request, context: &Context) -> Result<Answer> {
         let mut request = request.clone();
         request.cancel = request.cancel.or_else(|| context.cancel.clone());
-        self.session.answer(&request).map_err(|error| Error::one(query_error(context.lang, &error), context.lang))
+        let progress = |done: f64| {
+            if let Some(listener) = &context.progress {
+                let text = tr!(context.lang, "{:.0}% of the game is reviewed", "已复盘 {:.0}%", done * 100.0);
+                listener(Progress { text, done: Some(done) });
+            }
+        };
+        let answer = self.session.answer_with_progress(&request, &progress);
+        answer.map_err(|error| Error::one(query_error(context.lang, &error), context.lang))
     }
 
     /// What answers the questions. Its errors are data, and it can reply to lines of JSON.
@@ -138,16 +145,34 @@ impl Loader {
 
     fn save(&self, name: &Path, bytes: &[u8]) -> Result<LoadedPosition> {
         let lang = self.lang;
-        let game =
-            load_bytes(name, bytes, &self.wesnoth).map_err(|error| Error::one(wesnoth_error(lang, &error), lang))?;
+        let game = match load_bytes(name, bytes, &self.wesnoth) {
+            Err(warcouncil_wesnoth::Error::Replay { .. }) => return self.replay(name, bytes),
+            game => game.map_err(|error| Error::one(wesnoth_error(lang, &error), lang))?,
+        };
         let position = Position::new(game.setup).map_err(|error| Error::one(setup_error(lang, name, &error), lang))?;
         let mut session = Session::new(position);
         for (at, error) in &game.unreadable {
-            let reason = |lang| wesnoth_error(lang, error).message().to_owned();
-            session.mark_unreadable(*at, &reason(Lang::En), [("zh".to_owned(), reason(Lang::Zh))].into());
+            let why = explained(|lang| wesnoth_error(lang, error));
+            session.mark_unreadable(*at, &why.reason, why.translations);
         }
+        let (name, bytes, data) = (name.to_owned(), bytes.to_vec(), game.data.clone());
+        session.recall_with(move || {
+            let replay = Replay::from_bytes(&name, &bytes, data.clone());
+            replay.map(record).map_err(|error| explained(|lang| wesnoth_error(lang, &error)))
+        });
         translate(&mut session, HashMap::new(), Some(game.data.clone()));
         Ok(LoadedPosition { session, focus: None, paths: Vec::new(), data: Some(game.data) })
+    }
+
+    fn replay(&self, name: &Path, bytes: &[u8]) -> Result<LoadedPosition> {
+        let lang = self.lang;
+        let replay =
+            load_replay(name, bytes, &self.wesnoth).map_err(|error| Error::one(wesnoth_error(lang, &error), lang))?;
+        let data = replay.data.clone();
+        let mut session =
+            Session::of_replay(record(replay)).map_err(|error| Error::one(setup_error(lang, name, &error), lang))?;
+        translate(&mut session, HashMap::new(), Some(data.clone()));
+        Ok(LoadedPosition { session, focus: None, paths: Vec::new(), data: Some(data) })
     }
 
     fn toml(&self, name: &str, text: &str, folder: Option<&Path>) -> Result<LoadedPosition> {
@@ -160,6 +185,16 @@ impl Loader {
         translate(&mut session, file.translations, file.game.clone());
         Ok(LoadedPosition { session, focus: file.focus, paths: file.map_file.into_iter().collect(), data: file.game })
     }
+}
+
+fn record(replay: Replay) -> Record {
+    Record::new(replay.history, replay.stop.map(|stop| explained(|lang| replay_stop(lang, &stop))))
+}
+
+/// A message in each language.
+fn explained(word: impl Fn(Lang) -> Diagnostic) -> Explanation {
+    let message = |lang| word(lang).message().to_owned();
+    Explanation::new(message(Lang::En), [("zh".to_owned(), message(Lang::Zh))].into())
 }
 
 /// Takes names from a file's `own` translations, and else from the game's, which are read when first needed.

@@ -19,6 +19,10 @@ impl Effort {
         !self.is_exhausted()
     }
 
+    pub(crate) fn spent(&self) -> usize {
+        self.0
+    }
+
     pub(crate) fn is_exhausted(&self) -> bool {
         self.0 > MAX_EFFORT
     }

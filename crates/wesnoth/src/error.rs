@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use warcouncil_tactics::MAX_BOARD_SIDE;
 
-use crate::Series;
 use crate::map::MAX_TERRAINS;
+use crate::{Series, Stop};
 
 /// Why a save, a map or the game's data could not be read. `file` is the save or the map.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -63,6 +63,9 @@ pub enum Error {
     BadValue { file: PathBuf, line: u32, tag: String, key: String, value: String },
     #[error("{}: there are more than {most} {what}", file.display())]
     TooMany { file: PathBuf, what: &'static str, most: usize },
+    /// Not even the first turn of a replay can be shown.
+    #[error("{}: the replay cannot be followed: {stop}", file.display())]
+    Unplayable { file: PathBuf, stop: Box<Stop> },
     #[error("{}: {fault}", file.display())]
     Map { file: PathBuf, fault: MapFault },
 }

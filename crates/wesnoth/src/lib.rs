@@ -1,4 +1,4 @@
-//! Reads Battle for Wesnoth saves, maps and game data into positions of [`warcouncil_tactics`].
+//! Reads Battle for Wesnoth saves, replays, maps and game data into positions of [`warcouncil_tactics`].
 //!
 //! A save does not hold unit types or terrain, so they come from the installed game's data, which is read afresh and
 //! never cached. The game itself is not run.
@@ -13,6 +13,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! [`load_replay`] plays the commands of a replay, or of a save, forward from the start of the game.
+//!
 //! To read many saves with one copy of the data, use [`Save`] and [`GameData`]. For a position that was never played,
 //! use [`Map`], [`GameData::board`] and [`GameData::unit`]. To read from somewhere other than the disk, set
 //! [`Options::files`].
@@ -23,6 +25,7 @@ mod error;
 mod files;
 mod install;
 mod map;
+mod replay;
 mod rule;
 mod save;
 mod script;
@@ -35,6 +38,7 @@ pub use data::{Content, GameData, Options};
 pub use error::{Error, MapFault};
 pub use install::{Install, Series, installs, save_folders};
 pub use map::Map;
+pub use replay::{Reason, Replay, Stop, load_replay};
 pub use save::{Game, Save, is_save, load, load_bytes};
 pub use unit::Recruit;
 pub use warcouncil_wml as wml;

@@ -53,19 +53,7 @@ pub fn load(path: &Path, options: &Options) -> Result<Game, Error> {
 /// Like [`load`], for a save that is in memory. Errors call it `name`.
 pub fn load_bytes(name: &Path, bytes: &[u8], options: &Options) -> Result<Game, Error> {
     let save = Save::from_bytes(name, bytes)?;
-    let mut options = options.clone();
-    // A save that lies in the game's own folder for saves has its add-ons beside it.
-    let beside = || {
-        Some(
-            std::path::absolute(name)
-                .ok()?
-                .parent()
-                .filter(|saves| saves.ends_with("saves"))?
-                .with_file_name("data/add-ons"),
-        )
-    };
-    options.add_ons = options.add_ons.or_else(|| beside().filter(|folder| options.files.is_folder(folder)));
-
+    let options = options_for(name, options);
     let mut content = save.content();
     let game = save.game(Arc::new(GameData::load(&content, &options)?));
     match &game {
@@ -78,17 +66,27 @@ pub fn load_bytes(name: &Path, bytes: &[u8], options: &Options) -> Result<Game, 
     save.game(Arc::new(GameData::load(&content, &options)?))
 }
 
+/// A save that lies in the game's own folder for saves has its add-ons beside it.
+pub(crate) fn options_for(name: &Path, options: &Options) -> Options {
+    let beside = || {
+        let file = std::path::absolute(name).ok()?;
+        Some(file.parent().filter(|saves| saves.ends_with("saves"))?.with_file_name("data/add-ons"))
+    };
+    let add_ons = options.add_ons.clone().or_else(|| beside().filter(|folder| options.files.is_folder(folder)));
+    Options { add_ons, ..options.clone() }
+}
+
 /// A save with a position in it, before the game's data is applied.
 #[derive(Clone, Debug)]
 pub struct Save {
-    file: PathBuf,
+    pub(crate) file: PathBuf,
     /// The top of the file, without the snapshot.
-    header: Node,
-    snapshot: Node,
+    pub(crate) header: Node,
+    pub(crate) snapshot: Node,
 }
 
 /// Most of a save is its history, which is checked but not built.
-fn bears_on_position(parents: &[&str], tag: &str) -> bool {
+pub(crate) fn bears_on_position(parents: &[&str], tag: &str) -> bool {
     match parents {
         [] => tag != "statistics",
         ["snapshot"] => {
@@ -186,7 +184,7 @@ impl Save {
 
     /// Where something that `data` lacks should come from: the content that the save names and `data` has not read,
     /// or else all that it names.
-    fn suspects(&self, data: &GameData) -> Vec<String> {
+    pub(crate) fn suspects(&self, data: &GameData) -> Vec<String> {
         let mut named: Vec<_> = self.add_ons().map(|tag| tag.text("id")).collect();
         if named.is_empty() {
             named.extend(self.header.filled("campaign"));
@@ -211,7 +209,7 @@ impl Save {
         tag.filled(key).map(number).transpose()
     }
 
-    fn too_many(&self, what: &'static str, most: usize) -> Error {
+    pub(crate) fn too_many(&self, what: &'static str, most: usize) -> Error {
         Error::TooMany { file: self.file.clone(), what, most }
     }
 }

@@ -11,10 +11,12 @@ use warcouncil_tactics::{Condition, Note, Script, Topic, Trigger};
 use warcouncil_wml::Node;
 
 use self::actions::Actions;
+pub(crate) use self::actions::{HARMLESS, is_among};
 use self::bounds::{both, never, opponent, shallow};
 use self::change::Moment;
 pub(crate) use self::lua::Lua;
 use self::variables::EmptyArrays;
+pub(crate) use self::variables::{root, visit, written};
 use crate::rule::{Translator, Unknown};
 use crate::values::{Values, list};
 
@@ -111,7 +113,7 @@ pub(crate) fn read(
 }
 
 /// The names on which an event runs. The game takes `_` for a space.
-fn names(event: &Node) -> Vec<String> {
+pub(crate) fn names(event: &Node) -> Vec<String> {
     if event.name() == "menu_item" {
         return vec!["menu item".into()];
     }

@@ -87,6 +87,14 @@ impl GameData {
     }
 }
 
+/// One way to level up.
+pub(crate) enum Promotion {
+    /// To the type with this id.
+    To(String),
+    /// Within its type, by this `[advancement]`.
+    Within(Node),
+}
+
 /// Builds the units of one board.
 pub(crate) struct Builder<'a> {
     data: &'a GameData,
@@ -106,6 +114,11 @@ impl<'a> Builder<'a> {
         let (rules, footings) = (Translator::new(board, &data.units, series), Footings::new(&data.terrains, board));
         let (effort, type_changes, resolved) = Default::default();
         Self { data, rules, footings, effort, experience_modifier, type_changes, resolved }
+    }
+
+    /// The bytes of rules that have been copied.
+    pub(crate) fn effort(&self) -> usize {
+        self.effort.spent()
     }
 
     /// Whether the units so far took more than their share. The last of them is then incomplete.
@@ -153,6 +166,16 @@ impl<'a> Builder<'a> {
         tag.set("variation", variation);
         self.rules.variables = None;
         self.build(&tag, side, Hex::default())
+    }
+
+    /// What the unit in a `[unit]` tag can choose at its next level, in the game's order.
+    pub(crate) fn promotions(&mut self, saved: &Node) -> Vec<Promotion> {
+        let holder = saved.filled("parent_type").unwrap_or(saved.text("type"));
+        let Some(kind) = self.resolve(holder, saved) else { return Vec::new() };
+        let mut draft = self.modified(saved.text("type"), &kind, saved, (SideId(1), Hex::default()));
+        draft.overrule(saved);
+        let own = draft.advancements.iter().filter(|it| is_open(it, &draft, saved)).cloned().map(Promotion::Within);
+        draft.advances_to.iter().cloned().map(Promotion::To).chain(own).take(MAX_ADVANCEMENTS).collect()
     }
 
     /// A unit that only blocks its hex, in place of one whose type is unknown.

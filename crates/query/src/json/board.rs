@@ -31,6 +31,7 @@ struct SideJson<'a> {
     side: u8,
     name: &'a str,
     enemy: bool,
+    gold: Option<i32>,
 }
 
 #[derive(Serialize)]
@@ -51,6 +52,7 @@ impl<'a> BoardJson<'a> {
             side: side.0,
             name: scene.side_name(side),
             enemy: scene.is_enemy(side),
+            gold: view.gold(side),
         });
         let hexes = view.board().hexes().filter_map(|at| {
             let terrain = scene.terrain(at)?;

@@ -2,8 +2,10 @@
 
 mod board;
 mod fight;
+mod history;
 mod kill;
 mod request;
+mod review;
 mod threat;
 mod warning;
 
@@ -13,7 +15,9 @@ use warcouncil_tactics::{Hex, Move, View};
 
 use self::board::{AttackersJson, BoardJson, ReachJson, UnitsJson};
 use self::fight::ChosenFightJson;
+use self::history::HistoryJson;
 use self::kill::{DangerJson, KillJson, StandingJson, TargetsJson};
+use self::review::ReviewJson;
 use self::threat::{ThreatJson, ThreatMapJson};
 use self::warning::WarningJson;
 use crate::{Answer, Finding};
@@ -40,6 +44,8 @@ enum FindingJson<'a> {
     Targets(TargetsJson<'a>),
     Danger(DangerJson<'a>),
     Standing(StandingJson<'a>),
+    History(HistoryJson<'a>),
+    Review(ReviewJson<'a>),
 }
 
 impl<'a> FindingJson<'a> {
@@ -61,6 +67,8 @@ impl<'a> FindingJson<'a> {
             Finding::Targets { kills } => Self::Targets(TargetsJson::new(view, kills)),
             Finding::Danger { danger, projections } => Self::Danger(DangerJson::new(view, danger, projections)),
             Finding::Standing { kills, projections } => Self::Standing(StandingJson::new(view, kills, projections)),
+            Finding::History { entries, stop } => Self::History(HistoryJson::new(entries, stop.as_ref())),
+            Finding::Review { reviewed, stop } => Self::Review(ReviewJson::new(reviewed, stop.as_ref())),
         }
     }
 }

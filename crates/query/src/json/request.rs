@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 use warcouncil_tactics::{Attack, FightRequest, Moves, Sight};
 
+use super::history::MomentJson;
 use super::threat::OptionsJson;
 use super::{HexJson, MoveJson};
 use crate::{Question, Request};
@@ -16,6 +17,8 @@ struct RequestJson {
     side: Option<u8>,
     see_all: bool,
     as_ai: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    when: Option<MomentJson>,
     moves: Vec<MoveJson>,
     time_limit: Option<f64>,
 }
@@ -54,6 +57,10 @@ enum QuestionJson {
     },
     Danger {
         unit: Option<HexJson>,
+    },
+    History,
+    Review {
+        mistakes: usize,
     },
 }
 
@@ -95,6 +102,8 @@ impl QuestionJson {
             Question::Targets => Self::Kill { target: None, attacks: None },
             Question::Danger { unit } => Self::Danger { unit: Some(unit.into()) },
             Question::Standing => Self::Danger { unit: None },
+            Question::History => Self::History,
+            Question::Review { mistakes } => Self::Review { mistakes },
         }
     }
 }
@@ -113,6 +122,7 @@ impl Serialize for Request {
             side: self.side.map(|side| side.0),
             see_all,
             as_ai,
+            when: self.when.map(MomentJson::from),
             moves: self.moves.iter().copied().map(MoveJson::from).collect(),
             time_limit: self.time_limit.map(|limit| limit.as_secs_f64()),
         };

@@ -1,6 +1,7 @@
 //! Asks in JSON, as a bot would.
 
 mod fog;
+mod past;
 mod requests;
 mod stored;
 

@@ -20,6 +20,11 @@ pub fn query_error(lang: Lang, error: &Error) -> Diagnostic {
             "to plan that side's coming turn, add --side {side}",
             "要试走该方的下一回合，请加上 --side {side}"
         )),
+        Error::Unfollowed { last, .. } => diagnostic.hint(tr!(
+            lang,
+            "--when {last} shows that moment, and any before it can be shown too",
+            "用 --when {last} 可查看该时刻，更早的时刻也都可以查看"
+        )),
         _ => diagnostic,
     }
 }
@@ -40,6 +45,7 @@ fn query_in_chinese(error: &Error) -> Option<String> {
                 Expected::Seconds => "不小于 0 的秒数".into(),
                 Expected::Moves => "移动的列表".into(),
                 Expected::Attacks => "攻击的列表".into(),
+                Expected::Moment => r#"时刻，如 {"turn": 7, "side": 2}"#.into(),
                 Expected::OneOf(words) => format!("以下之一：{}", Lang::Zh.list(words)),
                 _ => return None,
             };
@@ -56,12 +62,17 @@ fn query_in_chinese(error: &Error) -> Option<String> {
         Error::OffBoard { at, last } => format!("格子 {at} 在地图之外；地图范围是 1,1 到 {last}"),
         Error::NoSuchSide { side, count } => format!("没有第 {side} 方；编号是 1 到 {count}"),
         Error::Unreadable { translations, .. } => translations.get("zh")?.clone(),
+        Error::NoHistory => "该局面没有历史记录；只有录像和存档才有".into(),
+        Error::NoSuchMoment { when, first, last } => format!("对局中没有 {when} 这一时刻；范围是 {first} 到 {last}"),
+        Error::NoSuchAction { when, count } => format!("对局中没有 {when} 这一时刻；该回合共有 {count} 次行动"),
+        Error::Unfollowed { last, why } => format!("对局只能重现到 {last}：{}", why.translations.get("zh")?),
+        Error::Position(cause) => setup_in_chinese(cause)?,
         Error::Tactics(cause) => tactics_in_chinese(cause)?,
         _ => return None,
     })
 }
 
-fn tactics_in_chinese(error: &warcouncil_tactics::Error) -> Option<String> {
+pub(super) fn tactics_in_chinese(error: &warcouncil_tactics::Error) -> Option<String> {
     use warcouncil_tactics::Error as E;
     Some(match error {
         E::NoSuchSide { side } => format!("没有第 {side} 方"),

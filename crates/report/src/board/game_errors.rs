@@ -4,9 +4,9 @@ use std::path::Path;
 
 use warcouncil_tactics::{MAX_BOARD_SIDE, SetupError};
 use warcouncil_wesnoth::wml::{self, ErrorKind, Limit};
-use warcouncil_wesnoth::{Error, MapFault};
+use warcouncil_wesnoth::{Error, MapFault, Reason, Stop};
 
-use super::errors::setup_in_chinese;
+use super::errors::{setup_in_chinese, tactics_in_chinese};
 use super::quantities::quantity_in_chinese;
 use crate::{Diagnostic, Lang};
 
@@ -18,6 +18,29 @@ pub fn wesnoth_error(lang: Lang, error: &Error) -> Diagnostic {
 /// Words the reason why what `file` holds is not a legal position.
 pub fn setup_error(lang: Lang, file: &Path, error: &SetupError) -> Diagnostic {
     Diagnostic::error(format!("{}: {}", file.display(), lang.word(error, setup_in_chinese)))
+}
+
+/// Words where and why a replay cannot be followed.
+pub fn replay_stop(lang: Lang, stop: &Stop) -> Diagnostic {
+    Diagnostic::error(lang.word(stop, stop_in_chinese))
+}
+
+fn stop_in_chinese(stop: &Stop) -> Option<String> {
+    let place = if stop.line > 0 { format!("第 {} 行，", stop.line) } else { String::new() };
+    let reason = match &stop.reason {
+        Reason::Script { event, action } => format!("事件 `{event}` 可能通过 {action} 改变对局，而这类脚本不会被执行"),
+        Reason::Unsupported { what } => format!("对局中有尚不支持的 {what}"),
+        Reason::Differs { recorded, found } => format!("录像记录的是 {recorded}，按规则却应为 {found}"),
+        Reason::Illegal(cause) => format!("该行动不合规则：{}", tactics_in_chinese(cause)?),
+        Reason::Missing { what } => format!("缺少有效的 {what}"),
+        Reason::Unmodelled { rule } => format!("规则 `{rule}` 未被完整模拟，而录像没有记录它的效果"),
+        Reason::UnknownAdvancement => "某个模组缩小了单位的升级选项，而录像看不出它选了哪一项".into(),
+        Reason::TooLong => "就其地图和军队的规模而言，对局过长".into(),
+        Reason::Position(cause) => setup_in_chinese(cause)?,
+        Reason::Data(cause) => in_chinese(cause)?,
+        _ => return None,
+    };
+    Some(place + &reason)
 }
 
 pub(super) fn in_chinese(error: &Error) -> Option<String> {
@@ -57,6 +80,7 @@ pub(super) fn in_chinese(error: &Error) -> Option<String> {
             format!("{}:{line}：[{tag}] 中的 {key}={value:?} 无效", file.display())
         }
         Error::TooMany { file, what, most } => about(file, &format!("{}超过了上限 {most}", quantity_in_chinese(what))),
+        Error::Unplayable { file, stop } => about(file, &format!("无法重现这段录像：{}", stop_in_chinese(stop)?)),
         Error::Map { file, fault } => about(file, &map_in_chinese(fault)?),
         _ => return None,
     })

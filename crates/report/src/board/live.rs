@@ -9,6 +9,7 @@ use super::chart::hp_chart;
 use super::ground::Camp;
 use super::heat::{Scale, css, ink};
 use super::legend::{Key, order_key, way_key};
+use super::live_past::{LiveHistory, LiveReview};
 use super::overlay::Figure;
 use super::words::{Words, chance_or_range, percent, power};
 use super::{Art, Layer, Overlay, Report, svg_map};
@@ -34,6 +35,10 @@ pub fn live_json(answer: &Answer, lang: Lang, layer: Layer, art: &Art) -> Value 
             threat: LiveProjection::new(words, &threat.threat),
             support: LiveProjection::new(words, &threat.support),
         }),
+        Finding::History { entries, stop, .. } => LiveAnswer::History(LiveHistory::new(words, entries, stop.as_ref())),
+        Finding::Review { reviewed, stop, .. } => {
+            LiveAnswer::Review(LiveReview::new(words, reviewed, stop.as_ref(), finding().warnings))
+        }
         Finding::Units
         | Finding::Reach { .. }
         | Finding::Attackers { .. }
@@ -53,6 +58,8 @@ pub(crate) enum LiveAnswer {
     Finding(LiveFinding),
     Kills(LiveKills),
     Power(LivePower),
+    History(LiveHistory),
+    Review(LiveReview),
 }
 
 #[derive(Serialize)]

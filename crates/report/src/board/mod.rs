@@ -11,12 +11,16 @@ mod file_errors;
 mod game_errors;
 mod ground;
 mod heat;
+mod history;
 mod kill;
 mod legend;
 mod live;
+mod live_past;
+mod luck;
 mod overlay;
 mod quantities;
 mod report;
+mod review;
 mod svg_map;
 mod text_map;
 mod threat;
@@ -26,7 +30,7 @@ mod words;
 
 pub use errors::query_error;
 pub use file_errors::position_errors;
-pub use game_errors::{setup_error, wesnoth_error};
+pub use game_errors::{replay_stop, setup_error, wesnoth_error};
 #[cfg(test)]
 pub(crate) use live::LiveAnswer;
 pub use live::live_json;

@@ -81,7 +81,11 @@ impl Overlay {
                 overlay.fill_deaths(&danger.hexes);
                 overlay.marked = Some(danger.unit);
             }
-            Finding::Board | Finding::Units | Finding::Fight { .. } => overlay.cropped = false,
+            Finding::Board
+            | Finding::Units
+            | Finding::Fight { .. }
+            | Finding::History { .. }
+            | Finding::Review { .. } => overlay.cropped = false,
             _ => overlay.cropped = false,
         }
         overlay

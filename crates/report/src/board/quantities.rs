@@ -4,6 +4,7 @@
 pub(super) fn quantity_in_chinese(english: &str) -> &str {
     match english {
         "sides" => "阵营的数量",
+        "commands" => "指令的数量",
         "units" => "单位的数量",
         "times of day" => "时段的数量",
         "hexes in areas" => "各区域中格子的总数",

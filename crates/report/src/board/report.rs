@@ -4,7 +4,7 @@ use warcouncil_query::{Answer, Finding};
 use warcouncil_tactics::Distribution;
 
 use super::words::Words;
-use super::{Art, Overlay, chart, danger, fight, kill, text_map, threat, units, warnings};
+use super::{Art, Overlay, chart, danger, fight, history, kill, review, text_map, threat, units, warnings};
 use crate::{Diagnostic, Lang, Page, Table, safe, tr};
 
 /// What a terminal can show.
@@ -24,6 +24,13 @@ enum Block {
     Table(Table),
     Map(Overlay),
     Chart(Distribution),
+    /// Lines with no gap between them.
+    Items(Vec<String>),
+    /// Ready for each medium. In a terminal it may be nothing.
+    Picture {
+        text: String,
+        svg: String,
+    },
 }
 
 /// An answer as people read it: the result first, then maps, tables and charts.
@@ -56,6 +63,8 @@ impl<'a> Report<'a> {
             Finding::Targets { kills, .. } => kill::targets(out, kills),
             Finding::Danger { danger, projections, .. } => danger::by_hex(out, danger, projections),
             Finding::Standing { kills, projections, .. } => danger::standing(out, kills, projections),
+            Finding::History { entries, stop, .. } => history::list(out, entries, stop.as_ref()),
+            Finding::Review { reviewed, stop, .. } => review::review(out, reviewed, stop.as_ref()),
             Finding::Board => {
                 out.set_title(tr!(lang, "The board", "棋盘"));
                 out.map();
@@ -84,7 +93,8 @@ impl<'a> Report<'a> {
         let mut text = bold(&self.title);
         text.extend(self.preamble().iter().map(|line| format!("{}\n", safe::terminal(line))));
         let mut after_heading = false;
-        for block in &self.blocks {
+        for block in self.blocks.iter().filter(|block| !matches!(block, Block::Picture { text, .. } if text.is_empty()))
+        {
             text += if after_heading { "" } else { "\n" };
             text += &match block {
                 Block::Heading(heading) => bold(heading),
@@ -92,6 +102,8 @@ impl<'a> Report<'a> {
                 Block::Table(table) => table.text(),
                 Block::Map(overlay) => text_map::draw(self.words(), overlay, terminal),
                 Block::Chart(hp) => chart::text(self.lang, hp),
+                Block::Items(lines) => lines.iter().map(|line| format!("{}\n", safe::terminal(line))).collect(),
+                Block::Picture { text, .. } => text.clone(),
             };
             after_heading = matches!(block, Block::Heading(_));
         }
@@ -123,6 +135,8 @@ impl<'a> Report<'a> {
                     page.figure(&overlay.legend(scene, lang));
                 }
                 Block::Chart(hp) => page.figure(&chart::hp_chart(lang, hp)),
+                Block::Items(lines) => lines.iter().for_each(|line| page.paragraph(line.trim_start())),
+                Block::Picture { svg, .. } => page.figure(svg),
             }
         }
         page.html()
@@ -154,6 +168,16 @@ impl<'a> Report<'a> {
     /// Adds a table, unless it is empty.
     pub(super) fn table(&mut self, table: Table) {
         self.blocks.extend((!table.is_empty()).then_some(Block::Table(table)));
+    }
+
+    /// Adds some lines, unless there are none.
+    pub(super) fn items(&mut self, lines: Vec<String>) {
+        self.blocks.extend((!lines.is_empty()).then_some(Block::Items(lines)));
+    }
+
+    /// Adds a picture whose text and markup are safe already.
+    pub(super) fn picture(&mut self, text: String, svg: String) {
+        self.blocks.push(Block::Picture { text, svg });
     }
 
     pub(super) fn map(&mut self) {

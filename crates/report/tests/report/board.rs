@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use warcouncil_position::{self as position, EXAMPLE, Options};
 use warcouncil_query::{self as query, Question, Request, Session};
-use warcouncil_report::board::{Art, Layer, live_json, position_errors, query_error, setup_error, wesnoth_error};
+use warcouncil_report::board::{
+    Art, Layer, live_json, position_errors, query_error, replay_stop, setup_error, wesnoth_error,
+};
 use warcouncil_report::{Diagnostic, Lang, Source};
 use warcouncil_tactics::{self as tactics, Hex, Move, Note, Position, SetupError, SideId, Topic};
-use warcouncil_wesnoth::{self as wesnoth, MapFault, wml};
+use warcouncil_wesnoth::{self as wesnoth, MapFault, Reason, Stop, wml};
 
 use crate::definitions::literals;
 use crate::{Worded, name};
@@ -33,6 +35,7 @@ fn file() -> PathBuf {
 fn requests(worded: &mut Worded) {
     use query::{Error as E, Expected as X};
     let (step, cause) = (Move { from: HEX, to: HEX }, tactics::Error::NoUnit { at: HEX });
+    let when = tactics::Moment::new(1, SIDE, 0);
     let errors = [
         E::Syntax(name()),
         E::WideCharacter('，'),
@@ -47,11 +50,17 @@ fn requests(worded: &mut Worded) {
         E::OffBoard { at: HEX, last: HEX },
         E::NoSuchSide { side: SIDE, count: 1 },
         E::Unreadable { reason: name(), translations: [("zh".into(), "原因".into())].into() },
+        E::NoHistory,
+        E::NoSuchMoment { when, first: when, last: when },
+        E::NoSuchAction { when, count: 1 },
+        E::Unfollowed { last: when, why: query::Explanation::new(name(), [("zh".into(), "原因".into())].into()) },
+        E::Position(SetupError::SharedHex { at: HEX }),
         E::Tactics(cause),
     ];
     worded.check("query::Error", errors, |error, lang| query_error(lang, &error));
 
-    let expected = [X::Hex, X::Boolean, X::Index, X::Side, X::Seconds, X::Moves, X::Attacks, X::OneOf(vec!["x"])];
+    let expected =
+        [X::Hex, X::Boolean, X::Index, X::Side, X::Seconds, X::Moves, X::Attacks, X::OneOf(vec!["x"]), X::Moment];
     worded.check("query::Expected", expected, |expected, lang| {
         query_error(lang, &E::WrongValue { field: "x", expected })
     });
@@ -171,8 +180,23 @@ fn saves(worded: &mut Worded) {
         E::BadValue { file: file(), line: 1, tag: name(), key: name(), value: name() },
         E::TooMany { file: file(), what: "units", most: 1 },
         E::Map { file: file(), fault: MapFault::Empty },
+        E::Unplayable { file: file(), stop: Box::new(Stop::new(None, 0, Reason::TooLong)) },
     ];
     worded.check("wesnoth::Error", errors, |error, lang| wesnoth_error(lang, &error));
+
+    let reasons = [
+        Reason::Script { event: name(), action: name() },
+        Reason::Unsupported { what: name() },
+        Reason::Differs { recorded: name(), found: name() },
+        Reason::Illegal(tactics::Error::NoUnit { at: HEX }),
+        Reason::Missing { what: name() },
+        Reason::Unmodelled { rule: name() },
+        Reason::UnknownAdvancement,
+        Reason::TooLong,
+        Reason::Position(SetupError::SharedHex { at: HEX }),
+        Reason::Data(Box::new(E::NotASave { file: file() })),
+    ];
+    worded.check("wesnoth::Reason", reasons, |reason, lang| replay_stop(lang, &Stop::new(None, 7, reason)));
 
     let faults = [
         MapFault::Empty,

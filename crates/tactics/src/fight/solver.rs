@@ -25,7 +25,7 @@ pub(crate) struct FightEnd {
 }
 
 /// What a fight has done to a fighter, apart from its hit points.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct FightStatus(u8);
 
 impl FightStatus {
@@ -312,7 +312,7 @@ impl HitCounts {
 }
 
 /// Both fighters at some moment of a fight.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct JointState {
     pub hp: [i32; 2],
     pub status: [FightStatus; 2],

@@ -3,7 +3,8 @@
 use super::State;
 use crate::conditions::{RuleContext, UnitRef};
 use crate::fight::{
-    FightStatus, FighterStart, JointState, PairsByHp, SOLVER, WeaponTable, experience_from, has_plague, roll,
+    FightStatus, FighterStart, JointState, PairsByHp, SOLVER, WeaponTable, damage_totals, experience_from, has_plague,
+    roll,
 };
 use crate::forms::FormId;
 use crate::limits::Clock;
@@ -100,6 +101,18 @@ impl Engagement {
         reply.at(self.hp())[1].weapon.map(usize::from)
     }
 
+    /// Where the attacker and the defender stand.
+    #[must_use]
+    pub fn hexes(&self) -> [Hex; 2] {
+        self.hexes
+    }
+
+    /// The attacker's weapon.
+    #[must_use]
+    pub fn weapon(&self) -> usize {
+        self.weapon
+    }
+
     /// The weapon with which the defender strikes back.
     #[must_use]
     pub fn reply(&self) -> Option<usize> {
@@ -135,6 +148,15 @@ impl Engagement {
             same
         });
         Ok(outcomes)
+    }
+
+    /// Each pair of totals of the hit points that the attacker's strikes and the defender's can take, with its chance.
+    /// What drain gives back is not subtracted.
+    ///
+    /// # Errors
+    /// If the fight is too large to work out.
+    pub fn damage_odds(&self) -> Result<Vec<([i32; 2], f64)>, Error> {
+        damage_totals(self.by_hp(), &self.starts).ok_or(Error::FightTooLarge { target: self.hexes[1] })
     }
 
     /// Plays the fight with these dice. `note` hears of each strike.

@@ -2,6 +2,7 @@
 
 mod actions;
 mod engagement;
+mod memory;
 mod muster;
 mod route;
 
@@ -164,8 +165,8 @@ impl State {
 
     /// The state as one side knows it, for questions.
     ///
-    /// A state does not remember what units saw on their way. A side sees from where its units stand, and what the
-    /// setup lists as clear: of shroud for good, and of fog until the setup's turn ends.
+    /// Unless the state is told to [`remember_sight`](Self::remember_sight), a side sees from where its units stand,
+    /// and what the setup lists as clear: of shroud for good, and of fog until the setup's turn ends.
     ///
     /// # Errors
     /// If there is no such side.
@@ -192,11 +193,12 @@ impl State {
         for (id, side) in board.tables.sides().zip(&mut setup.sides) {
             (side.gold, side.villages) = (self.gold(id).unwrap_or(0), self.villages(id).collect());
             for (veil, cover) in [(Veil::Fog, &mut side.fog), (Veil::Shroud, &mut side.shroud)] {
-                if let Cover::Except(clear) = cover {
-                    clear.clear();
+                if matches!(cover, Cover::Except(_)) || *cover != Cover::Off && board.cleared.is_some() {
+                    let mut clear = Vec::new();
                     cleared(board, id, veil, |cell| clear.push(board.tables.grid.hex(cell)));
                     clear.sort_unstable();
                     clear.dedup();
+                    *cover = Cover::Except(clear);
                 }
             }
         }

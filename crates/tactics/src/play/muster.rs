@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::{Action, State};
+use crate::check::check_unit;
 use crate::forms::FormId;
 use crate::grid::Cell;
 use crate::state::Piece;
-use crate::{Error, Hex, SideId, Status};
+use crate::{Error, Hex, SetupError, SideId, Status, Unit};
 
 impl State {
     /// The free hexes on which the side to move can place a new unit: those that castle joins to a keep with one of
@@ -33,6 +34,19 @@ impl State {
             next += 1;
         }
         cells.into_iter().filter(|&cell| board.occupant(cell).is_none()).map(|cell| tables.grid.hex(cell)).collect()
+    }
+
+    /// Recruits or recalls a unit of your own making for the side to move, on the unit's hex and for this price.
+    /// Like [`put`](Self::put), this is far slower than an action.
+    ///
+    /// # Errors
+    /// The outer one if the unit is not legal; the inner one if the side cannot place it there or pay for it.
+    pub fn enlist(&mut self, unit: Unit, price: i32) -> Result<Result<(), Error>, SetupError> {
+        check_unit(&self.board.tables.setup, &unit)?;
+        let (at, mut next) = (unit.at, self.clone());
+        let form = Arc::make_mut(&mut next.board.tables).add_form(unit);
+        next.board.is_played = true;
+        Ok(next.buy(form, price, at).map(|()| *self = next))
     }
 
     pub(super) fn add_arrivals(&self, actions: &mut Vec<Action>) {
@@ -92,7 +106,7 @@ impl State {
         } else if self.is_full() {
             return Err(Error::BoardFull);
         }
-        Arc::make_mut(&mut self.board.treasury).add(side, (-price).into());
+        Arc::make_mut(&mut self.board.treasury).add(side, -i64::from(price));
         self.arrive(form, side, cell);
         self.board.capture(cell, side);
         Ok(())

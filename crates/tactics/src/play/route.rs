@@ -2,7 +2,7 @@
 
 use super::State;
 use crate::grid::Cell;
-use crate::paths::{Walk, look};
+use crate::paths::Walk;
 use crate::sight::is_hiding;
 use crate::state::PieceId;
 use crate::{Error, Hex, Status};
@@ -56,21 +56,6 @@ impl State {
         }
         self.board.is_played = true;
         Ok(self.board.tables.grid.hex(stop))
-    }
-
-    /// Calls `see` with each hex that the unit on one hex can see from another, some more than once.
-    ///
-    /// # Errors
-    /// If there is no such unit or hex.
-    pub fn look(&self, unit: Hex, from: Hex, mut see: impl FnMut(Hex)) -> Result<(), Error> {
-        let tables = &self.board.tables;
-        let mut seen = Vec::new();
-        look(&self.board, self.board.find(unit)?, self.board.cell(from)?, |cell| seen.push(cell));
-        // The search's memory is free again, so `see` may ask questions of its own.
-        for cell in seen.into_iter().filter(|&cell| tables.terrain_at(cell).is_some()) {
-            see(tables.grid.hex(cell));
-        }
-        Ok(())
     }
 
     fn ambushers(&self, mover: PieceId, cell: Cell) -> Vec<PieceId> {

@@ -88,11 +88,15 @@ fn rolled_fights_end_as_often_as_their_chances_say() {
         let Action::Attack { unit, target, weapon } = action else { continue };
         let (engagement, mut dice) = (state.engage(unit, target, weapon).unwrap(), random::Dice::new(1));
         let mut shares: BTreeMap<FightOutcome, f64> = engagement.outcomes().unwrap().into_iter().collect();
+        let mut totals: BTreeMap<[i32; 2], f64> = engagement.damage_odds().unwrap().into_iter().collect();
         for _ in 0..2000 {
-            let outcome = engagement.roll(&mut |sides| dice.between(0, sides as i32 - 1) as u32, |_| {});
+            let mut dealt = [0; 2];
+            let note = |strike: Strike| dealt[usize::from(!strike.by_attacker)] += strike.taken;
+            let outcome = engagement.roll(&mut |sides| dice.between(0, sides as i32 - 1) as u32, note);
             *shares.get_mut(&outcome).unwrap() -= 1.0 / 2000.0;
+            *totals.get_mut(&dealt).unwrap() -= 1.0 / 2000.0;
         }
-        assert!(shares.values().all(|gap| gap.abs() < 0.05), "{shares:?}");
+        assert!(shares.values().chain(totals.values()).all(|gap| gap.abs() < 0.05), "{shares:?} {totals:?}");
     }
 }
 

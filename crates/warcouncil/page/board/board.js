@@ -8,11 +8,14 @@ import { Inspector } from "./inspector.js";
 import { listenToKeys } from "./keys.js";
 import { HexMap, same } from "./map.js";
 import { openBoard, Position } from "./position.js";
+import { ReviewPanel } from "./review.js";
 import { fromFile, Saves } from "./saves.js";
+import { Timeline } from "./timeline.js";
 
 /** @import { Handle } from "./position.js" */
-/** @import { Hex, Move, Scene, Source } from "./types.js" */
-/** @typedef {{ handle: Handle | null, side: number | null, moves: Move[], selected: Hex | null }} Kept */
+/** @import { Hex, Highlight, Moment, Move, Scene, Source } from "./types.js" */
+/** @typedef {{ side: number | null, when: Moment | null, moves: Move[], selected: Hex | null }} Choices */
+/** @typedef {{ handle: Handle | null } & Choices} Kept */
 
 export class BoardView {
   map = new HexMap({
@@ -20,6 +23,8 @@ export class BoardView {
     choose: (hex, by) => this.choose(hex, by),
     back: () => this.select(null),
   });
+  timeline = new Timeline((step) => this.#jump(step, this.#shown?.scene.side ?? null));
+  #review = new ReviewPanel((highlight) => this.#jump(highlight, highlight.when.side));
   #inspector = new Inspector(this);
   #opening = new Latest();
   #drawing = new Latest();
@@ -31,7 +36,7 @@ export class BoardView {
   #kept = new Memory(
     "position",
     "sessionStorage",
-    /** @type {Kept} */ ({ handle: null, side: null, moves: [], selected: null }),
+    /** @type {Kept} */ ({ handle: null, side: null, when: null, moves: [], selected: null }),
   );
   #checkLayer = segments("layers", (layer) => {
     this.#taste.keep({ layer });
@@ -133,7 +138,13 @@ export class BoardView {
     if (!this.#shown) return;
     const { position, scene } = this.#shown;
     const handle = { ...position.handle, source: { ...position.handle.source, file: undefined } };
-    this.#kept.keep({ handle, side: position.side, moves: position.moves, selected: this.#selected });
+    this.#kept.keep({
+      handle,
+      side: position.side,
+      when: position.when,
+      moves: position.moves,
+      selected: this.#selected,
+    });
     // A unit's answer takes the place of the layer.
     this.#checkLayer(this.#unitAt(this.#selected) ? null : this.#taste.now.layer);
     await this.#inspector.show(position, scene, this.#selected, this.#taste.now.layer, limit);
@@ -164,16 +175,20 @@ export class BoardView {
    * @param {Source} otherwise
    */
   async #resume(otherwise) {
-    const { handle, side, moves, selected } = this.#kept.now;
+    const { handle, side, when, moves, selected } = this.#kept.now;
     const signal = this.#opening.next();
-    const resumed = handle && this.#show(new Position(handle, side, moves), selected).then(Boolean, () => false);
+    const resumed = handle && this.#show(new Position(handle, side, moves, when), selected).then(Boolean, () => false);
     if (!(await resumed) && !signal.aborted) this.#open(otherwise);
   }
 
   /** @param {Source} source */
   #open(source) {
     const open = async (/** @type {AbortSignal} */ signal) => {
-      const opened = new Position({ source, board: await openBoard(source, signal) }, null, []);
+      const opened = new Position(await openBoard(source, signal), null, []);
+      if (opened.handle.past === "replay") {
+        const [first] = (await opened.ask({ ask: "history" }, signal)).steps;
+        return void (await this.#show(opened.at(first.when, first.when.side)));
+      }
       // A side that the reader chose stays theirs from one save of a game to the next.
       const side = this.#shown?.position.side;
       const scene = side && (await opened.ask({ ask: "board" }, signal));
@@ -184,10 +199,22 @@ export class BoardView {
   }
 
   /**
-   * Changes to a position, unless the server refuses it.
-   * @param {Position} position @param {Hex | null} selected
+   * Goes to a moment of the game, or to the present of a save.
+   * @param {Highlight | null} highlight @param {number | null} side whose eyes are used
    */
-  async #show(position, selected = null) {
+  #jump(highlight, side) {
+    const position = this.#shown?.position;
+    if (!position) return;
+    // In a game that is going on, the reader keeps their own side's eyes.
+    const eyes = position.handle.past === "replay" ? side : (this.#shown?.scene.side ?? null);
+    this.#show(position.at(highlight?.when ?? null, eyes), null, highlight).catch(complain);
+  }
+
+  /**
+   * Changes to a position, unless the server refuses it.
+   * @param {Position} position @param {Hex | null} selected @param {Highlight | null} highlight what to draw on it
+   */
+  async #show(position, selected = null, highlight = null) {
     /** @type {Scene} */
     const scene = await busy("frame", this.#drawing, (signal) => position.ask({ ask: "board" }, signal));
     this.#shown = { position, scene };
@@ -195,7 +222,10 @@ export class BoardView {
     dismissNotice();
     showSetting(position, scene);
     showMoves(position, scene);
-    this.map.showScene(scene);
+    this.map.showScene(highlight ? { ...scene, svg: { ...scene.svg, moves: highlight.svg.arrows } } : scene);
+    if (highlight?.at) this.map.reveal(highlight.at);
+    this.timeline.show(position, scene);
+    this.#review.follow(position, scene);
     this.inspect();
     return scene;
   }

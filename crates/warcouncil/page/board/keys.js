@@ -48,6 +48,18 @@ const shortcuts = () => [
     act: (board, _, shift) => board.undo(shift),
   },
   {
+    keys: [",", "."],
+    shown: ", .",
+    meaning: tr("Previous action, next action", "上一次行动、下一次行动"),
+    act: (board, key) => board.timeline.stepAction(key === "." ? 1 : -1),
+  },
+  {
+    keys: ["[", "]"],
+    shown: "[ ]",
+    meaning: tr("Previous turn, next turn", "上一回合、下一回合"),
+    act: (board, key) => board.timeline.stepTurn(key === "]" ? 1 : -1),
+  },
+  {
     keys: ["1", "2", "3", "4", "5"],
     shown: "1 2 3 4 5",
     meaning: tr("Layers", "切换图层"),

@@ -1,38 +1,47 @@
-// A position that is open on the server, with the side that looks at it and the moves that it is trying.
+// A position that is open on the server, with its moment, the side that looks at it and the moves that it is trying.
 
 import { post, Refusal } from "../api.js";
 import { same } from "./map.js";
 
-/** @import { Hex, Move, Source } from "./types.js" */
-/** @typedef {{ source: Source, board: string }} Handle */
+/** @import { Hex, Moment, Move, Source } from "./types.js" */
+/** @typedef {{ source: Source, board: string, past?: "replay" | "save" | null }} Handle */
 
 const MOST_REMEMBERED = 40;
 
-/** @param {Source} source @param {AbortSignal} signal @returns {Promise<string>} */
-export async function openBoard({ query, file }, signal) {
-  return (await post("/api/boards", { query, body: file, signal })).board;
+/** @param {Source} source @param {AbortSignal} signal @returns {Promise<Handle>} */
+export async function openBoard(source, signal) {
+  return { source, ...(await post("/api/boards", { query: source.query, body: source.file, signal })) };
 }
 
-/** It never changes: a move or another side gives a new one, which shares the answers that have been given. */
+/** It never changes: a move, a moment or another side gives a new one, which shares the answers that have been given. */
 export class Position {
   #answers;
 
-  /** @param {Handle} handle @param {number | null} side null for the side to move @param {Move[]} moves */
-  constructor(handle, side, moves, answers = /** @type {Map<string, any>} */ (new Map())) {
+  /**
+   * @param {Handle} handle @param {number | null} side null for the side to move @param {Move[]} moves
+   * @param {Moment | null} when null for the present of a save
+   */
+  constructor(handle, side, moves, when = null, answers = /** @type {Map<string, any>} */ (new Map())) {
     this.handle = handle;
     this.side = side;
     this.moves = moves;
+    this.when = when;
     this.#answers = answers;
   }
 
   /** @param {Move[]} moves */
   after(moves) {
-    return new Position(this.handle, this.side, moves, this.#answers);
+    return new Position(this.handle, this.side, moves, this.when, this.#answers);
   }
 
   /** @param {number | null} side */
   seenBy(side) {
-    return new Position(this.handle, side, [], this.#answers);
+    return this.at(this.when, side);
+  }
+
+  /** @param {Moment | null} when @param {number | null} side */
+  at(when, side) {
+    return new Position(this.handle, side, [], when, this.#answers);
   }
 
   /**
@@ -48,7 +57,7 @@ export class Position {
    * @param {object} request @param {AbortSignal} signal
    */
   async ask(request, signal, layer = "threat") {
-    const body = { ...request, side: this.side, moves: this.moves };
+    const body = { ...request, side: this.side, when: this.when, moves: this.moves };
     const key = JSON.stringify([body, layer]);
     const send = () => post(`/api/boards/${this.handle.board}/ask`, { query: { layer }, body, signal });
     const answer = await (this.#answers.get(key) ?? send().catch((error) => this.#reopen(error, signal).then(send)));
@@ -67,6 +76,6 @@ export class Position {
   async #reopen(error, signal) {
     const { source } = this.handle;
     if (!(error instanceof Refusal && error.status === 404 && (source.file || source.query.example))) throw error;
-    this.handle.board = await openBoard(source, signal);
+    this.handle.board = (await openBoard(source, signal)).board;
   }
 }

@@ -93,6 +93,13 @@ impl Translator<'_> {
         Ok(Condition::OnHex(self.board.hexes().filter(passes).collect()))
     }
 
+    /// The hexes that pass a location filter; `None` if that depends on more than the map.
+    pub(crate) fn locations(&mut self, filter: &Node) -> Option<Vec<Hex>> {
+        let condition = self.location_filter(filter).ok()?;
+        let marks = self.marked_by(filter, &condition)?;
+        Some(self.hexes_of(&marks))
+    }
+
     /// [`Self::marked`] for the condition of a filter. An empty `[filter]` leaves no trace in that, but asks for a unit.
     fn marked_by(&mut self, filter: &Node, condition: &Condition) -> Option<Vec<bool>> {
         if asks_for_units(filter) { None } else { self.marked(condition) }

@@ -12,7 +12,7 @@ use crate::rule::Translator;
 use crate::values::{Values, list};
 
 /// Tags that show, say, test or remember something, or change only gold and orders to the computer.
-const HARMLESS: &str = "achievement allow_end_turn allow_extra_recruit allow_recruit allow_undo and animate_unit break \
+pub(crate) const HARMLESS: &str = "achievement allow_end_turn allow_extra_recruit allow_recruit allow_undo and animate_unit break \
     change_theme chat clear_global_variable clear_menu_item clear_variable color_adjust continue delay deprecated_message \
     disallow_end_turn disallow_extra_recruit disallow_recruit endlevel false filter filter_attack filter_condition \
     filter_location filter_second filter_second_attack filter_side find_path floating_text get_global_variable gold \
@@ -31,7 +31,7 @@ const HOLDERS: &str =
 const OF_THE_BOARD: &str = "capture_village end_turn lift_fog modify_side place_shroud recall remove_shroud \
     remove_time_area replace_map replace_schedule reset_fog terrain terrain_mask time_area tunnel unit";
 
-fn is_among(words: &str, word: &str) -> bool {
+pub(crate) fn is_among(words: &str, word: &str) -> bool {
     words.split(' ').any(|known| known == word)
 }
 

@@ -167,7 +167,7 @@ impl<'a> Translator<'a> {
     }
 
     /// An upper bound on a standard unit filter. Keys that are no part of one are passed over.
-    pub(super) fn unit_bound(&mut self, filter: &Node) -> Condition {
+    pub(crate) fn unit_bound(&mut self, filter: &Node) -> Condition {
         self.bound(filter, true, Self::unit_part)
     }
 

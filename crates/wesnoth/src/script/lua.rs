@@ -145,11 +145,11 @@ impl Lua {
         &self.chunks
     }
 
-    pub(super) fn only_sets_variables(&self, tag: &str) -> bool {
+    pub(crate) fn only_sets_variables(&self, tag: &str) -> bool {
         self.tags.get(tag) == Some(&true)
     }
 
-    pub(super) fn handles(&self, event: &str) -> bool {
+    pub(crate) fn handles(&self, event: &str) -> bool {
         self.handled.contains(event) || self.handled.contains(ANY_EVENT)
     }
 }

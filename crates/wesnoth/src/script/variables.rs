@@ -11,12 +11,12 @@ use crate::values::list;
 const AUTOMATIC: &[&str] = &["unit", "second_unit", "weapon", "second_weapon", "this_item", "this_unit"];
 
 /// The first name in a path such as `units[2].status.slowed`.
-pub(super) fn root(path: &str) -> &str {
+pub(crate) fn root(path: &str) -> &str {
     path.split(['.', '[']).next().unwrap_or(path)
 }
 
 /// Calls `see` with a tag and, unless it returns false, with all that is inside.
-pub(super) fn visit<'a>(tag: &'a Node, see: &mut impl FnMut(&'a Node) -> bool) {
+pub(crate) fn visit<'a>(tag: &'a Node, see: &mut impl FnMut(&'a Node) -> bool) {
     if see(tag) {
         for child in tag.children() {
             visit(child, see);
@@ -25,7 +25,7 @@ pub(super) fn visit<'a>(tag: &'a Node, see: &mut impl FnMut(&'a Node) -> bool) {
 }
 
 /// The paths of the variables to which an action gives a value.
-pub(super) fn written(action: &Node) -> impl Iterator<Item = &str> {
+pub(crate) fn written(action: &Node) -> impl Iterator<Item = &str> {
     let named = match action.name() {
         "set_variable" | "set_variables" => action.text("name"),
         // These store under a name of their own unless they are given one.

@@ -74,7 +74,7 @@ impl UnitTypes {
 
     /// A type with its bases, its gender and its variation merged in. An empty gender is the type's first. The
     /// game drops a gender that is written inside a variation.
-    pub(super) fn resolve(&self, id: &str, gender: &str, variation: &str) -> Option<Node> {
+    pub(crate) fn resolve(&self, id: &str, gender: &str, variation: &str) -> Option<Node> {
         let mut kind = self.with_bases(id, 0)?;
         let gender =
             if gender.is_empty() { list(kind.text("gender")).next().unwrap_or("male") } else { gender }.to_owned();
@@ -90,6 +90,13 @@ impl UnitTypes {
         Some(kind)
     }
 
+    /// The genders that a type lists.
+    pub(crate) fn genders(&self, id: &str) -> Vec<&str> {
+        let base = |kind: &&Node| self.types.get(kind.child("base_unit")?.text("id"));
+        let mut lineage = std::iter::successors(self.types.get(id), base).take(MAX_BASES);
+        list(lineage.find_map(|kind| kind.get("gender")).unwrap_or_default()).collect()
+    }
+
     fn with_bases(&self, id: &str, depth: usize) -> Option<Node> {
         let own = self.types.get(id).filter(|_| depth < MAX_BASES)?;
         let Some(base) = own.child("base_unit") else { return Some(own.clone()) };
@@ -98,7 +105,7 @@ impl UnitTypes {
         Some(kind)
     }
 
-    pub(super) fn race(&self, kind: &Node) -> Option<&Node> {
+    pub(crate) fn race(&self, kind: &Node) -> Option<&Node> {
         self.races.get(kind.text("race"))
     }
 
@@ -106,6 +113,22 @@ impl UnitTypes {
     pub(super) fn own_traits<'a>(&'a self, kind: &'a Node) -> impl Iterator<Item = &'a Node> {
         let race = self.race(kind).filter(|_| kind.flag("ignore_race_traits") != Some(true));
         race.into_iter().chain([kind]).flat_map(|tag| tag.all("trait"))
+    }
+
+    /// The traits that a new unit of the type can be given, in the order in which the game's dice count them.
+    pub(crate) fn trait_pool<'a>(&'a self, kind: &'a Node) -> Vec<&'a Node> {
+        let race = self.race(kind);
+        let mut pool = Vec::new();
+        if kind.flag("ignore_race_traits") != Some(true) {
+            if race.is_none_or(|race| race.flag("ignore_global_traits") != Some(true)) {
+                pool.extend(&self.traits);
+            }
+            let is_neutral = kind.filled("alignment").is_none_or(|alignment| alignment == "neutral");
+            let of_race = race.into_iter().flat_map(|race| race.all("trait"));
+            pool.extend(of_race.filter(|tag| !(is_neutral && tag.text("id") == "fearless")));
+        }
+        pool.extend(kind.all("trait"));
+        pool
     }
 
     pub(super) fn every_trait(&self) -> impl Iterator<Item = &Node> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use warcouncil_tactics::{Hex, Position, Setup, SideId, Sight, Status, Unit};
-use warcouncil_wesnoth::{Content, Error, GameData, Map, Options, Recruit, Series, is_save, load, wml};
+use warcouncil_wesnoth::{Content, Error, GameData, Map, Options, Recruit, Series, is_save, load, load_replay, wml};
 
 fn shared() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/wesnoth")
@@ -141,4 +141,39 @@ fn every_rule_of_every_core_unit_is_understood() {
             );
         }
     }
+}
+
+/// The staged saves and the scenes were edited by a script, and the others' events cannot be followed.
+#[test]
+#[ignore = "needs Wesnoth and the reference material"]
+fn the_commands_of_a_save_lead_to_its_snapshot() {
+    let all = ["corpus-1.16", "corpus-1.18"].map(|folder| files(&shared().join(folder), ".gz")).concat();
+    let is_played = |save: &&PathBuf| {
+        let name = save.file_name().unwrap().to_string_lossy();
+        name[1..].starts_with("p-") && !name.ends_with(".json.gz")
+    };
+    let mut found = Vec::new();
+    for save in all.iter().filter(is_played) {
+        let replay = load_replay(save, &std::fs::read(save).unwrap(), &Options::default()).unwrap();
+        let ours = replay.history.position(replay.history.last()).unwrap();
+        let theirs = Position::new(load(save, &Options::default()).unwrap().setup).unwrap();
+        found.extend(replay.stop.map(|stop| format!("{}: {stop}", save.display())));
+        let facts = |position: &Position| {
+            let setup = position.setup();
+            let mut facts = vec![format!("{:?} {:?}", setup.notes, setup.schedule)];
+            for unit in &setup.units {
+                let Unit { id, at, hp, moves, attacks_left, experience, weapons, .. } = unit;
+                let (rests, mut traits) = (unit.is(Status::Resting), unit.traits.clone());
+                traits.sort();
+                facts
+                    .push(format!("{id} {at} {hp} {moves} {attacks_left} {experience} {rests} {traits:?} {weapons:?}"));
+            }
+            let view = position.view(setup.to_move, Sight::Player).unwrap();
+            facts.extend(setup.board.hexes().filter(|&at| view.is_fogged(at)).map(|at| format!("fog on {at}")));
+            facts.into_iter().collect::<std::collections::BTreeSet<_>>()
+        };
+        let (ours, theirs) = (facts(&ours), facts(&theirs));
+        found.extend(ours.symmetric_difference(&theirs).take(4).map(|fact| format!("{}: {fact:.150}", save.display())));
+    }
+    assert!(found.is_empty() && all.iter().filter(is_played).count() > 40, "{found:#?}");
 }

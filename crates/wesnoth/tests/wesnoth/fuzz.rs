@@ -8,7 +8,7 @@ use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use warcouncil_tactics::Position;
 use warcouncil_wesnoth::wml::{Preprocessor, parse, unpack};
-use warcouncil_wesnoth::{Map, Save};
+use warcouncil_wesnoth::{Map, Replay, Save};
 
 use crate::{SAVE, core, edited, fixture};
 
@@ -180,5 +180,18 @@ fn save_reader() {
     fuzz(&edited(&[("#UNIT", ODD_UNIT)]), Random::mutate_value, |bytes| {
         let game = Save::from_bytes("fuzz".as_ref(), bytes).and_then(|save| save.game(Arc::clone(&data)));
         game.is_ok_and(|game| Position::new(game.setup).is_ok())
+    });
+}
+
+#[test]
+fn replay_reader() {
+    let data = Arc::new(core());
+    // Keys that share a line are written apart, so that a mutation changes one value.
+    let game = parse(&crate::replays::whole_game()).unwrap().to_string();
+    fuzz(&game, Random::mutate_value, |bytes| {
+        let Ok(Replay { history, stop, .. }) = Replay::from_bytes("fuzz".as_ref(), bytes, Arc::clone(&data)) else {
+            return false;
+        };
+        history.position(history.last()).is_ok() && stop.is_none()
     });
 }

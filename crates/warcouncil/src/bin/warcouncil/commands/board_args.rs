@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use warcouncil::{Input, LoadedPosition, PositionRequest};
-use warcouncil_query::{Question, Request};
+use warcouncil_query::{Answer, Question, Request};
 use warcouncil_report::board::{Report, Terminal};
-use warcouncil_tactics::{Move, SideId, Sight};
+use warcouncil_tactics::{Moment, Move, SideId, Sight};
 
 use crate::console::Console;
 use crate::failure::Result;
@@ -44,12 +44,16 @@ impl WesnothArgs {
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct BoardArgs {
-    /// A Wesnoth save or a TOML position [default: the built-in example]
+    /// A Wesnoth save or replay, or a TOML position [default: the built-in example]
     position: Option<PathBuf>,
 
     /// The side that asks, and whose eyes are used [default: the side to move]
     #[arg(long, value_name = "N", value_parser = values::side)]
     side: Option<SideId>,
+
+    /// The start of that side's turn in a replay or a save; with :N, after N actions
+    #[arg(long, value_name = "TURN:SIDE", value_parser = values::moment)]
+    when: Option<Moment>,
 
     /// Make this move first; repeat it to try a whole line
     #[arg(long = "move", value_name = "X,Y:X,Y", value_parser = values::step)]
@@ -88,6 +92,7 @@ impl BoardArgs {
     pub fn request(&self, question: Question) -> Request {
         let mut request = Request::new(question);
         request.side = self.side;
+        request.when = self.when;
         request.moves = self.moves.clone();
         request.sight = if self.see_all { Sight::All } else { Sight::Player };
         request
@@ -113,12 +118,30 @@ impl BoardArgs {
         html: Option<&Path>,
         console: Console,
     ) -> Result {
-        let lang = console.lang;
+        Output { json: self.json, html }.show(position, console, || position.ask(request, &console.context()))
+    }
+}
+
+/// Where an answer goes.
+pub struct Output<'a> {
+    pub json: bool,
+    pub html: Option<&'a Path>,
+}
+
+impl Output<'_> {
+    /// Asks, once it is known that the answer can be written, and shows the answer.
+    pub fn show(
+        self,
+        position: &LoadedPosition,
+        console: Console,
+        ask: impl FnOnce() -> std::result::Result<Answer, warcouncil::Error>,
+    ) -> Result {
+        let (lang, html) = (console.lang, self.html);
         let inputs: Vec<&Path> = position.paths().iter().map(PathBuf::as_path).collect();
         if let Some(path) = html {
             files::check_output(path, &inputs, lang)?;
         }
-        let answer = position.ask(request, &console.context())?;
+        let answer = ask()?;
         if let Some(path) = html {
             files::write_whole(path, &Report::new(&answer, lang).html(), &inputs, lang)?;
         }

@@ -12,6 +12,7 @@ mod kill;
 mod plan;
 mod query;
 mod reach;
+mod review;
 mod schema;
 mod search_args;
 mod serve;
@@ -37,6 +38,7 @@ pub enum Command {
     Fight(fight::Args),
     Reach(reach::Args),
     Units(units::Args),
+    Review(review::Args),
     Query(query::Args),
     Completions(completions::Args),
 }
@@ -57,6 +59,7 @@ impl Command {
             Self::Fight(args) => fight::run(&args, console),
             Self::Reach(args) => reach::run(&args, console),
             Self::Units(args) => units::run(&args, console),
+            Self::Review(args) => review::run(&args, console),
             Self::Query(args) => query::run(&args, console),
             Self::Completions(args) => completions::run(&args, console),
         }

@@ -22,9 +22,9 @@ const MAX_REQUEST_BYTES: usize = 1 << 20;
   echo '{"ask": "threat", "hex": [7, 4]}' | warcouncil query
   warcouncil query my-save.gz < requests.jsonl
 
-The requests are board, units, reach, threat, fight, kill and danger; docs/query.md lists their fields."#)]
+The requests are board, units, reach, threat, fight, kill, danger, history and review: see docs/query.md."#)]
 pub struct Args {
-    /// A Wesnoth save or a TOML position [default: the built-in example]
+    /// A Wesnoth save or replay, or a TOML position [default: the built-in example]
     position: Option<PathBuf>,
 
     #[command(flatten)]

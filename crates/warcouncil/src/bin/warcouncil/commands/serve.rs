@@ -23,7 +23,7 @@ Examples:
   warcouncil serve my-save.gz
   warcouncil serve --port 8200 --saves ~/wesnoth/saves --no-open")]
 pub struct Args {
-    /// A Wesnoth save or a TOML position to start with [default: the built-in example]
+    /// A Wesnoth save or replay, or a TOML position to start with [default: the built-in example]
     position: Option<PathBuf>,
 
     /// The port on 127.0.0.1 [default: 8137 if it is free, else any free one]

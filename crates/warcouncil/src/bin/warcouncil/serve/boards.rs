@@ -96,7 +96,9 @@ pub async fn open(State(server): Shared, Language(lang): Language, uri: Uri, bod
     blocking(lang, move || {
         let position = load(&server.settings, &opening, &body, lang)?;
         let board = Board { id: random_name(), position, images: Mutex::default() };
-        let opened = json!({ "board": board.id });
+        let session = board.position.session();
+        let past = session.has_past().then(|| if session.is_replay() { "replay" } else { "save" });
+        let opened = json!({ "board": board.id, "past": past });
         server.boards.add(board);
         Ok(Json(opened))
     })

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use warcouncil_tactics::{Hex, Move, SideId};
+use warcouncil_tactics::{Hex, Moment, Move, SideId};
 use warcouncil_text::first_full_width;
 
 use crate::language;
@@ -45,6 +45,23 @@ pub fn hex(text: &str) -> Result<Hex> {
 
 pub fn side(text: &str) -> Result<SideId> {
     text.trim().parse().map(SideId).map_err(|_| complaint("a side is its number, as in 2", "请给出该方的编号，如 2"))
+}
+
+/// Reads `7:2`, or `7:2:5` for five actions later.
+pub fn moment(text: &str) -> Result<Moment> {
+    let numbers: Option<Vec<u32>> = text.split(':').map(|part| part.trim().parse().ok()).collect();
+    let moment = |turn, side: u32, action| Some(Moment::new(turn, SideId(side.try_into().ok()?), action));
+    let read = match numbers.as_deref() {
+        Some(&[turn, side]) => moment(turn, side, 0),
+        Some(&[turn, side, action]) => moment(turn, side, action),
+        _ => None,
+    };
+    read.ok_or_else(|| {
+        complaint(
+            "a moment is a turn and a side with a plain colon between them, as in 7:2",
+            "时刻写作用半角冒号隔开的回合与某一方的编号，如 7:2",
+        )
+    })
 }
 
 pub fn step(text: &str) -> Result<Move> {

@@ -1,0 +1,72 @@
+//! What units and wounds are worth, in gold. These weights rank findings; no chance depends on them.
+
+use warcouncil_tactics::{Aftermath, Engagement, FightOutcome, Hex, Kill, Soldier, State};
+
+/// What a leader is worth beyond its price, since its death loses the game.
+const LEADER: f64 = 100.0;
+/// The share of a unit's worth that lies in its hit points. The rest is lost only when it dies.
+const HEALTH_SHARE: f64 = 0.5;
+/// The hit points that being poisoned and being slowed count as.
+const POISON: f64 = 8.0;
+const SLOW: f64 = 4.0;
+/// What it is worth to take or to hold a village for one turn.
+pub(crate) const VILLAGE: f64 = 3.0;
+
+fn price(unit: &Soldier) -> f64 {
+    f64::from(unit.form.price.max(1))
+}
+
+/// What a unit's side loses with so many of its hit points.
+fn wounds(unit: &Soldier, hp: f64) -> f64 {
+    HEALTH_SHARE * price(unit) * hp / f64::from(unit.max_hp)
+}
+
+/// What a death costs beyond the hit points.
+pub(crate) fn life(unit: &Soldier) -> f64 {
+    (1.0 - HEALTH_SHARE) * price(unit) + if unit.form.leader { LEADER } else { 0.0 }
+}
+
+/// What a unit's side loses if it dies.
+pub(crate) fn stake(unit: &Soldier) -> f64 {
+    life(unit) + wounds(unit, unit.hp.into())
+}
+
+fn loss(unit: &Soldier, end: Aftermath) -> f64 {
+    use warcouncil_tactics::Status::{Poisoned, Slowed};
+    if end.hp == 0 || end.petrified {
+        return stake(unit);
+    }
+    let gained = |has: bool, status, weight| if has && !unit.statuses.has(status) { weight } else { 0.0 };
+    wounds(
+        unit,
+        f64::from(unit.hp - end.hp) + gained(end.poisoned, Poisoned, POISON) + gained(end.slowed, Slowed, SLOW),
+    )
+}
+
+/// What the attacker's side gains if an attack of this state ends so.
+pub(crate) fn gain(state: &State, hexes: [Hex; 2], outcome: &FightOutcome) -> f64 {
+    let lost = |at, end| state.unit_at(at).map_or(0.0, |unit| loss(&unit, end));
+    lost(hexes[1], outcome.defender) - lost(hexes[0], outcome.attacker)
+}
+
+/// The same on average; none for a fight that is too large to work out.
+pub(crate) fn expected_gain(state: &State, engagement: &Engagement) -> Option<f64> {
+    let outcomes = engagement.outcomes().ok()?;
+    Some(outcomes.iter().map(|(outcome, chance)| chance * gain(state, engagement.hexes(), outcome)).sum())
+}
+
+/// What the attackers' side gains on average by a sequence of attacks.
+pub(crate) fn sequence_gain(state: &State, kill: &Kill) -> f64 {
+    let lost = |at, death: f64, hp| state.unit_at(at).map_or(0.0, |unit| death * life(&unit) + wounds(&unit, hp));
+    let own: f64 = kill.attacks.iter().map(|odds| lost(odds.attack.unit, odds.risk, odds.expected_loss)).sum();
+    lost(kill.target, kill.chance, kill.expected_damage) - own
+}
+
+/// What the attacker's side gains by the wounds and deaths of one outcome, as [`sequence_gain`] counts them.
+pub(crate) fn plain_gain(state: &State, hexes: [Hex; 2], outcome: &FightOutcome) -> f64 {
+    let mut plain = *outcome;
+    for end in [&mut plain.attacker, &mut plain.defender] {
+        (end.poisoned, end.slowed) = (false, false);
+    }
+    gain(state, hexes, &plain)
+}

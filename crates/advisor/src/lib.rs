@@ -1,0 +1,18 @@
+//! Reviews a game that has been played: the luck of each side, and its mistakes.
+//!
+//! Give [`review`] a [`History`](warcouncil_tactics::History). Luck is calculated exactly. A mistake is judged only by
+//! what its player could see, and comes with a better play whose odds are exact; its cost in gold is an estimate. The
+//! crate reads no files and knows no unit, map or faction by name.
+
+mod attacks;
+mod evaluation;
+mod exposure;
+mod luck;
+mod mistake;
+mod review;
+mod sum;
+mod turn;
+
+pub use luck::{Luck, Measure, Swing, Tally};
+pub use mistake::{Fault, Mistake};
+pub use review::{Review, ReviewOptions, review};

@@ -1,0 +1,260 @@
+//! Which events a command sets off.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use warcouncil_tactics::{Battle, Hex, SideId};
+use warcouncil_wml::Node;
+
+use super::conditions::{Value, Variables, passes};
+use super::player::Player;
+use super::world::World;
+use super::{Followed, Reason, excerpt};
+use crate::GameData;
+use crate::script::{Lua, names, visit};
+use crate::values::{Values, list};
+
+/// Modifications whose scripts change no position, each with a word that marks those scripts. The first narrows
+/// advancements, which `combat` allows for, and the second changes colours.
+const KNOWN_MODIFICATIONS: [(&str, &str); 2] = [("plan_unit_advance", "pickadvance"), ("Rav_Color_Mod", "Rav_Color")];
+/// The most events inside one another.
+const MAX_DEPTH: usize = 8;
+
+struct Handler {
+    tag: Rc<Node>,
+    repeats: bool,
+    /// Whether it is still in the game; `None` if that is not known.
+    is_there: Option<bool>,
+}
+
+pub(super) struct Events {
+    handlers: Vec<Handler>,
+    by_name: FxHashMap<String, Vec<usize>>,
+    ids: FxHashSet<String>,
+    /// The types whose events have been added.
+    types: FxHashSet<String>,
+    marks: Vec<&'static str>,
+    pub lua: Lua,
+    pub variables: Variables,
+    depth: usize,
+}
+
+/// What an event is about.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Occasion {
+    /// The primary unit and the second, and their weapons.
+    pub units: [Option<Hex>; 2],
+    pub weapons: [Option<usize>; 2],
+    /// Whether no action may change the game: because the event only might fire, or comes in the middle of an action.
+    pub is_tentative: bool,
+    /// Whether the units are not as the state has them.
+    pub is_vague: bool,
+}
+
+impl Occasion {
+    pub const UNKNOWN: Self = Self { units: [None; 2], weapons: [None; 2], is_tentative: true, is_vague: true };
+
+    pub fn of(unit: Option<Hex>) -> Self {
+        Self { units: [unit, None], ..Self::default() }
+    }
+
+    /// An event of a unit whose hex and figures are changing.
+    pub fn perhaps(unit: Hex, second: Option<Hex>) -> Self {
+        Self { units: [Some(unit), second], ..Self::UNKNOWN }
+    }
+
+    fn swapped(self) -> Self {
+        Self { units: [self.units[1], self.units[0]], weapons: [self.weapons[1], self.weapons[0]], ..self }
+    }
+}
+
+impl Events {
+    pub fn new(world: &World) -> Self {
+        let (header, snapshot) = (&world.save.header, &world.save.snapshot);
+        let active =
+            || [header].into_iter().chain(header.all("multiplayer")).flat_map(|it| list(it.text("active_mods")));
+        let known = KNOWN_MODIFICATIONS.into_iter().filter(|(id, _)| active().any(|own| own == *id));
+        let mut events = Self {
+            handlers: Vec::new(),
+            by_name: FxHashMap::default(),
+            ids: FxHashSet::default(),
+            types: list(snapshot.text("unit_wml_ids")).map(String::from).collect(),
+            marks: known.map(|(_, mark)| mark).collect(),
+            lua: Lua::default(),
+            variables: Variables::new(snapshot.all("variables")),
+            depth: 0,
+        };
+        // Code that runs whenever the game is loaded can only define things, so it counts by the events that it handles.
+        let is_preload = |tag: &&Node| names(tag).iter().any(|name| name == "preload") && !events.is_known(tag);
+        let of_events = snapshot.all("event").filter(is_preload).flat_map(|event| event.all("lua"));
+        events.lua = Lua::read(world.data.lua.iter().chain(snapshot.all("lua")).chain(of_events), &world.data);
+        for tag in snapshot.children() {
+            match tag.name() {
+                "event" => events.add(tag, true),
+                "menu_item" => events.add_menu_item(tag, true),
+                _ => {}
+            }
+        }
+        for tag in world.tags.values() {
+            events.add_those_of(tag, &world.data);
+        }
+        events
+    }
+
+    pub fn has_known_modification(&self) -> bool {
+        !self.marks.is_empty()
+    }
+
+    fn is_known(&self, event: &Node) -> bool {
+        let mut found = false;
+        visit(event, &mut |tag| {
+            found |= self.marks.iter().any(|mark| tag.text("code").contains(mark));
+            !found
+        });
+        found
+    }
+
+    pub fn add(&mut self, tag: &Node, is_sure: bool) {
+        if self.is_known(tag) || tag.filled("id").is_some_and(|id| !self.ids.insert(id.to_owned())) {
+            return;
+        }
+        for name in names(tag) {
+            // A name that is made while the game runs may be any.
+            let name = if name.contains('$') { "$".into() } else { name };
+            self.by_name.entry(name).or_default().push(self.handlers.len());
+        }
+        let repeats = tag.flag("first_time_only") == Some(false);
+        self.handlers.push(Handler { tag: Rc::new(tag.clone()), repeats, is_there: is_sure.then_some(true) });
+    }
+
+    pub fn add_menu_item(&mut self, item: &Node, is_sure: bool) {
+        let mut event = Node::new("event");
+        event.set("name", &format!("menu item {}", item.text("id")));
+        event.set("first_time_only", "no");
+        event.children_mut().extend(item.all("command").flat_map(Node::children).cloned());
+        self.add(&event, is_sure);
+    }
+
+    /// Adds the events of a `[unit]` and of its type.
+    pub fn add_those_of(&mut self, unit: &Node, data: &GameData) {
+        let is_new = self.types.insert(unit.text("type").to_owned());
+        let of_type = data.units.events(unit.filled("parent_type").unwrap_or(unit.text("type")));
+        for tag in of_type.filter(|tag| is_new || tag.filled("id").is_some()).chain(unit.all("event")) {
+            self.add(tag, true);
+        }
+    }
+
+    /// From now on, an event with one of these ids may be gone, and may be added again.
+    pub fn doubt(&mut self, ids: &str) {
+        let is_named = |id: &str| ids.contains('$') || list(ids).any(|named| named == id);
+        self.ids.retain(|id| !is_named(id));
+        for handler in self.handlers.iter_mut().filter(|it| it.is_there == Some(true) && is_named(it.tag.text("id"))) {
+            handler.is_there = None;
+        }
+    }
+}
+
+impl Player<'_> {
+    /// Runs the events of these names, or fails if one may change the game in a way that is not followed.
+    pub(super) fn fire(&mut self, names: &[&str], occasion: &Occasion) -> Followed {
+        for name in names.iter().map(|name| name.replace('_', " ")) {
+            let script = |action: &str| Reason::Script { event: excerpt(&name), action: excerpt(action) };
+            if name != "preload" && self.events.lua.handles(&name) {
+                return Err(script("[lua]"));
+            } else if self.events.depth == MAX_DEPTH {
+                return Err(script("[fire_event]"));
+            }
+            let listed = |name: &str| self.events.by_name.get(name).cloned().unwrap_or_default();
+            let (mut own, any) = (listed(&name), listed("$"));
+            own.sort_by_key(|&index| std::cmp::Reverse(self.events.handlers[index].tag.int("priority").unwrap_or(0)));
+            for (index, is_named) in own.into_iter().map(|it| (it, true)).chain(any.into_iter().map(|it| (it, false))) {
+                self.events.depth += 1;
+                let handled = self.handle(
+                    index,
+                    &name,
+                    &Occasion { is_tentative: occasion.is_tentative || !is_named, ..*occasion },
+                );
+                self.events.depth -= 1;
+                handled?;
+            }
+        }
+        Ok(())
+    }
+
+    fn handle(&mut self, index: usize, name: &str, occasion: &Occasion) -> Followed {
+        self.world.spend(100)?;
+        let Handler { ref tag, repeats, is_there } = self.events.handlers[index];
+        if is_there == Some(false) {
+            return Ok(());
+        }
+        let tag = tag.clone();
+        self.world.spend(crate::effort::weight(&tag) / 8)?;
+        let verdict = passes(&tag, occasion, &self.world, &self.events.variables);
+        if verdict == Some(false) {
+            return Ok(());
+        }
+        let is_sure = verdict.is_some() && is_there.is_some() && !occasion.is_tentative;
+        if !repeats {
+            self.events.handlers[index].is_there = is_sure.then_some(false);
+        }
+        self.run_all(&tag, name, is_sure)
+    }
+
+    /// The events between two sides' turns, before healing. `ended` is the number of the turn that was played last.
+    pub(super) fn fire_before_turn(&mut self, ended: Option<u32>, turn: u32, side: SideId) -> Followed {
+        let occasion = &Occasion::default();
+        if let Some(ended) = ended.filter(|&ended| ended != turn) {
+            self.fire(&["turn end", &format!("turn {ended} end")], occasion)?;
+        }
+        for (name, number) in [("turn_number", turn), ("side_number", side.0.into())] {
+            self.events.variables.set(name, Value::Text(number.to_string()));
+        }
+        if ended != Some(turn) {
+            self.fire(&[&format!("turn {turn}"), "new turn"], occasion)?;
+        }
+        let (own, both) = (format!("side {side} turn"), format!("side {side} turn {turn}"));
+        self.fire(&["side turn", &own, &format!("side turn {turn}"), &both], occasion)
+    }
+
+    /// The events of the `refresh` that follows healing, or of the `end` of a side's turn.
+    pub(super) fn fire_in_turn(&mut self, stage: &str, turn: u32, side: SideId) -> Followed {
+        let any = if stage == "end" { "side turn" } else { "turn" };
+        let (own, both) = (format!("side {side} turn {stage}"), format!("side {side} turn {turn} {stage}"));
+        self.fire(&[&format!("{any} {stage}"), &own, &format!("{any} {turn} {stage}"), &both], &Occasion::default())
+    }
+
+    pub(super) fn fire_before_strikes(&mut self, hexes: [Hex; 2], weapons: [Option<usize>; 2]) -> Followed {
+        let occasion = Occasion { units: hexes.map(Some), weapons, is_tentative: true, is_vague: false };
+        self.fire(&["pre attack", "attack"], &occasion)
+    }
+
+    /// The events of a fight's strikes and of its end. The state is still as it was before the fight.
+    pub(super) fn fire_after_strikes(&mut self, battle: &Battle, weapons: [Option<usize>; 2]) -> Followed {
+        let units = battle.engagement.hexes().map(Some);
+        let attack = Occasion { units, weapons, is_tentative: true, is_vague: false };
+        let as_primary = |is_attacker: bool| if is_attacker { attack } else { attack.swapped() };
+        let was_known = self.draws.is_known();
+        for (by_attacker, hit) in [(true, true), (true, false), (false, true), (false, false)] {
+            if battle.strikes.iter().any(|strike| (strike.by_attacker, strike.hit) == (by_attacker, hit)) {
+                let (who, how) =
+                    (if by_attacker { "attacker" } else { "defender" }, if hit { "hits" } else { "misses" });
+                self.fire(&[&format!("{who} {how}")], &attack)?;
+                self.fire(&[&format!("unit {how}")], &as_primary(by_attacker))?;
+            }
+        }
+        if was_known {
+            // A script that has rolled the dice between two strikes has changed the later ones.
+            self.draws.check_known()?;
+        }
+        self.fire(&["attack end"], &attack)?;
+        for (is_attacker, end) in [(true, battle.outcome.attacker), (false, battle.outcome.defender)] {
+            let names: &[&str] = match end {
+                _ if end.hp == 0 => &["last breath", "die"],
+                _ if end.petrified => &["petrified"],
+                _ => &[],
+            };
+            self.fire(names, &as_primary(is_attacker))?;
+        }
+        Ok(())
+    }
+}
