@@ -121,20 +121,21 @@ impl Player<'_> {
             let unit = self.world.build(&tag, side, at)?;
             self.world.state.put(unit)?;
             self.world.tags.insert(at, tag);
-            arrivals.push(at);
+            arrivals.push((at, None));
         }
         // The state knows who is advancing only until it is built again, so all advance before any is adopted.
         let mut choices = self.command().choices.iter();
         while let Some(at) = self.world.state.advancing() {
             self.advance(at, choices.next().and_then(|tag| tag.int("value")).ok_or(Reason::missing("[choose]"))?)?;
-            arrivals.push(at);
+            arrivals.push((at, Some("post advance")));
         }
         if choices.next().is_some() {
             return Err(Reason::unsupported("[choose]"));
         }
-        for &at in &arrivals {
+        for (at, event) in arrivals {
             let tag = self.world.tag_mut(at)?.clone();
             self.arrived(tag, at)?;
+            self.fire(event.as_slice(), &Occasion::perhaps(at, None))?;
             self.world.state.look_from(at, at)?;
         }
         // The game lets the fog close in on a defender that sees less than it did.
@@ -160,7 +161,7 @@ impl Player<'_> {
     }
 
     fn advance(&mut self, at: Hex, choice: i32) -> Followed {
-        self.fire(&["pre advance", "advance", "post advance"], &Occasion::perhaps(at, None))?;
+        self.fire(&["pre advance", "advance"], &Occasion::perhaps(at, None))?;
         let mut promotions = self.world.promotions(at);
         let index = usize::try_from(choice).ok().filter(|&index| index < promotions.len());
         let index = index.ok_or(Reason::differs("value", choice, format!("0-{}", promotions.len().max(1) - 1)))?;

@@ -139,8 +139,8 @@ pub(super) fn passes(event: &Node, occasion: &Occasion, world: &World, variables
 }
 
 /// Whether a unit, as the state has it, passes a unit filter.
-pub(super) fn matches(filter: &Node, unit: &Soldier, world: &World) -> Option<bool> {
-    Fighter { unit, weapon: None, other: None, occasion: &Occasion::default(), world }.matches(filter)
+pub(super) fn matches(filter: &Node, unit: &Soldier, occasion: &Occasion, world: &World) -> Option<bool> {
+    Fighter { unit, weapon: None, other: None, occasion, world }.matches(filter)
 }
 
 /// A unit under test.

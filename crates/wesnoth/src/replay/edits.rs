@@ -61,7 +61,8 @@ impl Player<'_> {
             && action.get("id").is_none()
             && action.children().iter().all(|tag| is_among("filter effect", tag.name()));
         let Some(filter) = action.child("filter").filter(|_| is_plain) else { return Ok(false) };
-        let verdicts = self.world.state.units().map(|unit| (unit.at, matches(filter, &unit, &self.world)));
+        let verdicts =
+            self.world.state.units().map(|unit| (unit.at, matches(filter, &unit, &Occasion::default(), &self.world)));
         // Of several units that match, the game takes the one that it happens to list first.
         let at = match verdicts.filter(|(_, verdict)| *verdict != Some(false)).collect::<Vec<_>>()[..] {
             [] => return Ok(true),
@@ -153,16 +154,21 @@ impl Player<'_> {
         Ok(true)
     }
 
-    fn place_unit(&mut self, action: &Node) -> Followed<bool> {
-        let is_free = |at: &Hex| self.world.board.contains(*at) && self.world.state.unit_at(*at).is_none();
-        let is_plain =
-            ["placement", "to_variable", "location_id", "passable"].iter().all(|key| action.get(key).is_none());
-        let Some(at) = hex(Some(action)).ok().filter(|at| is_plain && is_free(at)) else { return Ok(false) };
+    pub(super) fn make_unit(&mut self, action: &Node) -> Followed<Node> {
         let mut unit = action.clone();
         set(&mut unit, "side", action.int("side").unwrap_or(1));
         self.world.unit_count += 1;
         outfit(&mut unit, self.world.unit_count, &self.world.data, &mut self.draws)?;
         self.events.add_those_of(&unit, &self.world.data);
+        Ok(unit)
+    }
+
+    fn place_unit(&mut self, action: &Node) -> Followed<bool> {
+        let is_free = |at: &Hex| self.world.board.contains(*at) && self.world.state.unit_at(*at).is_none();
+        let is_plain =
+            ["placement", "to_variable", "location_id", "passable"].iter().all(|key| action.get(key).is_none());
+        let Some(at) = hex(Some(action)).ok().filter(|at| is_plain && is_free(at)) else { return Ok(false) };
+        let unit = self.make_unit(action)?;
         self.world.edit(|world| {
             // A new unit takes the village under it.
             if world.board.terrain(at).is_some_and(|terrain| terrain.village) {

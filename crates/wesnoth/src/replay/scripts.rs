@@ -3,7 +3,7 @@
 
 use warcouncil_wml::Node;
 
-use super::conditions::Value;
+use super::conditions::{Value, matches};
 use super::dice::Draws;
 use super::events::Occasion;
 use super::player::Player;
@@ -50,6 +50,13 @@ impl Player<'_> {
             "lua" => return self.lua(action, event, is_sure),
             "modify_side" => return Ok(action.attributes().all(|(key, _)| is_among(LOOKS_OF_A_SIDE, key))),
             "store_unit" if action.flag("kill") != Some(true) => self.remember(action, false),
+            "kill" if self.finds_nobody(&without(action, &["animate", "fire_event"])) => {}
+            "harm_unit" | "heal_unit" | "modify_unit"
+                if action.child("filter").is_some_and(|it| self.finds_nobody(it)) => {}
+            // Add-ons make a unit that stands nowhere, to bring in the events of its type.
+            "unit" if is_sure && action.text("placement") == "map" && action.attributes().len() == 2 => {
+                self.make_unit(action)?;
+            }
             "gold" | "object" | "terrain" | "time_area" | "unit" => return Ok(is_sure && self.change(action)?),
             name if is_among(LOOPS, name) => {
                 self.forget_all_in(action);
@@ -60,6 +67,13 @@ impl Player<'_> {
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    /// Whether a filter is sure to match no unit, wherever the units are and with none on a recall list.
+    fn finds_nobody(&self, filter: &Node) -> bool {
+        let world = &self.world;
+        world.save.snapshot.all("side").all(|side| side.child("unit").is_none())
+            && world.state.units().all(|unit| matches(filter, &unit, &Occasion::UNKNOWN, world) == Some(false))
     }
 
     fn branch(&mut self, action: &Node, event: &str, is_sure: bool) -> Followed {

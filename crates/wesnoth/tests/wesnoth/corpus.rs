@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use warcouncil_tactics::{Hex, Position, Setup, SideId, Sight, Status, Unit};
+use warcouncil_tactics::{Cover, Hex, Position, Setup, SideId, Sight, Status, Unit};
 use warcouncil_wesnoth::{Content, Error, GameData, Map, Options, Recruit, Series, is_save, load, load_replay, wml};
 
 fn shared() -> PathBuf {
@@ -158,6 +158,9 @@ fn the_commands_of_a_save_lead_to_its_snapshot() {
         let ours = replay.history.position(replay.history.last()).unwrap();
         let theirs = Position::new(load(save, &Options::default()).unwrap().setup).unwrap();
         found.extend(replay.stop.map(|stop| format!("{}: {stop}", save.display())));
+        // Most of these games had their fog switched off just before they were saved.
+        let mover = &theirs.setup().sides[usize::from(theirs.to_move().0) - 1];
+        let has_fog = mover.fog != Cover::Off && mover.shroud == Cover::Off;
         let facts = |position: &Position| {
             let setup = position.setup();
             let mut facts = vec![format!("{:?} {:?}", setup.notes, setup.schedule)];
@@ -165,11 +168,15 @@ fn the_commands_of_a_save_lead_to_its_snapshot() {
                 let Unit { id, at, hp, moves, attacks_left, experience, weapons, .. } = unit;
                 let (rests, mut traits) = (unit.is(Status::Resting), unit.traits.clone());
                 traits.sort();
+                // The game's AI gives up the moves that it does not use, which is not recorded.
+                let moves = if unit.side == setup.to_move { *moves } else { 0 };
                 facts
                     .push(format!("{id} {at} {hp} {moves} {attacks_left} {experience} {rests} {traits:?} {weapons:?}"));
             }
             let view = position.view(setup.to_move, Sight::Player).unwrap();
-            facts.extend(setup.board.hexes().filter(|&at| view.is_fogged(at)).map(|at| format!("fog on {at}")));
+            facts.extend(
+                setup.board.hexes().filter(|&at| has_fog && view.is_fogged(at)).map(|at| format!("fog on {at}")),
+            );
             facts.into_iter().collect::<std::collections::BTreeSet<_>>()
         };
         let (ours, theirs) = (facts(&ours), facts(&theirs));

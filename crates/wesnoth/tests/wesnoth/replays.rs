@@ -103,6 +103,9 @@ fn a_level_up_takes_the_recorded_choice() {
     let commands = fight() + &choose(0) + &choose(0);
     let unit = end("experience_modifier=2", "", &commands).unit_at(Hex::new(1, 3)).unwrap().to_unit();
     assert_eq!((&*unit.type_id, unit.hp, unit.leader, unit.is(Status::Unpoisonable)), ("High Warden", 50, true, true));
+    let bonus =
+        "experience_modifier=2;[event]name=post advance;[filter]type=High Warden;[/filter][kill][/kill][/event]";
+    assert!(reason(bonus, &commands).contains("`post advance`"));
     assert_eq!(reason("experience_modifier=2", &fight()), "a valid [choose] is missing");
 }
 
@@ -164,6 +167,7 @@ fn a_script_stops_the_replay_only_if_it_may_change_the_game() {
         format!("name=moveto;[filter]x,y=3,3;[/filter]{heal}"),
         format!("name=attack;[filter_attack]special_id=venom;[/filter_attack]{heal}"),
         format!("name=die,turn 2;{heal}"),
+        "name=start;[unit]placement,type=map,Page;[/unit][kill]type=Page;[/kill]".into(),
         format!("name=side turn;{unless}"),
     ] {
         assert_eq!(stops(&harmless), None, "{harmless}");
