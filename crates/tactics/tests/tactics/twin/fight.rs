@@ -92,7 +92,7 @@ impl Field<'_> {
         let deaths = [0, 1].map(|role| chance(&ends, |end| end[role].hp == 0));
         let hands = [0, 1].map(|role| self.hand(role, weapons));
         let is_simple = |role: usize| {
-            let (hand, slows) = (&hands[role], hands[role].has("slow") && !self.fighters[1 - role].is(Status::Slowed));
+            let (hand, slows) = (&hands[role], hands[role].has("slow") || self.fighters[role].is(Status::Slowed));
             hand.strikes <= 1 && hand.rounds == 1 && !hand.has("drain") && !hand.has("petrify") && !slows
         };
         let [theirs, ours] = [0, 1].map(|role| {
