@@ -131,6 +131,7 @@ impl<'text> Header<'text> {
         }
         header.set_aside_derived(Column::Time);
         header.set_aside_derived(Column::Count);
+        header.set_aside_supply_held(game);
         header.position(Column::Order).map(|_| header)
     }
 
@@ -145,9 +146,9 @@ impl<'text> Header<'text> {
             (Column::Order, has(ORDER_WORDS)),
             (Column::Supply, is_supply && game.supply().is_some()),
         ];
-        // In a printed table, `unit` may well be an item of the game.
-        let is_aside =
-            has(ASIDE_WORDS) || item.is_some() && self.delimiter == Delimiter::Gap && !self.titles.is_empty();
+        // In a printed table, `unit` may well be an item of the game. So is `Rangers at dawn` in any table.
+        let is_printed = self.delimiter == Delimiter::Gap && !self.titles.is_empty();
+        let is_aside = has(ASIDE_WORDS) || item.is_some() && (is_printed || !is_supply && words(text).count() > 1);
         let fitting = kinds.into_iter().filter(|&(_, fits)| fits && !is_aside).map(|(kind, _)| kind);
         // A data frame is saved with its row numbers under no title.
         let numbers_rows = self.titles.is_empty() && matches!(text, "" | "#");
@@ -155,6 +156,16 @@ impl<'text> Header<'text> {
         let column = fitting.min_by_key(|&kind| self.position(kind).is_some());
         let column = column.unwrap_or(if is_known { Column::Aside } else { Column::Unknown });
         Title { text, column, unit: unit.unwrap_or_default() }
+    }
+
+    /// The CSV of a plan has the time and then every stock. Its supply is what is held, and not what is in use.
+    fn set_aside_supply_held(&mut self, game: &Game) {
+        let is_stock = |title: &Title<'_>| title.column == Column::Aside && game.find_item(title.text).is_some();
+        if self.position(Column::Time) == Some(0) && self.titles.iter().any(is_stock) {
+            for title in self.titles.iter_mut().filter(|title| title.column == Column::Supply) {
+                title.column = Column::Aside;
+            }
+        }
     }
 
     fn set_aside_derived(&mut self, kind: Column) {

@@ -6,6 +6,7 @@ use super::line::{Line, LineReader};
 use super::tokens::full_width;
 use super::values::{count, supply, when};
 use super::{Found, PlanMistake, Slip};
+use crate::time::{counts_ticks, parse_unit};
 
 pub(super) fn read<'text>(
     reader: &LineReader<'_>,
@@ -22,7 +23,9 @@ pub(super) fn read<'text>(
     let plainly = |slip: Slip<'text>| full_width(slip.text).unwrap_or(slip);
     let when = cells.value(Column::Time, |text, title| when(reader.game, text, &title.unit))?;
     let number = cells.value(Column::Count, |text, _| count(text)).map_err(plainly)?;
-    let supply = cells.value(Column::Supply, |text, _| supply(text)).map_err(plainly)?;
+    // As in a line, whoever counts ticks means them exactly.
+    let is_exact = parse_unit(header.unit()) == Ok(None) && cells.first(Column::Time).is_some_and(counts_ticks);
+    let supply = if is_exact { None } else { cells.value(Column::Supply, |text, _| supply(text)).map_err(plainly)? };
     // The first cell may hold a whole list, so only a single name in a later one can be compared with it.
     let name = |text, _: &Title<'_>| reader.names.find(text).map_err(|mistake| mistake.at(text));
     if let Err(slip @ Slip { mistake: PlanMistake::TwoColumns(..), .. }) = cells.value(Column::Order, name) {

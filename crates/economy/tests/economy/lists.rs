@@ -77,6 +77,20 @@ fn a_count_before_a_tick_stays_a_count() {
 }
 
 #[test]
+fn a_supply_column_among_stocks_or_beside_ticks_implies_nothing() {
+    for table in ["time,ore,supply,order\n20s,110,5,1 lord", "Tick,Supply,Order\n20,5,lord"] {
+        assert_eq!(read(&hive(), table), "lord@20x1", "{table}");
+    }
+}
+
+#[test]
+fn the_label_of_an_item_titles_a_stock_whatever_words_it_has() {
+    let labelled = "item.a.label = 'guards at dawn'\nitem.b.label = 'kinds of building'\n";
+    let game = Game::from_toml(&(HIVE.to_owned() + labelled)).unwrap();
+    assert_eq!(read(&game, "time,guards at dawn,kinds of building,order\n20s,3,0,1 lord"), "lord@20x1");
+}
+
+#[test]
 fn a_change_of_job_is_one_line_and_one_step() {
     let game = hive();
     let written = WrittenPlan::read(&game, "0:03 miner → scout x2\n0:10 scout -> miner").unwrap();
