@@ -4,8 +4,8 @@ use rand::Rng;
 use warcouncil_economy::{Placement, Plan, Tick};
 
 use super::Random;
-use super::decoder::{Checkpoint, Decoder, Pacing, Policy, STRIDE, Stop, Workspace};
-use super::greedy::{Parameters, construct};
+use super::decoder::{BATCH, Checkpoint, Decoder, Pacing, Policy, STRIDE, Stop, Workspace};
+use super::greedy::{Parameters, construct, invest_more};
 use super::list::{Entry, common_prefix};
 use super::mix::{Mix, Move};
 use super::moves::Mover;
@@ -19,7 +19,7 @@ const MOST_MENDS: u32 = 40;
 /// Nor is it played again after this many steps, since the limits of a search are only looked at between lists.
 const MOST_STEPS: u64 = 1_000_000;
 /// A neighbour that needs many suppliers is seldom any good. Each may have this many, and a few may have far more.
-const FEWEST_REPAIRS: f64 = 3.0;
+const FEWEST_REPAIRS: f64 = 2.0;
 /// A play that breaks a rule is mended with this chance, and else given up.
 const MENDING: f64 = 0.75;
 
@@ -44,9 +44,14 @@ pub struct Cooling {
     pub rate: f64,
     pub steps_left: u64,
     pub slope_weight: f64,
+    /// The share of the objective that a full surplus is worth.
+    pub surplus_weight: f64,
     /// What each entry adds to the energy, as a multiple of the temperature. There are far more ways to add a useless
     /// entry than to drop one, so without this lists would fill with them.
     pub entry_weight: f64,
+    /// Whether the upkeep of every entry after a change is provided for, as if it were new. Such lists lean less on
+    /// stocks that just last, and so survive more changes.
+    pub is_prudent: bool,
 }
 
 impl Cooling {
@@ -77,11 +82,13 @@ pub struct Chain {
     pub cooling: Cooling,
     /// The cost of ordering nothing, from which the size of a value is measured.
     pub baseline: f64,
+    /// How often a neighbour has run short of something.
+    pub shortages: u64,
     /// Those of the current list, of which the first `valid` are up to date.
     checkpoints: Vec<Checkpoint>,
     valid: usize,
     candidate: Vec<Entry>,
-    mix: Mix,
+    pub mix: Mix,
 }
 
 impl Chain {
@@ -94,6 +101,7 @@ impl Chain {
             best: Solution::default(),
             cooling: Cooling::default(),
             baseline: tables.rules.first_tick.into(),
+            shortages: 0,
             checkpoints: vec![Checkpoint::start(tables)],
             valid: 1,
             candidate: Vec::new(),
@@ -187,6 +195,24 @@ impl Chain {
         Solution { score: decoder.score(stop), list: self.space.written.clone() }
     }
 
+    /// `opening`, followed by `count` more investments by the greedy rule.
+    pub fn invest_after(
+        &mut self,
+        tables: &Tables,
+        parameters: &Parameters,
+        opening: &[Entry],
+        count: usize,
+    ) -> Vec<Entry> {
+        let policy = Policy { expected_end: self.expected_end(tables), ..Policy::plain(tables) };
+        let mut decoder = Decoder::new(tables, &mut self.space, &mut self.random, policy, (&self.checkpoints[0], &[]));
+        // Whatever stops the play stops the list that this becomes part of too, and is mended there.
+        _ = opening
+            .iter()
+            .try_for_each(|&entry| decoder.enter(entry))
+            .and_then(|()| invest_more(tables, parameters, &mut decoder, count));
+        self.space.written.clone()
+    }
+
     /// The list that one way of following a sketch gives, and about what it comes to.
     pub fn follow(&mut self, tables: &Tables, sketch: &[Entry], pacing: Pacing) -> Solution {
         let policy = Policy::plain(tables);
@@ -225,36 +251,23 @@ impl Chain {
         {
             return;
         }
-        let Cooling { temperature, slope_weight, entry_weight, .. } = self.cooling;
+        let Cooling { temperature, slope_weight, entry_weight, surplus_weight, .. } = self.cooling;
         // Until there is a plan, only the rules count.
         let is_lenient = old.violation > 0.0;
-        let energy = |score: &Score| if is_lenient { score.violation } else { score.energy(slope_weight) };
         let size = if is_lenient { VIOLATION_HEAT * old.violation } else { old.cost - self.baseline };
+        let bonus = surplus_weight * size.abs();
+        let energy = |it: &Score| if is_lenient { it.violation } else { it.energy(slope_weight) - bonus * it.surplus };
         let heat = temperature * size.abs().max(1.0);
         let threshold = energy(&old) - heat * libm::log(self.random.random());
         let entry_cost = heat * entry_weight;
-        let policy = Policy {
-            supplies: self.random.random_bool(0.85),
-            backdates: self.random.random_bool(0.4),
-            pulls: self.random.random_bool(0.5),
-            provides: self.random.random_bool(0.7),
-            insists: self.random.random_bool(0.3),
-            expected_end: self.expected_end(tables),
-            is_lenient,
-            slope_weight,
-            threshold: if is_lenient { f64::INFINITY } else { threshold + 4.0 * entry_cost },
-            most_repairs: if is_lenient {
-                u32::MAX
-            } else {
-                (FEWEST_REPAIRS / self.random.random::<f64>().sqrt()) as u32
-            },
-        };
+        let policy = self.prepare(tables, threshold + 4.0 * entry_cost);
         let score = self.evaluate(tables, policy, |new| {
             let added = new.entries as f64 - old.entries as f64;
             (is_lenient || new.violation == 0.0) && energy(new) + entry_cost * added <= threshold
         });
         if let Some(tried) = tried {
-            self.mix.record(tried, score.is_some_and(|new| energy(&new) < energy(&old)), self.space.steps - first_step);
+            let gain = score.map_or(0.0, |new| (energy(&old) - energy(&new)) / heat);
+            self.mix.record(tried, gain, self.space.steps - first_step);
         }
         if let Some(score) = score {
             self.accept(score);
@@ -263,7 +276,33 @@ impl Chain {
             }
         }
         self.cooling.temperature *= self.cooling.rate;
+        self.cooling.surplus_weight *= self.cooling.rate;
         self.cooling.steps_left = self.cooling.steps_left.saturating_sub(1);
+    }
+
+    /// Draws how the candidate is to be played and repaired.
+    fn prepare(&mut self, tables: &Tables, threshold: f64) -> Policy {
+        let new = self.candidate.iter().filter(|entry| entry.is_new);
+        let repairs = FEWEST_REPAIRS + new.map(|entry| f64::from(entry.count.min(BATCH))).sum::<f64>();
+        if self.cooling.is_prudent {
+            let shared = common_prefix(&self.candidate, &self.current.list);
+            for entry in &mut self.candidate[shared..] {
+                entry.is_new = true;
+            }
+        }
+        let is_lenient = self.current.score.violation > 0.0;
+        Policy {
+            supplies: self.random.random_bool(0.85),
+            backdates: self.random.random_bool(0.4),
+            pulls: self.random.random_bool(0.5),
+            provides: self.random.random_bool(0.7),
+            insists: self.random.random_bool(0.3),
+            expected_end: self.expected_end(tables),
+            is_lenient,
+            slope_weight: self.cooling.slope_weight,
+            threshold: if is_lenient { f64::INFINITY } else { threshold },
+            most_repairs: if is_lenient { u32::MAX } else { (repairs / self.random.random::<f64>().sqrt()) as u32 },
+        }
     }
 
     /// Makes the candidate a neighbour of the current list. Returns the move, unless it mends a broken rule.
@@ -298,6 +337,7 @@ impl Chain {
             let (stop, score) = self.play(tables, policy);
             let is_backdated = self.space.backdated > 0 && stop != Stop::Abandoned;
             policy.backdates = false;
+            self.shortages += u64::from(matches!(stop, Stop::Short(_)));
             if stop == Stop::Abandoned && !policy.is_lenient {
                 return None;
             } else if let Stop::Short(shortage) = stop

@@ -139,16 +139,41 @@ fn batch_size(world: &World, tables: &Tables, order: usize) -> u32 {
 
 /// Plays the greedy rule to the end of the game.
 pub fn construct(tables: &Tables, parameters: &Parameters, decoder: &mut Decoder) -> Stop {
-    let (values, is_banned) = (vec![0.0; tables.items.len()], vec![false; tables.orders.len()]);
-    match (Appraiser { tables, parameters, supplies: values.clone(), values, time_left: 0.0, is_banned })
-        .invest(decoder)
-    {
+    match Appraiser::new(tables, parameters).invest(decoder) {
         Ok(()) => decoder.conclude(),
         Err(stop) => stop,
     }
 }
 
-impl Appraiser<'_> {
+/// Places the `count` orders that pay back soonest, whether or not that is in time.
+pub fn invest_more(tables: &Tables, parameters: &Parameters, decoder: &mut Decoder, count: usize) -> Result<(), Stop> {
+    let parameters = Parameters { caution: 0.0, end: tables.rules.end.into(), ..parameters.clone() };
+    let mut appraiser = Appraiser::new(tables, &parameters);
+    for _ in 0..count {
+        let world = &decoder.space.now.world;
+        appraiser.revalue(world);
+        let Some((order, _)) = appraiser.best_investment(world) else { break };
+        let count = batch_size(world, tables, order);
+        appraiser.place(decoder, Remedy { order, count })?;
+    }
+    Ok(())
+}
+
+impl<'a> Appraiser<'a> {
+    fn new(tables: &'a Tables, parameters: &'a Parameters) -> Self {
+        let (values, is_banned) = (vec![0.0; tables.items.len()], vec![false; tables.orders.len()]);
+        Self { tables, parameters, supplies: values.clone(), values, time_left: 0.0, is_banned }
+    }
+
+    fn place(&mut self, decoder: &mut Decoder, Remedy { order, count }: Remedy) -> Result<(), Stop> {
+        let world = &decoder.space.now.world;
+        let before = world.placed[order];
+        decoder.space.steps += (2 + 4 * self.tables.orders.len() + world.arriving.len()) as u64;
+        decoder.enter(Entry::novel(order, count, 0))?;
+        self.is_banned[order] = decoder.space.now.world.placed[order] == before;
+        Ok(())
+    }
+
     fn invest(&mut self, decoder: &mut Decoder) -> Result<(), Stop> {
         let Self { tables, parameters, .. } = *self;
         for order in (0..tables.orders.len()).filter(|&order| tables.orders[order].is_bonus) {
@@ -159,7 +184,6 @@ impl Appraiser<'_> {
         let mut is_producing = false;
         let last_step = decoder.space.steps + MOST_STEPS;
         while decoder.space.steps < last_step {
-            decoder.space.steps += (2 + 4 * tables.orders.len() + decoder.space.now.world.arriving.len()) as u64;
             let world = &decoder.space.now.world;
             self.revalue(world);
             let (investment, is_goal_due) = (self.best_investment(world), f64::from(world.tick) >= goal_from);
@@ -175,10 +199,8 @@ impl Appraiser<'_> {
             let tools = || self.more_tools(world, product?.order);
             let step = || self.step_to_goal(world, investment?, is_goal_due).map(one);
             let batch = || investment.map(|(order, _)| Remedy { order, count: batch_size(world, tables, order) });
-            let Some(Remedy { order, count }) = due.map(one).or_else(tools).or_else(step).or_else(batch) else { break };
-            let before = world.placed[order];
-            decoder.enter(Entry::novel(order, count, 0))?;
-            self.is_banned[order] = decoder.space.now.world.placed[order] == before;
+            let Some(next) = due.map(one).or_else(tools).or_else(step).or_else(batch) else { break };
+            self.place(decoder, next)?;
         }
         Ok(())
     }

@@ -192,6 +192,20 @@ impl Mechanics {
         held
     }
 
+    /// What an order frees if it is a release.
+    pub fn freed_by(&self, order: OrderId) -> &[Term<f64>] {
+        let OrderHolds { terms, is_release } = &self.order_holds[order];
+        if *is_release { terms } else { &[] }
+    }
+
+    /// Whether the incomes must be worked out again when an item's stock changes.
+    pub fn bears_on_payout(&self, item: ItemId) -> bool {
+        let involves =
+            |it: &Producer| has_item(&it.draws, item) || it.enhancers().chain([it.item]).any(|it| it == item);
+        self.producers.iter().any(involves)
+            || self.yield_caps.iter().any(|(capped, stores)| *capped == item || has_item(stores, item))
+    }
+
     /// Whether the count of an item decides an income, a pace or what is held, other than by its own yields.
     pub fn has_effect(&self, item: ItemId) -> bool {
         let counts_it = |sum: &Sum| sum.ones.is_some() && has_item(&sum.weights, item);

@@ -26,10 +26,11 @@ pub enum Move {
     Delay,
     Hasten,
     Relieve,
+    ScaleUp,
 }
 
 /// The weight of each move before anything is known, in the order of the variants.
-const PRIOR: [(Move, f64); 20] = [
+const PRIOR: [(Move, f64); 21] = [
     (Move::Insert, 16.0),
     (Move::InsertWithFollower, 4.0),
     (Move::InsertSpread, 1.0),
@@ -50,6 +51,7 @@ const PRIOR: [(Move, f64); 20] = [
     (Move::Delay, 4.0),
     (Move::Hasten, 3.0),
     (Move::Relieve, 8.0),
+    (Move::ScaleUp, 1.5),
 ];
 /// The weights are revised after this many tries, and then so much of the record is kept.
 const PERIOD: u32 = 512;
@@ -64,6 +66,8 @@ struct Record {
 }
 
 pub struct Mix {
+    /// Whether the moves are left out that make entries stand or wait. A list without those plays much faster.
+    pub is_plain: bool,
     weights: [f64; PRIOR.len()],
     total: f64,
     records: [Record; PRIOR.len()],
@@ -73,10 +77,19 @@ pub struct Mix {
 impl Mix {
     pub fn new() -> Self {
         let weights = PRIOR.map(|(_, weight)| weight);
-        Self { weights, total: weights.iter().sum(), records: [Record::default(); _], tries: 0 }
+        Self { is_plain: false, weights, total: weights.iter().sum(), records: [Record::default(); _], tries: 0 }
     }
 
     pub fn draw(&self, random: &mut Random) -> Move {
+        loop {
+            match self.draw_any(random) {
+                Move::MakeStanding | Move::Delay if self.is_plain => {}
+                chosen => return chosen,
+            }
+        }
+    }
+
+    fn draw_any(&self, random: &mut Random) -> Move {
         let mut lot = self.total * random.random::<f64>();
         for (&(chosen, _), weight) in PRIOR.iter().zip(self.weights) {
             lot -= weight;
@@ -87,10 +100,10 @@ impl Mix {
         Move::Insert
     }
 
-    /// Notes whether a move gave a better list, and the steps that finding out took.
-    pub fn record(&mut self, tried: Move, has_gained: bool, steps: u64) {
+    /// Notes what a move gained, as a multiple of the temperature, and the steps that finding out took.
+    pub fn record(&mut self, tried: Move, gain: f64, steps: u64) {
         let record = &mut self.records[tried as usize];
-        record.gains += f64::from(u8::from(has_gained));
+        record.gains += if gain > 0.0 { libm::pow(1.0 + gain, 0.5) } else { 0.0 };
         record.steps += steps as f64;
         self.tries += 1;
         if self.tries.is_multiple_of(PERIOD) {

@@ -183,6 +183,7 @@ impl Mover<'_> {
             Move::Delay => return false,
             Move::Hasten => return self.hasten(at),
             Move::Relieve => return self.relieve(at),
+            Move::ScaleUp => return self.scale_up(at),
             Move::Insert | Move::InsertWithFollower | Move::InsertSpread => self.insert(chosen, at),
         }
         true
@@ -268,7 +269,8 @@ impl Mover<'_> {
 
     /// Adds a source of what an order waits for, or brings one forward, somewhere before this place.
     fn relieve(&mut self, at: usize) -> bool {
-        let tables = self.tables;
+        let (tables, at) =
+            (self.tables, if self.random.random() { at } else { self.at_a_wait().min(self.list.len() - 1) });
         let Checkpoint { world, standing, .. } = &self.checkpoints[(at / STRIDE).min(self.checkpoints.len() - 1)];
         let waiting = match standing.choose(self.random) {
             Some(standing) if self.random.random_bool(0.3) => standing.order,
@@ -291,10 +293,38 @@ impl Mover<'_> {
         let (tick, later) = (self.list[to].tick, (to + 1..self.list.len()).find(|&it| self.list[it].order() == order));
         let entry = match later {
             Some(later) if self.random.random() => Entry { not_before: 0, ..self.take(later) },
-            _ => Entry::novel(order, self.some_count(to), tick),
+            _ => Entry::novel(order, self.log_uniform(world.placed[order].min(1 << 30) as u32), tick),
         };
         self.list.insert(to, entry);
         true
+    }
+
+    /// Adds a share of all that earns in the list, before a long wait.
+    ///
+    /// Where several incomes are each just enough, more of any one of them gains nothing.
+    fn scale_up(&mut self, at: usize) -> bool {
+        let (tables, at) = (self.tables, if self.random.random_bool(0.3) { at } else { self.at_a_wait() });
+        let tick = self.list.get(at.saturating_sub(1)).map_or(0, |entry| entry.tick);
+        let share = super::log_uniform(self.random, 0.1..1.0);
+        let mut owed: Vec<f64> = tables.orders.iter().map(|_| self.random.random()).collect();
+        let mut copies = Vec::new();
+        for entry in self.list[..at].iter().filter(|entry| entry.is_listed() && tables.orders[entry.order()].earns) {
+            let owed = &mut owed[entry.order()];
+            *owed += share * f64::from(entry.count);
+            if *owed >= 1.0 {
+                copies.push(Entry::novel(entry.order(), *owed as u32, tick));
+                *owed = owed.fract();
+            }
+        }
+        let is_changed = !copies.is_empty();
+        self.list.splice(at..at, copies);
+        is_changed
+    }
+
+    /// The place of an entry, drawn by how long it waits.
+    fn at_a_wait(&mut self) -> usize {
+        let last = self.list.last().map_or(0, |entry| entry.tick);
+        position_at(self.list, self.random.random_range(0..=last))
     }
 
     fn insert_at_tick(&mut self, entry: Entry, tick: u32) {

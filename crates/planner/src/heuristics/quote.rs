@@ -27,6 +27,8 @@ pub struct Quote {
     /// Whether it takes something that a job with a dry source may hold.
     pub may_release: bool,
     pub precedence: Precedence,
+    /// If it at once gives something that speeds a tool for a time: that, and the tool. It waits until there is work.
+    pub speeds: Option<(ItemId, ItemId)>,
 }
 
 /// The orders of its tick that an order must be placed before, since the rules judge them all together.
@@ -88,6 +90,10 @@ impl<'a> Conditions<'a> {
         needs.sort_by_key(|need| rules.is_yielded(need.item));
         let weight = price.iter().map(|cost| cost.amount * items[cost.item].unit_cost).sum();
         let may_release = self.taken.iter().any(|&item| !items[item].dry_releases.is_empty());
+        let is_brief =
+            |item: ItemId| order.time == 0 && has_item(&order.gives, item) && mechanics.lasts[item].is_some();
+        let mut speeders = mechanics.speeders.iter().filter(|speeder| is_brief(speeder.item));
+        let speeds = speeders.next().filter(|_| speeders.next().is_none()).map(|speeder| (speeder.item, speeder.tool));
         Quote {
             price: price.clone(),
             needs,
@@ -95,6 +101,7 @@ impl<'a> Conditions<'a> {
             is_instant: order.time == 0,
             precedence: self.precedence,
             may_release,
+            speeds,
         }
     }
 }

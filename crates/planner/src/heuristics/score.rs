@@ -33,6 +33,8 @@ pub struct Score {
     pub slope: f64,
     /// For a target: the part of a payout by which the last order that waited for an income could have come sooner.
     pub lead: f64,
+    /// See [`surplus`].
+    pub surplus: f64,
     /// How badly it breaks the rules, in ticks. It is only a plan if this is 0.
     pub violation: f64,
     /// The first rule that it breaks.
@@ -55,6 +57,21 @@ impl Score {
     pub fn is_better_than(&self, other: &Self) -> bool {
         self.rank(other).is_lt()
     }
+}
+
+/// From 0 to 1: how much is left over of the incomes that the score was paid from, each beside what was paid.
+///
+/// Where several of them are each just enough, more of any one leaves the objective as it is, and only this shows it.
+pub fn surplus(world: &World, tables: &Tables) -> f64 {
+    let (mut total, mut count) = (0.0, 0.0f64);
+    for &item in &tables.rules.yielded {
+        let paid: f64 = tables.items[item].spenders.iter().map(|it| it.amount * world.placed[it.order] as f64).sum();
+        if paid > 0.0 {
+            let tightness = paid / (paid + world.items[item].stock);
+            (total, count) = (total + 1.0 - tightness * tightness, count + 1.0);
+        }
+    }
+    total / count.max(1.0)
 }
 
 /// From 0 to 1: how nearly one more of an order can be placed at the present tick.

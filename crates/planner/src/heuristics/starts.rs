@@ -4,11 +4,12 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 use warcouncil_economy::Plan;
 
-use super::Random;
 use super::chain::Chain;
-use super::list::{ENDLESS, Entry, Mode};
+use super::greedy::Parameters;
+use super::list::{ENDLESS, Entry, Mode, position_at};
 use super::repair::Remedy;
 use super::tables::Tables;
+use super::{Random, log_uniform};
 
 /// Where a run is to start from.
 pub enum Start {
@@ -71,6 +72,12 @@ pub fn list_of(tables: &Tables, plan: &Plan) -> Vec<Entry> {
             list.push(Entry { tick, ..Entry::new(order, Mode::Listed, count) });
         }
     }
+    // Within a tick, an instant order may enable a timed one, and a timed one may give a speeder its work.
+    let stage = |order: usize| match tables.orders[order].quotes.first() {
+        Some(quote) if quote.speeds.is_some() => 2,
+        _ => u8::from(tables.rules.orders[order].time > 0),
+    };
+    list.sort_by_key(|entry| (entry.tick, stage(entry.order())));
     list
 }
 
@@ -85,12 +92,34 @@ pub fn timed(tables: &Tables, mut list: Vec<Entry>) -> Vec<Entry> {
 /// The opening of one of two lists, then the other without the orders that the opening has placed.
 pub fn crossed(tables: &Tables, random: &mut Random, one: &[Entry], other: &[Entry]) -> Vec<Entry> {
     let (first, second) = if random.random() { (one, other) } else { (other, one) };
-    let mut list = first[..random.random_range(0..=first.len())].to_vec();
+    continued(tables, first[..random.random_range(0..=first.len())].to_vec(), second)
+}
+
+/// A list with more investments somewhere in its first part, by the greedy rule.
+///
+/// Annealing soon takes away an investment that does not pay. It is slow to add several that only pay together.
+pub fn overinvested(chain: &mut Chain, tables: &Tables, parameters: &Parameters, list: &[Entry]) -> Vec<Entry> {
+    let last = f64::from(list.last().map_or(0, |entry| entry.tick));
+    let (opening, rest) = list.split_at(position_at(list, (last * chain.random.random_range(0.0..0.7)) as u32));
+    let count = log_uniform(&mut chain.random, 2.0..(list.len() as f64 / 2.0).max(8.0)) as usize;
+    let mut invested = chain.invest_after(tables, parameters, opening, count);
+    if chain.random.random() {
+        invested.extend(rest);
+        return invested;
+    }
+    let is_played = |index: usize, entry: &Entry| index < opening.len() && !entry.is_listed();
+    let later: Vec<Entry> =
+        list.iter().enumerate().filter(|&(index, entry)| !is_played(index, entry)).map(|(_, &it)| it).collect();
+    continued(tables, invested, &later)
+}
+
+/// `list`, then `other` without the orders that `list` has placed.
+fn continued(tables: &Tables, mut list: Vec<Entry>, other: &[Entry]) -> Vec<Entry> {
     let mut placed = vec![0u32; tables.orders.len()];
     for entry in list.iter().filter(|entry| entry.is_listed()) {
         placed[entry.order()] = placed[entry.order()].saturating_add(entry.count);
     }
-    for &entry in second {
+    for &entry in other {
         let done = if entry.is_listed() { placed[entry.order()].min(entry.count) } else { 0 };
         placed[entry.order()] -= done;
         if done < entry.count {

@@ -62,6 +62,7 @@ fn chained_yields_are_jumped_over_exactly() {
         item.clerk = { start = 1, yields = { gold = 2 }, time = 3, cost = { gold = 40 }, growth = 2 }
         item.school = { yields = { clerk = 1 }, time = 7, cost = { gold = 90, clerk = 2 }, growth = 3 }
         item.city = { yields = { school = 1, gold = 1 }, time = 5, cost = { gold = 3000 }, growth = 4 }
+        item.abacus = { time = 0, cost = { gold = 500 }, limit = 1, boosts = { clerk = 2, school = 3 } }
         goal = { maximize = { city = 1 }, by = 900 }";
     let (game, options) = (Game::from_toml(text).unwrap(), Options::default());
     let origin = Origin::after(&game, &Plan::default(), Tick(0), &options).unwrap();
@@ -78,7 +79,7 @@ fn a_list_that_breaks_no_rule_scores_what_its_replay_scores() {
     let mut check = |problem: &Problem, random: &mut Random, text: &str| {
         let Some(tables) = Tables::new(problem).filter(|it| !it.orders.is_empty()) else { return };
         let mut chain = Chain::new(&tables, random.clone());
-        chain.cooling = Cooling { temperature: 0.3, rate: 1.0, steps_left: 0, slope_weight: 0.1, entry_weight: 0.0 };
+        chain.cooling = Cooling { temperature: 0.3, rate: 1.0, slope_weight: 0.1, ..Cooling::default() };
         for _ in 0..40 {
             chain.step(&tables);
             let current = chain.current.clone();

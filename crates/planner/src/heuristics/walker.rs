@@ -12,7 +12,7 @@ use super::chain::{Chain, Cooling, Solution};
 use super::greedy::Parameters;
 use super::list::Entry;
 use super::sketch::SketchSearch;
-use super::starts::{Start, crossed, flattened, fresh_list};
+use super::starts::{Start, crossed, flattened, fresh_list, overinvested};
 use super::tables::Tables;
 use super::{Random, log_uniform};
 
@@ -28,18 +28,26 @@ const SKETCH_SHARE: f64 = 0.4;
 const GAIN: f64 = 0.003;
 const CATCHING_UP: f64 = 3.0;
 /// The chance that a run which follows none up starts afresh.
-const AFRESH: f64 = 0.25;
+const AFRESH: f64 = 0.18;
+/// The chance that a run from the pool starts with more investments, and how much shorter it then is.
+const OVERINVESTING: f64 = 0.3;
+const OVERINVESTED_RUN: f64 = 0.6;
 /// The chance that a run from the pool starts from a cross of two of its lists.
-const CROSSOVER: f64 = 0.2;
+const CROSSOVER: f64 = 0.4;
 /// The chance that a run from the pool starts with a kick, and how much shorter it then is.
-const KICKING: f64 = 0.4;
+const KICKING: f64 = 0.25;
 const KICKED_RUN: f64 = 0.3;
 /// The chance that a run starts with its standing orders written out.
 const FLATTENING: f64 = 0.3;
+/// The chance that a run from a list without standing orders makes none.
+const PLAIN: f64 = 0.7;
+/// A run is prudent with the chance that a neighbour has run short, less the first of these, and up to the second.
+const RARE_SHORTAGES: f64 = 0.1;
+const MOST_PRUDENT: f64 = 0.4;
 /// The loss that a run readily takes at first, as a share of the objective and for all entries together, since each of
 /// them takes such losses. A short run cannot undo much, so the hottest depends on its tries for each entry.
 const HOTTEST: f64 = 0.6;
-const HEAT_PER_SWEEP: f64 = 0.012;
+const HEAT_PER_SWEEP: f64 = 0.035;
 const FIRST_TEMPERATURE: Range<f64> = 0.04..1.0;
 const SHORT_LIST: f64 = 30.0;
 /// The share of the first temperature that is left at the end of a run.
@@ -47,6 +55,9 @@ const COOLED: f64 = 0.05;
 /// The weight of the slope in the energy, for each kind of goal.
 const TARGET_SLOPE: Range<f64> = 0.03..0.5;
 const VALUE_SLOPE: Range<f64> = 0.2..0.95;
+/// The chance that a run for a value counts the surplus, and its weight then. That cools with the temperature.
+const COUNTING_SURPLUS: f64 = 0.4;
+const SURPLUS_WEIGHT: Range<f64> = 0.1..1.5;
 /// The weight of an entry in the energy. In a cold run it may be higher, up to where the whole list costs this share
 /// of the objective.
 const ENTRY_WEIGHT: Range<f64> = 0.3..1.5;
@@ -198,18 +209,28 @@ impl Walker {
         } else {
             let share: f64 = self.chain.random.random();
             let rank = (share * share * share * pool.len() as f64) as usize;
-            let mut list = if rank == 0 { &leader.list } else { &pool[rank].list }.clone();
-            if let Some(other) = pool.choose(&mut self.chain.random)
-                && self.chain.random.random_bool(CROSSOVER)
-            {
-                list = crossed(tables, &mut self.chain.random, &list, &other.list);
-            }
-            self.anneal_from(tables, list, 1.0);
-            if self.chain.best.score.violation == 0.0 && self.chain.random.random_bool(KICKING) {
-                self.chain.kick(tables);
-                self.first.clone_from(&self.chain.best);
-                self.chain.cooling.shorten(KICKED_RUN);
-            }
+            let list = if rank == 0 { &leader.list } else { &pool[rank].list }.clone();
+            self.anneal_varied(tables, pool, list);
+        }
+    }
+
+    /// Begins a run from a good list, or from one that differs from it by more than a run would find.
+    fn anneal_varied(&mut self, tables: &Tables, pool: &[Solution], mut list: Vec<Entry>) {
+        if self.chain.random.random_bool(OVERINVESTING) {
+            let parameters = self.greedy.parameters.varied(tables, &mut self.chain.random);
+            let list = overinvested(&mut self.chain, tables, &parameters, &list);
+            return self.anneal_from(tables, list, OVERINVESTED_RUN);
+        }
+        if let Some(other) = pool.choose(&mut self.chain.random)
+            && self.chain.random.random_bool(CROSSOVER)
+        {
+            list = crossed(tables, &mut self.chain.random, &list, &other.list);
+        }
+        self.anneal_from(tables, list, 1.0);
+        if self.chain.best.score.violation == 0.0 && self.chain.random.random_bool(KICKING) {
+            self.chain.kick(tables);
+            self.first.clone_from(&self.chain.best);
+            self.chain.cooling.shorten(KICKED_RUN);
         }
     }
 
@@ -238,17 +259,22 @@ impl Walker {
         if list.iter().any(|entry| !entry.is_listed()) && chain.random.random_bool(FLATTENING) {
             list = flattened(chain, tables, &list);
         }
+        chain.mix.is_plain = list.iter().all(Entry::is_listed) && chain.random.random_bool(PLAIN);
         chain.start_from(tables, &list);
         self.first.clone_from(&chain.best);
         let steps = self.run_length * length * chain.random.random_range(0.5..1.5);
         let entries = (chain.best.list.len() as f64).max(SHORT_LIST);
         let hottest = HOTTEST.min(HEAT_PER_SWEEP * steps / entries);
         let slopes = if tables.target.is_some() { TARGET_SLOPE } else { VALUE_SLOPE };
+        let prudent = (chain.shortages as f64 / (self.tries + 1) as f64 - RARE_SHORTAGES).clamp(0.0, MOST_PRUDENT);
+        let counts_surplus = tables.target.is_none() && chain.random.random_bool(COUNTING_SURPLUS);
         chain.cooling = Cooling {
             temperature: hottest * log_uniform(&mut chain.random, FIRST_TEMPERATURE) / entries,
             rate: libm::pow(COOLED, 1.0 / steps),
             steps_left: steps as u64,
             slope_weight: log_uniform(&mut chain.random, slopes),
+            is_prudent: chain.random.random_bool(prudent),
+            surplus_weight: if counts_surplus { log_uniform(&mut chain.random, SURPLUS_WEIGHT) } else { 0.0 },
             entry_weight: log_uniform(&mut chain.random, ENTRY_WEIGHT.start..ENTRY_WEIGHT.end.max(LIST_COST / hottest)),
         };
     }

@@ -2,7 +2,7 @@
 
 use rand::Rng;
 
-use super::{Checkpoint, Decoder, Stop};
+use super::{BATCH, Checkpoint, Decoder, Stop};
 use crate::heuristics::list::{Entry, Mode, position_at};
 use crate::heuristics::repair::{Lack, Upkeep, dry_source, lack_for, remedy, upkeep_of};
 use crate::heuristics::tables::Source;
@@ -20,7 +20,8 @@ impl Decoder<'_> {
         let mut left = entry.count;
         while left > 0 {
             let Some(not_before) = self.wait_for(entry)? else { return Ok(false) };
-            let (count, tick) = (self.place(entry.order(), left, &[]), self.tick());
+            let is_single = entry.is_new && left <= BATCH && !self.tables.orders[entry.order()].upkeep.is_empty();
+            let (count, tick) = (self.place(entry.order(), if is_single { 1 } else { left }, &[]), self.tick());
             let is_long = self.space.written.len() > LONG_LIST;
             match self.space.written.last_mut() {
                 Some(last)

@@ -15,13 +15,15 @@ use super::Random;
 use super::list::{Entry, Mode};
 use super::quote::Quote;
 use super::repair::{Lack, Remedy, idle_release, lack_of};
-use super::score::{Score, Shortage};
+use super::score::{Score, Shortage, surplus};
 use super::tables::Tables;
 use super::world::{NEVER, World};
 use crate::model::{Term, Terms};
 
 /// A checkpoint is kept before every so many entries, so that a changed list is only played from its change on.
 pub const STRIDE: usize = 8;
+/// Up to so many of a new entry are provided for one by one.
+pub const BATCH: u32 = 16;
 /// Suppliers are drawn by lot, so one for the goal that leads nowhere is drawn again, this often.
 const MOST_FAILURES: u32 = 6;
 /// A standing order slows every later step of a play, so it counts as this many entries more.
@@ -224,6 +226,7 @@ impl<'a> Decoder<'a> {
         }
         let span = f64::from(rules.end - rules.first_tick);
         match stop {
+            Stop::Done if self.tables.target.is_none() => score.surplus = surplus(world, self.tables),
             Stop::Done => {}
             // Ending early must not be a way round the deadlines to come.
             Stop::Short(_) | Stop::Abandoned => {

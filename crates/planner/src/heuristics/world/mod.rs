@@ -183,8 +183,14 @@ impl World {
             }
             longest = if payouts > longest { payouts } else { longest };
         }
-        if longest == 0.0 && tables.mechanics.is_used && !self.may_join_round(quote, reserve) {
-            return self.tick + 1;
+        if longest == 0.0 && tables.mechanics.is_used {
+            if quote.speeds.is_some_and(|(speeder, tool)| self.items[speeder].stock >= self.orders_using(tables, tool))
+            {
+                return NEVER;
+            }
+            if !self.may_join_round(quote, reserve) {
+                return self.tick + 1;
+            }
         }
         self.tick_after(tables, longest)
     }

@@ -1,5 +1,7 @@
 //! Moves the deliveries of the orders that are sped.
 
+use warcouncil_economy::ItemId;
+
 use super::{Delivery, World};
 use crate::heuristics::tables::Tables;
 use crate::model::has_item;
@@ -15,6 +17,11 @@ pub struct Progress {
 }
 
 impl World {
+    pub(super) fn orders_using(&self, tables: &Tables, tool: ItemId) -> f64 {
+        let using = self.arriving.iter().filter(|it| has_item(&tables.rules.orders[it.order as usize].uses, tool));
+        using.map(|delivery| delivery.count).sum()
+    }
+
     pub(super) fn update_paces(&mut self, tables: &Tables) {
         let mechanics = &tables.mechanics;
         let is_any_sped = mechanics.speeders.iter().any(|speeder| self.items[speeder.item].stock > 0.0);

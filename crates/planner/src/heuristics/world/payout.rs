@@ -24,11 +24,16 @@ pub struct Draw {
 }
 
 impl Producer {
+    #[inline]
+    pub(super) fn boost(&self, stock: impl Fn(ItemId) -> f64) -> Factor {
+        let boosts = self.boosts.iter().filter(|&&(booster, _)| stock(booster) > 0.0);
+        boosts.fold(Factor::ONE, |all, &(_, one)| all.times(one))
+    }
+
     /// Calls `work` with how many there are in each tier, and their factor.
     #[inline]
     fn by_tier(&self, stock: impl Fn(ItemId) -> f64, mut work: impl FnMut(f64, Factor)) {
-        let boosts = self.boosts.iter().filter(|&&(booster, _)| stock(booster) > 0.0);
-        let (mut left, boost) = (stock(self.item), boosts.fold(Factor::ONE, |all, &(_, one)| all.times(one)));
+        let (mut left, boost) = (stock(self.item), self.boost(&stock));
         for tier in &self.tiers {
             let places = tier.per.as_ref().map_or(left, |per| per.iter().map(|it| it.amount * stock(it.item)).sum());
             let count = places.min(left);

@@ -17,8 +17,11 @@ impl World {
                 } else {
                     self.differences[source.0 * width + column - 1]
                 };
+                let producer = tables.mechanics.producers.iter().find(|producer| producer.item == source);
+                let factor = producer.map(|it| it.boost(|item| self.items[item].stock).times(it.tiers[0].rate));
                 for each in &tables.rules.yields_of[source] {
-                    self.differences[each.item.0 * width + column] += each.amount * lower;
+                    let amount = factor.filter(|_| each.amount > 0.0).map_or(each.amount, |it| it.of(each.amount));
+                    self.differences[each.item.0 * width + column] += amount * lower;
                 }
             }
         }
