@@ -63,6 +63,7 @@ pub struct Speeder {
 pub struct Mechanics {
     /// Whether the game has any of these keys.
     pub is_used: bool,
+    pub has_draws: bool,
     /// Empty if a payout is simply the yields times the stock.
     pub producers: Vec<Producer>,
     /// The items with a `yield_cap`, each with its stores.
@@ -118,6 +119,7 @@ impl Mechanics {
         Self {
             is_used: is_irregular
                 || has_any(&[Feature::Holds, Feature::Sum, Feature::Instant, Feature::Lasts, Feature::Speeds]),
+            has_draws: has_any(&[Feature::Draws]),
             producers: items().filter(|_| is_irregular).filter_map(|(id, item)| producer(id, item)).collect(),
             yield_caps: items().filter_map(|(id, item)| Some((id, terms(item.yield_cap.as_ref()?)))).collect(),
             sums: game.item_ids().filter_map(|item| sum(game, item)).collect(),

@@ -12,6 +12,9 @@ const INDIRECT: f64 = 0.03;
 /// A gift counts for at most this many times the shortfall, since the rest may never be needed.
 const SURPLUS: f64 = 8.0;
 
+/// How far up a chain of draws a lack is traced.
+const LONGEST_CHAIN: usize = 12;
+
 /// A shortfall that the present incomes and the orders under way will never make up.
 #[derive(Clone, Copy, Debug)]
 pub struct Lack {
@@ -78,7 +81,28 @@ fn lasting_lack(world: &World, tables: &Tables, Term { item, amount }: Term<f64>
     if shortfall <= 0.0 {
         return None;
     }
-    (income + coming_income(world, tables, item) <= 0.0).then_some(Lack { item, shortfall, kind: LackKind::Stock })
+    let lack = Lack { item, shortfall, kind: LackKind::Stock };
+    (income + coming_income(world, tables, item) <= 0.0).then(|| starved_input(world, tables, lack))
+}
+
+/// What a lack comes down to: if something that would make the item idles, it is the input that that lacks.
+fn starved_input(world: &World, tables: &Tables, mut lack: Lack) -> Lack {
+    let is_dry = |input: &&Term<f64>| {
+        let (item, Holding { stock, .. }) = (input.item, world.items[input.item]);
+        stock + world.coming(tables, item, NEVER) + coming_income(world, tables, item) < input.amount
+            && !world.is_rising(tables, item)
+    };
+    // A chain that is longer than this goes round in a circle.
+    for _ in 0..tables.mechanics.producers.len().min(LONGEST_CHAIN) {
+        let makers = tables.mechanics.producers.iter().filter(|it| world.items[it.item].stock > 0.0);
+        let starved = makers.filter(|it| has_item(&it.outputs, lack.item)).find_map(|maker| {
+            let input = maker.draws.iter().filter(|input| input.item != lack.item).find(is_dry)?;
+            Some((input.item, input.amount * (lack.shortfall / amount_of(&maker.outputs, lack.item)).ceil()))
+        });
+        let Some((item, shortfall)) = starved else { break };
+        lack = Lack { item, shortfall, ..lack };
+    }
+    lack
 }
 
 /// The first thing that an order lacks.
@@ -143,6 +167,29 @@ pub fn dry_source(world: &World, tables: &Tables, index: usize) -> Option<Lack> 
         }
     }
     None
+}
+
+/// Notices when a wait gets nowhere, because all that is made of an item is drawn by something else.
+#[derive(Default)]
+pub struct Progress {
+    /// The tick of the last look, the item that was short then, and its stock.
+    last: Option<(u32, ItemId, f64)>,
+}
+
+impl Progress {
+    #[inline]
+    pub fn stalled_need(&mut self, world: &World, tables: &Tables, quote: &Quote) -> Option<Lack> {
+        let patience = (tables.horizon / 32).max(16 * tables.rules.payout);
+        if !tables.mechanics.has_draws || self.last.is_some_and(|(tick, ..)| world.tick < tick + patience) {
+            return None;
+        }
+        let is_short = |need: &&Need| world.items[need.item].stock < need.amount && tables.rules.is_yielded(need.item);
+        let Need { item, amount, .. } = *quote.needs.iter().find(is_short)?;
+        let stock = world.items[item].stock;
+        let (_, before, had) = self.last.replace((world.tick, item, stock))?;
+        let is_stalled = before == item && stock <= had && world.next_help(tables, item).is_none();
+        is_stalled.then_some(Lack { item, shortfall: amount - stock, kind: LackKind::Stock })
+    }
 }
 
 /// Whether an order's upkeep can be paid for as long as the plan lasts.

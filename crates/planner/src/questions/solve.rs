@@ -3,7 +3,7 @@
 use warcouncil_economy::{Game, Goal, Plan, Tick};
 
 use super::lowered::Question;
-use super::relaxed::{needs_relaxing, relaxed_bound};
+use super::relaxed::{needs_relaxing, relax};
 use super::starts::seed;
 use super::tidy::tidied;
 use super::ties::solve_twice;
@@ -87,8 +87,7 @@ pub(super) fn best_outcome(origin: &Origin, most_work: Work, budget: &Budget) ->
             return Ok(Outcome::Infeasible);
         }
         if needs_relaxing(origin) {
-            let Incumbent { wanted, bound, .. } = &mut portfolio.incumbent;
-            *bound = relaxed_bound(origin, *wanted, most_work, budget).min(*bound);
+            relax(origin, &mut portfolio.incumbent, most_work, budget);
         }
         check_range(&portfolio.problem, budget)?;
         status = portfolio.run(most_work - head_start, budget, report)?;

@@ -4,7 +4,7 @@ use rand::Rng;
 
 use super::{BATCH, Checkpoint, Decoder, Stop};
 use crate::heuristics::list::{Entry, Mode, position_at};
-use crate::heuristics::repair::{Lack, Upkeep, dry_source, lack_for, remedy, upkeep_of};
+use crate::heuristics::repair::{Lack, Progress, Upkeep, dry_source, lack_for, remedy, upkeep_of};
 use crate::heuristics::tables::Source;
 use crate::heuristics::world::NEVER;
 
@@ -44,7 +44,7 @@ impl Decoder<'_> {
         let (tables, order) = (self.tables, entry.order());
         let not_before =
             if entry.is_new { self.provide_upkeep(order)?.max(entry.not_before) } else { entry.not_before };
-        let (mut was_held_up, mut is_provided_for) = (false, false);
+        let (mut was_held_up, mut is_provided_for, mut progress) = (false, false, Progress::default());
         loop {
             let world = &self.space.now.world;
             let Some(quote) = world.quote(tables, order) else { return Ok(None) };
@@ -73,7 +73,16 @@ impl Decoder<'_> {
                     }
                     continue;
                 }
-                is_provided_for = true;
+                // An input can run dry without a delivery, so with draws it is looked at each time.
+                is_provided_for = !tables.mechanics.has_draws;
+            }
+            if self.policy.supplies
+                && let Some(lack) = progress.stalled_need(world, tables, quote)
+            {
+                if !self.supply(lack, entry.is_new)? {
+                    return Ok(None);
+                }
+                continue;
             }
             if ready.min(next_event).min(*eager_ready).max(not_before) >= useful_before {
                 return Ok(None);
