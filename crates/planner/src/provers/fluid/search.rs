@@ -25,7 +25,7 @@ const FIRST_INTERVALS: u32 = 6;
 const WORTH_REFINING: i128 = 12;
 /// Branching goes back to the grid before if it closed less than one part in this many.
 const WORTH_KEEPING: i128 = 30;
-/// Once a relaxation takes this much work, branching is tried before a finer grid.
+/// Once a relaxation takes this much work, branching is tried before a finer grid that promises little.
 const DEAR: Work = 80_000;
 /// It takes a finer grid once that would close one part in this many of what is left.
 const WORTH_REFINING_LATER: i128 = 4;
@@ -295,7 +295,8 @@ impl FluidSearch {
         self.sketch(&THRESHOLDS, incumbent);
         let (gap, gain) = (self.gap(bound, incumbent.wanted), bound_before.saturating_sub(bound));
         let has_paid = bound_before == UNBOUNDED || gain > gap / WORTH_REFINING;
-        let is_dear = self.work - self.begun_at > DEAR && bound_before != UNBOUNDED;
+        let is_dear =
+            self.work - self.begun_at > DEAR && bound_before != UNBOUNDED && gain <= gap / WORTH_REFINING_LATER;
         if has_paid && !is_dear && self.double_intervals(first) {
             self.phase = Phase::Refining { bound_before: bound, stride: 1 + open / 6, has_overshot: false };
         } else if gain <= gap / WORTH_KEEPING {
