@@ -19,6 +19,7 @@ impl Decoder<'_> {
     pub(super) fn place_listed(&mut self, entry: Entry) -> Result<bool, Stop> {
         let mut left = entry.count;
         while left > 0 {
+            self.check_steps()?;
             let Some(not_before) = self.wait_for(entry)? else { return Ok(false) };
             let is_single = entry.is_new && left <= BATCH && !self.tables.orders[entry.order()].upkeep.is_empty();
             let (count, tick) = (self.place(entry.order(), if is_single { 1 } else { left }, &[]), self.tick());

@@ -247,6 +247,10 @@ impl<'a> Decoder<'a> {
         score
     }
 
+    fn check_steps(&self) -> Result<(), Stop> {
+        if self.space.steps > self.last_step { Err(Stop::Abandoned) } else { Ok(()) }
+    }
+
     fn short(&self, item: ItemId, amount: f64) -> Stop {
         Stop::Short(Shortage { item, tick: self.tick(), amount })
     }

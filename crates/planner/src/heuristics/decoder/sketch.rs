@@ -54,7 +54,7 @@ impl Decoder<'_> {
             if queues.is_empty() {
                 break self.conclude();
             }
-            if let Err(stop) = self.catch_up(&mut queues, pacing) {
+            if let Err(stop) = self.check_steps().and_then(|()| self.catch_up(&mut queues, pacing)) {
                 break stop;
             }
         };

@@ -87,9 +87,7 @@ impl Decoder<'_> {
             self.place(stop, 1, &[]);
             // What was stopped may have fed something else.
             index = 0;
-            if self.space.steps > self.last_step {
-                return Err(Stop::Abandoned);
-            }
+            self.check_steps()?;
         }
         Ok(next)
     }
@@ -160,6 +158,6 @@ impl Decoder<'_> {
         if let Some(&tool) = tables.fragile.iter().find(is_overused) {
             return Err(self.short(tool, 1.0));
         }
-        if self.space.steps > self.last_step { Err(Stop::Abandoned) } else { Ok(()) }
+        self.check_steps()
     }
 }
