@@ -169,14 +169,17 @@ impl Player<'_> {
             ["placement", "to_variable", "location_id", "passable"].iter().all(|key| action.get(key).is_none());
         let Some(at) = hex(Some(action)).ok().filter(|at| is_plain && is_free(at)) else { return Ok(false) };
         let unit = self.make_unit(action)?;
-        self.world.edit(|world| {
-            // A new unit takes the village under it.
-            if world.board.terrain(at).is_some_and(|terrain| terrain.village) {
-                world.give_village(at, unit.text("side"));
-            }
-            world.tags.insert(at, unit);
-            Ok(())
-        })?;
+        let side = unit.int("side").and_then(|side| side.try_into().ok()).unwrap_or(0);
+        let built = self.world.build(&unit, SideId(side), at)?;
+        self.world.state.put(built)?;
+        self.world.adopt(unit, at)?;
+        // A new unit takes the village under it.
+        if self.world.board.terrain(at).is_some_and(|terrain| terrain.village) {
+            self.world.edit(|world| {
+                world.give_village(at, SideId(side));
+                Ok(())
+            })?;
+        }
         self.world.state.look_from(at, at)?;
         self.fire(&["unit placed"], &Occasion::of(Some(at)))?;
         Ok(true)

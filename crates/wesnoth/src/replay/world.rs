@@ -75,10 +75,10 @@ impl World {
     }
 
     /// Changes the owner of a village in the WML.
-    pub fn give_village(&mut self, at: Hex, owner: &str) {
+    pub fn give_village(&mut self, at: Hex, owner: SideId) {
         for (number, side) in (1..).zip(sides_mut(&mut self.save.snapshot)) {
             side.children_mut().retain(|tag| tag.name() != "village" || hex(Some(tag)) != Ok(at));
-            side.children_mut().extend((owner.parse() == Ok(number)).then(|| village(at)));
+            side.children_mut().extend((owner == SideId(number)).then(|| village(at)));
         }
     }
 

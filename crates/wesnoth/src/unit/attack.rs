@@ -57,6 +57,10 @@ impl Attack {
             so_far &= match key {
                 "name" => names(&weapon.name),
                 "range" => names(&weapon.range),
+                // The game may see the type that such a special gives.
+                "type" if self.specials.iter().any(|special| special.name() == "damage_type") => {
+                    return Err(Unknown::key(key, value));
+                }
                 "type" => names(&weapon.damage_type),
                 "damage" => counts(weapon.damage),
                 "number" => counts(weapon.strikes),

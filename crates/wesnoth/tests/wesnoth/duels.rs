@@ -234,6 +234,14 @@ fn rules_whose_meaning_is_in_doubt_have_a_warning() {
 }
 
 #[test]
+fn an_effect_that_picks_weapons_by_a_type_that_a_special_changes_has_a_warning() {
+    let chill = "[effect]apply_to=attack;[set_specials][damage_type]replacement_type=cold;[/damage_type][/set_specials]\
+        [/effect][effect]apply_to,type=remove_attacks,blade;[/effect]";
+    let ours = unit(2, "", &format!("[modifications][object]{chill}[/object][/modifications]"));
+    assert_eq!(strip("", "", [&ours, ""]).warnings()[0].note.detail, "type=blade");
+}
+
+#[test]
 fn a_hit_of_no_damage_still_heals() {
     let leech = format!("damage=0;{}", specials("[heal_on_hit]value=5;[/heal_on_hit]"));
     assert_close(fight(&unit(2, &leech, "hitpoints=50"), &unit(3, "number=0", "")).attacker.hp.mean(), 56.0);
