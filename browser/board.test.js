@@ -16,7 +16,8 @@ const saves = mkdtempSync(join(tmpdir(), "warcouncil-"));
 after(() => rmSync(saves, { recursive: true }));
 const visit = await session("--saves", saves);
 
-const json = (...words) => JSON.parse(cli(...words, "--json"));
+const play = (command) => (["kill", "danger"].includes(command) ? ["--play", "best"] : []);
+const json = (...words) => JSON.parse(cli(...words, ...play(words[0]), "--json"));
 const shows = (page, name) => page.waitForSelector(`#setting:has-text("${name}")`).then(() => settled(page));
 
 /** The rows of a list, as [hex, chance]. */
@@ -24,11 +25,12 @@ const rows = (page, list) =>
   page.$$eval(`#answer .${list} .row`, (rows) => rows.map((row) => [row.dataset.at, row.lastChild.textContent]));
 const deaths = (found) => found.map(({ at, death }) => [String(at), percent(death)]);
 
-async function assertAttacks(page, attacks) {
+async function assertAttacks(page, { attacks, way }) {
   assert.ok(attacks.length > 1);
   const numbers = attacks.map((_, index) => String(index + 1));
   const running = attacks.map(({ chance }) => percent(chance));
-  assert.deepEqual(await texts(page, "#map .order text"), numbers);
+  if (way) assert.ok((await page.locator(".way li").count()) > 1);
+  else assert.deepEqual(await texts(page, "#map .order text"), numbers);
   assert.deepEqual(await texts(page, ".attacks .running"), running);
 }
 
@@ -50,7 +52,7 @@ test("a save's danger, kill and what-if figures are those of the command line", 
   const exposed = hexes.find(({ at }) => String(at) === "22,6");
   await pointAt(page, exposed.at);
   assert.equal(await page.textContent(".verdict .chip"), percent(exposed.death));
-  await assertAttacks(page, exposed.attacks);
+  await assertAttacks(page, exposed);
 
   await clickHex(page, [22, 6]);
   const moved = deaths(json("danger", LAKE, "--move", "24,6:22,6").units);
@@ -61,7 +63,7 @@ test("a save's danger, kill and what-if figures are those of the command line", 
   await clickHex(page, [23, 7]);
   const kill = json("kill", LAKE, "--move", "24,6:22,6", "--target", "23,7");
   assert.equal(await page.textContent(".verdict .chip"), percent(kill.chance));
-  await assertAttacks(page, kill.attacks);
+  await assertAttacks(page, kill);
   assert.ok((await texts(page, ".hp-chart .bar:last-child text")).includes(percent(kill.chance)));
 
   await page.reload();
@@ -70,6 +72,26 @@ test("a save's danger, kill and what-if figures are those of the command line", 
   await page.click("#undo");
   await settled(page);
   assert.deepEqual(await rows(page, "danger"), standing);
+});
+
+test("a unit can be supposed wounded or present, and an attack to have gone one way", async (t) => {
+  const page = await visit(t);
+  await shows(page, "Xu Huang");
+  const suppose = async (hex, form, fields) => {
+    await clickHex(page, hex);
+    await page.click(`${form} summary`);
+    for (const [name, value] of Object.entries(fields)) await page.fill(`[name=${name}]`, value);
+    await page.click(`${form} form button`);
+    await page.waitForSelector("#answer .danger .row");
+    await settled(page);
+  };
+  await suppose([7, 7], ".whatif", { hp: "3" });
+  assert.deepEqual(await rows(page, "danger"), deaths(json("danger", "--assume", "7,7:hp=3").units));
+  await suppose([7, 4], ".whatif", { type: "axeman" });
+  await page.click("#undo");
+  await settled(page);
+  await suppose([7, 3], ".whatif.attack", {});
+  assert.match(await page.textContent("#move-list"), /7,7: 3 hp.*attacks 7,3/);
 });
 
 test("each layer shows its own figure, with a legend", async (t) => {

@@ -32,7 +32,7 @@ mod units;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use warcouncil_tactics::{Hex, Position};
+use warcouncil_tactics::{Hex, Position, Unit};
 
 pub use error::{Error, ErrorKind, Expected, Name};
 
@@ -64,6 +64,8 @@ pub struct PositionFile {
     pub position: Position,
     /// The hex that the file is about, if it names one.
     pub focus: Option<Hex>,
+    /// The unit types that the file defines, each with its key and a unit of it.
+    pub types: Vec<(String, Unit)>,
     /// The map file that was read, if one was.
     pub map_file: Option<PathBuf>,
     /// The file's own translations, by language and then by the English name, which is what the position holds.

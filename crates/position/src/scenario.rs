@@ -33,7 +33,7 @@ pub fn read(source: &str, mut root: Fields<'_>, options: &Options) -> Option<Pos
     };
     let (specials, abilities) = (definitions(&mut root, "special"), definitions(&mut root, "ability"));
     let types = Types { rules: Rules { map, specials, abilities }, definitions: definitions(&mut root, "type"), game };
-    types.check();
+    let own_types = types.check();
     let units = root.get("unit");
     let setup = setup(&mut root, &types, units);
     let focus = root.get("focus").and_then(|node| node.hex(&setup.board));
@@ -56,6 +56,7 @@ pub fn read(source: &str, mut root: Fields<'_>, options: &Options) -> Option<Pos
     Some(PositionFile {
         position: position.ok()?,
         focus,
+        types: own_types,
         map_file,
         translations,
         #[cfg(feature = "wesnoth")]

@@ -41,12 +41,12 @@ pub struct Choices<'a> {
 pub struct UnknownType;
 
 impl<'a> Types<'a> {
-    /// Reads every definition, so that mistakes show even in those that nothing uses.
-    pub fn check(&self) {
+    /// Reads every definition, so that mistakes show even in those that nothing uses. Gives a unit of each type.
+    pub fn check(&self) -> Vec<(String, Unit)> {
         self.rules.check();
-        self.definitions
-            .values()
-            .for_each(|node| drop(self.define(*node, &Choices::default(), 0).map(|draft| self.finish(draft))));
+        let define =
+            |node: &Node<'a>| Some((node.key.to_owned(), self.finish(self.define(*node, &Choices::default(), 0)?)));
+        self.definitions.values().filter_map(define).collect()
     }
 
     /// One `[[unit]]`, in a game with so many sides.

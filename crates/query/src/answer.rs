@@ -5,7 +5,7 @@ use warcouncil_tactics::{
     Attackers, Danger, Fight, Hex, Kill, Moment, Reach, Source, Threat, ThreatMap, ThreatOptions, ThreatTrace, Warning,
 };
 
-use crate::{Entry, Explanation, Scene};
+use crate::{Entry, Explanation, Price, Scene};
 
 /// What was found, by [`Question`](crate::Question).
 #[derive(Clone, Debug)]
@@ -30,7 +30,7 @@ pub enum Finding {
     Fight { fight: Box<Fight>, as_game: bool, weapons: Vec<Fight>, other: Option<Box<Fight>> },
     /// `given` says that the attacks were the asker's own.
     #[non_exhaustive]
-    Kill { kill: Kill, given: bool },
+    Kill { kill: Kill, given: bool, price: Option<Price> },
     /// Likeliest kill first.
     #[non_exhaustive]
     Targets { kills: Vec<Kill> },

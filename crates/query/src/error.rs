@@ -32,6 +32,11 @@ pub enum Error {
     /// The planned move with this `number` is of a unit of `side`, an enemy whose turn it is not.
     #[error("move {number}, from {} to {}, is impossible: that unit is an enemy, of side {side}", step.from, step.to)]
     EnemyMove { number: usize, step: Move, side: SideId },
+    #[error("there are {count} edits; the most is {}", crate::MAX_MOVES)]
+    TooManyEdits { count: usize },
+    /// The edit with this `number`, from 1, cannot be made.
+    #[error("edit {number} cannot be made: {cause}")]
+    Edit { number: usize, cause: crate::EditError },
     /// A unit was named by the hex that the planned moves took it `from`.
     #[error("no unit is at {from} after the moves; name it by its new hex, {to}")]
     Moved { from: Hex, to: Hex },
@@ -72,6 +77,9 @@ pub enum Expected {
     Attacks,
     OneOf(Vec<&'static str>),
     Moment,
+    Text,
+    Edits,
+    End,
 }
 
 impl fmt::Display for Expected {
@@ -85,6 +93,9 @@ impl fmt::Display for Expected {
             Self::Moves => r#"a list of moves, each such as {"from": [3, 4], "to": [5, 4]}"#,
             Self::Attacks => r#"a list of attacks, each such as {"unit": [3, 4], "from": [5, 4], "weapon": 0}"#,
             Self::Moment => r#"a moment, such as {"turn": 7, "side": 2}"#,
+            Self::Text => "text",
+            Self::Edits => r#"a list of edits, each such as {"remove": [3, 4]} or {"unit": [3, 4], "hp": 12}"#,
+            Self::End => r#"how a fighter ends, such as {"hp": 12}"#,
             Self::OneOf(words) => return write!(f, "one of {}", words.join(", ")),
         })
     }

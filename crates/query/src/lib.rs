@@ -15,10 +15,12 @@
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod answer;
+mod assume;
 mod error;
 mod json;
 mod parse;
 mod past;
+mod price;
 mod record;
 mod request;
 mod scene;
@@ -26,9 +28,11 @@ mod session;
 mod words;
 
 pub use answer::{Answer, Finding, Reviewed};
+pub use assume::{Change, Edit, EditError, End};
 pub use error::{Error, Expected};
+pub use price::{Exposure, Price};
 pub use record::{Entry, Explanation, Record, Seen};
 pub use request::{DANGER_TIME_LIMIT, KILL_TIME_LIMIT, MAX_MOVES, MISTAKES_SHOWN, Question, Request};
 pub use scene::Scene;
 pub use session::Session;
-pub use words::{ASSIGNMENTS, RATINGS};
+pub use words::{ASSIGNMENTS, PLAYS, RATINGS};

@@ -1,12 +1,14 @@
 //! Requests from JSON.
 
+mod assume;
+
 use std::time::Duration;
 
 use serde_json::{Map, Value};
 use warcouncil_tactics::{Attack, FightRequest, Hex, Moment, Move, Moves, SideId, Sight, ThreatOptions};
 use warcouncil_text::ascii_twin;
 
-use crate::{ASSIGNMENTS, Error, Expected, MISTAKES_SHOWN, Question, RATINGS, Request};
+use crate::{ASSIGNMENTS, Error, Expected, MISTAKES_SHOWN, PLAYS, Question, RATINGS, Request};
 
 type Result<T> = std::result::Result<T, Error>;
 type Reader = fn(&mut Fields<'_>) -> Result<Question>;
@@ -51,6 +53,10 @@ impl Request {
         request.when = fields.get("when", Expected::Moment, moment)?;
         let moves = fields.get("moves", Expected::Moves, |moves| moves.as_array()?.iter().map(step).collect())?;
         request.moves = moves.unwrap_or_default();
+        let edits = fields.get("assume", Expected::Edits, Value::as_array)?;
+        request.assume = edits.into_iter().flatten().map(assume::edit).collect::<Result<_>>()?;
+        request.play = fields.choice("play", PLAYS)?.unwrap_or_default();
+        request.price = fields.get("price", Expected::Boolean, Value::as_bool)?;
         let seconds = |seconds: &Value| Duration::try_from_secs_f64(seconds.as_f64()?).ok();
         request.time_limit = fields.get("time_limit", Expected::Seconds, seconds)?;
         fields.finish(&["id"])?;

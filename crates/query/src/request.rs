@@ -4,13 +4,15 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use warcouncil_tactics::{Attack, FightRequest, Hex, Moment, Move, Moves, SideId, Sight, ThreatOptions};
+use warcouncil_tactics::{Attack, FightRequest, Hex, Moment, Move, Moves, Play, SideId, Sight, ThreatOptions};
+
+use crate::Edit;
 
 /// How long `danger` searches unless a request says otherwise.
 pub const DANGER_TIME_LIMIT: Duration = Duration::from_secs(2);
 /// How long `kill` searches unless a request says otherwise.
 pub const KILL_TIME_LIMIT: Duration = Duration::from_secs(10);
-/// The most planned moves in a request.
+/// The most planned moves in a request, and the most edits.
 pub const MAX_MOVES: usize = 1000;
 /// How many mistakes of each side a review lists unless a request says otherwise.
 pub const MISTAKES_SHOWN: usize = 3;
@@ -62,6 +64,12 @@ pub struct Request {
     pub sight: Sight,
     /// The moment of a replay, or of a save's past. Default: a save's present, or a replay's end.
     pub when: Option<Moment>,
+    /// How the attackers of `kill` and `danger` play.
+    pub play: Play,
+    /// Whether a kill comes with its [`Price`](crate::Price). Default: under best play.
+    pub price: Option<bool>,
+    /// Suppositions, made in order before the planned moves.
+    pub assume: Vec<Edit>,
     /// Planned moves, made in order before the question is answered.
     pub moves: Vec<Move>,
     /// How long a search may run. Default: [`KILL_TIME_LIMIT`] or [`DANGER_TIME_LIMIT`].
@@ -79,6 +87,9 @@ impl Request {
             side: None,
             sight: Sight::Player,
             when: None,
+            play: Play::Fixed,
+            price: None,
+            assume: Vec::new(),
             moves: Vec::new(),
             time_limit: None,
             cancel: None,

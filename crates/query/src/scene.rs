@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use warcouncil_tactics::{Hex, Move, Position, SideId, Terrain, TimeOfDay, View};
 
+use crate::Edit;
+
 type Translate = dyn Fn(&str, &str) -> Option<String> + Send + Sync;
 
 /// From a language and an English name to that name in the language.
@@ -24,6 +26,7 @@ pub struct Scene {
     pub(crate) position: Arc<Position>,
     pub(crate) view: View,
     pub(crate) moves: Vec<Move>,
+    pub(crate) edits: Vec<Edit>,
     pub(crate) translator: Translator,
 }
 
@@ -38,6 +41,12 @@ impl Scene {
     #[must_use]
     pub fn moves(&self) -> &[Move] {
         &self.moves
+    }
+
+    /// The suppositions that have been made before those.
+    #[must_use]
+    pub fn edits(&self) -> &[Edit] {
+        &self.edits
     }
 
     /// The scenario's name. It may be empty.

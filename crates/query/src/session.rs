@@ -7,15 +7,16 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use warcouncil_advisor::{ReviewOptions, review};
 use warcouncil_tactics::{
-    FightRequest, Hex, Kill, Limits, Moment, Move, Position, Setup, SetupError, SideId, Sight, Threat, ThreatOptions,
-    View,
+    Board, FightRequest, Hex, Kill, Limits, Moment, Move, Play, Position, Setup, SetupError, SideId, Sight, Threat,
+    ThreatOptions, Unit, View,
 };
 
+use crate::assume::{Catalogue, foreign_side};
 use crate::past::Past;
 use crate::scene::Translator;
 use crate::{
-    Answer, DANGER_TIME_LIMIT, Error, Explanation, Finding, KILL_TIME_LIMIT, MAX_MOVES, Question, Record, Request,
-    Reviewed, Scene, parse,
+    Answer, DANGER_TIME_LIMIT, Error, Explanation, Finding, KILL_TIME_LIMIT, MAX_MOVES, Price, Question, Record,
+    Request, Reviewed, Scene, parse,
 };
 
 /// The most mistakes of one side in a review. Each comes with a position.
@@ -28,6 +29,7 @@ pub struct Session {
     /// Views remember their move maps, so later requests are quicker.
     views: Mutex<HashMap<(SideId, Sight), View>>,
     unreadable: Vec<(Hex, Error)>,
+    catalogue: Catalogue,
     translator: Translator,
     past: Past,
 }
@@ -43,6 +45,7 @@ impl Session {
             unreadable: Vec::new(),
             translator,
             past: Past::default(),
+            catalogue: Catalogue::default(),
         }
     }
 
@@ -75,6 +78,15 @@ impl Session {
     /// Supplies [`Scene::translation`]: `translate` takes a language and an English name. JSON does not use it.
     pub fn translate_with(&mut self, translate: impl Fn(&str, &str) -> Option<String> + Send + Sync + 'static) {
         self.translator = Translator(Arc::new(translate));
+    }
+
+    /// Supplies the unit types that an edit can add, beyond those that are seen. `make` takes one of the `names`.
+    pub fn add_units_with(
+        &mut self,
+        names: Vec<String>,
+        make: impl Fn(&str, &Board) -> Option<Unit> + Send + Sync + 'static,
+    ) {
+        self.catalogue = Catalogue { names, make: Arc::new(make) };
     }
 
     /// Says that the unit on a hex is a stand-in for one that could not be loaded. Whoever sees it gets `reason` as an
@@ -143,21 +155,33 @@ impl Session {
             self.past.record()?.unfollowed().map_or(Ok(()), Err)?;
         }
         let Scene { position, mut view, .. } = self.scene_at(request.when, request.side, request.sight)?;
+        if request.assume.len() > MAX_MOVES {
+            return Err(Error::TooManyEdits { count: request.assume.len() });
+        }
+        view = view.with_play(request.play);
+        for (edit, number) in request.assume.iter().zip(1..) {
+            view = edit.apply(&view, &self.catalogue).map_err(|cause| Error::Edit { number, cause })?;
+        }
         for (index, &step) in request.moves.iter().enumerate() {
-            let is_foreign = |side: &SideId| *side != view.to_move() && view.are_enemies(view.side(), *side);
-            if let Some(side) = view.unit_at(step.from).map(|unit| unit.side).filter(is_foreign) {
+            if let Some(side) = foreign_side(&view, step) {
                 return Err(Error::EnemyMove { number: index + 1, step, side });
             }
             view = view.after_move(step).map_err(|cause| Error::Move { number: index + 1, step, cause })?;
         }
-        Ok(Scene { position, view, moves: request.moves.clone(), translator: self.translator.clone() })
+        Ok(Scene {
+            position,
+            view,
+            moves: request.moves.clone(),
+            edits: request.assume.clone(),
+            translator: self.translator.clone(),
+        })
     }
 
     fn scene_at(&self, when: Option<Moment>, side: Option<SideId>, sight: Sight) -> Result<Scene, Error> {
         let position = when.map_or(Ok(self.position.clone()), |when| self.past.position(when))?;
         let side = side.unwrap_or(position.to_move());
         let view = if when.is_some() { position.view(side, sight)? } else { self.view(side, sight)? };
-        Ok(Scene { position, view, moves: Vec::new(), translator: self.translator.clone() })
+        Ok(Scene { position, view, moves: Vec::new(), edits: Vec::new(), translator: self.translator.clone() })
     }
 
     fn find(&self, view: &View, request: &Request, progress: &(dyn Fn(f64) + Sync)) -> Result<Finding, Error> {
@@ -217,11 +241,17 @@ fn find_on_board(view: &View, request: &Request) -> Result<Option<Finding>, Erro
         }
         Question::ThreatMap { options } => Finding::ThreatMap { options, map: view.threat_map(options) },
         Question::Fight { fight, compare } => find_fight(view, fight, compare)?,
-        Question::Kill { target, attacks: Some(ref attacks) } => {
-            Finding::Kill { kill: view.evaluate(target, attacks)?, given: true }
-        }
-        Question::Kill { target, attacks: None } => {
-            Finding::Kill { kill: view.kill(target, &limits(KILL_TIME_LIMIT))?, given: false }
+        Question::Kill { target, ref attacks } => {
+            let is_priced = request.price.unwrap_or(request.play == Play::Best);
+            let [mut search, mut pricing] = [KILL_TIME_LIMIT; 2].map(limits);
+            if is_priced {
+                pricing.time = search.time.map(|time| (time / 5).min(DANGER_TIME_LIMIT));
+                search.time = search.time.zip(pricing.time).map(|(time, part)| time - part);
+            }
+            let kill =
+                attacks.as_ref().map_or_else(|| view.kill(target, &search), |given| view.evaluate(target, given))?;
+            let price = if is_priced { Price::new(view, &kill, &pricing) } else { None };
+            Finding::Kill { kill, given: attacks.is_some(), price }
         }
         Question::Targets => Finding::Targets { kills: view.targets(&limits(KILL_TIME_LIMIT)) },
         Question::Danger { unit } => {

@@ -48,7 +48,6 @@ impl Table {
     }
 
     /// As [`Self::text`], with the cells of words broken into lines where the table would be wider than `width`.
-    #[cfg(feature = "plan")]
     pub(crate) fn text_within(&self, width: usize) -> String {
         let mut table = self.for_terminal();
         table.set_content_arrangement(comfy_table::ContentArrangement::Dynamic).set_width(width as u16);

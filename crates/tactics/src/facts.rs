@@ -57,6 +57,14 @@ pub(crate) struct UnitFacts {
     pub shares_light: bool,
     pub feeds: bool,
     pub plagues: bool,
+    pub petrifies: bool,
+    /// Whether it can poison or slow.
+    pub afflicts: bool,
+    pub heals_others: bool,
+    /// Whether its healing does harm, reaches enemies, or depends on who stands near or on what play changes.
+    pub heals_unusually: bool,
+    /// Whether a rule of combat tests something that play changes, other than places and the fighters' hit points.
+    pub tests_play: bool,
     pub audience: Audience,
     /// How many hexes away from its subject a condition of its combat rules can look, in any of its forms.
     pub condition_radius: u32,
@@ -99,7 +107,13 @@ impl UnitFacts {
             illuminates: any(is_light),
             shares_light: (unit.abilities.iter()).any(|it| is_light(&it.kind) && !it.auras.is_empty()),
             feeds: any(|kind| matches!(kind, AbilityKind::Feeding)),
-            plagues: unit.weapons.iter().flat_map(|weapon| &weapon.specials).any(|it| it.kind == SpecialKind::Plague),
+            plagues: specials(unit).any(|it| it.kind == SpecialKind::Plague),
+            petrifies: specials(unit).any(|it| it.kind == SpecialKind::Petrify),
+            afflicts: specials(unit).any(|it| matches!(it.kind, SpecialKind::Poison | SpecialKind::Slow)),
+            heals_others: (unit.abilities.iter())
+                .any(|it| matches!(it.kind, AbilityKind::Heals { .. }) && !it.auras.is_empty()),
+            heals_unusually: unit.abilities.iter().any(heals_unusually),
+            tests_play: tests_play(unit),
             audience: audience(unit),
             condition_radius: radii.max().unwrap_or(0),
             flanks: flanks || advancements.iter().any(|form| form.flanks),
@@ -182,6 +196,32 @@ fn combat_conditions(unit: &Unit) -> impl Iterator<Item = (&str, &Condition)> {
 fn is_movement_that_tests_neighbours(ability: &Ability) -> bool {
     let mut conditions = ability.auras.iter().map(|aura| &aura.condition).chain([&ability.condition]);
     matches!(ability.kind, AbilityKind::Skirmisher | AbilityKind::Teleport) && conditions.any(tests_neighbours)
+}
+
+/// Whether this part of a condition reads a status or the moves, which fights and moves change.
+fn tests_status(part: &Condition) -> bool {
+    use Status::{Poisoned, Resting, Slowed, Uncovered};
+    matches!(part, Condition::Unmoved | Condition::Is(Poisoned | Resting | Slowed | Uncovered))
+}
+
+fn tests_play(unit: &Unit) -> bool {
+    let tests_bystander = |part: &Condition| {
+        matches!(part, Condition::Adjacent { .. } | Condition::Within { .. }) && part.tests_hit_points()
+    };
+    let is_felt = |it: &&Ability| is_light(&it.kind) || acts_in_fights(&it.kind) && !it.auras.is_empty();
+    let tests_wounds =
+        |it: &Ability| it.condition.tests_hit_points() || it.auras.iter().any(|aura| aura.condition.tests_hit_points());
+    combat_conditions(unit).any(|(_, it)| it.mentions(&tests_status) || it.mentions(&tests_bystander))
+        || unit.abilities.iter().filter(is_felt).any(tests_wounds)
+}
+
+fn heals_unusually(ability: &Ability) -> bool {
+    let AbilityKind::Heals { amount, .. } = ability.kind else { return false };
+    let mut conditions = ability.auras.iter().map(|aura| &aura.condition).chain([&ability.condition]);
+    amount < 0
+        || ability.auras.iter().any(|aura| aura.enemies)
+        || ability.regenerates && !ability.auras.is_empty()
+        || conditions.any(|it| tests_neighbours(it) || it.tests_hit_points() || it.mentions(&tests_status))
 }
 
 pub(crate) fn tests_neighbours(condition: &Condition) -> bool {

@@ -10,6 +10,7 @@
 //! | How does this fight end? | [`View::fight`], [`View::compare_weapons`] |
 //! | What is the best way to kill this unit? | [`View::kill`], [`View::targets`], [`View::evaluate`] |
 //! | If I stand there, can they kill me? | [`View::danger`], [`View::standing_danger`] |
+//! | And if they kill my screen first, and watch the dice? | The same, after [`View::with_play`] |
 //! | And after this move? | [`View::after_move`] |
 //! | How can the game go on? | [`Position::state`], [`View::state`], then [`State::legal_actions`] and [`State::apply`] |
 //!
@@ -88,6 +89,7 @@ pub use fight::answer::{DamageSteps, Distribution, Fight, FightRequest, Fighter}
 pub use hex::{Direction, Hex};
 pub use history::{Battle, Deed, History, Moment, Step};
 pub use kill::answer::{Attack, AttackOdds, Attacker, Attackers, Danger, Kill, Proof};
+pub use kill::best::way::{Play, StepResult, UnitMove, Way, WayBranch, WayDeed, WayStep};
 #[doc(hidden)]
 pub use kill::settings::{PruningRule, SearchSettings};
 pub use limits::Limits;

@@ -129,6 +129,12 @@ impl<'a> Walk<'a> {
         Self { skirmisher: always(self.skirmisher), teleport: always(self.teleport), tunnels: Has::Always, ..self }
     }
 
+    /// The same search with or without these two abilities, and with each tunnel that may ever admit it.
+    pub fn with_ways(self, skirmishes: bool, teleports: bool) -> Self {
+        let has = |has| if has { Has::Always } else { Has::Never };
+        Self { skirmisher: has(skirmishes), teleport: has(teleports), tunnels: Has::Always, ..self }
+    }
+
     /// The same search with only those ways of moving that nothing can take away.
     pub fn at_its_worst(self) -> Self {
         let skirmisher = if self.skirmisher == Has::Always { Has::Always } else { Has::Never };

@@ -220,7 +220,11 @@ impl BoardState {
     }
 
     pub fn on_board(&self) -> impl Iterator<Item = PieceId> {
-        self.ids().filter(|&id| self.occupant(self.piece(id).cell) == Some(id))
+        self.ids().filter(|&id| self.is_on_board(id))
+    }
+
+    pub fn is_on_board(&self, id: PieceId) -> bool {
+        self.occupant(self.piece(id).cell) == Some(id)
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use crate::conditions::{Need, RuleContext, UnitRef};
 use crate::state::{BoardState, PieceId};
 use crate::{AbilityKind, PoisonCare, SideId, Status};
 
-const POISON_DAMAGE: i32 = 8;
+pub(crate) const POISON_DAMAGE: i32 = 8;
 const REST_HEALING: i32 = 2;
 
 /// One side's turn.
@@ -102,6 +102,19 @@ impl TurnOrder {
     /// The index of the turn in which a side attacks.
     pub fn turn_of(&self, side: SideId) -> Option<usize> {
         self.attacks.iter().copied().find(|&turn| self.turns[turn].side == side)
+    }
+
+    /// Takes a whole board from the turn with one index to the beginning of that with another.
+    pub fn advance(&self, state: &mut BoardState, from: usize, to: usize) {
+        state.elapsed -= self.turns[from].turns as u32;
+        for pair in self.turns[from..=to].windows(2) {
+            for id in state.ids() {
+                if state.is_on_board(id) {
+                    pass(state, id, pair[0].side, pair[1]);
+                }
+            }
+        }
+        (state.to_move, state.elapsed) = (self.turns[to].side, state.elapsed + self.turns[to].turns as u32);
     }
 
     /// Brings one piece to the beginning of a turn.

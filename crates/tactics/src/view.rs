@@ -7,7 +7,7 @@ use crate::conditions::RuleContext;
 use crate::sight::seen_by;
 use crate::state::{BoardState, PieceId};
 use crate::threat::MoveMap;
-use crate::{Board, Hex, SideId, Sight, State, Unit};
+use crate::{Board, Hex, Play, SideId, Sight, State, Unit};
 
 /// What one side knows of a position, and the questions that it can ask.
 ///
@@ -18,6 +18,7 @@ pub struct View {
     pub(crate) state: BoardState,
     pub(crate) side: SideId,
     sight: Sight,
+    pub(crate) play: Play,
     /// For each cell; empty without fog.
     fog: Arc<[bool]>,
     /// The units that have made a planned move, as they are after it.
@@ -49,6 +50,7 @@ impl View {
             state,
             side,
             sight,
+            play: Play::Fixed,
             fog: fog.into(),
             moved: Vec::new(),
             played: Arc::default(),
@@ -63,6 +65,39 @@ impl View {
         let others = self.moved.iter().filter(|(moved, _)| *moved != id).cloned();
         let (moved, noted) = (others.chain([(id, unit)]).collect(), self.noted.clone());
         Self { state, moved, noted, fog: self.fog.clone(), played: Arc::default(), move_maps: Arc::default(), ..*self }
+    }
+
+    /// What if: the view after any change to its [`state`](Self::state). It lifts no fog, and shows every unit that
+    /// the change leaves on the board.
+    ///
+    /// # Errors
+    /// Whatever `change` fails with.
+    pub fn after<E>(&self, change: impl FnOnce(&mut State) -> Result<(), E>) -> Result<Self, E> {
+        let mut changed = self.state();
+        change(&mut changed)?;
+        let mut state = changed.board.without_the_dead();
+        let stays_moved = |id: PieceId| {
+            let piece = state.piece(id);
+            let before = self.state.occupant(piece.cell).filter(|&old| self.state.piece(old).side == piece.side);
+            before.map_or(piece.side == self.side, |old| self.has_moved(old))
+        };
+        let moved = state.ids().filter(|&id| stays_moved(id)).map(|id| (id, state.soldier(id).to_unit())).collect();
+        // The game's AI knows of units in the fog, which are not on its board.
+        for id in self.state.ids().filter(|&id| !self.state.is_on_board(id)) {
+            if state.occupant(self.state.piece(id).cell).is_none() {
+                state.add(*self.state.piece(id), false);
+            }
+        }
+        let noted = state.ids().filter(|&id| !state.facts(id).notes.is_empty()).collect();
+        Ok(Self {
+            state,
+            moved,
+            noted,
+            fog: self.fog.clone(),
+            played: Arc::default(),
+            move_maps: Arc::default(),
+            ..*self
+        })
     }
 
     pub(crate) fn has_moved(&self, id: PieceId) -> bool {
@@ -96,8 +131,10 @@ impl View {
     /// The units that the view shows, in the order of their hexes before any planned move.
     pub fn units(&self) -> impl Iterator<Item = &Unit> {
         // A script can put a side's own unit under its fog. The game does not show that one either.
-        let in_fog =
-            |&id: &PieceId| self.sight == Sight::Player && !self.has_moved(id) && self.is_fogged(self.state.hex_of(id));
+        let in_fog = |&id: &PieceId| {
+            let is_own = self.state.piece(id).side == self.side;
+            self.sight == Sight::Player && is_own && !self.has_moved(id) && self.is_fogged(self.state.hex_of(id))
+        };
         self.state.ids().filter(move |id| !in_fog(id)).map(|id| self.shown(id))
     }
 

@@ -4,7 +4,7 @@
 /**
  * Any answer about a board.
  */
-export type Answer = Scene | Finding | Kills | Power | History | Review;
+export type Answer = Scene | Finding | Kills | Power | History | Review | Trials;
 
 export type Attack = { name: string, unit: Hex, from: Hex, weapon: string, chance: string, risk: string, first: string | null, };
 
@@ -42,14 +42,18 @@ export type History = { steps: Array<Highlight>, stopped: string | null, };
 /**
  * Only `danger` gives `defence`, `threat` and `support`.
  */
-export type Kill = { at: Hex, terrain: string, chance: string, proved: boolean, this_turn: boolean, damage: string, colour: string, ink: string, attacks: Array<Attack>, svg: KillSvg, defence?: string, threat?: string, support?: string, };
+export type Kill = { at: Hex, terrain: string, chance: string, proved: boolean, this_turn: boolean, damage: string, colour: string, ink: string, attacks: Array<Attack>, svg: KillSvg, way?: Way, screen?: string, price?: Price, poison?: string, slow?: string, defence?: string, threat?: string, support?: string, };
 
 export type KillSvg = { arrows: string, chart: string, };
 
 /**
  * The answer to `kill` and `danger`.
  */
-export type Kills = { kills: Array<Kill>, title: string, warnings: Array<string>, svg: FindingSvg, };
+export type Kills = { kills: Array<Kill>,
+/**
+ * Says that unseen enemies are left out, if there is fog.
+ */
+fog: string | null, title: string, warnings: Array<string>, svg: FindingSvg, };
 
 export type Luck = { side: string, lines: Array<string>, };
 
@@ -73,9 +77,21 @@ svg: string, };
  */
 export type Power = { threat: Projection, support: Projection, title: string, warnings: Array<string>, svg: FindingSvg, };
 
+export type Price = { alarms: Array<string>,
+/**
+ * Each unit's name and last hex, and its chance to die after a kill and without one.
+ */
+units: Array<[string, string, string, string]>, };
+
 export type Projection = { total: string, units: Array<Rating>, };
 
 export type Rating = { name: string, from: Hex, rating: string, };
+
+export type Result = { text: string,
+/**
+ * The edit of `assume` that brings it about, once the attacker is on its hex.
+ */
+edit: object, };
 
 /**
  * The answer to `review`.
@@ -87,7 +103,11 @@ export type ReviewSvg = { chart: string, };
 /**
  * The answer to `board`.
  */
-export type Scene = { name: string, turn: number, time_of_day: string | null, next_time_of_day: string | null, side: number, to_move: number, sides: Array<string>, units: Array<Unit>, svg: SceneSvg, };
+export type Scene = { name: string, turn: number, time_of_day: string | null, next_time_of_day: string | null, side: number, to_move: number, sides: Array<string>, units: Array<Unit>,
+/**
+ * Each edit of `assume`, in words.
+ */
+edits: Array<string>, svg: SceneSvg, };
 
 export type SceneSvg = { map: string, units: string, moves: string, legend: string, };
 
@@ -117,4 +137,18 @@ losses: string | null, files: Downloads, };
  */
 export type SearchStatus = "optimal" | "infeasible" | "stopped";
 
-export type Unit = { at: Hex, side: number, camp: Camp, name: string, health: string, moves: string, experience: string, weapons: string, notes: string, };
+export type Step = { action: string, cases: Array<[string, string, string]>, };
+
+/**
+ * One weapon of an attack that can be made now.
+ */
+export type Trial = { weapon: string, from: Hex, results: Array<Result>, };
+
+/**
+ * The answer to `fight`. It has a trial for each weapon that was compared and can attack now.
+ */
+export type Trials = { trials: Array<Trial>, title: string, warnings: Array<string>, svg: FindingSvg, };
+
+export type Unit = { at: Hex, side: number, camp: Camp, type_id: string, name: string, health: string, moves: string, experience: string, weapons: string, notes: string, };
+
+export type Way = { summary: string, step_count: number, steps: Array<Step>, };

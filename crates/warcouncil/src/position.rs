@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use warcouncil_query::{Answer, Explanation, Record, Request, Session};
 use warcouncil_report::board::{position_errors, query_error, replay_stop, setup_error, wesnoth_error};
 use warcouncil_report::{Diagnostic, Lang, Source, tr};
-use warcouncil_tactics::{Hex, Position};
+use warcouncil_tactics::{Hex, Position, SideId, Unit};
 use warcouncil_wesnoth::{GameData, Replay, load_bytes, load_replay};
 use warcouncil_wml::Limit;
 
@@ -160,6 +160,7 @@ impl Loader {
             let replay = Replay::from_bytes(&name, &bytes, data.clone());
             replay.map(record).map_err(|error| explained(|lang| wesnoth_error(lang, &error)))
         });
+        list_types(&mut session, Vec::new(), Some(game.data.clone()));
         translate(&mut session, HashMap::new(), Some(game.data.clone()));
         Ok(LoadedPosition { session, focus: None, paths: Vec::new(), data: Some(game.data) })
     }
@@ -171,6 +172,7 @@ impl Loader {
         let data = replay.data.clone();
         let mut session =
             Session::of_replay(record(replay)).map_err(|error| Error::one(setup_error(lang, name, &error), lang))?;
+        list_types(&mut session, Vec::new(), Some(data.clone()));
         translate(&mut session, HashMap::new(), Some(data.clone()));
         Ok(LoadedPosition { session, focus: None, paths: Vec::new(), data: Some(data) })
     }
@@ -182,6 +184,7 @@ impl Loader {
         let file = warcouncil_position::read(text, &options)
             .map_err(|errors| Error::many(position_errors(self.lang, Source::new(name, text), &errors), self.lang))?;
         let mut session = Session::new(file.position);
+        list_types(&mut session, file.types, file.game.clone());
         translate(&mut session, file.translations, file.game.clone());
         Ok(LoadedPosition { session, focus: file.focus, paths: file.map_file.into_iter().collect(), data: file.game })
     }
@@ -195,6 +198,20 @@ fn record(replay: Replay) -> Record {
 fn explained(word: impl Fn(Lang) -> Diagnostic) -> Explanation {
     let message = |lang| word(lang).message().to_owned();
     Explanation::new(message(Lang::En), [("zh".to_owned(), message(Lang::Zh))].into())
+}
+
+/// Lets edits add units of a file's `own` types, and else of the game's.
+fn list_types(session: &mut Session, own: Vec<(String, Unit)>, game: Option<Arc<GameData>>) {
+    let own_names = own.iter().flat_map(|(key, unit)| [key.as_str(), &unit.type_id]);
+    let names = own_names.chain(game.iter().flat_map(|data| data.unit_types())).map(str::to_owned).collect();
+    session.add_units_with(names, move |name, board| {
+        let of_game =
+            || game.as_ref()?.unit(&warcouncil_wesnoth::Recruit::new(name), SideId(1), Hex::new(1, 1), board).ok();
+        own.iter()
+            .find(|(key, unit)| key == name || unit.type_id == name)
+            .map(|(_, unit)| unit.clone())
+            .or_else(of_game)
+    });
 }
 
 /// Takes names from a file's `own` translations, and else from the game's, which are read when first needed.

@@ -1,11 +1,16 @@
 //! Sequences of attacks, on an enemy or on one's own units.
 
 use serde::Serialize;
-use warcouncil_tactics::{AttackOdds, Danger, Kill, Proof, Threat, View};
+use warcouncil_tactics::{AttackOdds, Danger, Kill, Play, Threat, View};
 
 use super::threat::TotalsJson;
+use super::way::{PriceJson, WayJson};
 use super::{HexJson, MoveJson, type_at, weapon_name};
-use crate::words::UNKNOWN;
+use crate::Price;
+use crate::words::proof_word;
+
+/// The most steps of a way in a list of answers.
+const LISTED_STEPS: usize = 8;
 
 #[derive(Serialize)]
 pub(super) struct KillJson<'a> {
@@ -17,17 +22,26 @@ pub(super) struct KillJson<'a> {
     this_turn: bool,
     /// Each is `[hit points, chance]`.
     hp: &'a [(i32, f64)],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    price: Option<PriceJson<'a>>,
 }
 
 impl<'a> KillJson<'a> {
+    /// With every step of its way.
+    pub fn whole(view: &'a View, kill: &'a Kill, price: Option<&Price>) -> Self {
+        let sequence = SequenceJson::new(view, kill, usize::MAX);
+        Self { sequence, price: price.map(|price| PriceJson::new(view, price)), ..Self::new(view, kill) }
+    }
+
     pub fn new(view: &'a View, kill: &'a Kill) -> Self {
         Self {
             target: kill.target.into(),
             r#type: type_at(view, kill.target),
             chance: kill.chance,
-            sequence: SequenceJson::new(view, kill),
+            sequence: SequenceJson::new(view, kill, LISTED_STEPS),
             this_turn: kill.this_turn,
             hp: kill.hp.outcomes(),
+            price: None,
         }
     }
 }
@@ -38,19 +52,23 @@ struct SequenceJson<'a> {
     attacks: Vec<AttackJson<'a>>,
     status: &'static str,
     bound: f64,
+    poison: f64,
+    slow: f64,
+    /// Only under best play, and null there if the fixed sequence is as good.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    way: Option<Option<WayJson<'a>>>,
 }
 
 impl<'a> SequenceJson<'a> {
-    fn new(view: &'a View, kill: &Kill) -> Self {
+    fn new(view: &'a View, kill: &Kill, most_steps: usize) -> Self {
         Self {
             expected_damage: kill.expected_damage,
             attacks: kill.attacks.iter().map(|odds| AttackJson::new(view, odds)).collect(),
-            status: match kill.proof {
-                Proof::Optimal => "optimal",
-                Proof::Feasible => "feasible",
-                _ => UNKNOWN,
-            },
+            status: proof_word(kill.proof),
             bound: kill.bound,
+            poison: kill.poison,
+            slow: kill.slow,
+            way: (view.play() == Play::Best).then(|| kill.way.as_ref().map(|way| WayJson::new(view, way, most_steps))),
         }
     }
 }
@@ -133,7 +151,7 @@ fn deaths<'a>(view: &'a View, kills: &[Kill], projections: &[Threat]) -> Vec<Dea
     let deaths = kills.iter().zip(projections).map(|(kill, threat)| DeathJson {
         at: kill.target.into(),
         death: kill.chance,
-        sequence: SequenceJson::new(view, kill),
+        sequence: SequenceJson::new(view, kill, LISTED_STEPS),
         totals: TotalsJson::new(threat),
     });
     deaths.collect()

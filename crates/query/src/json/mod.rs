@@ -1,5 +1,6 @@
 //! Answers as JSON. Every field here is a promise: add, but never rename or remove.
 
+mod assume;
 mod board;
 mod fight;
 mod history;
@@ -8,6 +9,7 @@ mod request;
 mod review;
 mod threat;
 mod warning;
+mod way;
 
 use serde::{Serialize, Serializer};
 use serde_json::Value;
@@ -40,7 +42,7 @@ enum FindingJson<'a> {
     Threat(ThreatJson<'a>),
     ThreatMap(ThreatMapJson),
     Fight(Box<ChosenFightJson<'a>>),
-    Kill(KillJson<'a>),
+    Kill(Box<KillJson<'a>>),
     Targets(TargetsJson<'a>),
     Danger(DangerJson<'a>),
     Standing(StandingJson<'a>),
@@ -63,7 +65,9 @@ impl<'a> FindingJson<'a> {
             Finding::Fight { fight, as_game, weapons, other: _ } => {
                 Self::Fight(Box::new(ChosenFightJson::new(view, fight, *as_game, weapons)))
             }
-            Finding::Kill { kill, given: _ } => Self::Kill(KillJson::new(view, kill)),
+            Finding::Kill { kill, given: _, price } => {
+                Self::Kill(Box::new(KillJson::whole(view, kill, price.as_ref())))
+            }
             Finding::Targets { kills } => Self::Targets(TargetsJson::new(view, kills)),
             Finding::Danger { danger, projections } => Self::Danger(DangerJson::new(view, danger, projections)),
             Finding::Standing { kills, projections } => Self::Standing(StandingJson::new(view, kills, projections)),

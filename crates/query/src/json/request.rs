@@ -8,7 +8,8 @@ use warcouncil_tactics::{Attack, FightRequest, Moves, Sight};
 use super::history::MomentJson;
 use super::threat::OptionsJson;
 use super::{HexJson, MoveJson};
-use crate::{Question, Request};
+use crate::words::play_word;
+use crate::{Edit, Question, Request};
 
 #[derive(Serialize)]
 struct RequestJson {
@@ -19,6 +20,9 @@ struct RequestJson {
     as_ai: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     when: Option<MomentJson>,
+    play: &'static str,
+    price: Option<bool>,
+    assume: Vec<Edit>,
     moves: Vec<MoveJson>,
     time_limit: Option<f64>,
 }
@@ -123,6 +127,9 @@ impl Serialize for Request {
             see_all,
             as_ai,
             when: self.when.map(MomentJson::from),
+            play: play_word(self.play),
+            price: self.price,
+            assume: self.assume.clone(),
             moves: self.moves.iter().copied().map(MoveJson::from).collect(),
             time_limit: self.time_limit.map(|limit| limit.as_secs_f64()),
         };

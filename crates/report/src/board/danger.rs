@@ -1,22 +1,70 @@
 //! The chance of being killed before one's next turn.
 
-use warcouncil_tactics::{Danger, Kill, Move, Threat};
+use warcouncil_tactics::{Danger, Kill, Move, Play};
 
 use super::Report;
-use super::kill::{in_short, note_unproved};
+use super::kill::{in_short, note_limits, note_unproved};
 use super::report::columns;
-use super::words::{Words, chance_or_range, power};
-use crate::tr;
+use super::words::{Words, chance_or_range, percent};
+use crate::{Lang, Table, tr};
 
-const FIGURES: [&str; 5] =
-    [">death|阵亡", ">damage|平均伤害", ">threat|威胁", ">support|支援", "the enemies' best attack|敌方最佳攻击"];
+/// How many of the safest hexes a terminal lists at first, and how many of the worst.
+const FEW: [usize; 2] = [8, 4];
 
-fn figures(words: Words<'_>, kill: &Kill, projection: &Threat) -> [String; 5] {
-    let (threat, support) = (power(projection.threat.total), power(projection.support.total));
-    [chance_or_range(words.lang, kill), format!("{:.1}", kill.expected_damage), threat, support, in_short(words, kill)]
+/// The columns of figures for some answers. Those of poison and slow are there only if they have any.
+struct Figures {
+    ailments: [bool; 2],
 }
 
-pub fn by_hex(report: &mut Report<'_>, danger: &Danger, projections: &[Threat]) {
+impl Figures {
+    fn new(kills: &[Kill]) -> Self {
+        Self { ailments: [kills.iter().any(|kill| kill.poison > 0.0), kills.iter().any(|kill| kill.slow > 0.0)] }
+    }
+
+    fn pick<T>(&self, first: [T; 2], ailments: [T; 2], last: T) -> impl Iterator<Item = T> {
+        let ailments = ailments.into_iter().zip(self.ailments).filter(|(_, is_shown)| *is_shown).map(|(cell, _)| cell);
+        first.into_iter().chain(ailments).chain([last])
+    }
+
+    fn table(&self, lang: Lang, first: [&str; 3]) -> Table {
+        let figures = self.pick(
+            [">death|阵亡", ">damage|平均伤害"],
+            [">poison|中毒", ">slow|减速"],
+            "the enemies' best attack|敌方最佳攻击",
+        );
+        columns(lang, &first.into_iter().chain(figures).collect::<Vec<_>>())
+    }
+
+    fn row(&self, words: Words<'_>, kill: &Kill) -> impl Iterator<Item = String> {
+        let first = [chance_or_range(words.lang, kill), format!("{:.1}", kill.expected_damage)];
+        self.pick(first, [kill.poison, kill.slow].map(percent), in_short(words, kill))
+    }
+}
+
+/// The hexes from safest to worst. A terminal shows the two ends, and the hex on which the unit stands.
+fn list(report: &mut Report<'_>, danger: &Danger) {
+    let (words @ Words { lang, .. }, figures, all) = (report.words(), Figures::new(&danger.hexes), danger.hexes.len());
+    let mut whole = figures.table(lang, ["hex|格子", "terrain|地形", ">defence|防御"]);
+    let (mut part, mut hidden, mut was_shown) = (whole.clone(), 0, true);
+    for (index, kill) in danger.hexes.iter().enumerate() {
+        let at = kill.target;
+        let place = [at.to_string(), words.terrain(at), words.defence(danger.unit, at)];
+        let cells: Vec<String> = place.into_iter().chain(figures.row(words, kill)).collect();
+        let is_shown = index < FEW[0] || index + FEW[1] >= all || at == danger.unit || all <= FEW[0] + FEW[1] + 3;
+        if is_shown {
+            part.row(cells.clone());
+        } else if was_shown {
+            part.row(["..."]);
+        }
+        (hidden, was_shown) = (hidden + usize::from(!is_shown), is_shown);
+        whole.row(cells);
+    }
+    let note =
+        (hidden > 0).then(|| tr!(lang, "--all lists the other {hidden} hexes.", "--all 可列出其余 {hidden} 个格子。"));
+    report.abridged(part, note, whole);
+}
+
+pub fn by_hex(report: &mut Report<'_>, danger: &Danger) {
     let words @ Words { lang, .. } = report.words();
     let (unit, name) = (danger.unit, words.name_at(danger.unit));
     let (all, safe) = (danger.hexes.len(), danger.hexes.iter().filter(|kill| kill.bound <= 0.0).count());
@@ -28,6 +76,13 @@ pub fn by_hex(report: &mut Report<'_>, danger: &Danger, projections: &[Threat]) 
             let (at, chance) = (best.target, chance_or_range(lang, best));
             tr!(lang, "the safest hex is {at}, with {chance}", "最安全的格子是 {at}（{chance}）")
         }
+        None if words.scene.view().play() == Play::Fixed => {
+            tr!(
+                lang,
+                "no fixed sequence kills it on {safe} of {all} hexes",
+                "{all} 个格子中有 {safe} 个不会被固定顺序击杀"
+            )
+        }
         None => tr!(lang, "it cannot be killed on {safe} of {all} hexes", "{all} 个格子中有 {safe} 个不会阵亡"),
     };
     report.set_title(tr!(
@@ -37,19 +92,17 @@ pub fn by_hex(report: &mut Report<'_>, danger: &Danger, projections: &[Threat]) 
     ));
     report.map();
     report.heading(tr!(lang, "From safest to worst", "从最安全到最危险"));
-    let mut table = columns(lang, &[&["hex|格子", "terrain|地形", ">defence|防御"], &FIGURES[..]].concat());
-    for (kill, projection) in danger.hexes.iter().zip(projections) {
-        let at = kill.target;
-        let place = [at.to_string(), words.terrain(at), words.defence(unit, at)];
-        table.row(place.into_iter().chain(figures(words, kill, projection)));
-    }
-    report.table(table);
+    list(report, danger);
     note_unproved(report, &danger.hexes);
+    note_limits(report);
     let mut note = tr!(lang, "Only enemies that are seen count.", "只计入可见的敌人。");
-    if let Some(worst) = danger.hexes.last().filter(|kill| !kill.attacks.is_empty()).map(|kill| kill.target) {
+    if let Some(worst) =
+        danger.hexes.last().filter(|kill| !kill.attacks.is_empty() || kill.way.is_some()).map(|kill| kill.target)
+    {
         let last = (worst != unit).then_some(Move { from: unit, to: worst });
         let moves = words.scene.moves().iter().chain(&last);
         let steps: String = moves.map(|step| format!("--move {}:{} ", step.from, step.to)).collect();
+        let steps = if words.scene.edits().is_empty() { steps } else { format!("--assume ... {steps}") };
         note += &tr!(
             lang,
             " For one attack in full, ask: kill {steps}--target {worst}",
@@ -59,7 +112,7 @@ pub fn by_hex(report: &mut Report<'_>, danger: &Danger, projections: &[Threat]) 
     report.paragraph(note);
 }
 
-pub fn standing(report: &mut Report<'_>, kills: &[Kill], projections: &[Threat]) {
+pub fn standing(report: &mut Report<'_>, kills: &[Kill]) {
     let words @ Words { lang, scene } = report.words();
     let side = words.side(scene.view().side());
     let worst = kills.iter().rev().filter(|kill| kill.bound > 0.0).max_by(|a, b| a.chance.total_cmp(&b.chance));
@@ -72,18 +125,27 @@ pub fn standing(report: &mut Report<'_>, kills: &[Kill], projections: &[Threat])
                 "最危险的是 {name}：原地阵亡概率 {chance}"
             )
         }
+        None if scene.view().play() == Play::Fixed => {
+            tr!(
+                lang,
+                "No fixed sequence kills a unit of {side} where it stands",
+                "{side}的单位留在原地都不会被固定顺序击杀"
+            )
+        }
         None => tr!(lang, "No unit of {side} can be killed where it stands", "{side}的单位留在原地都不会阵亡"),
     });
-    let mut table = columns(lang, &[&["unit|单位", "at|位置", ">hp|生命"], &FIGURES[..]].concat());
-    for (kill, projection) in kills.iter().zip(projections) {
+    let figures = Figures::new(kills);
+    let mut table = figures.table(lang, ["unit|单位", "at|位置", ">hp|生命"]);
+    for kill in kills {
         let at = kill.target;
         let leads = words.unit(at).is_some_and(|unit| unit.leader);
         let name = words.name(at) + if leads { lang.pick(", leader", "，首领") } else { "" };
-        table.row([name, at.to_string(), words.health(at)].into_iter().chain(figures(words, kill, projection)));
+        table.row([name, at.to_string(), words.health(at)].into_iter().chain(figures.row(words, kill)));
     }
     report.table(table);
     note_unproved(report, kills);
     report.map();
+    note_limits(report);
     report.paragraph(tr!(
         lang,
         "Only enemies that are seen count, and each row has them all attack that unit. --unit X,Y shows where one can go.",

@@ -1,8 +1,9 @@
 //! Why a question has no answer.
 
-use warcouncil_query::{Error, Expected, MAX_MOVES};
+use warcouncil_query::{EditError, Error, Expected, MAX_MOVES};
 use warcouncil_tactics::{MAX_BOARD_SIDE, MAX_SIDES, MAX_UNITS, SetupError};
 
+use super::assume::edit_error_in_chinese;
 use super::quantities::quantity_in_chinese;
 use crate::{Diagnostic, Lang, tr};
 
@@ -25,6 +26,9 @@ pub fn query_error(lang: Lang, error: &Error) -> Diagnostic {
             "--when {last} shows that moment, and any before it can be shown too",
             "用 --when {last} 可查看该时刻，更早的时刻也都可以查看"
         )),
+        Error::Edit { cause: EditError::UnknownType { closest, .. }, .. } => {
+            diagnostic.suggest(lang, closest.as_deref())
+        }
         _ => diagnostic,
     }
 }
@@ -46,6 +50,9 @@ fn query_in_chinese(error: &Error) -> Option<String> {
                 Expected::Moves => "移动的列表".into(),
                 Expected::Attacks => "攻击的列表".into(),
                 Expected::Moment => r#"时刻，如 {"turn": 7, "side": 2}"#.into(),
+                Expected::Text => "文本".into(),
+                Expected::Edits => r#"假设的列表，每项如 {"remove": [3, 4]} 或 {"unit": [3, 4], "hp": 12}"#.into(),
+                Expected::End => r#"战斗后的状态，如 {"hp": 12}"#.into(),
                 Expected::OneOf(words) => format!("以下之一：{}", Lang::Zh.list(words)),
                 _ => return None,
             };
@@ -58,6 +65,8 @@ fn query_in_chinese(error: &Error) -> Option<String> {
         Error::EnemyMove { number, step, side } => {
             format!("第 {number} 步（从 {} 到 {}）无法执行：那是第 {side} 方的敌方单位", step.from, step.to)
         }
+        Error::TooManyEdits { count } => format!("共有 {count} 项假设，上限为 {MAX_MOVES}"),
+        Error::Edit { number, cause } => format!("第 {number} 项假设无法成立：{}", edit_error_in_chinese(cause)?),
         Error::Moved { from, to } => format!("移动之后 {from} 处已没有单位；请改用它的新位置 {to}"),
         Error::OffBoard { at, last } => format!("格子 {at} 在地图之外；地图范围是 1,1 到 {last}"),
         Error::NoSuchSide { side, count } => format!("没有第 {side} 方；编号是 1 到 {count}"),

@@ -10,6 +10,7 @@ use super::ground::Camp;
 use super::heat::{Scale, css, ink};
 use super::legend::{Key, order_key, way_key};
 use super::live_past::{LiveHistory, LiveReview};
+use super::live_way::{LISTED_STEPS, LivePrice, LiveTrial, LiveWay};
 use super::overlay::Figure;
 use super::words::{Words, chance_or_range, percent, power};
 use super::{Art, Layer, Overlay, Report, svg_map};
@@ -21,10 +22,19 @@ use crate::{Lang, tr};
 pub fn live_json(answer: &Answer, lang: Lang, layer: Layer, art: &Art) -> Value {
     let words = Words { scene: &answer.scene, lang };
     let finding = || LiveFinding::new(answer, lang, layer);
-    let with_kills = |kills| LiveAnswer::Kills(LiveKills { finding: finding(), kills });
+    let with_kills =
+        |kills| LiveAnswer::Kills(LiveKills { finding: finding(), kills, fog: super::kill::fog_note(words) });
     let live = match &answer.finding {
         Finding::Board => LiveAnswer::Scene(LiveScene::new(words, art)),
-        Finding::Kill { kill, .. } => with_kills(vec![LiveKill::new(words, kill)]),
+        Finding::Kill { kill, price, .. } => with_kills(vec![LiveKill {
+            way: kill.way.as_ref().map(|way| LiveWay::new(words, kill, way, usize::MAX)),
+            price: price.as_ref().map(|price| LivePrice::new(words, price)),
+            ..LiveKill::new(words, kill)
+        }]),
+        Finding::Fight { weapons, .. } => LiveAnswer::Trials(LiveTrials {
+            finding: finding(),
+            trials: weapons.iter().filter_map(|fight| LiveTrial::new(words, fight)).collect(),
+        }),
         Finding::Targets { kills, .. } => with_kills(kills.iter().map(|kill| LiveKill::new(words, kill)).collect()),
         Finding::Danger { danger, projections, .. } => {
             with_kills(dangers(words, &danger.hexes, projections, Some(danger.unit)))
@@ -39,11 +49,9 @@ pub fn live_json(answer: &Answer, lang: Lang, layer: Layer, art: &Art) -> Value 
         Finding::Review { reviewed, stop, .. } => {
             LiveAnswer::Review(LiveReview::new(words, reviewed, stop.as_ref(), finding().warnings))
         }
-        Finding::Units
-        | Finding::Reach { .. }
-        | Finding::Attackers { .. }
-        | Finding::ThreatMap { .. }
-        | Finding::Fight { .. } => LiveAnswer::Finding(finding()),
+        Finding::Units | Finding::Reach { .. } | Finding::Attackers { .. } | Finding::ThreatMap { .. } => {
+            LiveAnswer::Finding(finding())
+        }
         _ => LiveAnswer::Finding(finding()),
     };
     serde_json::to_value(live).expect("every key of an answer is text")
@@ -60,6 +68,7 @@ pub(crate) enum LiveAnswer {
     Power(LivePower),
     History(LiveHistory),
     Review(LiveReview),
+    Trials(LiveTrials),
 }
 
 #[derive(Serialize)]
@@ -84,6 +93,8 @@ pub(crate) struct LiveScene {
     to_move: u8,
     sides: Vec<String>,
     units: Vec<LiveUnit>,
+    /// Each edit of `assume`, in words.
+    edits: Vec<String>,
     svg: SceneSvg,
 }
 
@@ -110,6 +121,7 @@ impl LiveScene {
             to_move: view.to_move().0,
             sides: scene.sides().map(|side| words.side(side)).collect(),
             units: view.units().map(|unit| LiveUnit::new(words, unit)).collect(),
+            edits: scene.edits().iter().map(|edit| super::assume::edit(words, edit)).collect(),
             svg: SceneSvg {
                 map: svg_map::terrain_under(words, &window, ""),
                 units: svg_map::units(words, art, &window),
@@ -126,6 +138,7 @@ struct LiveUnit {
     at: LiveHex,
     side: u8,
     camp: Camp,
+    type_id: String,
     name: String,
     health: String,
     moves: String,
@@ -146,6 +159,7 @@ impl LiveUnit {
             at: unit.at.into(),
             side: unit.side.0,
             camp: Camp::of(scene, unit.side),
+            type_id: unit.type_id.clone(),
             name: words.name(unit.at),
             health: words.health(unit.at),
             moves: format!("{}/{}", unit.moves, unit.max_moves),
@@ -208,6 +222,17 @@ pub(crate) struct LiveKills {
     #[serde(flatten)]
     finding: LiveFinding,
     kills: Vec<LiveKill>,
+    /// Says that unseen enemies are left out, if there is fog.
+    fog: Option<String>,
+}
+
+/// The answer to `fight`. It has a trial for each weapon that was compared and can attack now.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Trials"))]
+pub(crate) struct LiveTrials {
+    #[serde(flatten)]
+    finding: LiveFinding,
+    trials: Vec<LiveTrial>,
 }
 
 /// Only `danger` gives `defence`, `threat` and `support`.
@@ -224,6 +249,16 @@ struct LiveKill {
     ink: &'static str,
     attacks: Vec<LiveAttack>,
     svg: KillSvg,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    way: Option<LiveWay>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    screen: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    price: Option<LivePrice>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    poison: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    slow: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     defence: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -256,6 +291,11 @@ impl LiveKill {
                 arrows: Overlay::default().with_attacks(kill).arrows_svg(scene),
                 chart: hp_chart(lang, &kill.hp),
             },
+            way: kill.way.as_ref().map(|way| LiveWay::new(words, kill, way, LISTED_STEPS)),
+            screen: kill.way.as_ref().and_then(|way| super::way::screens(words, way)),
+            price: None,
+            poison: (kill.poison > 0.0).then(|| percent(kill.poison)),
+            slow: (kill.slow > 0.0).then(|| percent(kill.slow)),
             defence: None,
             threat: None,
             support: None,

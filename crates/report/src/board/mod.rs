@@ -3,6 +3,7 @@
 //! [`Report`] words an answer once and renders it for a terminal or as HTML. [`live_json`] gives the local page
 //! the same map and charts.
 
+mod assume;
 mod chart;
 mod danger;
 mod errors;
@@ -16,8 +17,10 @@ mod kill;
 mod legend;
 mod live;
 mod live_past;
+mod live_way;
 mod luck;
 mod overlay;
+mod price;
 mod quantities;
 mod report;
 mod review;
@@ -26,6 +29,7 @@ mod text_map;
 mod threat;
 mod units;
 mod warnings;
+mod way;
 mod words;
 
 pub use errors::query_error;

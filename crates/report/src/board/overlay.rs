@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use warcouncil_query::{Answer, Finding, Scene};
-use warcouncil_tactics::{Hex, HexThreat, Kill, Proof, ThreatMap};
+use warcouncil_tactics::{Hex, HexThreat, Kill, Proof, ThreatMap, WayDeed};
 
 use super::heat::Scale;
 
@@ -104,10 +104,21 @@ impl Overlay {
         overlay
     }
 
-    /// Adds a sequence of attacks as numbered arrows, and marks its target.
+    /// Adds a sequence of attacks, or the main line of a way, as numbered arrows, and marks its target.
     #[must_use]
     pub fn with_attacks(mut self, kill: &Kill) -> Self {
-        for (attack, number) in kill.attacks.iter().map(|odds| &odds.attack).zip(1..) {
+        for (way, (index, _)) in kill.way.iter().flat_map(|way| std::iter::repeat(way).zip(way.main_line())) {
+            let step = &way.steps[index];
+            let mut arrows: Vec<Arrow> =
+                step.moves.iter().map(|it| Arrow { unit: it.unit, to: it.step.to, attack: None }).collect();
+            if let WayDeed::Attack { unit, from, target, .. } = step.deed {
+                arrows.retain(|arrow| arrow.unit != unit);
+                arrows.push(Arrow { unit, to: from, attack: Some((index + 1, target)) });
+            }
+            self.arrows.extend(arrows);
+        }
+        let fixed = if kill.way.is_some() { &[] } else { &kill.attacks[..] };
+        for (attack, number) in fixed.iter().map(|odds| &odds.attack).zip(1..) {
             self.arrows.extend(attack.step_aside.map(|step| Arrow { unit: step.from, to: step.to, attack: None }));
             self.arrows.push(Arrow { unit: attack.unit, to: attack.from, attack: Some((number, kill.target)) });
         }

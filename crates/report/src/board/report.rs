@@ -1,10 +1,11 @@
 //! One answer, worded once for every medium.
 
+use unicode_width::UnicodeWidthStr;
 use warcouncil_query::{Answer, Finding};
 use warcouncil_tactics::Distribution;
 
 use super::words::Words;
-use super::{Art, Overlay, chart, danger, fight, history, kill, review, text_map, threat, units, warnings};
+use super::{Art, Overlay, assume, chart, danger, fight, history, kill, review, text_map, threat, units, warnings};
 use crate::{Diagnostic, Lang, Page, Table, safe, tr};
 
 /// What a terminal can show.
@@ -15,13 +16,24 @@ pub struct Terminal {
     pub colour: bool,
     /// Its columns. A map that is wider is shown in strips.
     pub width: Option<usize>,
+    /// Whether long lists are shown whole.
+    pub all: bool,
 }
+
+/// The most columns that a table or a paragraph takes.
+const WIDTH: usize = 100;
 
 #[derive(Clone, Debug)]
 enum Block {
     Heading(String),
     Paragraph(String),
     Table(Table),
+    /// A table, and the part of it that a terminal shows at first, with a note if that is less.
+    Abridged {
+        whole: Table,
+        part: Table,
+        note: Option<String>,
+    },
     Map(Overlay),
     Chart(Distribution),
     /// Lines with no gap between them.
@@ -59,12 +71,12 @@ impl<'a> Report<'a> {
                 fight::odds(out, fight, *as_game, other.as_deref());
                 fight::weapons(out, fight, weapons);
             }
-            Finding::Kill { kill, given, .. } => kill::sequence(out, kill, *given),
+            Finding::Kill { kill, given, price, .. } => kill::sequence(out, kill, *given, price.as_ref()),
             Finding::Targets { kills, .. } => kill::targets(out, kills),
-            Finding::Danger { danger, projections, .. } => danger::by_hex(out, danger, projections),
-            Finding::Standing { kills, projections, .. } => danger::standing(out, kills, projections),
             Finding::History { entries, stop, .. } => history::list(out, entries, stop.as_ref()),
             Finding::Review { reviewed, stop, .. } => review::review(out, reviewed, stop.as_ref()),
+            Finding::Danger { danger, .. } => danger::by_hex(out, danger),
+            Finding::Standing { kills, .. } => danger::standing(out, kills),
             Finding::Board => {
                 out.set_title(tr!(lang, "The board", "棋盘"));
                 out.map();
@@ -86,20 +98,25 @@ impl<'a> Report<'a> {
 
     /// Everything, for a terminal.
     pub fn text(&self, terminal: Terminal) -> String {
+        let width = terminal.width.map_or(WIDTH, |width| width.clamp(60, WIDTH));
+        let paragraph = |text: &str| wrapped(&safe::terminal(text), width) + "\n";
         let bold = |text: &str| {
-            let text = safe::terminal(text);
+            let text = wrapped(&safe::terminal(text), width);
             if terminal.colour { format!("\x1b[1m{text}\x1b[0m\n") } else { format!("{text}\n") }
         };
         let mut text = bold(&self.title);
-        text.extend(self.preamble().iter().map(|line| format!("{}\n", safe::terminal(line))));
+        text.extend(self.preamble().iter().map(|line| paragraph(line)));
         let mut after_heading = false;
         for block in self.blocks.iter().filter(|block| !matches!(block, Block::Picture { text, .. } if text.is_empty()))
         {
             text += if after_heading { "" } else { "\n" };
             text += &match block {
                 Block::Heading(heading) => bold(heading),
-                Block::Paragraph(paragraph) => format!("{}\n", safe::terminal(paragraph)),
-                Block::Table(table) => table.text(),
+                Block::Paragraph(text) => paragraph(text),
+                Block::Abridged { part, note: Some(note), .. } if !terminal.all => {
+                    part.text_within(width) + &paragraph(note)
+                }
+                Block::Table(table) | Block::Abridged { whole: table, .. } => table.text_within(width),
                 Block::Map(overlay) => text_map::draw(self.words(), overlay, terminal),
                 Block::Chart(hp) => chart::text(self.lang, hp),
                 Block::Items(lines) => lines.iter().map(|line| format!("{}\n", safe::terminal(line))).collect(),
@@ -129,7 +146,7 @@ impl<'a> Report<'a> {
             match block {
                 Block::Heading(heading) => page.heading(heading),
                 Block::Paragraph(paragraph) => page.paragraph(paragraph),
-                Block::Table(table) => page.table(table),
+                Block::Table(table) | Block::Abridged { whole: table, .. } => page.table(table),
                 Block::Map(overlay) => {
                     page.figure(&overlay.svg(scene, lang, &Art::default()));
                     page.figure(&overlay.legend(scene, lang));
@@ -146,7 +163,9 @@ impl<'a> Report<'a> {
         let moves = self.answer.scene.moves();
         let listed = moves.iter().map(|step| format!("{} -> {}", step.from, step.to)).collect::<Vec<_>>().join("; ");
         let planned = (!moves.is_empty()).then(|| tr!(self.lang, "after the moves {listed}", "假设已移动：{listed}"));
-        [self.words().setting()].into_iter().chain(planned).collect()
+        let edits: Vec<String> = self.answer.scene.edits().iter().map(|it| assume::edit(self.words(), it)).collect();
+        let assumed = (!edits.is_empty()).then(|| tr!(self.lang, "assuming: {}", "假设：{}", edits.join("; ")));
+        [self.words().setting()].into_iter().chain(assumed).chain(planned).collect()
     }
 
     pub(super) fn words(&self) -> Words<'a> {
@@ -180,6 +199,10 @@ impl<'a> Report<'a> {
         self.blocks.push(Block::Picture { text, svg });
     }
 
+    pub(super) fn abridged(&mut self, part: Table, note: Option<String>, whole: Table) {
+        self.blocks.push(Block::Abridged { whole, part, note });
+    }
+
     pub(super) fn map(&mut self) {
         self.blocks.push(Block::Map(Overlay::of(self.answer)));
     }
@@ -187,6 +210,18 @@ impl<'a> Report<'a> {
     pub(super) fn chart(&mut self, hp: &Distribution) {
         self.blocks.push(Block::Chart(hp.clone()));
     }
+}
+
+/// Breaks a text into lines, at spaces and after Chinese punctuation.
+fn wrapped(text: &str, width: usize) -> String {
+    let mut lines = vec![String::new()];
+    for word in text.split_inclusive([' ', '，', '。', '；', '：']) {
+        match lines.last_mut().filter(|line| line.is_empty() || line.width() + word.trim_end().width() <= width) {
+            Some(line) => *line += word,
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
 }
 
 /// A table from its columns, each `english|chinese`, with a leading `>` for a column of numbers.

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
-use warcouncil_tactics::{Hex, Terrain, Unit};
+use warcouncil_tactics::{Hex, Terrain};
 
 use super::ground::{self, Camp};
 use super::heat::{Rgb, is_dark};
@@ -35,15 +35,15 @@ pub fn draw(words: Words<'_>, overlay: &Overlay, terminal: Terminal) -> String {
     let columns = window.columns.clone().count();
     let most = terminal.width.map_or(columns, |width| (width.saturating_sub(GUTTER + 1) / CELL).max(4));
     let per_strip = columns.div_ceil(columns.div_ceil(most));
-    let mut text = String::new();
+    let (mut text, initials) = (String::new(), initials(words, &window));
     for start in (first..=last).step_by(per_strip) {
         let strip = Window { columns: start..=last.min(start + per_strip as i32 - 1), rows: window.rows.clone() };
-        text += &strip_text(words, overlay, &strip, terminal.colour);
+        text += &strip_text(words, overlay, &strip, &initials, terminal.colour);
     }
-    text + &legend(words, overlay, &window, terminal.width.unwrap_or(usize::MAX).min(MAX_LEGEND_WIDTH))
+    text + &legend(words, overlay, &window, &initials, terminal.width.unwrap_or(usize::MAX).min(MAX_LEGEND_WIDTH))
 }
 
-fn strip_text(words: Words<'_>, overlay: &Overlay, window: &Window, colour: bool) -> String {
+fn strip_text(words: Words<'_>, overlay: &Overlay, window: &Window, initials: &Initials, colour: bool) -> String {
     let (left, top) = (*window.columns.start(), *window.rows.start());
     let (columns, rows) = (window.columns.clone().count(), window.rows.clone().count());
     let mut canvas: Vec<Vec<Glyph>> = vec![vec![(b' ', None); columns * CELL + 1]; rows * 2 + 2];
@@ -62,14 +62,14 @@ fn strip_text(words: Words<'_>, overlay: &Overlay, window: &Window, colour: bool
         }
         put(1, 0, "/   \\", None);
         put(2, 0, "\\___/", None);
-        let (content, ink) = content(words, at);
+        let (content, ink) = content(words, at, initials);
         put(1, 1, &content, ink.map(|ink| ([255; 3], ink)));
         if let Some((scale, figure)) = overlay.figure(words.scene, at) {
             let paper = scale.colour(figure);
             let ink = if is_dark(paper) { [255; 3] } else { [0; 3] };
             put(2, 1, &format!("{:_>3}", scale.label(figure)), Some((ink, paper)));
         } else if let Some(number) = orders.get(&at) {
-            put(2, 1, &format!("#{number}_"), Some(([0; 3], [254, 217, 118])));
+            put(2, 1, &format!("#{:_<2}", number.min(&99)), Some(([0; 3], [254, 217, 118])));
         }
     }
     if let Some(at) = overlay.marked.filter(|&at| window.contains(at)) {
@@ -89,11 +89,14 @@ fn strip_text(words: Words<'_>, overlay: &Overlay, window: &Window, colour: bool
 }
 
 /// Three ASCII characters for what is on a hex, and the colour of a unit's camp.
-fn content(words: Words<'_>, at: Hex) -> (String, Option<Rgb>) {
+fn content(words: Words<'_>, at: Hex, initials: &Initials) -> (String, Option<Rgb>) {
     let (scene, view) = (words.scene, words.scene.view());
-    if let Some(unit) = view.unit_at(at) {
+    if let Some(unit) = view.unit_at(at).filter(|unit| initials.contains_key(unit.type_id.as_str())) {
         let camp = Camp::of(scene, unit.side);
-        return (bracketed(camp, initial(unit)), Some(if camp == Camp::Enemy { ENEMY } else { camp.colour() }));
+        return (
+            bracketed(camp, initials[unit.type_id.as_str()]),
+            Some(if camp == Camp::Enemy { ENEMY } else { camp.colour() }),
+        );
     }
     let Some(terrain) = scene.terrain(at) else { return ("???".into(), None) };
     let mut letters = letters(terrain);
@@ -106,10 +109,29 @@ fn content(words: Words<'_>, at: Hex) -> (String, Option<Rgb>) {
     (letters, None)
 }
 
-/// The first letter of the last word of a unit's type, as `F` for an Elvish Fighter, or else the last digit of its side.
-fn initial(unit: &Unit) -> char {
-    let letter = unit.type_id.split_whitespace().next_back().and_then(|word| word.chars().next());
-    letter.filter(char::is_ascii_alphanumeric).map_or(char::from(b'0' + unit.side.0 % 10), |c| c.to_ascii_uppercase())
+/// The letter of each type of unit.
+type Initials<'a> = BTreeMap<&'a str, char>;
+
+/// Gives each type in a window a letter of its own: the first of its last word, as `F` for an Elvish Fighter; if that is
+/// taken, another of its name; or else any. Only past 62 types do they share `?`.
+fn initials<'a>(words: Words<'a>, window: &Window) -> Initials<'a> {
+    let shown = words.scene.view().units().filter(|unit| window.contains(unit.at));
+    let types: BTreeSet<&str> = shown.map(|unit| unit.type_id.as_str()).collect();
+    let mut initials = Initials::new();
+    for choices in [1, usize::MAX] {
+        for &name in &types {
+            let firsts = name.split_whitespace().rev().filter_map(|word| word.chars().next());
+            let own = firsts.chain(name.chars()).filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_uppercase());
+            let mut letters = own.chain('A'..='Z').chain('a'..='z').chain('0'..='9').take(choices);
+            if let Some(letter) = letters.find(|letter| !initials.values().any(|taken| taken == letter)) {
+                initials.entry(name).or_insert(letter);
+            }
+        }
+    }
+    for name in types {
+        initials.entry(name).or_insert('?');
+    }
+    initials
 }
 
 fn bracketed(camp: Camp, letter: char) -> String {
@@ -141,7 +163,7 @@ fn painted(line: &[Glyph], colour: bool) -> String {
     text
 }
 
-fn legend(words: Words<'_>, overlay: &Overlay, window: &Window, width: usize) -> String {
+fn legend(words: Words<'_>, overlay: &Overlay, window: &Window, initials: &Initials, width: usize) -> String {
     let Words { scene, lang } = words;
     let view = scene.view();
     let present =
@@ -173,15 +195,15 @@ fn legend(words: Words<'_>, overlay: &Overlay, window: &Window, width: usize) ->
     if window.hexes().any(|at| view.is_shrouded(at)) {
         grounds.push(tr!(lang, "??? shroud", "??? 黑幕"));
     }
-    [keys, unit_keys(words, window), grounds].iter().map(|keys| wrapped(keys, width)).collect()
+    [keys, unit_keys(words, window, initials), grounds].iter().map(|keys| wrapped(keys, width)).collect()
 }
 
 /// What each letter on the map stands for, own units first.
-fn unit_keys(words: Words<'_>, window: &Window) -> Vec<String> {
+fn unit_keys(words: Words<'_>, window: &Window, initials: &Initials) -> Vec<String> {
     let mut types: BTreeMap<(usize, char), BTreeSet<String>> = BTreeMap::new();
     for unit in words.scene.view().units().filter(|unit| window.contains(unit.at)) {
         let camp = Camp::ALL.iter().position(|&camp| camp == Camp::of(words.scene, unit.side)).unwrap_or(0);
-        types.entry((camp, initial(unit))).or_default().insert(words.local(&unit.type_id));
+        types.entry((camp, initials[unit.type_id.as_str()])).or_default().insert(words.local(&unit.type_id));
     }
     let key = |((camp, letter), names): ((usize, char), _)| {
         format!("{} {}", bracketed(Camp::ALL[camp], letter), shortened(&words.lang.list(names)))

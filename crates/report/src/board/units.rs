@@ -60,6 +60,14 @@ pub fn reach(report: &mut Report<'_>, unit: Hex, reach: &Reach) {
         0 | 1 => tr!(lang, "{name} cannot move", "{name}无法移动"),
         _ => tr!(lang, "{name} can end its move on {count} hexes", "{name}可停在 {count} 个格子上"),
     });
+    let has = reach.hexes.first().map_or(0, |own| own.moves_left);
+    if words.unit(unit).is_some_and(|unit| unit.side != words.scene.view().to_move() && has < unit.max_moves) {
+        report.paragraph(tr!(
+            lang,
+            "These are the moves left from its last turn. For its coming turn, add --full-moves.",
+            "这是它上一回合剩下的移动力。要查看它的下一回合，请加上 --full-moves。"
+        ));
+    }
     report.map();
     let mut steps: Vec<_> = reach.hexes.iter().collect();
     steps.sort_by_key(|step| (-step.moves_left, step.at));

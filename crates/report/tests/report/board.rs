@@ -19,6 +19,7 @@ const SIDE: SideId = SideId(1);
 
 pub fn check(worded: &mut Worded) {
     requests(worded);
+    edits(worded);
     questions(worded);
     setups(worded);
     position_files(worded);
@@ -46,6 +47,8 @@ fn requests(worded: &mut Worded) {
         E::TooManyMoves { count: 1 },
         E::Move { number: 1, step, cause: cause.clone() },
         E::EnemyMove { number: 1, step, side: SIDE },
+        E::TooManyEdits { count: 1 },
+        E::Edit { number: 1, cause: cause.clone().into() },
         E::Moved { from: HEX, to: HEX },
         E::OffBoard { at: HEX, last: HEX },
         E::NoSuchSide { side: SIDE, count: 1 },
@@ -59,11 +62,35 @@ fn requests(worded: &mut Worded) {
     ];
     worded.check("query::Error", errors, |error, lang| query_error(lang, &error));
 
-    let expected =
-        [X::Hex, X::Boolean, X::Index, X::Side, X::Seconds, X::Moves, X::Attacks, X::OneOf(vec!["x"]), X::Moment];
+    let expected = [
+        X::Hex,
+        X::Boolean,
+        X::Index,
+        X::Side,
+        X::Seconds,
+        X::Moves,
+        X::Attacks,
+        X::Text,
+        X::Edits,
+        X::End,
+        X::Moment,
+        X::OneOf(vec!["x"]),
+    ];
     worded.check("query::Expected", expected, |expected, lang| {
         query_error(lang, &E::WrongValue { field: "x", expected })
     });
+}
+
+fn edits(worded: &mut Worded) {
+    use query::EditError as E;
+    let errors = [
+        E::UnknownType { name: name(), closest: None },
+        E::NoSuchOutcome { attacker: 1, defender: 1 },
+        E::EnemyMove { side: SIDE },
+        E::Setup(SetupError::OffBoard { at: HEX }),
+        E::Tactics(tactics::Error::NoUnit { at: HEX }),
+    ];
+    worded.check("query::EditError", errors, |cause, lang| query_error(lang, &query::Error::Edit { number: 1, cause }));
 }
 
 fn questions(worded: &mut Worded) {

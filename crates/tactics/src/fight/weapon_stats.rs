@@ -45,6 +45,11 @@ impl WeaponStats {
         self.drain_percent != 0 || self.heal_on_hit != 0
     }
 
+    /// Whether its strikes neither depend on its owner's hit points nor change them.
+    pub fn is_steady(&self) -> bool {
+        self.strikes[0] == self.strikes[1] && !self.heals()
+    }
+
     /// What its hits do beyond damage. Every shortcut decides by destructuring this, and this destructures the weapon,
     /// so a new effect does not compile until each shortcut has said whether it still holds.
     #[inline]

@@ -1,6 +1,6 @@
 //! Sequences of attacks, and what they achieve.
 
-use crate::{Distribution, Hex, Move, Warning};
+use crate::{Distribution, Hex, Move, Warning, Way};
 
 /// One attack of a sequence.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -42,13 +42,13 @@ pub struct AttackOdds {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Proof {
-    /// No sequence has a higher chance.
+    /// No sequence has a higher chance, and under best play no way of playing.
     Optimal,
     /// The sequence can be played, but a limit cut the search short, or it was given and nothing was searched.
     Feasible,
 }
 
-/// A sequence of attacks on one unit.
+/// The attack on one unit: a fixed sequence, and under [`Play::Best`](crate::Play::Best) perhaps a better way.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Kill {
@@ -58,15 +58,22 @@ pub struct Kill {
     pub this_turn: bool,
     /// The chance that the target dies.
     pub chance: f64,
-    /// The hit points that the target loses on average, from those that it has when the attacks begin.
+    /// The hit points that the target loses on average, from those that it has when the attacks begin. With a `way`,
+    /// the more of what that and the sequence take.
     pub expected_damage: f64,
-    /// The attacks, in order.
+    /// The chance that it takes a hit that poisons, if those who can get to it now go for that.
+    pub poison: f64,
+    /// Likewise for a hit that slows.
+    pub slow: f64,
+    /// The attacks of the fixed sequence, in order.
     pub attacks: Vec<AttackOdds>,
+    /// A way of playing that beats the sequence. `chance` and `hp` are then those of the way.
+    pub way: Option<Way>,
     /// The target's hit points after the last strike.
     pub hp: Distribution,
     /// Whether `chance` is proved to be the highest.
     pub proof: Proof,
-    /// A chance that no sequence exceeds.
+    /// A chance that no sequence exceeds, and under best play no way of playing.
     pub bound: f64,
     /// Rules that may change the answer.
     pub warnings: Vec<Warning>,
@@ -78,7 +85,8 @@ pub struct Kill {
 pub struct Danger {
     /// Where the unit is.
     pub unit: Hex,
-    /// For each hex, the enemies' best sequence; its `target` is the hex. From safest to worst.
+    /// For each hex, the enemies' best sequence; its `target` is the hex. From safest to worst; among equals, the
+    /// best defence and then villages first.
     pub hexes: Vec<Kill>,
     /// The warnings of all the hexes.
     pub warnings: Vec<Warning>,

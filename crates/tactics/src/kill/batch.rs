@@ -2,15 +2,17 @@
 
 use rayon::prelude::*;
 
+use super::Case;
 use super::answer::{Kill, Proof};
 use super::approaches::Approaches;
+use super::best::improve_all;
 use super::fight_cache::FightCache;
 use super::progress::Progress;
 use super::replay::replay;
 use super::settings::SearchSettings;
 use crate::limits::Clock;
 use crate::state::PieceId;
-use crate::{Error, Limits};
+use crate::{Error, Limits, Play, View};
 
 /// How many rounds each search gets before any gets more. Nearly all need no more.
 const FIRST_ROUNDS: usize = 2;
@@ -18,6 +20,8 @@ const FIRST_ROUNDS: usize = 2;
 const HURRY_AFTER: u32 = 40;
 /// The share of the time for searching. The rest is for playing the sequences that were found.
 const SEARCH_SHARE: u32 = 95;
+/// The share of the time, in percent, that fixed sequences get when the search for best play follows.
+const FIXED_SHARE: u32 = 40;
 
 /// The answer for one case.
 pub(super) struct Searched {
@@ -33,27 +37,28 @@ struct Task {
     kill: Option<Kill>,
 }
 
-/// The best sequence for each case. The searches advance in step, so that a hard one cannot use up the others' time.
+/// The best sequence for each case, or its best play. The searches advance in step, so that a hard one cannot use up the others' time.
 /// They share nothing but the cache of fights, so threads change no result. `unsearched` answers for a case that there
 /// was no time even to set up.
 pub(super) fn search_all<T: Sync>(
     cases: &[T],
-    approaches: impl Fn(&T) -> Approaches + Sync,
+    case: impl Fn(&T) -> Case + Sync,
     unsearched: impl Fn(&T) -> Kill,
-    noted: &[PieceId],
+    view: &View,
     limits: &Limits,
     settings: SearchSettings,
 ) -> Vec<Searched> {
-    let (early, clock) = (Clock::start(limits, HURRY_AFTER), Clock::start(limits, SEARCH_SHARE));
-    let fight_cache = FightCache::default();
-    let advance = |case: &T, task: &mut Task| {
+    let share = if view.play == Play::Best { FIXED_SHARE } else { 100 };
+    let [early, clock] = [HURRY_AFTER, SEARCH_SHARE].map(|percent| Clock::start(limits, percent * share / 100));
+    let (fight_cache, noted, last) = (FightCache::default(), &view.noted, Clock::start(limits, SEARCH_SHARE));
+    let advance = |id: &T, task: &mut Task| {
         let rounds = match task.kill {
             None if early.check().is_ok() => FIRST_ROUNDS,
             None if clock.extended(settings.grace).check().is_ok() => 1,
             Some(_) if clock.check().is_ok() => task.progress.rounds + 1,
             None | Some(_) => return task.progress.give_up(),
         };
-        let approaches = approaches(case);
+        let approaches = case(id).approaches(settings);
         task.progress.improve(&approaches, &fight_cache, if cases.len() == 1 { usize::MAX } else { rounds }, clock);
         task.kill = Some(report(&approaches, &fight_cache, noted, &task.progress, task.kill.take()));
     };
@@ -65,11 +70,12 @@ pub(super) fn search_all<T: Sync>(
         }
         open.into_iter().par_bridge().for_each(|(case, task)| advance(case, task));
     }
-    let finish = |(case, task): (&T, Task)| Searched {
-        kill: task.kill.unwrap_or_else(|| unsearched(case)),
-        work: task.progress.work,
-    };
-    cases.iter().zip(tasks).map(finish).collect()
+    let finish = |(id, task): (&T, &mut Task)| task.kill.take().unwrap_or_else(|| unsearched(id));
+    let mut kills: Vec<Kill> = cases.iter().zip(&mut tasks).map(finish).collect();
+    if view.play == Play::Best {
+        kills = improve_all(cases, case, kills, &fight_cache, last, settings);
+    }
+    kills.into_iter().zip(tasks).map(|(kill, task)| Searched { kill, work: task.progress.work }).collect()
 }
 
 /// Replays the best sequence found, and adds what the search has proved about it.

@@ -12,6 +12,8 @@
 //! | `bound`, `score`, `beam`, `search`, `progress`, `batch` | the search and its proof |
 //! | `settings` | a switch for each pruning rule, for tests |
 //! | `replay` | plays a sequence on the board, which gives the answer |
+//! | `ailments` | the chance of poison and slow |
+//! | `best` | the search for best play, which starts from that answer |
 //!
 //! # Glossary
 //!
@@ -44,10 +46,12 @@
 //! | `ChainStep` | the effect for each set of lost attackers | the distribution that it is applied to |
 //! | `Edge` | the profile for each set of lost attackers, and the distribution | the layout |
 
+mod ailments;
 pub(crate) mod answer;
 mod approaches;
 mod batch;
 mod beam;
+pub(crate) mod best;
 mod bound;
 mod distribution;
 mod exits;
@@ -82,12 +86,39 @@ use crate::paths::{Step, Walk};
 use crate::state::{BoardState, PieceId};
 use crate::turn::{Turn, TurnOrder};
 use crate::warning::distinct;
-use crate::{Distribution, Error, Hex, Limits, Status, View};
+use crate::{Distribution, Error, Hex, Limits, Play, Status, View};
 
 /// One from each hex around the target.
 const MAX_ATTACKS: usize = 6;
 
+/// A target on a board, and the turns in which it is attacked.
+struct Case {
+    state: BoardState,
+    centre: Cell,
+    turn_order: TurnOrder,
+}
+
+impl Case {
+    fn approaches(self, settings: SearchSettings) -> Approaches {
+        Approaches::new(self.state, self.centre, self.turn_order, settings)
+    }
+}
+
 impl View {
+    /// The same view, whose [`kill`](Self::kill), [`targets`](Self::targets), [`danger`](Self::danger) and
+    /// [`standing_danger`](Self::standing_danger) take the attackers to play so. A new view has [`Play::Fixed`].
+    #[must_use]
+    pub fn with_play(mut self, play: Play) -> Self {
+        self.play = play;
+        self
+    }
+
+    /// How it takes attackers to play.
+    #[must_use]
+    pub fn play(&self) -> Play {
+        self.play
+    }
+
     /// The fixed sequence of attacks with the highest chance to kill a unit; among equals, the one with the most
     /// damage, then the least risk.
     ///
@@ -98,7 +129,16 @@ impl View {
     /// If the view shows no unit there that can be attacked.
     pub fn kill(&self, target: Hex, limits: &Limits) -> Result<Kill, Error> {
         let id = self.state.find_active(target)?;
-        Ok(self.kill_each(&[id], limits).remove(0))
+        Ok(self.kills(&[id], limits).remove(0))
+    }
+
+    /// [`kill`](Self::kill) for each of several units, within one limit.
+    ///
+    /// # Errors
+    /// If the view shows no unit on one of the hexes that can be attacked.
+    pub fn kill_each(&self, targets: &[Hex], limits: &Limits) -> Result<Vec<Kill>, Error> {
+        let ids: Vec<PieceId> = targets.iter().map(|&at| self.state.find_active(at)).collect::<Result<_, _>>()?;
+        Ok(self.kills(&ids, limits))
     }
 
     /// For tests, and not stable: [`kill`](Self::kill) with other settings, and a count of the search's work.
@@ -113,7 +153,7 @@ impl View {
     /// # Errors
     /// The reason why the sequence cannot be played.
     pub fn evaluate(&self, target: Hex, attacks: &[Attack]) -> Result<Kill, Error> {
-        let approaches = self.approaches_to(self.state.find_active(target)?, SearchSettings::default());
+        let approaches = self.case(self.state.find_active(target)?).approaches(SearchSettings::default());
         replay(&approaches, &FightCache::default(), &self.noted, attacks)
     }
 
@@ -121,8 +161,8 @@ impl View {
     #[must_use]
     pub fn targets(&self, limits: &Limits) -> Vec<Kill> {
         let enemies = self.active(|id| self.are_enemies(self.side, self.state.piece(id).side));
-        let mut kills = self.kill_each(&enemies, limits);
-        kills.retain(|kill| !kill.attacks.is_empty() || kill.proof != Proof::Optimal);
+        let mut kills = self.kills(&enemies, limits);
+        kills.retain(|kill| !kill.attacks.is_empty() || kill.way.is_some() || kill.proof != Proof::Optimal);
         kills.sort_by_key(|kill| Reverse(severity(kill.chance, kill)));
         kills
     }
@@ -144,16 +184,21 @@ impl View {
             (free.copied().collect::<Vec<_>>(), self.route_warnings(id, &steps))
         });
         let settings = SearchSettings::default();
-        let approaches = |stop: &Step| {
+        let case = |stop: &Step| {
             let mut state = state.clone();
             state.play(id, stop.cell, stop.moves_left);
-            Approaches::new(state, stop.cell, turn_order.clone(), settings)
+            Case { state, centre: stop.cell, turn_order: turn_order.clone() }
         };
         let unsearched = |stop: &Step| unsearched(&state, id, stop.cell, false);
-        let searched = search_all(&stops, approaches, unsearched, &self.noted, limits, settings);
+        let searched = search_all(&stops, case, unsearched, self, limits, settings);
         let mut hexes: Vec<Kill> = searched.into_iter().map(|searched| searched.kill).collect();
         // A hex that is not proved may be as bad as its bound.
-        hexes.sort_by_key(|hex| (severity(hex.bound, hex), hex.target));
+        let (board, footing) = (self.board(), &self.state.unit(id).footing);
+        hexes.sort_by_cached_key(|hex| {
+            let defence = board.terrain_id(hex.target).map(|terrain| footing[usize::from(terrain.0)].defence);
+            let is_village = board.terrain(hex.target).is_some_and(|terrain| terrain.village);
+            (hex.bound > 0.0, severity(hex.bound, hex), Reverse((defence, is_village)), hex.target)
+        });
         warnings.extend(hexes.iter().flat_map(|hex| hex.warnings.iter().cloned()));
         Ok(Danger { unit, hexes, warnings: distinct(warnings) })
     }
@@ -162,7 +207,7 @@ impl View {
     #[must_use]
     pub fn standing_danger(&self, limits: &Limits) -> Vec<Kill> {
         let own = self.active(|id| self.state.piece(id).side == self.side);
-        let mut kills = self.kill_each(&own, limits);
+        let mut kills = self.kills(&own, limits);
         let leads = |kill: &Kill| self.unit_at(kill.target).is_some_and(|unit| unit.leader);
         kills.sort_by_cached_key(|kill| Reverse((leads(kill), severity(kill.chance, kill))));
         kills
@@ -196,7 +241,7 @@ impl View {
         self.state.on_board().filter(|&id| wanted(id) && !self.state.piece(id).is(Status::Petrified)).collect()
     }
 
-    fn kill_each(&self, targets: &[PieceId], limits: &Limits) -> Vec<Kill> {
+    fn kills(&self, targets: &[PieceId], limits: &Limits) -> Vec<Kill> {
         self.search_each(targets, limits, SearchSettings::default()).into_iter().map(|searched| searched.kill).collect()
     }
 
@@ -205,17 +250,13 @@ impl View {
             let piece = self.state.piece(id);
             unsearched(&self.state, id, piece.cell, self.are_enemies(piece.side, self.to_move()))
         };
-        search_all(targets, |&id| self.approaches_to(id, settings), unsearched, &self.noted, limits, settings)
+        search_all(targets, |&id| self.case(id), unsearched, self, limits, settings)
     }
 
-    fn approaches_to(&self, target: PieceId, settings: SearchSettings) -> Approaches {
+    fn case(&self, target: PieceId) -> Case {
         let (state, piece) = (&self.state, self.state.piece(target));
-        Approaches::new(
-            state.clone(),
-            piece.cell,
-            TurnOrder::against(state, piece.side, Turn::present(state)),
-            settings,
-        )
+        let turn_order = TurnOrder::against(state, piece.side, Turn::present(state));
+        Case { state: state.clone(), centre: piece.cell, turn_order }
     }
 }
 
@@ -227,6 +268,9 @@ fn unsearched(state: &BoardState, target: PieceId, cell: Cell, this_turn: bool) 
         chance: 0.0,
         expected_damage: 0.0,
         attacks: Vec::new(),
+        way: None,
+        poison: 0.0,
+        slow: 0.0,
         hp: Distribution(vec![(state.piece(target).hp, 1.0)]),
         proof: Proof::Feasible,
         bound: 1.0,

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::btree_map::{BTreeMap, Entry};
 
 use super::MAX_ATTACKS;
+use super::ailments::ailments;
 use super::answer::{Attack, AttackOdds, Kill, Proof};
 use super::approaches::Approaches;
 use super::fight_cache::{FightCache, Outcome};
@@ -63,12 +64,16 @@ pub(super) fn replay(
     let (target, mut warnings) = (approaches.state.tables.grid.hex(approaches.centre), approaches.warnings(noted));
     warnings.extend(replay.warnings);
     warnings.extend(replay.is_toss_up.then(|| Warning { source: Source::Unit(target), note: toss_up() }));
+    let [poison, slow] = ailments(approaches, fight_cache);
     Ok(Kill {
+        poison,
+        slow,
         target,
         this_turn: approaches.turn_order.is_this_turn(),
         chance: hp.death(),
         expected_damage: f64::from(replay.target.first_hp(0)) - hp.mean(),
         attacks: odds,
+        way: None,
         hp,
         proof: Proof::Feasible,
         bound: 1.0,

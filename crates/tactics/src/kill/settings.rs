@@ -47,11 +47,15 @@ pub struct SearchSettings {
     disabled: u32,
     /// How far past the time limit the first round may run.
     pub grace: Duration,
+    /// The work of each search for best play in its first round. Each later round has twice that of the one before.
+    pub first_work: u64,
+    /// The most rounds of that search. The last of the default takes some seconds.
+    pub(super) rounds: u32,
 }
 
 impl Default for SearchSettings {
     fn default() -> Self {
-        Self { disabled: 0, grace: GRACE }
+        Self { disabled: 0, grace: GRACE, first_work: 10_000, rounds: 12 }
     }
 }
 
@@ -60,6 +64,12 @@ impl SearchSettings {
     #[must_use]
     pub fn without(self, rule: PruningRule) -> Self {
         Self { disabled: self.disabled | 1 << rule as u32, ..self }
+    }
+
+    /// The same with at most so many rounds for best play.
+    #[must_use]
+    pub fn with_rounds(self, rounds: u32) -> Self {
+        Self { rounds, ..self }
     }
 
     #[inline]

@@ -131,9 +131,13 @@ impl Engagement {
     /// # Errors
     /// If the fight is too large to work out.
     pub fn outcomes(&self) -> Result<Vec<(FightOutcome, f64)>, Error> {
+        self.outcomes_within(Clock::UNLIMITED)
+    }
+
+    pub(crate) fn outcomes_within(&self, clock: Clock) -> Result<Vec<(FightOutcome, f64)>, Error> {
         let mut outcomes = Vec::new();
         let work = SOLVER.with_borrow_mut(|solver| {
-            solver.joint_ends(self.by_hp(), &self.starts, Clock::UNLIMITED, |state, chance| {
+            solver.joint_ends(self.by_hp(), &self.starts, clock, |state, chance| {
                 if chance > 0.0 {
                     outcomes.push((FightOutcome::of(state), chance));
                 }
@@ -171,13 +175,23 @@ impl State {
     /// # Errors
     /// Why the attack is not legal.
     pub fn engage(&self, unit: Hex, target: Hex, weapon: usize) -> Result<Engagement, Error> {
+        self.engage_within(unit, target, weapon, Clock::UNLIMITED)
+    }
+
+    pub(crate) fn engage_within(
+        &self,
+        unit: Hex,
+        target: Hex,
+        weapon: usize,
+        clock: Clock,
+    ) -> Result<Engagement, Error> {
         let (weapon_table, starts) = self.weapon_table(unit, target, weapon)?;
         let engagement = Engagement { hexes: [unit, target], weapon, weapon_table, starts, reply: 0 };
         if !engagement.weapon_table.leaves_a_choice() {
             return Ok(engagement);
         }
         let reply = SOLVER.with_borrow_mut(|solver| {
-            let (by_hp, _) = solver.choose(&engagement.weapon_table, &starts, Clock::UNLIMITED);
+            let (by_hp, _) = solver.choose(&engagement.weapon_table, &starts, clock);
             solver.take_work().map(|_| engagement.weapon_of(by_hp))
         });
         reply.and_then(|reply| engagement.with_reply(reply)).ok_or(Error::FightTooLarge { target })

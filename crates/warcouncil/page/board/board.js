@@ -13,8 +13,8 @@ import { fromFile, Saves } from "./saves.js";
 import { Timeline } from "./timeline.js";
 
 /** @import { Handle } from "./position.js" */
-/** @import { Hex, Highlight, Moment, Move, Scene, Source } from "./types.js" */
-/** @typedef {{ side: number | null, when: Moment | null, moves: Move[], selected: Hex | null }} Choices */
+/** @import { Hex, Highlight, Moment, Scene, Source, Trying } from "./types.js" */
+/** @typedef {{ side: number | null, when: Moment | null, moves: Trying[], selected: Hex | null }} Choices */
 /** @typedef {{ handle: Handle | null } & Choices} Kept */
 
 export class BoardView {
@@ -120,6 +120,12 @@ export class BoardView {
   tryMove(from, to) {
     const position = this.#shown?.position;
     if (position) this.#show(position.after([...position.moves, { from, to }])).catch(complain);
+  }
+
+  /** @param {object[]} edits */
+  assume(edits) {
+    const position = this.#shown?.position;
+    if (position) this.#show(position.after([...position.moves, { edits }])).catch(complain);
   }
 
   /** @param {boolean} all */
@@ -263,8 +269,12 @@ function showSetting(position, scene) {
 
 /** @param {Position} position @param {Scene} scene */
 function showMoves({ moves }, scene) {
-  const entry = (/** @type {Move} */ { from, to }, /** @type {number} */ index) => {
-    const end = moves.slice(index + 1).reduce((at, move) => (same(move.from, at) ? move.to : at), to);
+  const worded = [...scene.edits];
+  const entry = (/** @type {Trying} */ trying, /** @type {number} */ index) => {
+    const words = worded.splice(0, "edits" in trying ? trying.edits.length : 1);
+    if ("edits" in trying) return make("li", "", words.join("; "));
+    const { from, to } = trying;
+    const end = moves.slice(index + 1).reduce((at, move) => ("to" in move && same(move.from, at) ? move.to : at), to);
     const name = scene.units.find((unit) => same(unit.at, end))?.name;
     return make("li", "", name, " ", make("small", "", `${from} → ${to}`));
   };

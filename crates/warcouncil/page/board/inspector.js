@@ -5,6 +5,7 @@ import { byId, complain, fill, make, wording } from "../dom.js";
 import { tr } from "../words.js";
 import { same } from "./map.js";
 import * as panel from "./panel.js";
+import * as whatIf from "./whatif.js";
 
 /** @import { BoardView } from "./board.js" */
 /** @import { Child } from "../dom.js" */
@@ -53,6 +54,8 @@ export class Inspector {
   #danger = null;
   /** The hex whose danger is shown. @type {Hex | null} */
   pointed = null;
+
+  #assume = (/** @type {object[]} */ edits) => this.#view.assume(edits);
 
   /** @param {BoardView} view */
   constructor(view) {
@@ -124,12 +127,15 @@ export class Inspector {
   /** @param {Context} context @param {Unit} unit */
   async #showUnit(context, unit) {
     const card = panel.unitCard(unit, () => this.#view.select(null));
+    card.append(whatIf.aboutUnit(unit, this.#assume));
     this.#put(card, panel.waiting());
     const request = unit.camp === "own" ? { ask: "danger", unit: unit.at } : { ask: "kill", target: unit.at };
     /** @type {Kills} */
     const found = await context.position.ask({ ...request, time_limit: context.limit }, context.signal);
     this.#view.map.showFinding(found, unit.camp === "own");
     const doubts = this.#reservations(context, [found]);
+    const [kill] = found.kills;
+    if (kill?.this_turn) card.append(whatIf.attackOn(unit, kill.attacks[0]?.unit, context, this.#assume));
     if (unit.camp !== "own") return this.#put(card, ...doubts, ...found.kills.map(panel.killCard));
     const list = panel.hexList(found.kills, (hex) => this.#view.moveCursor(hex));
     this.#put(card, ...doubts, this.#detail, list);
@@ -141,7 +147,9 @@ export class Inspector {
   async #showPower(context, hex) {
     /** @type {Power} */
     const power = await context.position.ask({ ...threatRequest(context.layer), hex }, context.signal);
-    this.#put(...panel.powerCard(power, hex, () => this.#view.select(null)), ...this.#reservations(context, [power]));
+    const [card, ...camps] = panel.powerCard(power, hex, () => this.#view.select(null));
+    card?.append(whatIf.aboutHex(hex, context.scene, this.#assume));
+    this.#put(card, ...camps, ...this.#reservations(context, [power]));
     this.#view.map.showFinding(await this.#layer(context));
     this.#view.map.showArrows(power.svg.arrows);
   }

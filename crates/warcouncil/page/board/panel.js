@@ -3,7 +3,7 @@
 import { button, make, markup } from "../dom.js";
 import { tr } from "../words.js";
 
-/** @import { Attack, Finding, Hex, Kill, Kills, Power, Projection, Unit } from "./types.js" */
+/** @import { Attack, Finding, Hex, Kill, Kills, Power, Price, Projection, Unit, Way } from "./types.js" */
 /** @import { Child } from "../dom.js" */
 
 /** @param {Kill} kill */
@@ -56,13 +56,52 @@ export function unitCard(unit, back) {
  */
 export function row(kill, name, detail, choose, before = kill.chance) {
   const change = before !== kill.chance && make("small", "before", `${before} →`);
-  const element = button("row", choose, make("span", "", name, make("small", "", detail)), change, chip(kill));
+  const element = button(
+    "row",
+    choose,
+    make("span", "", name, make("small", "", [detail, kill.screen].filter(Boolean).join(" · "))),
+    change,
+    chip(kill),
+  );
   element.dataset.at = String(kill.at);
   return element;
 }
 
 /** @param {Kill} kill @param {string} meaning @param {Child[]} rest */
 const verdict = (kill, meaning, ...rest) => make("div", "verdict", chip(kill), make("span", "", meaning), ...rest);
+
+/** @param {Way} way */
+function wayList({ summary, steps, step_count: count }) {
+  const step = (/** @type {Way["steps"][0]} */ { action, cases }) => {
+    const lines = cases.map(([result, chance, then]) => make("small", "", `${result} (${chance}) → ${then}`));
+    return make("li", "", action, ...lines);
+  };
+  const more = tr(
+    `These are the first of ${count} steps. Suppose a result to see how it goes on.`,
+    `共 ${count} 步，这里是前几步。假设某个结果即可查看后续。`,
+  );
+  return make("div", "", aside(summary), make("ol", "way", ...steps.map(step)), count > steps.length && aside(more));
+}
+
+/** @param {Price} price */
+function priceTable({ units }) {
+  const line = (/** @type {Price["units"][0]} */ [name, at, killed, not]) =>
+    make(
+      "tr",
+      "",
+      make("td", "", name, make("small", "", at)),
+      make("td", "number", killed),
+      make("td", "number", not),
+    );
+  const titles = make(
+    "tr",
+    "",
+    make("th", "", tr("Death in the enemies’ turn", "敌方回合的阵亡概率")),
+    make("th", "number", tr("After a kill", "击杀成功")),
+    make("th", "number", tr("Without", "击杀失败")),
+  );
+  return make("table", "price", make("thead", "", titles), make("tbody", "", ...units.map(line)));
+}
 
 /** @param {Kill} kill */
 function attackTable(kill) {
@@ -92,6 +131,17 @@ function attackTable(kill) {
 }
 
 /**
+ * The way, if there is one, and the fixed sequence.
+ * @param {Kill} kill
+ */
+function attacks(kill) {
+  if (!kill.way) return [attackTable(kill)];
+  const fixed =
+    kill.attacks.length > 0 ? [heading(tr("The best fixed sequence", "最佳的固定顺序")), attackTable(kill)] : [];
+  return [wayList(kill.way), ...fixed];
+}
+
+/**
  * What the enemies can do to the chosen unit on one hex.
  * @param {Kill} kill @param {(() => void) | null} move null on the hex where it stands
  */
@@ -105,10 +155,12 @@ export function hexDanger(kill, move) {
     facts([
       [kill.terrain, kill.defence],
       [tr("Damage", "平均伤害"), kill.damage],
+      [tr("Poison", "中毒"), kill.poison],
+      [tr("Slow", "减速"), kill.slow],
       [tr("Threat", "威胁"), kill.threat],
       [tr("Support", "支援"), kill.support],
     ]),
-    attackTable(kill),
+    ...attacks(kill),
   ];
 }
 
@@ -130,13 +182,15 @@ export function killCard(kill) {
   const meaning = kill.this_turn
     ? tr("to kill it this turn", "本回合的击杀概率")
     : tr("to be killed in its enemies’ coming turn", "在其敌方下一回合被击杀的概率");
-  const attacked = kill.attacks.length > 0;
+  const attacked = kill.attacks.length > 0 || kill.way !== undefined;
   const loss = tr(`loses ${kill.damage} on average`, `平均损失 ${kill.damage}`);
   return make(
     "section",
     "kill",
     verdict(kill, meaning, attacked && kill.proved && make("span", "badge optimal", tr("optimal", "最优"))),
-    attackTable(kill),
+    ...(kill.price?.alarms ?? []).map((alarm) => make("p", "warning", alarm)),
+    ...attacks(kill),
+    kill.price && priceTable(kill.price),
     attacked && heading(tr("Hit points afterwards", "最终生命值"), loss),
     attacked && markup(make("figure"), kill.svg.chart),
   );
@@ -165,14 +219,15 @@ export function powerCard(power, hex, back) {
 export function reservations(findings, searchLonger) {
   const open = findings.some((finding) => "kills" in finding && finding.kills.some((kill) => !kill.proved));
   const text = tr(
-    "The time ran out. A range runs from the best attack found to a true bound.",
-    "时间已用尽。区间的下限是已找到的最佳攻击，上限是真实上界。",
+    "Not all is settled. A range runs from the best attack found to a true bound.",
+    "尚未全部证明。区间的下限是已找到的最佳攻击，上限是真实上界。",
   );
   const longer = searchLonger && button("", searchLonger, tr("Search longer", "延长搜索"));
   const warnings = [...new Set(findings.flatMap((finding) => finding.warnings))];
   const count = tr(`Rules not fully modelled: ${warnings.length}`, `${warnings.length} 条规则未被完整模拟`);
   return [
     open && make("p", "warning", make("span", "", text), longer),
+    ...[...new Set(findings.map((finding) => "fog" in finding && finding.fog))].map((fog) => fog && aside(fog)),
     warnings.length > 0 && make("details", "warning", make("summary", "", count), ...warnings.map(aside)),
   ];
 }

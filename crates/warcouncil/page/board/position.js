@@ -3,7 +3,7 @@
 import { post, Refusal } from "../api.js";
 import { same } from "./map.js";
 
-/** @import { Hex, Moment, Move, Source } from "./types.js" */
+/** @import { Hex, Moment, Source, Trying } from "./types.js" */
 /** @typedef {{ source: Source, board: string, past?: "replay" | "save" | null }} Handle */
 
 const MOST_REMEMBERED = 40;
@@ -18,7 +18,7 @@ export class Position {
   #answers;
 
   /**
-   * @param {Handle} handle @param {number | null} side null for the side to move @param {Move[]} moves
+   * @param {Handle} handle @param {number | null} side null for the side to move @param {Trying[]} moves
    * @param {Moment | null} when null for the present of a save
    */
   constructor(handle, side, moves, when = null, answers = /** @type {Map<string, any>} */ (new Map())) {
@@ -29,7 +29,7 @@ export class Position {
     this.#answers = answers;
   }
 
-  /** @param {Move[]} moves */
+  /** @param {Trying[]} moves */
   after(moves) {
     return new Position(this.handle, this.side, moves, this.when, this.#answers);
   }
@@ -49,7 +49,14 @@ export class Position {
    * @param {Hex} hex
    */
   origin(hex) {
-    return this.moves.reduceRight((at, move) => (same(move.to, at) ? move.from : at), hex);
+    return this.moves.reduceRight((at, move) => ("to" in move && same(move.to, at) ? move.from : at), hex);
+  }
+
+  /** Edits come before moves, so a move that an edit follows is sent as an edit too. */
+  #suppositions() {
+    const count = this.moves.findLastIndex((move) => "edits" in move) + 1;
+    const assume = this.moves.slice(0, count).flatMap((move) => ("edits" in move ? move.edits : [{ move }]));
+    return { assume, moves: this.moves.slice(count) };
   }
 
   /**
@@ -57,7 +64,7 @@ export class Position {
    * @param {object} request @param {AbortSignal} signal
    */
   async ask(request, signal, layer = "threat") {
-    const body = { ...request, side: this.side, when: this.when, moves: this.moves };
+    const body = { ...request, side: this.side, when: this.when, play: "best", ...this.#suppositions() };
     const key = JSON.stringify([body, layer]);
     const send = () => post(`/api/boards/${this.handle.board}/ask`, { query: { layer }, body, signal });
     const answer = await (this.#answers.get(key) ?? send().catch((error) => this.#reopen(error, signal).then(send)));

@@ -6,6 +6,9 @@ export type * from "../answers.js";
 
 export type Move = { from: Hex; to: Hex };
 
+/** One thing that is being tried: a move, or the edits of `assume` that one click makes. */
+export type Trying = Move | { edits: object[] };
+
 /** What to open: the query string of `/api/boards`, and the file if it is sent along. */
 export interface Source {
   name: string;

@@ -39,7 +39,7 @@ fn the_pictures_are_those_of_the_shared_report() {
     let (server, folder) = (Server::start(&[]), tempfile::tempdir().unwrap());
     let file = folder.path().join("kill.html");
     stdout(&["kill", "--target", "7,3", "--html", file.to_str().unwrap()]);
-    let shown = server.post(&server.open("", ""), &json!({ "ask": "kill", "target": [7, 3] })).json();
+    let shown = server.post(&server.open("", ""), &json!({ "ask": "kill", "target": [7, 3], "play": "best" })).json();
     let report = json!(std::fs::read_to_string(file).unwrap());
     assert!(["arrows", "chart"].iter().all(|part| has(&report, shown["kills"][0]["svg"][part].as_str().unwrap())));
 }

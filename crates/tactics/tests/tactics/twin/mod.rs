@@ -1,5 +1,6 @@
 //! The rules, written out plainly. Specials and abilities are known by their usual names.
 
+pub mod best;
 pub mod fight;
 pub mod kill;
 pub mod reach;

@@ -14,11 +14,17 @@ use crate::failure::{Failure, Result};
 #[derive(Clone, Copy, Debug)]
 pub struct Console {
     pub lang: Lang,
+    /// Whether long lists are printed whole.
+    pub lists_all: bool,
 }
 
 impl Console {
     pub fn new(lang: Lang) -> Self {
-        Self { lang }
+        Self { lang, lists_all: false }
+    }
+
+    pub fn listing_all(self, lists_all: bool) -> Self {
+        Self { lists_all, ..self }
     }
 
     /// For a request that is neither watched nor stopped.

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use warcouncil::{Input, LoadedPosition, PositionRequest};
-use warcouncil_query::{Answer, Question, Request};
+use warcouncil_query::{Answer, Edit, PLAYS, Question, Request};
 use warcouncil_report::board::{Report, Terminal};
-use warcouncil_tactics::{Moment, Move, SideId, Sight};
+use warcouncil_tactics::{Moment, Move, Play, SideId, Sight};
 
 use crate::console::Console;
 use crate::failure::Result;
 use crate::files;
-use crate::usage::values;
+use crate::usage::{edits, values};
 
 /// Where Wesnoth's files are.
 #[derive(clap::Args)]
@@ -55,6 +55,10 @@ pub struct BoardArgs {
     #[arg(long, value_name = "TURN:SIDE", value_parser = values::moment)]
     when: Option<Moment>,
 
+    /// Suppose this, before any move: X,Y:dead, X,Y:hp=12:slowed or X,Y:add=TYPE:side=N; it can be repeated
+    #[arg(long, value_name = "X,Y:WHAT", value_parser = edits::edit)]
+    assume: Vec<Edit>,
+
     /// Make this move first; repeat it to try a whole line
     #[arg(long = "move", value_name = "X,Y:X,Y", value_parser = values::step)]
     moves: Vec<Move>,
@@ -79,6 +83,14 @@ pub struct BoardSearchArgs {
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     time_limit: Option<Duration>,
 
+    /// How attackers play: their whole turn at its best, or a fixed sequence [default: best, but fixed with --json]
+    #[arg(long, value_name = "HOW", value_parser = values::choice(PLAYS), ignore_case = true)]
+    play: Option<Play>,
+
+    /// List every hex and every step, not only the first few
+    #[arg(long)]
+    all: bool,
+
     /// Also write the answer, with its pictures, as one HTML file
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -93,6 +105,7 @@ impl BoardArgs {
         let mut request = Request::new(question);
         request.side = self.side;
         request.when = self.when;
+        request.assume = self.assume.clone();
         request.moves = self.moves.clone();
         request.sight = if self.see_all { Sight::All } else { Sight::Player };
         request
@@ -107,7 +120,9 @@ impl BoardArgs {
     pub fn search(&self, question: Question, search: &BoardSearchArgs, console: Console) -> Result {
         let mut request = self.request(question);
         request.time_limit = search.time_limit;
-        self.answer(&self.load(console)?, &request, search.html.as_deref(), console)
+        request.play = search.play.unwrap_or(if self.json { Play::Fixed } else { Play::Best });
+        request.price = (!self.json).then_some(true);
+        self.answer(&self.load(console)?, &request, search.html.as_deref(), console.listing_all(search.all))
     }
 
     /// Prints the answer to a request, and writes it to `html` too if that is given.
@@ -151,6 +166,7 @@ impl Output<'_> {
         let mut terminal = Terminal::default();
         terminal.colour = console.colour();
         terminal.width = console.width();
+        terminal.all = console.lists_all;
         console.print(&Report::new(&answer, lang).text(terminal))
     }
 }

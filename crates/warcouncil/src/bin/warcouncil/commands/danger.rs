@@ -13,6 +13,7 @@ use crate::usage::values;
 #[command(after_help = "Examples:
   warcouncil danger --unit 7,7
   warcouncil danger my-save.gz
+  warcouncil danger my-save.gz --assume 15,9:add=Cavalryman:side=2 --unit 12,7
   warcouncil danger my-save.gz --move 10,6:11,7 --unit 12,7 --html danger.html")]
 pub struct Args {
     /// The hex of the unit [default: all of the side's units, where they stand]

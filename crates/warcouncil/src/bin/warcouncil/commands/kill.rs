@@ -8,7 +8,7 @@ use crate::console::Console;
 use crate::failure::Result;
 use crate::usage::values;
 
-/// Find the sequence of attacks with the highest chance to kill a unit
+/// Find the best way to kill a unit, and what it costs
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   warcouncil kill --target 7,3

@@ -38,6 +38,7 @@ const FILES: &[(&str, &str)] = embedded![
     "board/timeline.css",
     "board/timeline.js",
     "board/viewport.js",
+    "board/whatif.js",
     "planner/editor.js",
     "planner/games.js",
     "planner/own-plan.js",

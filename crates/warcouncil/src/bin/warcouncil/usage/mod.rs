@@ -1,5 +1,6 @@
 //! Shows help, reads the values of options, and words mistakes on the command line.
 
+pub mod edits;
 mod help;
 pub mod values;
 

@@ -13,7 +13,7 @@ const MEBIBYTE: f64 = (1 << 20) as f64;
 type Result<T> = std::result::Result<T, &'static str>;
 
 /// A parser's complaint. It is worded at once, since clap keeps only text.
-fn complaint(english: &'static str, chinese: &'static str) -> &'static str {
+pub(super) fn complaint(english: &'static str, chinese: &'static str) -> &'static str {
     language::of_raw_arguments().pick(english, chinese)
 }
 

@@ -1,0 +1,172 @@
+//! What may happen to an attacker before its turn, when other sides attack first.
+
+use smallvec::SmallVec;
+
+use super::cast::{Actor, Cast};
+use super::effort::Effort;
+use super::ground::{Ground, Pairing};
+use crate::Status;
+use crate::conditions::UnitRef;
+use crate::fight::{FighterStart, WeaponTable, experience_from};
+use crate::limits::Stopped;
+use crate::state::PieceId;
+
+impl Cast {
+    /// The forms in which an actor can attack. A form's piece has the experience that is left of what the unit has
+    /// now, which is less than none by what it still needs.
+    pub fn attacking_forms(&self, actor: &Actor) -> impl Iterator<Item = PieceId> {
+        let is_in_reach =
+            move |form| actor.prior_gain.is_some_and(|gain| i64::from(self.pieces.piece(form).experience) + gain >= 0);
+        self.forms_of(actor.id).filter(move |&form| form == actor.id || is_in_reach(form))
+    }
+
+    /// Replaces the first guess at who can be attacked before its turn, which went by distance alone, with what the
+    /// open ground allows. Gives the units whose plague may raise a corpse for a side whose turn is still to come.
+    pub fn narrow_changes(
+        &mut self,
+        open: &Ground,
+        is_volatile: bool,
+        effort: &Effort,
+    ) -> Result<Vec<PieceId>, Stopped> {
+        let plagues = |cast: &Self, id| cast.forms_of(id).any(|form| cast.pieces.facts(form).plagues);
+        let is_idle = |id: PieceId| {
+            self.actor_of[usize::from(id)].is_none()
+                && self.are_hostile(id, self.target)
+                && self.has_turn_between(self.pieces.piece(id).side)
+        };
+        let mut raisers: Vec<PieceId> =
+            self.units().filter(|&id| self.is_divided && is_idle(id) && plagues(self, id)).collect();
+        for index in 0..self.actors.len() {
+            let victim = self.actors[index];
+            if victim.prior_gain.is_none() {
+                continue;
+            }
+            let mut gain = None;
+            for earlier in (0..index).filter(|&earlier| self.actors[earlier].turn < victim.turn) {
+                if let Some(may_die) = self.may_die_against(open, earlier, victim.id, effort)? {
+                    let (actor, may_die) = (self.actors[earlier], may_die || is_volatile);
+                    let level =
+                        self.attacking_forms(&actor).map(|form| self.pieces.unit(form).level).max().unwrap_or(0);
+                    *gain.get_or_insert(0) +=
+                        i64::from(experience_from(level)[usize::from(may_die)] * self.attacks_of(&actor));
+                    raisers.extend((may_die && plagues(self, victim.id)).then_some(victim.id));
+                }
+            }
+            if self.attacks_of(&victim) <= 1 {
+                self.actors[index].prior_gain = gain;
+            }
+        }
+        self.note_patients();
+        raisers.dedup();
+        Ok(raisers)
+    }
+
+    /// Whether a corpse that rises next to a unit may get next to the target.
+    pub fn may_send_corpse(&self, raiser: PieceId) -> bool {
+        let pieces = &self.pieces;
+        let corpses = self.variants.iter().filter(|it| it.unit.is_none() && !self.are_hostile(it.id, raiser));
+        let moves = corpses.map(|corpse| pieces.unit(corpse.id).max_moves as u32).max().unwrap_or(0);
+        pieces.tables.grid.distance(self.cell_of(raiser), self.cell_of(self.target)) <= moves + 2
+    }
+
+    /// Whether an actor may die if it attacks a unit; none if it cannot attack it.
+    fn may_die_against(
+        &self,
+        open: &Ground,
+        index: usize,
+        defender: PieceId,
+        effort: &Effort,
+    ) -> Result<Option<bool>, Stopped> {
+        let (actor, mut may_die) = (self.actors[index], None);
+        for from in open.posts(self, index, defender) {
+            if actor.prior_gain.is_some() || self.may_be_tended(&actor) {
+                return Ok(Some(true));
+            }
+            let start = FighterStart::new(&UnitRef::new(&self.pieces, actor.id), 0);
+            for defender_form in self.forms_of(defender) {
+                let pairing = Pairing { actor, attacker_form: actor.id, from, defender, defender_form };
+                let (tables, is_complete) = open.tables(self, pairing, effort)?;
+                *may_die.get_or_insert(false) |=
+                    !is_complete || tables.iter().any(|table| table.can_kill_attacker(&start));
+            }
+        }
+        Ok(may_die)
+    }
+
+    /// Whether the healing that an actor gets before its turn depends on what others do: its healer may be attacked,
+    /// or an ally's healer may come or go, which on another side's turn only keeps poison in check.
+    fn may_be_tended(&self, patient: &Actor) -> bool {
+        let (pieces, grid) = (&self.pieces, &self.pieces.tables.grid);
+        let is_poisoned = self.start.board.piece(patient.id).is(Status::Poisoned);
+        let sways = |healer: &Actor| {
+            let is_beside = grid.distance(self.cell_of(healer.id), self.cell_of(patient.id)) == 1;
+            (healer.turn < patient.turn && is_poisoned || healer.prior_gain.is_some() && is_beside)
+                && !self.are_hostile(healer.id, patient.id)
+                && self.forms_of(healer.id).any(|form| pieces.facts(form).heals_others)
+        };
+        patient.turn > 0 && self.actors.iter().any(sways)
+    }
+
+    fn note_patients(&mut self) {
+        let tended: Vec<bool> = self.actors.iter().map(|actor| self.may_be_tended(actor)).collect();
+        for (actor, _) in self.actors.iter_mut().zip(tended).filter(|(_, is_tended)| *is_tended) {
+            actor.prior_gain.get_or_insert(0);
+        }
+    }
+
+    /// The most attacks that an actor can make. A level that it gains before its turn may bring more.
+    pub fn attacks_of(&self, actor: &Actor) -> i32 {
+        let later = self.attacking_forms(actor).skip(1).map(|form| self.pieces.unit(form).max_attacks);
+        later.fold(self.pieces.piece(actor.id).attacks_left, i32::max)
+    }
+
+    /// The states in which an actor may begin a fight in one of its forms. Of those that cannot fight differently,
+    /// one stands for all.
+    pub fn starts(
+        &self,
+        actor: &Actor,
+        form: PieceId,
+        table: &WeaponTable,
+        opponent_level: i32,
+    ) -> SmallVec<[FighterStart; 1]> {
+        let start = FighterStart::new(&UnitRef::new(&self.pieces, form), opponent_level);
+        if actor.prior_gain.is_none() {
+            return SmallVec::from_elem(start, 1);
+        }
+        let (most, mut starts) = (start.hp.max(start.max_hp), SmallVec::new());
+        // In a plain fight, hit points only decide how many hits the attacker can take.
+        let step = match table.pairs() {
+            [[own, reply]] if reply.weapon.is_none() && own.is_steady() => Some([most; 2]),
+            [[own, reply]] if own.is_steady() && !own.slows && !reply.heals() => {
+                Some([reply.damage[0].max(1), reply.damage[1].max(1)])
+            }
+            _ => None,
+        };
+        let differs = |&hp: &i32| step.is_none_or(|steps| hp == most || steps.iter().any(|step| hp % step == 0));
+        // Poison and experience count only in the defender's choice of weapon.
+        let sways: &[(bool, [bool; 2])] = match table.leaves_a_choice() {
+            false => &[(false, [false; 2])],
+            true => &[
+                (false, [false, false]),
+                (false, [false, true]),
+                (false, [true, true]),
+                (true, [false, false]),
+                (true, [false, true]),
+                (true, [true, true]),
+            ],
+        };
+        let slows: &[bool] = if start.slowed || self.any(|facts| facts.afflicts) { &[false, true] } else { &[false] };
+        for hp in (1..=most).filter(differs) {
+            for &slowed in slows {
+                starts.extend(sways.iter().map(|&(poisoned, levels_up)| FighterStart {
+                    hp,
+                    slowed,
+                    poisoned,
+                    levels_up,
+                    ..start
+                }));
+            }
+        }
+        starts
+    }
+}

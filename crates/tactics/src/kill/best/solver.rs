@@ -1,0 +1,162 @@
+//! The searches for one target, and what they have established.
+
+use super::cast::Cast;
+use super::effort::Effort;
+use super::expectimax::{Expectimax, Game};
+use super::policy::Policy;
+use super::real::{Breadth, Real, RealChoice, RealKey};
+use super::relaxed::{Relaxed, RelaxedChoice, RelaxedNode};
+use super::screens::Screens;
+use crate::kill::Case;
+use crate::kill::fight_cache::FightCache;
+use crate::limits::{Clock, GRACE, Stopped};
+use crate::{Note, Source, Topic, Warning};
+
+/// Chances that differ by no more are equal.
+pub(super) const EQUAL: f64 = 1e-10;
+/// Every legal action is tried only if the attackers can be placed in at most so many ways.
+const SMALL_BOARD: f64 = 1e5;
+
+/// The share of the gap that the aspiration window covers.
+const ASPIRATION: f64 = 1.0 / 32.0;
+
+/// One of the searches of the real game.
+#[derive(Clone, Copy)]
+enum Search {
+    Aspiring,
+    Attacks,
+    Everything,
+}
+
+pub(super) struct Solver {
+    relaxed: Relaxed,
+    bounds: Expectimax<RelaxedNode, RelaxedChoice>,
+    attacks: Expectimax<RealKey, RealChoice>,
+    /// The same search with an aspiration window just below the bound. It drops a choice as soon as that loses
+    /// anything, and so finds a way quickly where the bound is tight and many choices come near it.
+    aspiring: Expectimax<RealKey, RealChoice>,
+    /// None on a board that is too large for it.
+    everything: Option<Expectimax<RealKey, RealChoice>>,
+}
+
+/// What is known of best play against one target.
+pub(super) struct Verdict {
+    pub fixed_chance: f64,
+    /// The best way so far, if it beats the fixed sequence.
+    pub policy: Option<Policy>,
+    pub bound: f64,
+    pub warnings: Vec<Warning>,
+}
+
+impl Verdict {
+    pub fn chance(&self) -> f64 {
+        self.policy.as_ref().map_or(self.fixed_chance, |policy| policy.hp.death())
+    }
+
+    /// A bound of 0 says that the target cannot be killed, so only an exact 0 closes the gap to that.
+    pub fn is_proved(&self) -> bool {
+        self.bound <= self.chance() + if self.chance() > 0.0 { EQUAL } else { 0.0 }
+    }
+}
+
+impl Solver {
+    /// None if the target cannot be killed.
+    pub fn new(case: Case, warnings: &mut Vec<Warning>, effort: &Effort) -> Result<Option<Self>, Stopped> {
+        if case.turn_order.attacks.is_empty() {
+            return Ok(None);
+        }
+        let mut cast = Cast::new(case);
+        let (grid, centre) = (&cast.pieces.tables.grid, cast.cell_of(cast.target));
+        let is_near = |id| grid.distance(cast.cell_of(id), centre) <= cast.range(id) + 1;
+        let is_corpse_near = |id| cast.any_form(id, |facts| facts.plagues) && cast.may_send_corpse(id);
+        let may_gain_attackers = cast.is_divided && cast.units().any(is_corpse_near);
+        if !may_gain_attackers && !cast.actors.iter().any(|actor| is_near(actor.id)) {
+            return Ok(None);
+        }
+        let screens = Screens::new(&mut cast, effort)?;
+        // From further away, a corpse could only open a way for others. The relaxed game leaves that out.
+        warnings.extend(screens.raisers.iter().filter(|&&id| !cast.may_send_corpse(id)).map(|&id| Warning {
+            source: Source::Unit(cast.pieces.hex_of(id)),
+            note: Note::new(Topic::Sequence, "plague", ""),
+        }));
+        if !screens.may_gain_attackers && !screens.may_die(&cast, cast.target, effort)? {
+            return Ok(None);
+        }
+        let placings: f64 = screens.open.reach.iter().map(|cells| cells.len() as f64).product();
+        let everything = (placings <= SMALL_BOARD).then(Expectimax::new);
+        let relaxed = Relaxed::new(cast, screens, effort)?;
+        Ok(Some(Self {
+            relaxed,
+            bounds: Expectimax::new(),
+            attacks: Expectimax::new(),
+            aspiring: Expectimax::new(),
+            everything,
+        }))
+    }
+
+    /// Whether more work can change nothing.
+    pub fn is_finished(&self) -> bool {
+        self.relaxed.picks_posts
+            && self.bounds.is_finished()
+            && self.attacks.is_finished()
+            && self.everything.as_ref().is_none_or(Expectimax::is_finished)
+    }
+
+    /// Gives each search that is due so much work. The verdict stays true wherever they are stopped.
+    pub fn improve(&mut self, verdict: &mut Verdict, fight_cache: &FightCache, clock: Clock, work: u64) {
+        let effort = || Effort::new(fight_cache, clock, work);
+        self.tighten(verdict, &effort());
+        let is_aspiring = self.relaxed.picks_posts && self.bounds.is_finished() && !self.aspiring.is_finished();
+        if is_aspiring && !verdict.is_proved() && !self.attacks.is_finished() {
+            self.play(Search::Aspiring, verdict, &effort());
+        }
+        if !verdict.is_proved() && !self.attacks.is_finished() {
+            self.play(Search::Attacks, verdict, &effort());
+        }
+        if verdict.is_proved() || !self.bounds.is_finished() {
+            return;
+        }
+        if !self.relaxed.picks_posts {
+            self.relaxed.picks_posts = true;
+            self.bounds.restart();
+            self.tighten(verdict, &effort());
+        }
+        if !verdict.is_proved() && self.bounds.is_finished() && self.attacks.is_finished() {
+            self.play(Search::Everything, verdict, &effort());
+        }
+    }
+
+    fn tighten(&mut self, verdict: &mut Verdict, effort: &Effort) {
+        let root = self.relaxed.image(&self.relaxed.real_root());
+        self.bounds.run(&mut self.relaxed, &root, verdict.chance(), effort);
+        if let Some(value) = self.bounds.value(&root).filter(|_| self.relaxed.is_sound) {
+            verdict.bound = verdict.bound.min(value.high);
+        }
+    }
+
+    fn play(&mut self, search: Search, verdict: &mut Verdict, effort: &Effort) {
+        let (chance, bound) = (verdict.chance(), verdict.bound);
+        let (search, breadth, floor) = match (search, &mut self.everything) {
+            (Search::Aspiring, _) => (&mut self.aspiring, Breadth::Attacks, bound - (bound - chance) * ASPIRATION),
+            (Search::Attacks, _) => (&mut self.attacks, Breadth::Attacks, chance),
+            (Search::Everything, Some(everything)) => (everything, Breadth::Everything, chance),
+            (Search::Everything, None) => return,
+        };
+        let root = self.relaxed.real_root();
+        let mut real = Real { relaxed: &mut self.relaxed, bounds: &self.bounds, breadth };
+        search.run(&mut real, &root, floor, effort);
+        let Some(value) = search.value(&real.key(&root)) else { return };
+        if breadth == Breadth::Everything {
+            verdict.bound = verdict.bound.min(value.high);
+        }
+        let beats = |chance: f64| chance > verdict.chance() + if verdict.chance() > 0.0 { EQUAL / 2.0 } else { 0.0 };
+        if beats(value.low) {
+            let effort = Effort::new(effort.fight_cache, effort.clock.extended(GRACE / 2), u64::MAX);
+            if let Ok(policy) = Policy::new(&mut real, search, verdict.fixed_chance, &effort)
+                && beats(policy.hp.death())
+            {
+                verdict.policy = Some(policy);
+            }
+        }
+    }
+}
