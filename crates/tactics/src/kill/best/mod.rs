@@ -49,7 +49,7 @@ use crate::warning::distinct;
 /// A gap between the chance and the bound that is too small to matter to a player.
 const SETTLED: f64 = 0.01;
 /// The rounds after which such a gap is left as it is: for one answer, and for each of many.
-const SETTLED_ROUNDS: [u32; 2] = [9, 4];
+const SETTLED_ROUNDS: [u32; 2] = [11, 4];
 
 /// The most work of one round over all cases. Their tables all stay in memory, and grow with the work.
 const MAX_ROUND_WORK: u64 = 100_000_000;

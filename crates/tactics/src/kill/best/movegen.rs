@@ -61,7 +61,11 @@ impl Real<'_> {
                 }
             }
         }
-        found.sort_by_key(|(choice, _)| choice.moves.len().max(1));
+        // The bounds let a helper be anywhere, also after its own attack. So of equals, those that leave it free go first.
+        found.sort_by_key(|(choice, _)| {
+            let RealDeed::Attack { attacker, defender, .. } = choice.deed else { return (true, true, 0) };
+            (board.facts(attacker).is_influential(), defender != self.relaxed.cast.target, choice.moves.len().max(1))
+        });
         effort.spend(30 + planner.work.get())?;
         Ok(found)
     }
@@ -231,6 +235,9 @@ impl<'a> Planner<'a> {
         cells.sort_unstable();
         cells.dedup();
         cells.retain(|cell| reach.contains(cell) && is_free(*cell));
+        // Outside a zone of control it can move again.
+        let enemies = board.tables.enemies_of(board.to_move);
+        cells.sort_by_key(|&cell| board.controllers(cell) & enemies != 0);
         cells.extend(away);
         cells
     }

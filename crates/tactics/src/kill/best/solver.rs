@@ -18,7 +18,7 @@ pub(super) const EQUAL: f64 = 1e-10;
 const SMALL_BOARD: f64 = 1e5;
 
 /// The share of the gap that the aspiration window covers.
-const ASPIRATION: f64 = 1.0 / 32.0;
+const ASPIRATION: f64 = 1.0 / 1024.0;
 
 /// One of the searches of the real game.
 #[derive(Clone, Copy)]
@@ -106,7 +106,7 @@ impl Solver {
     pub fn improve(&mut self, verdict: &mut Verdict, fight_cache: &FightCache, clock: Clock, work: u64) {
         let effort = || Effort::new(fight_cache, clock, work);
         self.tighten(verdict, &effort());
-        let is_aspiring = self.relaxed.picks_posts && self.bounds.is_finished() && !self.aspiring.is_finished();
+        let is_aspiring = self.bounds.is_finished() && !self.aspiring.is_finished();
         if is_aspiring && !verdict.is_proved() && !self.attacks.is_finished() {
             self.play(Search::Aspiring, verdict, &effort());
         }
@@ -114,6 +114,9 @@ impl Solver {
             self.play(Search::Attacks, verdict, &effort());
         }
         if verdict.is_proved() || !self.bounds.is_finished() {
+            return;
+        }
+        if !self.aspiring.is_finished() && !self.attacks.is_finished() {
             return;
         }
         if !self.relaxed.picks_posts {
