@@ -109,6 +109,8 @@ export const headline = (page) => page.locator("#result:not([inert]) .headline")
 
 /** Selects some of the rules and types over it. */
 export async function retype(page, old, typed) {
+  // The rules arrive after the page does.
+  await page.waitForFunction((old) => document.querySelector("#rules").value.includes(old), old);
   const start = (await page.inputValue("#rules")).indexOf(old);
   await page.focus("#rules");
   await page.$eval("#rules", (input, range) => input.setSelectionRange(...range), [start, start + old.length]);

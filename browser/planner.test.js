@@ -146,6 +146,8 @@ test("a plan of one's own is checked as on the command line, and is kept", async
 test("a time can be swept, the settings are kept for each game, and a heat map marks its borders", async (t) => {
   const page = await visit(t, "#planner");
   await retype(page, "time = 2", 'time = "16h"');
+  // The form offers a range of times only once the edited rules have been checked.
+  await headline(page);
   await page.check("[value=sweep]");
   await page.fill("[name=to] >> nth=0", "120");
   await page.fill("[name=step] >> nth=0", "35");

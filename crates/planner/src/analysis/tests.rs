@@ -159,6 +159,12 @@ fn the_order_of_the_paths_changes_no_row_of_a_sweep() {
     for variant in &mut other {
         variant.values.reverse();
     }
+    // Rows name each other by their index, which depends on the order of the paths.
+    let index_in_one = |variant: &Variant| one.iter().position(|it| it.values == variant.values).unwrap();
+    let indices: Vec<usize> = other.iter().map(index_in_one).collect();
+    for variant in &mut other {
+        variant.changes_from = variant.changes_from.iter().rev().map(|&index| indices[index]).collect();
+    }
     other.sort_by_key(|variant| variant.values.clone());
     assert_eq!(one, other);
     let tent = archers(15, "").check().unwrap().order_named("tent").unwrap();
