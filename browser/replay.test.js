@@ -38,7 +38,7 @@ test("a replay is stepped through by action and by turn, through one side's eyes
   for (let presses = 0; presses < 12; presses++) await page.keyboard.press("]");
   await says(page, "Turn 7 of side 1");
   assert.deepEqual(await shownUnits(page), unitsAt("7:1", "1"));
-  const deaths = json("danger", GAME, "--when", "7:1").units.map(({ death }) => percent(death));
+  const deaths = json("danger", GAME, "--when", "7:1", "--play", "best").units.map(({ death }) => percent(death));
   assert.deepEqual(await texts(page, "#answer .danger .row > :last-child"), deaths);
 
   await page.click("#turn-back");
