@@ -13,6 +13,15 @@ fn solved(game: &Game, method: Method, threads: usize) -> (i128, Solution) {
     (found.objective, solution)
 }
 
+/// One tick sooner lacks only a little of the Town Center's time, and there is food and wood to spare.
+#[test]
+fn a_target_that_one_building_holds_up_is_proved() {
+    let game = Game::from_toml(include_str!("../../benches/real/aoe2-feudal.toml")).unwrap();
+    let mut options = Options::default();
+    options.time_limit = Some(std::time::Duration::from_secs(300));
+    assert!(matches!(solve(&game, &options).unwrap().outcome, Outcome::Optimal(found) if found.objective == 121));
+}
+
 /// The counts change with the search, and only with it: a clean-up must leave them as they are.
 #[test]
 fn each_kind_of_game_takes_the_work_that_it_took() {
@@ -36,7 +45,7 @@ fn each_kind_of_game_takes_the_work_that_it_took() {
             (14, 73, 2137, 0),
             (56, 0, 0, 3658),
             (3917, 0, 0, 3466),
-            (5123, 37, 0, 33_646)
+            (5123, 32, 0, 32_491)
         ]
     );
 }

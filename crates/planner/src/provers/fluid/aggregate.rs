@@ -19,8 +19,9 @@ const LARGEST_LIMIT: i64 = 1_000_000;
 const MOST_ENTRIES: usize = 600_000;
 /// The objective of a target is the share of its surcharge that it can pay, in this many parts,
 pub const WHOLE_SURCHARGE: i128 = 1 << 16;
-/// less the share of it that is missed, in this many.
-const WHOLE_TARGET: i128 = 1 << 22;
+/// less the share of it that is missed, in this many. So a target is excluded if as little as one part in 16,000 is
+/// missed, even where the whole surcharge can be paid.
+const WHOLE_TARGET: i128 = 1 << 30;
 
 /// A column that counts an order at a tick.
 #[derive(Clone, Copy, Debug)]
