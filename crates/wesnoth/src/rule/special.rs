@@ -98,7 +98,8 @@ impl Translator<'_> {
                 parts.push(any([all(vec![role.clone(), test.clone()]), all(vec![not(role), opponent(test)])]));
             }
         }
-        for filter in rule.all("filter_adjacent").filter(|_| on_weapon) {
+        // In an ability, the game tests this around the owner, and again here, around the unit that fights with it.
+        for filter in rule.all("filter_adjacent") {
             parts.push(self.surroundings(filter)?);
         }
         Ok(all(parts))

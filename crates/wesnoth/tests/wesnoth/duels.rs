@@ -302,3 +302,18 @@ fn a_light_that_tests_its_base_has_a_warning() {
     let warnings = format!("{:?}", view.fight(&request()).unwrap().warnings);
     assert!(warnings.contains("[filter_base_value]"), "{warnings}");
 }
+
+#[test]
+fn the_neighbours_that_a_taught_special_asks_for_must_be_around_its_pupil_too() {
+    let damage = |adjacent: &str| {
+        let rule = format!(
+            "[damage]add,affect_enemies,affect_self=3,yes,no;[affect_adjacent][/affect_adjacent]\
+             [filter_adjacent]adjacent,count={adjacent},1;[/filter_adjacent][/damage]"
+        );
+        let behind = unit(1, "", "");
+        let alone = fight(&unit(2, "", ""), &unit(3, "", &abilities(&rule)));
+        let backed = fight(&(behind + &unit(2, "", "")), &unit(3, "", &abilities(&rule)));
+        [alone, backed].map(|fight| fight.attacker.damage)
+    };
+    assert_eq!((damage("n"), damage("s")), ([20, 23], [20, 20]));
+}
