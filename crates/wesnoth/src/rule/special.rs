@@ -67,7 +67,9 @@ impl Translator<'_> {
         // In 1.16 this key switches only the change to a number.
         let is_numeric = matches!(rule.name(), "attacks" | "chance_to_hit" | "damage" | "drains" | "heal_on_hit");
         if rule.flag("backstab") == Some(true) && (is_numeric || self.series >= Series::V1_18) {
-            if rule.name() == "drains" && self.series < Series::V1_18 {
+            // What else the special does, such as to drain or to overwrite others, it does from any side.
+            let does_more = rule.name() == "drains" || !matches!(rule.text("overwrite_specials"), "" | "none");
+            if does_more && self.series < Series::V1_18 {
                 return Err(Unknown::key("backstab", "yes"));
             }
             parts.extend((self.series < Series::V1_18).then_some(Condition::Attacking));
