@@ -30,6 +30,8 @@ mod words;
 pub use answer::{Answer, Finding, Reviewed};
 pub use assume::{Change, Edit, EditError, End};
 pub use error::{Error, Expected};
+#[doc(hidden)]
+pub use json::MomentJson;
 pub use price::{Exposure, Price};
 pub use record::{Entry, Explanation, Record, Seen};
 pub use request::{DANGER_TIME_LIMIT, KILL_TIME_LIMIT, MAX_MOVES, MISTAKES_SHOWN, Question, Request};

@@ -30,7 +30,7 @@ export type Hex = [number, number];
 /**
  * A moment that the page can go to, with what to say and to draw there.
  */
-export type Highlight = { when: Moment, lines: Array<string>, at: Hex | null, svg: HighlightSvg, };
+export type Highlight = { when: { turn: number, side: number, action: number }, lines: Array<string>, at: Hex | null, svg: HighlightSvg, };
 
 export type HighlightSvg = { arrows: string, };
 
@@ -56,8 +56,6 @@ export type Kills = { kills: Array<Kill>,
 fog: string | null, title: string, warnings: Array<string>, svg: FindingSvg, };
 
 export type Luck = { side: string, lines: Array<string>, };
-
-export type Moment = { turn: number, side: number, action: number, };
 
 /**
  * One picture and its title.

@@ -6,9 +6,9 @@ use warcouncil_tactics::{Battle, Moment};
 use super::HexJson;
 use crate::{Entry, Explanation, Seen};
 
-/// As a request's `when` takes it.
+/// A moment, as a request's `when` takes it.
 #[derive(Serialize)]
-pub(super) struct MomentJson {
+pub struct MomentJson {
     turn: u32,
     side: u8,
     action: u32,

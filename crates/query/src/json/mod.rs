@@ -18,6 +18,7 @@ use warcouncil_tactics::{Hex, Move, View};
 use self::board::{AttackersJson, BoardJson, ReachJson, UnitsJson};
 use self::fight::ChosenFightJson;
 use self::history::HistoryJson;
+pub use self::history::MomentJson;
 use self::kill::{DangerJson, KillJson, StandingJson, TargetsJson};
 use self::review::ReviewJson;
 use self::threat::{ThreatJson, ThreatMapJson};

@@ -1,7 +1,7 @@
 //! A game's history and its review, in pieces for the page.
 
 use serde::Serialize;
-use warcouncil_query::{Entry, Explanation, Reviewed, Seen};
+use warcouncil_query::{Entry, Explanation, MomentJson, Reviewed, Seen};
 use warcouncil_tactics::{Hex, Moment};
 
 use super::live::LiveHex;
@@ -9,25 +9,12 @@ use super::overlay::Arrow;
 use super::words::Words;
 use super::{Overlay, history, luck, review};
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Moment"))]
-struct LiveMoment {
-    turn: u32,
-    side: u8,
-    action: u32,
-}
-
-impl From<Moment> for LiveMoment {
-    fn from(moment: Moment) -> Self {
-        Self { turn: moment.turn, side: moment.side.0, action: moment.action }
-    }
-}
-
 /// A moment that the page can go to, with what to say and to draw there.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Highlight"))]
 struct LiveHighlight {
-    when: LiveMoment,
+    #[cfg_attr(test, ts(type = "{ turn: number, side: number, action: number }"))]
+    when: MomentJson,
     lines: Vec<String>,
     at: Option<LiveHex>,
     svg: HighlightSvg,

@@ -1,8 +1,10 @@
 // What the board's modules pass to each other. The server's answers are generated.
 
-import type { Hex } from "../answers.js";
+import type { Hex, Highlight } from "../answers.js";
 
 export type * from "../answers.js";
+
+export type Moment = Highlight["when"];
 
 export type Move = { from: Hex; to: Hex };
 
