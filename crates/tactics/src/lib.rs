@@ -99,7 +99,7 @@ pub use model::{
     Sharing, Side, SideId, Special, SpecialKind, Status, Statuses, Term, Terrain, TerrainId, TimeArea, TimeOfDay,
     Topic, Trigger, Tunnel, Unit, Weapon, Whose,
 };
-pub use play::{Action, Aftermath, Dice, Ending, Engagement, FightOutcome, Soldier, State, Strike};
+pub use play::{Action, Aftermath, Dice, Ending, Engagement, EnlistError, FightOutcome, Soldier, State, Strike};
 pub use position::Position;
 pub use reach::{Destination, Move, Moves, Reach};
 pub use sight::Sight;

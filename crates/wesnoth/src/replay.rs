@@ -3,23 +3,28 @@
 //! A replay holds orders and seeds, and sometimes results. Each command is tested against what is recorded, and the
 //! first difference ends the history, so that no position in it rests on a guess.
 
+mod assignments;
 mod combat;
 mod conditions;
 mod dice;
 mod edits;
 mod events;
+mod placement;
 mod player;
 mod record;
 mod scripts;
 mod snapshot;
 mod start;
+mod stored;
+mod units;
+mod variables;
 mod world;
 
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use warcouncil_tactics::{History, Moment, SetupError};
+use warcouncil_tactics::{EnlistError, History, Moment, SetupError};
 
 use self::record::Record;
 use crate::save::options_for;
@@ -120,6 +125,15 @@ impl From<warcouncil_tactics::Error> for Reason {
 impl From<SetupError> for Reason {
     fn from(error: SetupError) -> Self {
         Self::Position(error)
+    }
+}
+
+impl From<EnlistError> for Reason {
+    fn from(error: EnlistError) -> Self {
+        match error {
+            EnlistError::Unit(error) => error.into(),
+            EnlistError::Action(error) => error.into(),
+        }
     }
 }
 

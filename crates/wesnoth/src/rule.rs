@@ -18,7 +18,7 @@ pub(crate) use self::ability::is_mark;
 pub(crate) use self::filter::{Subject, holds_for, is_logic, weapon_filter};
 pub(crate) use self::formula::Formula;
 pub(crate) use self::special::RAISES;
-pub(crate) use self::wml_filter::SavedTests;
+pub(crate) use self::wml_filter::{SavedTests, matches_pattern};
 use crate::Series;
 use crate::script::Mentions;
 use crate::unit::UnitTypes;

@@ -12,9 +12,10 @@ use warcouncil_wml::Node;
 
 use self::actions::Actions;
 pub(crate) use self::actions::{HARMLESS, is_among};
+pub(crate) use self::bounds::parts;
 use self::bounds::{both, never, opponent, shallow};
 use self::change::Moment;
-pub(crate) use self::lua::Lua;
+pub(crate) use self::lua::{Lua, Writes};
 use self::variables::EmptyArrays;
 pub(crate) use self::variables::{root, visit, written};
 use crate::rule::{Translator, Unknown};

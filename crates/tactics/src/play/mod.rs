@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 pub use actions::Action;
 pub use engagement::{Aftermath, Dice, Engagement, FightOutcome, Strike};
+pub use muster::EnlistError;
 
 use crate::check::check_unit;
 use crate::ledger::Treasury;

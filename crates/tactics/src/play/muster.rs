@@ -9,6 +9,17 @@ use crate::grid::Cell;
 use crate::state::Piece;
 use crate::{Error, Hex, SetupError, SideId, Status, Unit};
 
+/// Why [`State::enlist`] has refused a unit.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum EnlistError {
+    /// No position can hold the unit.
+    #[error(transparent)]
+    Unit(#[from] SetupError),
+    /// The side cannot place it there, or pay for it.
+    #[error(transparent)]
+    Action(#[from] Error),
+}
+
 impl State {
     /// The free hexes on which the side to move can place a new unit: those that castle joins to a keep with one of
     /// its leaders on it.
@@ -40,13 +51,15 @@ impl State {
     /// Like [`put`](Self::put), this is far slower than an action.
     ///
     /// # Errors
-    /// The outer one if the unit is not legal; the inner one if the side cannot place it there or pay for it.
-    pub fn enlist(&mut self, unit: Unit, price: i32) -> Result<Result<(), Error>, SetupError> {
+    /// If the unit is not legal, or the side cannot place it there or pay for it. The state is then unchanged.
+    pub fn enlist(&mut self, unit: Unit, price: i32) -> Result<(), EnlistError> {
         check_unit(&self.board.tables.setup, &unit)?;
         let (at, mut next) = (unit.at, self.clone());
         let form = Arc::make_mut(&mut next.board.tables).add_form(unit);
         next.board.is_played = true;
-        Ok(next.buy(form, price, at).map(|()| *self = next))
+        next.buy(form, price, at)?;
+        *self = next;
+        Ok(())
     }
 
     pub(super) fn add_arrivals(&self, actions: &mut Vec<Action>) {

@@ -1,12 +1,13 @@
 //! An `[attack]`: its strikes, and the deaths and levels that follow.
 
-use warcouncil_tactics::{Battle, Deed, FightRequest, Hex, Sight, Source, Status, Strike};
+use warcouncil_tactics::{Battle, Deed, FightRequest, Hex, Sight, Soldier, Source, State, Status, Strike};
 use warcouncil_wml::Node;
 
 use super::dice::outfit;
 use super::events::Occasion;
 use super::player::Player;
 use super::record::{hex, path};
+use super::units::UNTIL_LEVEL;
 use super::world::{child_mut, set, tag_with, without, write_unit};
 use super::{Followed, Reason};
 use crate::rule::RAISES;
@@ -14,8 +15,19 @@ use crate::unit::{Promotion, UNDEAD_VARIATION};
 use crate::values::{Values, list};
 
 /// What a unit keeps when it levels up. The rest comes from its new type.
-const LASTING_KEYS: &[&str] =
-    &["id", "name", "type", "gender", "variation", "canrecruit", "role", "upkeep", "extra_recruit", "recall_cost"];
+const LASTING_KEYS: &[&str] = &[
+    "id",
+    "name",
+    "type",
+    "gender",
+    "variation",
+    "canrecruit",
+    "role",
+    "upkeep",
+    "extra_recruit",
+    "recall_cost",
+    "underlying_id",
+];
 const LASTING_TAGS: &[&str] = &["modifications", "variables", "status"];
 
 impl Player<'_> {
@@ -39,8 +51,24 @@ impl Player<'_> {
         self.world.spend(size_of::<Strike>() * battle.strikes.len())?;
         self.check_strikes(&battle)?;
         self.fire_after_strikes(&battle, weapons)?;
+        let before = self.world.state.clone();
         self.conclude(&battle, weapons)?;
+        self.heal_after(&battle, &before)?;
         Ok(Deed::Attack(Box::new(battle)))
+    }
+
+    /// Carries out the healing that the last events of a fight have ordered. Its place among a death, a meal and a
+    /// level-up is not followed, so it must be for a unit that has had none.
+    fn heal_after(&mut self, battle: &Battle, before: &State) -> Followed {
+        for (at, action) in std::mem::take(&mut self.healings) {
+            let figures = |unit: Soldier| (unit.form.id.clone(), unit.form.type_id.clone(), unit.max_hp);
+            let is_same = before.unit_at(at).map(figures) == self.world.state.unit_at(at).map(figures)
+                && (self.command().choices.is_empty() || !battle.engagement.hexes().contains(&at));
+            if !is_same || !self.heal(at, &action)? {
+                return Err(Reason::Script { event: "attack end,die".into(), action: "[heal_unit]".into() });
+            }
+        }
+        Ok(())
     }
 
     /// Even a server's replay says who fights, and when.
@@ -121,21 +149,27 @@ impl Player<'_> {
             let unit = self.world.build(&tag, side, at)?;
             self.world.state.put(unit)?;
             self.world.tags.insert(at, tag);
-            arrivals.push((at, None));
+            arrivals.push((at, "unit placed"));
         }
         // The state knows who is advancing only until it is built again, so all advance before any is adopted.
         let mut choices = self.command().choices.iter();
         while let Some(at) = self.world.state.advancing() {
             self.advance(at, choices.next().and_then(|tag| tag.int("value")).ok_or(Reason::missing("[choose]"))?)?;
-            arrivals.push((at, Some("post advance")));
+            arrivals.push((at, "post advance"));
         }
         if choices.next().is_some() {
             return Err(Reason::unsupported("[choose]"));
         }
+        let count = arrivals.len();
         for (at, event) in arrivals {
             let tag = self.world.tag_mut(at)?.clone();
-            self.arrived(tag, at)?;
-            self.fire(event.as_slice(), &Occasion::perhaps(at, None))?;
+            // Only the event of a lone arrival comes when all else is done.
+            self.arrived(
+                tag,
+                at,
+                event,
+                &if count == 1 { Occasion::of(Some(at)) } else { Occasion::perhaps(at, None) },
+            )?;
             self.world.state.look_from(at, at)?;
         }
         // The game lets the fog close in on a defender that sees less than it did.
@@ -167,6 +201,7 @@ impl Player<'_> {
         let index = index.ok_or(Reason::differs("value", choice, format!("0-{}", promotions.len().max(1) - 1)))?;
         let promotion = promotions.swap_remove(self.planned(at, index, &promotions)?);
         let mut tag = tag_with("unit", self.world.tag_mut(at)?, LASTING_KEYS, LASTING_TAGS);
+        child_mut(&mut tag, "modifications").children_mut().retain(|it| it.get(UNTIL_LEVEL).is_none());
         let mut soldier = self.world.soldier(at)?;
         match promotion {
             Promotion::To(type_id) => tag.set("type", &type_id),

@@ -1,95 +1,24 @@
 //! The tests in scripts. Each gives true or false, or `None` where it cannot be told.
 
-use rustc_hash::FxHashMap;
-use warcouncil_tactics::{AbilityKind, Condition, Hex, Soldier, Special, Weapon};
+use warcouncil_tactics::{AbilityKind, Condition, Hex, SideId, Soldier, Special, Status, Weapon};
 use warcouncil_wml::Node;
 
 use super::events::Occasion;
-use super::world::World;
-use crate::rule::{Subject, holds_for, weapon_filter};
-use crate::script::root;
-use crate::values::{flag, real};
+use super::record::hex;
+use super::variables::{Variables, renamed};
+use super::world::{World, set_hexes, without};
+use crate::rule::{Subject, holds_for, matches_pattern, weapon_filter};
+use crate::script::{is_among, parts, visit};
+use crate::values::{Values, flag, ranges, real};
 
-/// The game fills these for each event.
-const AUTOMATIC: &[&str] =
-    &["x1", "y1", "x2", "y2", "unit", "second_unit", "weapon", "second_weapon", "damage_inflicted", "owner_side"];
-
-#[derive(Clone, PartialEq)]
-pub(super) enum Value {
-    Text(String),
-    Hexes(Vec<Hex>),
-    Unknown,
-}
-
-/// The scripts' variables. One that has never been set is empty.
-#[derive(Default)]
-pub(super) struct Variables {
-    values: FxHashMap<String, Value>,
-    /// Whether a script has set a variable of unknown name.
-    are_lost: bool,
-}
-
-impl Variables {
-    pub fn new<'a>(tags: impl Iterator<Item = &'a Node>) -> Self {
-        let mut variables = Self::default();
-        for tag in tags {
-            tag.attributes().for_each(|(name, value)| variables.set(name, Value::Text(value.into())));
-            tag.children().iter().for_each(|array| variables.set(array.name(), Value::Unknown));
-        }
-        variables
-    }
-
-    pub fn set(&mut self, path: &str, value: Value) {
-        self.are_lost |= root(path).contains('$');
-        self.values.insert(root(path).to_owned(), if root(path) == path { value } else { Value::Unknown });
-    }
-
-    pub fn get(&self, path: &str) -> Value {
-        if self.are_lost || root(path) != path || path.contains('$') || AUTOMATIC.contains(&path) {
-            return Value::Unknown;
-        }
-        self.values.get(path).cloned().unwrap_or(Value::Text(String::new()))
-    }
-
-    pub fn text(&self, path: &str) -> Option<String> {
-        if let Value::Text(text) = self.get(path) { Some(text) } else { None }
-    }
-
-    /// Whether the tests in an `[if]` or the like hold.
-    pub fn hold(&self, tests: &Node) -> Option<bool> {
-        let own = tests.children().iter().map(|test| match test.name() {
-            "variable" => self.compare(test),
-            "and" | "or" | "not" | "then" | "else" | "elseif" | "true" => Some(true),
-            "false" => Some(false),
-            _ => None,
-        });
-        tests.children().iter().fold(all(own), |so_far, part| match part.name() {
-            "and" => all([so_far, self.hold(part)]),
-            "or" => any([so_far, self.hold(part)]),
-            "not" => all([so_far, not(self.hold(part))]),
-            _ => so_far,
-        })
-    }
-
-    fn compare(&self, test: &Node) -> Option<bool> {
-        let own = self.text(test.text("name"))?;
-        let mut comparisons = test.attributes().filter(|(key, _)| *key != "name");
-        let (key, other) = comparisons.next().filter(|(_, other)| !other.contains('$') && comparisons.count() == 0)?;
-        let truth = |text: &str| flag(text).or(text.is_empty().then_some(false));
-        let number = |text: &str| real(text).or(text.is_empty().then_some(0.0));
-        Some(match key {
-            "equals" => own == other,
-            "not_equals" => own != other,
-            "boolean_equals" => truth(&own)? == truth(other)?,
-            "boolean_not_equals" => truth(&own)? != truth(other)?,
-            "numerical_equals" => number(&own)? == number(other)?,
-            "greater_than" => number(&own)? > number(other)?,
-            "less_than" => number(&own)? < number(other)?,
-            "greater_than_equal_to" => number(&own)? >= number(other)?,
-            "less_than_equal_to" => number(&own)? <= number(other)?,
-            _ => return None,
-        })
-    }
+/// All that a script's test can look at.
+#[derive(Clone, Copy)]
+pub(super) struct Scope<'a> {
+    pub world: &'a World,
+    pub variables: &'a Variables,
+    pub occasion: Occasion,
+    /// Whether a turn has ended in the game, but not yet in the state.
+    pub is_between_turns: bool,
 }
 
 fn not(verdict: Option<bool>) -> Option<bool> {
@@ -112,35 +41,250 @@ fn any(verdicts: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {
     not(all(verdicts.into_iter().map(not)))
 }
 
-/// Whether an event's filters pass.
-pub(super) fn passes(event: &Node, occasion: &Occasion, world: &World, variables: &Variables) -> Option<bool> {
-    let units = occasion.units.map(|at| world.state.unit_at(at?));
-    let of_unit = |role: usize, filter| match &units[role] {
-        Some(unit) => Fighter { unit, weapon: None, other: None, occasion, world }.matches(filter),
-        None if occasion.is_vague || role == 1 => None,
-        None => Some(false),
-    };
-    let of_weapon = |role: usize, filter| {
-        let unit = units[role].as_ref()?;
-        let weapon = unit.form.weapons.get(occasion.weapons[role]?);
-        Fighter { unit, weapon, other: units[1 - role].as_ref(), occasion, world }.meets(&weapon_filter(filter).ok()?)
-    };
-    let has_formula = event.get("filter_formula").is_some();
-    let verdicts = event.children().iter().map(|filter| match filter.name() {
-        "filter" => of_unit(0, filter),
-        "filter_second" => of_unit(1, filter),
-        "filter_attack" => of_weapon(0, filter),
-        "filter_second_attack" => of_weapon(1, filter),
-        "filter_condition" => variables.hold(filter),
-        name if name.starts_with("filter") => None,
-        _ => Some(true),
-    });
-    all(verdicts.chain(has_formula.then_some(None)))
+/// Applies a tag's `[and]`, `[or]` and `[not]`, in order, to the verdict on the rest of it.
+fn with_logic(tag: &Node, own: Option<bool>, inner: impl Fn(&Node) -> Option<bool>) -> Option<bool> {
+    tag.children().iter().fold(own, |so_far, part| match part.name() {
+        "and" => all([so_far, inner(part)]),
+        "or" => any([so_far, inner(part)]),
+        "not" => all([so_far, not(inner(part))]),
+        _ => so_far,
+    })
 }
 
-/// Whether a unit, as the state has it, passes a unit filter.
-pub(super) fn matches(filter: &Node, unit: &Soldier, occasion: &Occasion, world: &World) -> Option<bool> {
-    Fighter { unit, weapon: None, other: None, occasion, world }.matches(filter)
+/// Whether the number of verdicts that hold is one of `counts`, for each way in which the open ones may turn out.
+fn is_counted(verdicts: &[Option<bool>], counts: &str) -> Option<bool> {
+    let (counts, of) = (ranges(counts)?, |wanted| verdicts.iter().filter(|it| **it == wanted).count() as i32);
+    let passes = |count: i32| counts.iter().any(|range| range.contains(&count));
+    let least = of(Some(true));
+    (least..=least + of(None)).all(|count| passes(count) == passes(least)).then(|| passes(least))
+}
+
+impl Scope<'_> {
+    /// Whether the tests in an `[if]` or the like hold. Their variables are filled in already.
+    pub fn holds(&self, tests: &Node) -> Option<bool> {
+        let own = tests.children().iter().map(|test| match test.name() {
+            "variable" => self.compare(test),
+            "have_unit" => self.has_unit(test),
+            "have_location" if test.get("count").is_none() => self.locations(test).map(|hexes| !hexes.is_empty()),
+            "lua" => self.lua_test(test.text("code")),
+            "and" | "or" | "not" | "then" | "else" | "elseif" | "do" | "true" => Some(true),
+            "false" => Some(false),
+            _ => None,
+        });
+        with_logic(tests, all(own), |part| self.holds(part))
+    }
+
+    fn compare(&self, test: &Node) -> Option<bool> {
+        let own = self.variables.text(test.text("name"))?;
+        let mut comparisons = test.attributes().filter(|(key, _)| *key != "name");
+        let (key, other) = comparisons.next().filter(|(_, other)| !other.contains('$') && comparisons.count() == 0)?;
+        let truth = |text: &str| flag(text).or(text.is_empty().then_some(false));
+        let number = |text: &str| real(text).or(text.is_empty().then_some(0.0));
+        Some(match key {
+            "equals" => own == other,
+            "not_equals" => own != other,
+            "contains" => own.contains(other),
+            "boolean_equals" => truth(&own)? == truth(other)?,
+            "boolean_not_equals" => truth(&own)? != truth(other)?,
+            "numerical_equals" => number(&own)? == number(other)?,
+            "numerical_not_equals" => number(&own)? != number(other)?,
+            "greater_than" => number(&own)? > number(other)?,
+            "less_than" => number(&own)? < number(other)?,
+            "greater_than_equal_to" => number(&own)? >= number(other)?,
+            "less_than_equal_to" => number(&own)? <= number(other)?,
+            _ => return None,
+        })
+    }
+
+    fn has_unit(&self, test: &Node) -> Option<bool> {
+        let filter = without(test, &["count", "search_recall_list"]);
+        // In the middle of a fight, a fighter may be dead already.
+        let may_be_dead = |at| self.occasion.is_tentative && self.occasion.units.contains(&Some(at));
+        let is_alive = |unit: &Soldier| (!may_be_dead(unit.at)).then_some(true);
+        let mut verdicts: Vec<_> =
+            self.world.state.units().map(|unit| all([self.matches(&filter, &unit), is_alive(&unit)])).collect();
+        if test.flag("search_recall_list") == Some(true) {
+            verdicts.extend(self.world.waiting().map(|(side, unit)| self.matches_waiting(&filter, side, unit)));
+        }
+        is_counted(&verdicts, test.get("count").unwrap_or("1-99999"))
+    }
+
+    /// The one test in Lua that the game's own maps make: whether a side takes part.
+    fn lua_test(&self, code: &str) -> Option<bool> {
+        let code: String = code.split_whitespace().collect();
+        let number = code.strip_prefix("returnwesnoth.sides[")?.strip_suffix("].controller~='null'")?;
+        let side = self.world.save.snapshot.all("side").nth(number.parse::<usize>().ok()?.checked_sub(1)?)?;
+        Some(side.text("controller") != "null")
+    }
+
+    /// Whether an event's filters on its units and weapons pass.
+    pub fn passes(&self, event: &Node) -> Option<bool> {
+        let occasion = self.occasion;
+        let units = occasion.units.map(|at| self.world.state.unit_at(at?));
+        let of_unit = |role: usize, filter| match &units[role] {
+            Some(unit) => self.matches(&self.variables.filled_in(filter, true), unit),
+            None if occasion.is_vague || role == 1 => None,
+            None => Some(false),
+        };
+        let of_weapon = |role: usize, filter| {
+            let (unit, other) = (units[role].as_ref()?, units[1 - role].as_ref());
+            let weapon = unit.form.weapons.get(occasion.weapons[role]?);
+            Fighter { unit, weapon, other, scope: self }.meets(&weapon_filter(filter).ok()?)
+        };
+        let verdicts = event.children().iter().map(|filter| match filter.name() {
+            "filter" => of_unit(0, filter),
+            "filter_second" => of_unit(1, filter),
+            "filter_attack" => of_weapon(0, filter),
+            "filter_second_attack" => of_weapon(1, filter),
+            "filter_condition" => self.holds(&self.variables.filled_in(filter, true)),
+            name if name.starts_with("filter") => None,
+            _ => Some(true),
+        });
+        all(verdicts.chain(event.get("filter_formula").map(|_| None)))
+    }
+
+    /// The hexes of the units on the board that pass a filter, the oldest unit first.
+    pub fn find(&self, filter: &Node) -> Option<Vec<Hex>> {
+        let mut found = Vec::new();
+        for unit in self.world.state.units() {
+            if self.matches(filter, &unit)? {
+                found.push(unit.at);
+            }
+        }
+        found.sort_by_key(|at| self.world.tags.get(at).and_then(|tag| tag.int("underlying_id")));
+        Some(found)
+    }
+
+    /// The same for an action that also looks at the recall lists; none if it may find a unit there.
+    pub fn find_anywhere(&self, filter: &Node) -> Option<Vec<Hex>> {
+        let is_passed_over = |(side, unit)| self.matches_waiting(filter, side, unit) == Some(false);
+        if self.world.waiting().all(is_passed_over) { self.find(filter) } else { None }
+    }
+
+    /// The hexes that pass a location filter.
+    pub fn locations(&self, filter: &Node) -> Option<Vec<Hex>> {
+        self.world.rules().locations(&self.on_map_alone(filter)?)
+    }
+
+    /// A location filter with the hexes themselves in place of each variable and each test of a unit.
+    fn on_map_alone(&self, filter: &Node) -> Option<Node> {
+        let mut plain = without(filter, &["find_in", "filter"]);
+        for part in plain.children_mut() {
+            *part = self.on_map_alone(part)?;
+        }
+        let mut lists = Vec::new();
+        if let Some(path) = filter.get("find_in") {
+            lists.push(self.variables.array(path)?.iter().map(|it| hex(Some(it)).ok()).collect::<Option<_>>()?);
+        }
+        if let Some(units) = filter.child("filter") {
+            lists.push(self.find(units).filter(|units| units.is_empty() || !self.occasion.is_vague)?);
+        }
+        for hexes in lists {
+            // An empty `[not]` passes nothing.
+            let mut part = Node::new(if hexes.is_empty() { "not" } else { "and" });
+            set_hexes(&mut part, &hexes);
+            plain.children_mut().insert(0, part);
+        }
+        Some(plain)
+    }
+
+    /// Whether a unit has a status.
+    pub fn has(&self, unit: &Soldier, status: Status) -> Option<bool> {
+        let has = unit.statuses.has(status);
+        let is_passing = matches!(status, Status::Poisoned | Status::Slowed | Status::Petrified | Status::Uncovered);
+        let is_involved = self.occasion.units.contains(&Some(unit.at)) || self.occasion.is_vague;
+        let has_worn_off = self.is_between_turns && has && status == Status::Slowed;
+        (!(has_worn_off || is_passing && is_involved && self.occasion.is_tentative)).then_some(has)
+    }
+
+    /// Whether a unit, as the state has it, passes a unit filter. One part that fails settles it, whatever the others are.
+    pub fn matches(&self, filter: &Node, unit: &Soldier) -> Option<bool> {
+        let own = all(parts(filter).map(|part| self.matches_part(part, unit)));
+        with_logic(filter, own, |inner| self.matches(inner, unit))
+    }
+
+    /// Whether a unit on the recall list of a side passes a filter.
+    pub fn matches_waiting(&self, filter: &Node, side: usize, unit: &Node) -> Option<bool> {
+        let is_on_board = |part: &Node| hex(Some(part)).is_ok() || part.child("filter_adjacent").is_some();
+        let own = parts(filter).map(|part| match part.attributes().next() {
+            _ if is_on_board(&part) && part.children().iter().all(|it| it.get("count").is_none()) => Some(false),
+            Some((_, value)) if value.contains('$') => None,
+            Some(("x", "recall")) => Some(true),
+            _ => {
+                let condition = self.world.rules().unit_filter(&part, Subject::Anybody).ok()?;
+                holds_for(&condition, &self.world.unit_of(unit, SideId(side as u8))?)
+            }
+        });
+        with_logic(filter, all(own), |inner| self.matches_waiting(inner, side, unit))
+    }
+
+    fn matches_part(&self, mut part: Node, unit: &Soldier) -> Option<bool> {
+        let mut names_itself = false;
+        visit(&part, &mut |tag| {
+            names_itself |= tag.attributes().any(|(_, value)| value.contains("$this_unit"));
+            !is_among("filter filter_adjacent", tag.name()) || std::ptr::eq(tag, &part)
+        });
+        if names_itself && part.children().iter().all(|child| child.name() == "filter_wml") {
+            let mut variables = Variables::default();
+            variables.store("this_unit", &[self.stored(unit)], false);
+            part = variables.filled_in(&part, true);
+        }
+        let tag = self.world.tags.get(&unit.at)?;
+        match (part.attributes().next(), part.children().first()) {
+            (Some(("find_in", path)), _) => {
+                let ids = self.variables.array(path)?;
+                any(ids.iter().map(|it| Some(it.filled("id").filter(|id| !id.contains('$'))? == unit.form.id)))
+            }
+            (Some(("x", "recall")), _) => Some(false),
+            // A name that the dice have made is nobody's in particular.
+            (Some(("name", name)), _) if !name.contains('$') => match tag.filled("name") {
+                Some(own) => Some(own == name),
+                None => (!name.is_empty()).then_some(false),
+            },
+            (_, Some(filter)) if filter.name() == "filter_adjacent" => self.has_neighbours(filter, unit),
+            (_, Some(filter)) if filter.name() == "filter_wml" => self.matches_saved(filter, unit, tag),
+            (_, Some(filter)) if filter.name() == "filter_location" && !self.occasion.is_vague => {
+                self.matches_by_rules(&part, unit).or_else(|| Some(self.locations(filter)?.contains(&unit.at)))
+            }
+            _ => self.matches_by_rules(&part, unit),
+        }
+    }
+
+    fn matches_by_rules(&self, part: &Node, unit: &Soldier) -> Option<bool> {
+        let (fighter, mut rules) = (Fighter { unit, weapon: None, other: None, scope: self }, self.world.rules());
+        match rules.unit_filter(part, Subject::Anybody) {
+            Ok(condition) => fighter.meets(&condition),
+            Err(_) => {
+                let bound = rules.unit_bound(part);
+                fighter.meets(&bound).filter(|may_hold| !may_hold)
+            }
+        }
+    }
+
+    fn matches_saved(&self, filter: &Node, unit: &Soldier, tag: &Node) -> Option<bool> {
+        let nothing = Node::default();
+        let variables = tag.child("variables").unwrap_or(&nothing);
+        let own = filter.all("variables").map(|pattern| matches_pattern(variables, pattern));
+        let mut rest = Node::new("filter");
+        rest.children_mut().push(without(filter, &["variables", "and", "or", "not"]));
+        let own = all(own.chain([self.matches_by_rules(&rest, unit)]));
+        let inner = |inner: &Node| self.matches_saved(&renamed(inner, "filter_wml"), unit, tag);
+        if filter.child("or").is_some() { None } else { with_logic(filter, own, inner) }
+    }
+
+    fn has_neighbours(&self, filter: &Node, unit: &Soldier) -> Option<bool> {
+        let (inner, state) = (without(filter, &["count", "is_enemy", "adjacent"]), &self.world.state);
+        let counts = filter.get("count").unwrap_or("1-6");
+        // Where anybody may have moved, anybody may be a neighbour.
+        let is_near =
+            |other: &Soldier| other.at != unit.at && (self.occasion.is_vague || other.at.distance(unit.at) == 1);
+        let verdict = |other: Soldier| {
+            let relation = filter.flag("is_enemy").is_none_or(|it| it == self.world.are_enemies(unit.side, other.side));
+            let is_sure = !self.occasion.is_vague && filter.get("adjacent").is_none();
+            all([Some(relation), self.matches(&inner, &other), is_sure.then_some(true)])
+        };
+        is_counted(&state.units().filter(is_near).map(verdict).collect::<Vec<_>>(), counts)
+    }
 }
 
 /// A unit under test.
@@ -148,19 +292,10 @@ struct Fighter<'a> {
     unit: &'a Soldier<'a>,
     weapon: Option<&'a Weapon>,
     other: Option<&'a Soldier<'a>>,
-    occasion: &'a Occasion,
-    world: &'a World,
+    scope: &'a Scope<'a>,
 }
 
 impl Fighter<'_> {
-    fn matches(&self, filter: &Node) -> Option<bool> {
-        let mut rules = self.world.rules();
-        match rules.unit_filter(filter, Subject::Anybody) {
-            Ok(condition) => self.meets(&condition),
-            Err(_) => self.meets(&rules.unit_bound(filter)).filter(|may_hold| !may_hold),
-        }
-    }
-
     fn meets(&self, condition: &Condition) -> Option<bool> {
         let (unit, is_among) =
             (self.unit, |it: &Special, names: &[String]| it.tags.iter().chain([&it.id]).any(|own| names.contains(own)));
@@ -169,15 +304,17 @@ impl Fighter<'_> {
             Condition::All(parts) => all(parts.iter().map(|part| self.meets(part))),
             Condition::Any(parts) => any(parts.iter().map(|part| self.meets(part))),
             Condition::OfSide(sides) => Some(sides.contains(&unit.side)),
-            Condition::OnHex(_) | Condition::OnTerrain(_) if self.occasion.is_vague => None,
+            Condition::OnHex(_) | Condition::OnTerrain(_) if self.scope.occasion.is_vague => None,
             Condition::OnHex(hexes) => Some(hexes.contains(&unit.at)),
-            Condition::OnTerrain(terrains) => Some(terrains.contains(&self.world.board.terrain_id(unit.at)?)),
-            Condition::Is(status) if !self.occasion.is_tentative => Some(unit.statuses.has(*status)),
+            Condition::OnTerrain(terrains) => Some(terrains.contains(&self.scope.world.board.terrain_id(unit.at)?)),
+            Condition::Is(status) => self.scope.has(unit, *status),
+            Condition::Unmoved if !self.scope.occasion.is_tentative => Some(unit.moves == unit.form.max_moves),
+            Condition::HitPoints(range) if !self.scope.occasion.is_tentative => Some(range.contains(&unit.hp)),
             Condition::WeaponNamed(names) => Some(names.contains(&self.weapon?.name)),
             Condition::WeaponRange(ranges) => Some(ranges.contains(&self.weapon?.range)),
             Condition::WeaponSpecial(names) | Condition::ActiveSpecial { names, .. } => {
                 let weapons = self.weapon.into_iter().chain(self.other.iter().flat_map(|it| &it.form.weapons));
-                let near = self.world.state.units().filter(|it| it.at.distance(unit.at) <= 2);
+                let near = self.scope.world.state.units().filter(|it| it.at.distance(unit.at) <= 2);
                 let mut abilities = near.flat_map(|it| &it.form.abilities);
                 let may_act = weapons.flat_map(|weapon| &weapon.specials).any(|it| is_among(it, names))
                     || abilities.any(|it| {

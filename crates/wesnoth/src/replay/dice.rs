@@ -59,6 +59,7 @@ impl Draws {
 /// A unit of unknown type is left as it is.
 pub(super) fn outfit(unit: &mut Node, number: i32, data: &GameData, draws: &mut Draws) -> Followed {
     let type_id = unit.text("type").to_owned();
+    unit.set("underlying_id", &number.to_string());
     if unit.filled("id").is_none() {
         unit.set("id", &format!("{type_id}-{number}"));
     }
@@ -71,7 +72,7 @@ pub(super) fn outfit(unit: &mut Node, number: i32, data: &GameData, draws: &mut 
     }
     let kind = data.units.resolve(&type_id, unit.text("gender"), unit.text("variation")).unwrap_or(plain);
     add_traits(unit, &kind, data, draws)?;
-    if unit.filled("name").is_none() && unit.flag("generate_name") != Some(false) {
+    if unit.filled("name").is_none() && unit.flag("generate_name").or(kind.flag("generate_name")) != Some(false) {
         // A name depends on the player's language, so it is not made. Its draws come before those of the next unit.
         let race = data.units.race(&kind);
         let has = |key: &str| race.is_some_and(|race| race.attributes().any(|(own, _)| own.ends_with(key)));

@@ -6,8 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use warcouncil_tactics::{Battle, Hex, SideId};
 use warcouncil_wml::Node;
 
-use super::conditions::{Value, Variables, passes};
+use super::conditions::Scope;
 use super::player::Player;
+use super::scripts::{Exit, Run};
+use super::variables::Variables;
 use super::world::World;
 use super::{Followed, Reason, excerpt};
 use crate::GameData;
@@ -19,6 +21,9 @@ use crate::values::{Values, list};
 const KNOWN_MODIFICATIONS: [(&str, &str); 2] = [("plan_unit_advance", "pickadvance"), ("Rav_Color_Mod", "Rav_Color")];
 /// The most events inside one another.
 const MAX_DEPTH: usize = 8;
+/// The variables that the game fills for each event: the first six from its units.
+const AUTOMATIC: [&str; 10] =
+    ["unit", "x1", "y1", "second_unit", "x2", "y2", "weapon", "second_weapon", "damage_inflicted", "owner_side"];
 
 struct Handler {
     tag: Rc<Node>,
@@ -36,6 +41,9 @@ pub(super) struct Events {
     marks: Vec<&'static str>,
     pub lua: Lua,
     pub variables: Variables,
+    /// That of the event which is running.
+    pub occasion: Occasion,
+    pub exit: Exit,
     depth: usize,
 }
 
@@ -45,14 +53,25 @@ pub(super) struct Occasion {
     /// The primary unit and the second, and their weapons.
     pub units: [Option<Hex>; 2],
     pub weapons: [Option<usize>; 2],
+    /// Where the primary unit has moved from.
+    pub origin: Option<Hex>,
     /// Whether no action may change the game: because the event only might fire, or comes in the middle of an action.
     pub is_tentative: bool,
     /// Whether the units are not as the state has them.
     pub is_vague: bool,
+    /// Whether it comes once, after the last strike of a fight that the state has yet to conclude.
+    pub ends_fight: bool,
 }
 
 impl Occasion {
-    pub const UNKNOWN: Self = Self { units: [None; 2], weapons: [None; 2], is_tentative: true, is_vague: true };
+    pub const UNKNOWN: Self = Self {
+        units: [None; 2],
+        weapons: [None; 2],
+        origin: None,
+        is_tentative: true,
+        is_vague: true,
+        ends_fight: false,
+    };
 
     pub fn of(unit: Option<Hex>) -> Self {
         Self { units: [unit, None], ..Self::default() }
@@ -82,6 +101,8 @@ impl Events {
             marks: known.map(|(_, mark)| mark).collect(),
             lua: Lua::default(),
             variables: Variables::new(snapshot.all("variables")),
+            occasion: Occasion::default(),
+            exit: Exit::No,
             depth: 0,
         };
         // Code that runs whenever the game is loaded can only define things, so it counts by the events that it handles.
@@ -159,7 +180,7 @@ impl Player<'_> {
     pub(super) fn fire(&mut self, names: &[&str], occasion: &Occasion) -> Followed {
         for name in names.iter().map(|name| name.replace('_', " ")) {
             let script = |action: &str| Reason::Script { event: excerpt(&name), action: excerpt(action) };
-            if name != "preload" && self.events.lua.handles(&name) {
+            if name != "preload" && self.lua_may_act(&name, occasion) {
                 return Err(script("[lua]"));
             } else if self.events.depth == MAX_DEPTH {
                 return Err(script("[fire_event]"));
@@ -169,16 +190,18 @@ impl Player<'_> {
             own.sort_by_key(|&index| std::cmp::Reverse(self.events.handlers[index].tag.int("priority").unwrap_or(0)));
             for (index, is_named) in own.into_iter().map(|it| (it, true)).chain(any.into_iter().map(|it| (it, false))) {
                 self.events.depth += 1;
-                let handled = self.handle(
-                    index,
-                    &name,
-                    &Occasion { is_tentative: occasion.is_tentative || !is_named, ..*occasion },
-                );
+                let handled = self.handle(index, &name, if is_named { occasion } else { &Occasion::UNKNOWN });
                 self.events.depth -= 1;
                 handled?;
             }
         }
         Ok(())
+    }
+
+    fn lua_may_act(&self, name: &str, occasion: &Occasion) -> bool {
+        let scope = Scope { occasion: *occasion, ..self.scope() };
+        let finds_nobody = |filter| scope.find(filter).is_some_and(|units| units.is_empty());
+        self.events.lua.handles(name) && !self.events.lua.subjects(name).is_some_and(|it| it.iter().all(finds_nobody))
     }
 
     fn handle(&mut self, index: usize, name: &str, occasion: &Occasion) -> Followed {
@@ -189,15 +212,50 @@ impl Player<'_> {
         }
         let tag = tag.clone();
         self.world.spend(crate::effort::weight(&tag) / 8)?;
-        let verdict = passes(&tag, occasion, &self.world, &self.events.variables);
-        if verdict == Some(false) {
-            return Ok(());
+        let hidden = self.events.variables.hide(&AUTOMATIC);
+        for name in AUTOMATIC {
+            self.events.variables.doubt(name);
         }
-        let is_sure = verdict.is_some() && is_there.is_some() && !occasion.is_tentative;
-        if !repeats {
-            self.events.handlers[index].is_there = is_sure.then_some(false);
+        let outer = (std::mem::replace(&mut self.events.occasion, *occasion), std::mem::take(&mut self.events.exit));
+        // Most events end here, before the variables of their units are made.
+        let mut verdict = self.scope().passes(&tag);
+        if verdict != Some(false) {
+            self.world.version += 1;
+            self.store_event_units()?;
+            verdict = verdict.or_else(|| self.scope().passes(&tag));
         }
-        self.run_all(&tag, name, is_sure)
+        if verdict != Some(false) {
+            let runs = verdict.is_some() && is_there.is_some() && !occasion.is_vague;
+            if !repeats {
+                self.events.handlers[index].is_there = runs.then_some(false);
+            }
+            let run = Run { event: name, is_sure: runs && !occasion.is_tentative, is_direct: runs };
+            // An event of a fight may run for each strike, and in another order than here.
+            match run.is_sure || runs && occasion.ends_fight {
+                true => self.run_all(&tag, run)?,
+                false if repeats => self.run_any_number(&tag, run)?,
+                false => self.perhaps(|player| player.run_all(&tag, run))?,
+            }
+        }
+        (self.events.occasion, self.events.exit) = outer;
+        self.events.variables.restore(hidden);
+        self.world.version += 1;
+        Ok(())
+    }
+
+    fn store_event_units(&mut self) -> Followed {
+        for (at, names) in self.events.occasion.units.into_iter().zip(AUTOMATIC.chunks(3)) {
+            let Some(unit) = at.and_then(|at| self.world.state.unit_at(at)) else { continue };
+            let tag = self.scope().stored(&unit);
+            self.events.variables.set(names[1], tag.text("x"));
+            self.events.variables.set(names[2], tag.text("y"));
+            self.store(names[0], &[tag], false)?;
+        }
+        if let Some(Hex { x, y }) = self.events.occasion.origin {
+            self.events.variables.set("x2", &x.to_string());
+            self.events.variables.set("y2", &y.to_string());
+        }
+        Ok(())
     }
 
     /// The events between two sides' turns, before healing. `ended` is the number of the turn that was played last.
@@ -207,7 +265,7 @@ impl Player<'_> {
             self.fire(&["turn end", &format!("turn {ended} end")], occasion)?;
         }
         for (name, number) in [("turn_number", turn), ("side_number", side.0.into())] {
-            self.events.variables.set(name, Value::Text(number.to_string()));
+            self.events.variables.set(name, &number.to_string());
         }
         if ended != Some(turn) {
             self.fire(&[&format!("turn {turn}"), "new turn"], occasion)?;
@@ -224,37 +282,44 @@ impl Player<'_> {
     }
 
     pub(super) fn fire_before_strikes(&mut self, hexes: [Hex; 2], weapons: [Option<usize>; 2]) -> Followed {
-        let occasion = Occasion { units: hexes.map(Some), weapons, is_tentative: true, is_vague: false };
+        let occasion = Occasion { units: hexes.map(Some), weapons, is_tentative: true, ..Occasion::default() };
         self.fire(&["pre attack", "attack"], &occasion)
     }
 
     /// The events of a fight's strikes and of its end. The state is still as it was before the fight.
     pub(super) fn fire_after_strikes(&mut self, battle: &Battle, weapons: [Option<usize>; 2]) -> Followed {
         let units = battle.engagement.hexes().map(Some);
-        let attack = Occasion { units, weapons, is_tentative: true, is_vague: false };
+        let attack = Occasion { units, weapons, is_tentative: true, ..Occasion::default() };
         let as_primary = |is_attacker: bool| if is_attacker { attack } else { attack.swapped() };
         let was_known = self.draws.is_known();
-        for (by_attacker, hit) in [(true, true), (true, false), (false, true), (false, false)] {
-            if battle.strikes.iter().any(|strike| (strike.by_attacker, strike.hit) == (by_attacker, hit)) {
-                let (who, how) =
-                    (if by_attacker { "attacker" } else { "defender" }, if hit { "hits" } else { "misses" });
-                self.fire(&[&format!("{who} {how}")], &attack)?;
-                self.fire(&[&format!("unit {how}")], &as_primary(by_attacker))?;
+        // The strikes' events come in any order, so each may see the variables that the others have set.
+        loop {
+            let before = self.events.variables.clone();
+            for (by_attacker, hit) in [(true, true), (true, false), (false, true), (false, false)] {
+                if battle.strikes.iter().any(|strike| (strike.by_attacker, strike.hit) == (by_attacker, hit)) {
+                    let (who, how) =
+                        (if by_attacker { "attacker" } else { "defender" }, if hit { "hits" } else { "misses" });
+                    self.fire(&[&format!("{who} {how}")], &attack)?;
+                    self.fire(&[&format!("unit {how}")], &as_primary(by_attacker))?;
+                }
+            }
+            if self.events.variables == before {
+                break;
             }
         }
         if was_known {
             // A script that has rolled the dice between two strikes has changed the later ones.
             self.draws.check_known()?;
         }
-        self.fire(&["attack end"], &attack)?;
-        for (is_attacker, end) in [(true, battle.outcome.attacker), (false, battle.outcome.defender)] {
-            let names: &[&str] = match end {
-                _ if end.hp == 0 => &["last breath", "die"],
-                _ if end.petrified => &["petrified"],
-                _ => &[],
-            };
-            self.fire(names, &as_primary(is_attacker))?;
+        let ends = [(true, battle.outcome.attacker), (false, battle.outcome.defender)];
+        let dying = ends.into_iter().find(|(_, end)| end.hp == 0).map(|(is_attacker, _)| as_primary(is_attacker));
+        for (is_attacker, _) in ends.into_iter().filter(|(_, end)| end.petrified && end.hp > 0) {
+            self.fire(&["petrified"], &as_primary(is_attacker))?;
         }
-        Ok(())
+        if let Some(death) = dying {
+            self.fire(&["last breath"], &death)?;
+        }
+        self.fire(&["attack end"], &Occasion { ends_fight: true, ..attack })?;
+        dying.map_or(Ok(()), |death| self.fire(&["die"], &Occasion { ends_fight: true, ..death }))
     }
 }

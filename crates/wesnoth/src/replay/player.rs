@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use warcouncil_tactics::{Action, Deed, Hex, History, Move, Note, SideId, Status, Topic};
 use warcouncil_wml::Node;
 
@@ -25,7 +26,13 @@ pub(super) struct Player<'a> {
     /// Whether the side to move has begun its turn and not ended it.
     pub is_in_turn: bool,
     /// Whether any turn has begun.
-    has_begun: bool,
+    pub has_begun: bool,
+    /// The ids of the `[object]`s that scripts have given.
+    pub taken_objects: FxHashSet<String>,
+    /// The sides whose leader a script has taken off the board during this command.
+    pub lifted_leaders: Vec<SideId>,
+    /// The `[heal_unit]`s that wait for a fight to be concluded, each with the hex of its unit.
+    pub healings: Vec<(Hex, Node)>,
     /// For each side, whether its moves lift fog at once.
     looks_at_once: Vec<bool>,
     /// The units whose moves have not lifted fog yet, each with a hex that it passed.
@@ -70,8 +77,21 @@ impl<'a> Player<'a> {
         let world = World::new(save, data)?;
         let (events, draws) = (Events::new(&world), Draws::unknown(""));
         let is_in_turn = record.start.snapshot.flag("init_side_done") == Some(true);
-        let (past, unseen) = Default::default();
-        Ok(Self { world, events, draws, commands, past, is_in_turn, has_begun: is_in_turn, looks_at_once, unseen })
+        let (past, unseen, taken_objects, lifted_leaders, healings) = Default::default();
+        Ok(Self {
+            world,
+            events,
+            draws,
+            commands,
+            past,
+            is_in_turn,
+            has_begun: is_in_turn,
+            taken_objects,
+            lifted_leaders,
+            healings,
+            looks_at_once,
+            unseen,
+        })
     }
 
     pub fn command(&self) -> &'a Command<'a> {
@@ -98,9 +118,20 @@ impl<'a> Player<'a> {
         if !command.choices.is_empty() && !matches!(deed, Some(Deed::Attack(_))) {
             return Err(Reason::unsupported("[choose]"));
         }
+        self.check_leaders()?;
         let sides = self.looks_at_once.len();
         self.world.spend(1000 + 100 * self.world.tags.len() + (6 + sides / 8) * self.world.board.cells.len())?;
         Ok(deed)
+    }
+
+    /// When a side that a script has left without a leader loses its villages is not followed.
+    fn check_leaders(&mut self) -> Followed {
+        let state = &self.world.state;
+        let has_leader = |side| state.units().any(|unit| unit.side == side && unit.form.leader);
+        match self.lifted_leaders.drain(..).find(|&side| !has_leader(side) && state.villages(side).len() > 0) {
+            Some(side) => Err(Reason::unsupported(&format!("[kill] side={side} canrecruit=yes"))),
+            None => Ok(()),
+        }
     }
 
     fn act(&mut self, tag: &Node) -> Followed<Option<Deed>> {
@@ -132,7 +163,11 @@ impl<'a> Player<'a> {
         if self.has_begun {
             return Ok(());
         }
-        self.fire(&["preload", "prestart", "start"], &Occasion::default())?;
+        self.fire(&["preload"], &Occasion::default())?;
+        for at in self.scope().find(&Node::new("filter")).unwrap_or_default() {
+            self.fire(&["unit placed"], &Occasion::of(Some(at)))?;
+        }
+        self.fire(&["prestart", "start"], &Occasion::default())?;
         if let Some(count) = self.command().result("random_calls").filter(|_| self.draws.is_known()) {
             self.check_draws(count)?;
         }
@@ -236,7 +271,11 @@ impl<'a> Player<'a> {
         if self.looks_at_once[usize::from(self.world.state.to_move().0) - 1] {
             self.catch_up_on_sight();
         }
-        self.fire(&["capture", "moveto"][usize::from(!captures)..], &Occasion::of(Some(to)))?;
+        let arrival = Occasion::of(Some(to));
+        if captures {
+            self.fire(&["capture"], &arrival)?;
+        }
+        self.fire(&["moveto"], &Occasion { origin: Some(from), ..arrival })?;
         self.fire(&["sighted"], &Occasion::UNKNOWN)?;
         Ok(Some(Deed::Move(Move { from, to })))
     }
@@ -286,18 +325,18 @@ impl<'a> Player<'a> {
         let at = hex(Some(command))?;
         let unit = self.world.build(&tag, self.world.state.to_move(), at)?;
         let price = price.unwrap_or(unit.price);
-        self.world.state.enlist(unit, price)??;
+        self.world.state.enlist(unit, price)?;
         self.unseen.push((at, at));
         self.catch_up_on_sight();
-        self.arrived(tag, at)?;
+        self.arrived(tag, at, "unit placed", &Occasion::of(Some(at)))?;
         Ok(at)
     }
 
     /// Takes note of a unit that has come into the state, or has changed its type there.
-    pub fn arrived(&mut self, tag: Node, at: Hex) -> Followed {
+    pub fn arrived(&mut self, tag: Node, at: Hex, event: &str, occasion: &Occasion) -> Followed {
         self.events.add_those_of(&tag, &self.world.data);
         self.world.adopt(tag, at)?;
-        self.fire(&["unit placed"], &Occasion::of(Some(at)))?;
+        self.fire(&[event], occasion)?;
         self.fire(&["sighted"], &Occasion::UNKNOWN)
     }
 }

@@ -1,174 +1,325 @@
-//! The actions of an event. One that changes the game is run only if it is sure to happen and is among the few that
-//! `edits` knows; otherwise the replay stops there.
+//! The course of an event. An action that changes the game is run only if it is sure to happen and is among those
+//! that `edits` and `units` know; otherwise the replay stops there.
+//!
+//! What only may happen is run too, for its variables: those that it changes are not known afterwards.
 
 use warcouncil_wml::Node;
 
-use super::conditions::{Value, matches};
-use super::dice::Draws;
+use super::conditions::Scope;
 use super::events::Occasion;
 use super::player::Player;
+use super::variables::UNKNOWN;
 use super::world::without;
 use super::{Followed, Reason, excerpt};
-use crate::script::{HARMLESS, is_among, written};
+use crate::effort::weight;
+use crate::script::{HARMLESS, Writes, is_among};
 use crate::values::{Values, list};
 
 /// Besides [`HARMLESS`]: what the replay records for itself, and what only lets a side see more than it is shown.
 const WITHOUT_TRACE: &str = "end_turn lift_fog remove_shroud";
 /// Tags that hold actions, which may run any number of times.
-const LOOPS: &str =
-    "case command do else elseif for foreach message option random_placement repeat switch then unsynced while";
+const HOLDERS: &str = "message option random_placement unsynced";
 /// The keys of a side that no position holds.
 const LOOKS_OF_A_SIDE: &str =
-    "side color flag flag_icon user_team_name side_name hidden recruit suppress_end_turn_confirmation";
+    "side color flag flag_icon user_team_name side_name hidden recruit suppress_end_turn_confirmation ai";
+/// A longer loop is taken to run any number of times.
+const MAX_ROUNDS: usize = 1000;
+
+/// How far the event that is running has been left by `[return]`, `[break]` or `[continue]`.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Exit {
+    #[default]
+    No,
+    /// Any later action of it may be passed over.
+    Perhaps,
+    Returned,
+}
+
+/// An event that is running.
+#[derive(Clone, Copy)]
+pub(super) struct Run<'a> {
+    pub event: &'a str,
+    /// Whether the game is sure to have come to this action, at a time when the state can be changed.
+    pub is_sure: bool,
+    /// Whether the game is sure to have come to this action, at any time.
+    pub is_direct: bool,
+}
+
+impl Run<'_> {
+    const fn doubtful(self) -> Self {
+        Self { is_sure: false, is_direct: false, ..self }
+    }
+}
 
 impl Player<'_> {
-    /// Runs the actions in a tag of the event called `event`.
-    pub(super) fn run_all(&mut self, holder: &Node, event: &str, is_sure: bool) -> Followed {
-        let is_sure = is_sure && !may_leave(holder);
+    pub(super) fn scope(&self) -> Scope<'_> {
+        let (events, is_between_turns) = (&self.events, self.has_begun && !self.is_in_turn);
+        Scope { world: &self.world, variables: &events.variables, occasion: events.occasion, is_between_turns }
+    }
+
+    /// Runs what the game may or may not run.
+    pub(super) fn perhaps(&mut self, run: impl FnOnce(&mut Self) -> Followed) -> Followed {
+        self.world.spend(self.events.variables.len())?;
+        let before = self.events.variables.clone();
+        run(self)?;
+        self.events.variables.join(&before);
+        Ok(())
+    }
+
+    /// Runs the actions in a tag.
+    pub(super) fn run_all(&mut self, holder: &Node, run: Run) -> Followed {
         for action in holder.children() {
             self.world.spend(100)?;
-            if !self.run(action, event, is_sure)? {
-                return Err(Reason::Script { event: excerpt(event), action: excerpt(&format!("[{}]", action.name())) });
+            let follow = |player: &mut Self, run| match player.run(action, run)? {
+                true => Ok(()),
+                false => {
+                    Err(Reason::Script { event: excerpt(run.event), action: excerpt(&format!("[{}]", action.name())) })
+                }
+            };
+            match self.events.exit {
+                Exit::No => follow(self, run)?,
+                Exit::Perhaps => self.perhaps(|player| follow(player, run.doubtful()))?,
+                Exit::Returned => break,
             }
         }
         Ok(())
     }
 
     /// Says whether the action could be followed.
-    fn run(&mut self, action: &Node, event: &str, is_sure: bool) -> Followed<bool> {
+    fn run(&mut self, action: &Node, run: Run) -> Followed<bool> {
         match action.name() {
-            "if" => self.branch(action, event, is_sure)?,
-            "switch" => self.switch(action, event, is_sure)?,
+            "if" => self.branch(action, run)?,
+            "switch" => self.switch(action, run)?,
+            "command" => self.run_all(action, run)?,
+            "while" | "repeat" | "for" | "foreach" => self.repeat(action, run)?,
+            "return" if run.is_direct => self.events.exit = Exit::Returned,
+            "return" | "break" | "continue" => self.events.exit = Exit::Perhaps,
             "event" if action.flag("remove") == Some(true) => self.events.doubt(action.text("id")),
-            "remove_event" => self.events.doubt(action.text("id")),
-            "event" => self.events.add(action, is_sure),
-            "set_menu_item" => self.events.add_menu_item(action, is_sure),
-            "fire_event" if action.filled("name").is_some_and(|name| !name.contains(['$', ','])) => {
-                let is_plain = is_sure && action.children().is_empty();
-                self.fire(&[action.text("name")], &if is_plain { Occasion::default() } else { Occasion::UNKNOWN })?;
+            "event" if action.flag("delayed_variable_substitution") == Some(false) => {
+                self.world.spend(weight(action))?;
+                self.events.add(&self.events.variables.filled_in(action, true), run.is_sure);
             }
-            "lua" => return self.lua(action, event, is_sure),
-            "modify_side" => return Ok(action.attributes().all(|(key, _)| is_among(LOOKS_OF_A_SIDE, key))),
-            "store_unit" if action.flag("kill") != Some(true) => self.remember(action, false),
-            "kill" if self.finds_nobody(&without(action, &["animate", "fire_event"])) => {}
-            "harm_unit" | "heal_unit" | "modify_unit"
-                if action.child("filter").is_some_and(|it| self.finds_nobody(it)) => {}
-            // Add-ons make a unit that stands nowhere, to bring in the events of its type.
-            "unit" if is_sure && action.text("placement") == "map" && action.attributes().len() == 2 => {
-                self.make_unit(action)?;
+            "event" => {
+                self.world.spend(weight(action))?;
+                self.events.add(action, run.is_sure);
             }
-            "gold" | "object" | "terrain" | "time_area" | "unit" => return Ok(is_sure && self.change(action)?),
-            name if is_among(LOOPS, name) => {
-                self.forget_all_in(action);
-                self.run_all(action, event, false)?;
+            "set_menu_item" => {
+                self.world.spend(weight(action))?;
+                self.events.add_menu_item(action, run.is_sure);
             }
-            name if is_among(HARMLESS, name) || is_among(WITHOUT_TRACE, name) => self.remember(action, is_sure),
-            name if self.events.lua.only_sets_variables(name) => self.events.variables.set("$", Value::Unknown),
-            _ => return Ok(false),
+            "lua" => return self.lua(action, run),
+            name if name.starts_with("filter") => {}
+            name if is_among(HOLDERS, name) => {
+                self.forget_written(action);
+                self.run_any_number(action, run)?;
+            }
+            _ => {
+                self.world.spend(weight(action) * (1 + self.world.tags.len() / 8))?;
+                return self.run_plain(&self.events.variables.filled_in(action, false), run);
+            }
         }
         Ok(true)
     }
 
-    /// Whether a filter is sure to match no unit, wherever the units are and with none on a recall list.
-    fn finds_nobody(&self, filter: &Node) -> bool {
-        let world = &self.world;
-        world.save.snapshot.all("side").all(|side| side.child("unit").is_none())
-            && world.state.units().all(|unit| matches(filter, &unit, &Occasion::UNKNOWN, world) == Some(false))
-    }
-
-    fn branch(&mut self, action: &Node, event: &str, is_sure: bool) -> Followed {
-        let verdict = self.events.variables.hold(action);
-        for branch in action.children() {
-            match (branch.name(), verdict) {
-                ("then", Some(false)) | ("else" | "elseif", Some(true)) => {}
-                ("then", _) => self.run_all(branch, event, is_sure && verdict.is_some())?,
-                ("else", _) => {
-                    self.run_all(branch, event, is_sure && verdict.is_some() && action.child("elseif").is_none())?
+    /// An action that holds no others, with its variables filled in.
+    fn run_plain(&mut self, action: &Node, run: Run) -> Followed<bool> {
+        match action.name() {
+            "remove_event" => self.events.doubt(action.text("id")),
+            "fire_event" => return self.fire_by_script(action.text("name"), action.children().is_empty(), run),
+            "modify_side" => {
+                let is_looks = |name| is_among(LOOKS_OF_A_SIDE, name);
+                return Ok(action.attributes().all(|(key, _)| is_looks(key)));
+            }
+            "capture_village" | "gold" | "terrain" | "time_area" => return Ok(run.is_sure && self.change(action)?),
+            "heal_unit" | "kill" | "modify_unit" | "move_unit" | "object" | "recall" | "store_unit" | "teleport"
+            | "unit" | "unstore_unit" => return self.act_on_units(action, run),
+            "harm_unit" | "petrify" | "remove_object" | "remove_trait" | "transform_unit" | "unpetrify" => {
+                return Ok(self.has_no_subject(action));
+            }
+            name if is_among(HARMLESS, name) || is_among(WITHOUT_TRACE, name) => self.remember(action, run.is_sure)?,
+            name => {
+                let variables = &mut self.events.variables;
+                match self.events.lua.writes(name) {
+                    None => return Ok(false),
+                    Some(Writes::Anything) => variables.doubt(UNKNOWN),
+                    Some(Writes::One { key, default }) => variables.doubt(action.get(key).unwrap_or(default)),
+                    Some(Writes::Refills { key }) if variables.array(action.text(key)) == Some(Vec::new()) => {}
+                    Some(Writes::Refills { key }) => variables.doubt(action.text(key)),
                 }
-                ("elseif", _) => self.branch(branch, event, false)?,
-                _ => {}
             }
         }
+        Ok(true)
+    }
+
+    /// Whether an action on units is sure to find none that it could change.
+    fn has_no_subject(&self, action: &Node) -> bool {
+        let world = &self.world;
+        if let Some(ids) = action.get("object_id").or(action.get("trait_id")).filter(|ids| !ids.contains('$')) {
+            let units = world.tags.values().chain(world.waiting().map(|(_, unit)| unit));
+            let mut modifications = units.flat_map(|unit| unit.all("modifications")).flat_map(Node::children);
+            if modifications.all(|it| list(ids).all(|id| id != it.text("id"))) {
+                return true;
+            }
+        }
+        let mut own = without(action, &["object_id", "trait_id", "transform_to"]);
+        if action.name() == "unpetrify" {
+            let mut statues = Node::new("and");
+            statues.set("status", "petrified");
+            own.children_mut().push(statues);
+        }
+        let filter = if action.name() == "harm_unit" { action.child("filter") } else { Some(&own) };
+        filter.and_then(|it| self.scope().find_anywhere(it)).is_some_and(|units| units.is_empty())
+    }
+
+    fn fire_by_script(&mut self, name: &str, is_plain: bool, run: Run) -> Followed<bool> {
+        if name.is_empty() || name.contains(['$', ',']) {
+            return Ok(false);
+        }
+        let occasion = if is_plain && run.is_sure { Occasion::default() } else { Occasion::UNKNOWN };
+        self.fire(&[name], &occasion)?;
+        Ok(true)
+    }
+
+    fn verdict(&mut self, tests: &Node) -> Followed<Option<bool>> {
+        let tests = without(tests, &["then", "else", "elseif", "do"]);
+        self.world.spend(weight(&tests) * (1 + self.world.tags.len() / 8))?;
+        Ok(self.scope().holds(&self.events.variables.filled_in(&tests, true)))
+    }
+
+    fn branch(&mut self, action: &Node, run: Run) -> Followed {
+        // Whether no earlier branch can have been taken.
+        let mut is_first = true;
+        let mut take = |player: &mut Self, branches: Vec<&Node>, verdict: Option<bool>| {
+            let all = |player: &mut Self, run| branches.iter().try_for_each(|branch| player.run_all(branch, run));
+            match verdict {
+                Some(false) => {}
+                Some(true) if is_first => all(player, run)?,
+                _ => player.perhaps(|player| all(player, run.doubtful()))?,
+            }
+            is_first &= verdict == Some(false);
+            Ok::<_, Reason>(verdict == Some(true))
+        };
+        for tests in std::iter::once(action).chain(action.all("elseif")) {
+            let verdict = self.verdict(tests)?;
+            if take(self, tests.all("then").collect(), verdict)? {
+                return Ok(());
+            }
+        }
+        take(self, action.all("else").collect(), Some(true)).map(drop)
+    }
+
+    fn switch(&mut self, action: &Node, run: Run) -> Followed {
+        let is_plain = action.all("case").all(|case| !case.text("value").contains('$'));
+        let variables = &self.events.variables;
+        let Some(value) = variables.text(&variables.substitute(action.text("variable"))).filter(|_| is_plain) else {
+            let mut branches = action.children().iter();
+            return branches.try_for_each(|branch| self.perhaps(|player| player.run_all(branch, run.doubtful())));
+        };
+        match action.all("case").find(|case| list(case.text("value")).any(|own| own == value)) {
+            Some(case) => self.run_all(case, run),
+            None => action.all("else").try_for_each(|branch| self.run_all(branch, run)),
+        }
+    }
+
+    /// Runs the actions of a tag until another round could leave no more variables in doubt.
+    pub(super) fn run_any_number(&mut self, holder: &Node, run: Run) -> Followed {
+        loop {
+            let before = self.events.variables.clone();
+            self.perhaps(|player| player.run_all(holder, run.doubtful()))?;
+            if self.events.variables == before {
+                return Ok(());
+            }
+        }
+    }
+
+    fn repeat(&mut self, action: &Node, run: Run) -> Followed {
+        let head = self.events.variables.filled_in(&without(action, &["do"]), false);
+        let mut body = Node::new("do");
+        body.children_mut().extend(action.all("do").flat_map(Node::children).cloned());
+        self.world.spend(weight(&body))?;
+        let own = match action.name() {
+            "for" => vec![head.filled("variable").unwrap_or("i")],
+            "foreach" => {
+                vec![head.filled("index_var").unwrap_or("i"), head.filled("variable").unwrap_or("this_item")]
+            }
+            _ => Vec::new(),
+        };
+        let hidden = self.events.variables.hide(&own);
+        if !self.count_rounds(action, &head, &own, &body, run)? {
+            for name in own.iter().copied().chain(head.filled("array").filter(|_| own.len() == 2)) {
+                self.events.variables.doubt(name);
+            }
+            self.run_any_number(&body, run)?;
+        }
+        self.events.variables.restore(hidden);
         Ok(())
     }
 
-    fn switch(&mut self, action: &Node, event: &str, is_sure: bool) -> Followed {
-        let is_plain = action.all("case").all(|case| !case.text("value").contains('$'));
-        let Some(value) = self.events.variables.text(action.text("variable")).filter(|_| is_plain) else {
-            return self.run_all(action, event, false);
-        };
-        match action.all("case").find(|case| list(case.text("value")).any(|own| own == value)) {
-            Some(case) => self.run_all(case, event, is_sure),
-            None => action.all("else").try_for_each(|branch| self.run_all(branch, event, is_sure)),
-        }
-    }
-
-    /// Notes what an action that changes no position does to the variables and the dice.
-    fn remember(&mut self, action: &Node, is_sure: bool) {
-        let keys = action.attributes().len();
-        let value = match action.name() {
-            _ if !is_sure => Value::Unknown,
-            "set_variable" => match action.get("value") {
-                Some(value) if keys == 2 && action.children().is_empty() && !value.contains('$') => {
-                    Value::Text(value.into())
-                }
-                _ => Value::Unknown,
-            },
-            "clear_variable" => Value::Text(String::new()),
-            "store_locations" => {
-                self.world.rules().locations(&without(action, &["variable"])).map_or(Value::Unknown, Value::Hexes)
+    /// Runs the rounds of a loop while it is known that there is one more. Says whether that was to its end. `own` are
+    /// the names of its counter and of its item.
+    fn count_rounds(&mut self, action: &Node, head: &Node, own: &[&str], body: &Node, run: Run) -> Followed<bool> {
+        let (array, is_plain) = (head.text("array"), ["reverse", "step"].iter().all(|key| head.get(key).is_none()));
+        let length = |player: &Self| player.events.variables.text(&format!("{array}.length"))?.parse::<usize>().ok();
+        let first = if action.name() == "for" && array.is_empty() { head.text("start") } else { "" };
+        let Some(first) = first.parse().ok().or(first.is_empty().then_some(0_usize)) else { return Ok(false) };
+        let end = match action.name() {
+            "repeat" => head.get("times").unwrap_or("1").parse().ok(),
+            _ if array.is_empty() => {
+                head.text("end").parse::<usize>().ok().filter(|&end| end >= first).map(|it| it + 1)
             }
-            _ => Value::Unknown,
+            _ => length(self),
         };
-        let cleared = list(if action.name() == "clear_variable" { action.text("name") } else { "" });
-        let asked = list(if action.name() == "get_global_variable" { action.text("to_local") } else { "" });
-        for path in written(action).chain(cleared).chain(asked) {
-            self.events.variables.set(path, value.clone());
-        }
-        if action.get("rand").is_some() {
-            self.draws = Draws::unknown("[set_variable] rand");
-        }
-    }
-
-    /// A loop's later rounds see what its earlier ones have set.
-    fn forget_all_in(&mut self, holder: &Node) {
-        if is_among("for foreach", holder.name()) {
-            for path in ["i", "this_item", holder.text("variable"), holder.text("index_var")] {
-                self.events.variables.set(path, Value::Unknown);
+        for round in first..first.saturating_add(MAX_ROUNDS) {
+            let goes_on = match action.name() {
+                "while" => self.verdict(action)?,
+                _ if !array.is_empty() && length(self) != end => None,
+                _ => end.filter(|&end| is_plain || end == 0).map(|end| round < end),
+            };
+            if goes_on != Some(true) || self.events.exit != Exit::No {
+                return Ok(goes_on == Some(false) || self.events.exit == Exit::Returned);
+            }
+            self.world.spend(1000 + if array.is_empty() { 0 } else { 10 * end.unwrap_or(0) })?;
+            let element = format!("{array}[{round}]");
+            if let [counter, ..] = own {
+                self.events.variables.set(counter, &round.to_string());
+            }
+            if let [_, item] = own {
+                self.copy(&element, item)?;
+            }
+            self.run_all(body, run)?;
+            match own {
+                [_, item] if head.flag("readonly") != Some(true) => self.copy(item, &element)?,
+                [counter] if self.events.variables.text(counter) != Some(round.to_string()) => return Ok(false),
+                _ => {}
             }
         }
-        if !is_among("switch variable", holder.name()) {
-            self.remember(holder, false);
-        }
-        for action in holder.children() {
-            self.forget_all_in(action);
-        }
+        Ok(false)
     }
 
     /// Lua is not run. These few calls, which the game's own eras and maps make, are known by their effect.
-    fn lua(&mut self, action: &Node, event: &str, is_sure: bool) -> Followed<bool> {
+    fn lua(&mut self, action: &Node, run: Run) -> Followed<bool> {
         let code: String = action.text("code").split_whitespace().collect();
+        let between = |start: &str, end: &str| code.strip_prefix(start)?.split_once(end);
+        let is_name = |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || "_.".contains(c));
+        if let Some((name, "")) = between("wesnoth.fire_event(\"", "\")").filter(|(name, _)| is_name(name)) {
+            return self.fire_by_script(name, true, run);
+        } else if let Some((name, _)) = between("wml.variables[\"", "\"]=").filter(|it| is_name(it.0) && is_name(it.1))
+        {
+            self.events.variables.doubt(name);
+            return Ok(true);
+        }
         match code.strip_prefix("wesnoth.require(\"multiplayer/eras.lua\").") {
-            _ if event == "preload" => {}
+            _ if run.event == "preload" => {}
             Some("turns_over_advantage()") => {}
-            Some("quick_4mp_leaders(...)") => return Ok(is_sure && self.quicken_leaders(action)?),
+            Some("quick_4mp_leaders(...)") => return Ok(run.is_sure && self.quicken_leaders(action)?),
             // Hornshark Island stores each side's faction as `pN_faction`.
             None if code.len() < 120 && code.ends_with("_faction\"]=side.factionend") && code.contains("[\"p\"..") => {
                 for (number, side) in (1..).zip(self.world.save.snapshot.all("side")) {
-                    let faction = if is_sure { Value::Text(side.text("faction").into()) } else { Value::Unknown };
-                    self.events.variables.set(&format!("p{number}_faction"), faction);
+                    self.events.variables.set(&format!("p{number}_faction"), side.text("faction"));
                 }
             }
             _ => return Ok(false),
         }
         Ok(true)
     }
-}
-
-/// Whether an action in the tag may end the event early.
-fn may_leave(holder: &Node) -> bool {
-    holder
-        .children()
-        .iter()
-        .any(|it| is_among("return break continue", it.name()) || it.name() != "event" && may_leave(it))
 }

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use warcouncil_tactics::{Board, Hex, Position, Setup, SideId, Soldier, State, Status, Unit};
+use warcouncil_tactics::{Board, Hex, Position, Setup, Side, SideId, Soldier, State, Status, Unit};
 use warcouncil_wml::Node;
 
 use super::record::hex;
@@ -26,6 +26,10 @@ pub(super) struct World {
     /// How many units have been made.
     pub unit_count: i32,
     pub board: Board,
+    /// It grows whenever a unit may have changed.
+    pub version: u64,
+    /// The sides as the scenario began, for their alliances.
+    sides: Vec<Side>,
     /// Whether some unit has rules that can be read only together with those of the other units and the scripts.
     is_entangled: bool,
     effort: Effort,
@@ -35,11 +39,12 @@ impl World {
     pub fn new(mut save: Save, data: Arc<GameData>) -> Followed<Self> {
         let setup = read(&save, &data)?;
         let (board, is_entangled) = (setup.board.clone(), !setup.scripts.is_empty() || !setup.tunnels.is_empty());
+        let sides = setup.sides.clone();
         let mut state = Position::new(setup)?.state();
         state.remember_sight();
         let (tags, unit_count) = (take_units(&mut save.snapshot), save.snapshot.int("next_underlying_unit_id"));
         let (unit_count, effort) = (unit_count.unwrap_or(0).clamp(0, 1 << 30), Effort::default());
-        let mut world = Self { state, data, save, tags, unit_count, board, is_entangled, effort };
+        let mut world = Self { state, data, save, tags, unit_count, board, version: 0, sides, is_entangled, effort };
         let alone = |tag| world.builder().unit(tag, SideId(1), Hex::default());
         world.is_entangled |= world.tags.values().any(|tag| alone(tag).is_some_and(|unit| has_notes(&unit)));
         Ok(world)
@@ -74,12 +79,43 @@ impl World {
         sides_mut(&mut self.save.snapshot).nth(usize::from(side.0).wrapping_sub(1)).ok_or(Reason::missing("side"))
     }
 
+    pub fn are_enemies(&self, a: SideId, b: SideId) -> bool {
+        let teams = |side: SideId| self.sides.get(usize::from(side.0).wrapping_sub(1)).map_or(&[][..], |it| &it.teams);
+        a != b && !teams(a).iter().any(|team| teams(b).contains(team))
+    }
+
+    /// The units on the recall lists, each with the number of its side.
+    pub fn waiting(&self) -> impl Iterator<Item = (usize, &Node)> {
+        (1..)
+            .zip(self.save.snapshot.all("side"))
+            .flat_map(|(number, side)| side.all("unit").map(move |it| (number, it)))
+    }
+
+    /// Takes units off the recall lists. `is_taken` is in the order of [`Self::waiting`].
+    pub fn take_waiting(&mut self, is_taken: &[bool]) -> Followed {
+        if !is_taken.contains(&true) {
+            return Ok(());
+        }
+        self.edit(|world| {
+            let mut is_taken = is_taken.iter();
+            for side in sides_mut(&mut world.save.snapshot) {
+                side.children_mut().retain(|tag| tag.name() != "unit" || is_taken.next() != Some(&true));
+            }
+            Ok(())
+        })
+    }
+
     /// Changes the owner of a village in the WML.
     pub fn give_village(&mut self, at: Hex, owner: SideId) {
         for (number, side) in (1..).zip(sides_mut(&mut self.save.snapshot)) {
             side.children_mut().retain(|tag| tag.name() != "village" || hex(Some(tag)) != Ok(at));
             side.children_mut().extend((owner == SideId(number)).then(|| village(at)));
         }
+    }
+
+    /// The unit in a tag, only to be looked at.
+    pub fn unit_of(&self, tag: &Node, side: SideId) -> Option<Unit> {
+        self.builder().unit(tag, side, Hex::default())
     }
 
     pub fn promotions(&self, at: Hex) -> Vec<Promotion> {
@@ -105,12 +141,14 @@ impl World {
 
     /// Keeps the tag of a unit that has come into the state.
     pub fn adopt(&mut self, tag: Node, at: Hex) -> Followed {
+        self.version += 1;
         self.tags.insert(at, tag);
         if self.is_entangled { self.edit(|_| Ok(())) } else { Ok(()) }
     }
 
     /// Lets `change` work on WML that is up to date, and builds the state from it again.
     pub fn edit(&mut self, change: impl FnOnce(&mut Self) -> Followed) -> Followed {
+        self.version += 1;
         let before = self.state.to_setup();
         self.write(&before);
         change(self)?;
@@ -203,6 +241,11 @@ pub(super) fn set(tag: &mut Node, key: &str, value: impl ToString) {
 pub(super) fn set_hex(tag: &mut Node, at: Hex) {
     set(tag, "x", at.x);
     set(tag, "y", at.y);
+}
+
+pub(super) fn set_hexes(tag: &mut Node, hexes: &[Hex]) {
+    tag.set("x", &hexes.iter().map(|at| at.x.to_string()).collect::<Vec<_>>().join(","));
+    tag.set("y", &hexes.iter().map(|at| at.y.to_string()).collect::<Vec<_>>().join(","));
 }
 
 /// The first child of that name, which is added if there is none.

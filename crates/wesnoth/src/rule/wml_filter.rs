@@ -58,6 +58,11 @@ fn matches(tag: &Node, pattern: &Node) -> bool {
     })
 }
 
+/// The same for a pattern that may hold variables or wildcards; none if it does.
+pub(crate) fn matches_pattern(tag: &Node, pattern: &Node) -> Option<bool> {
+    is_plain(pattern, usize::MAX).then(|| matches(tag, pattern))
+}
+
 /// Whether a pattern is all literal, and has its tags no deeper than this.
 fn is_plain(pattern: &Node, depth: usize) -> bool {
     let fits =

@@ -144,7 +144,7 @@ impl<'a, 'r> Actions<'a, 'r> {
             {
                 Effect::none()
             }
-            name if is_among(HARMLESS, name) || self.lua.only_sets_variables(name) => Effect::none(),
+            name if is_among(HARMLESS, name) || self.lua.writes(name).is_some() => Effect::none(),
             name if is_among(HOLDERS, name) => self.of_all(action, scope),
             name if is_among(OF_THE_BOARD, name) && scope.moment != Moment::During => {
                 Effect { fight: never(), later: Condition::Always }
@@ -207,7 +207,7 @@ impl<'a, 'r> Actions<'a, 'r> {
                 let field = path.rsplit_once("].").filter(|(head, _)| !head.contains('.')).or(path.split_once('.'));
                 change = change.max(field.map_or(Change::Anything, |(_, field)| Change::of_field(root(field))));
             }
-            if self.lua.only_sets_variables(tag.name()) && tag.attributes().any(|(_, value)| is_own(&value)) {
+            if self.lua.writes(tag.name()).is_some() && tag.attributes().any(|(_, value)| is_own(&value)) {
                 change = Change::Anything;
             }
             !self.arrays.is_idle_loop(tag)

@@ -131,7 +131,7 @@ impl Party {
 type ReadPart<'a> = fn(&mut Translator<'a>, &Node, bool) -> Option<Condition>;
 
 /// A filter's keys and tags, each alone in a filter. `x` and `y` stay together.
-fn parts(filter: &Node) -> impl Iterator<Item = Node> {
+pub(crate) fn parts(filter: &Node) -> impl Iterator<Item = Node> {
     let of_keys = filter.attributes().map(|(key, _)| {
         let mut part = Node::new("filter");
         let keys: &[&str] = if matches!(key, "x" | "y") { &["x", "y"] } else { &[key] };

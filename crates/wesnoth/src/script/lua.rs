@@ -58,6 +58,21 @@ impl Chunk {
         })
     }
 
+    /// The filter on the only units that it acts on in an event. That is known if its one handler finds some units, and
+    /// does nothing but loop over them.
+    fn subjects(&self) -> Option<Node> {
+        let [_, handler] = self.code.split("on_event(").collect::<Vec<_>>()[..] else { return None };
+        let [search, each, "end"] = outer_lines(handler.split_once("\nend)")?.0)[..] else { return None };
+        let (name, keys) = search.strip_prefix("local ")?.split_once(" = wesnoth.units.find_on_map")?;
+        let mut filter = Node::new("filter");
+        for pair in keys.trim().trim_matches(['(', ')']).strip_prefix('{')?.strip_suffix('}')?.split(',') {
+            let (key, value) = pair.split_once('=')?;
+            filter.set(key.trim(), value.trim().strip_prefix('"')?.strip_suffix('"').filter(|it| !it.contains('"'))?);
+        }
+        let is_only = !["game_events", "add_event_handler"].iter().any(|word| self.code.contains(word));
+        (is_only && each.starts_with("for ") && each.ends_with(&format!("pairs({name}) do"))).then_some(filter)
+    }
+
     /// The names of the events that it may handle.
     pub(super) fn handled_events(&self) -> Vec<String> {
         let code = &self.code;
@@ -90,6 +105,7 @@ fn only_sets_variables(code: &str) -> bool {
     const PLAIN: &[&str] =
         &["pairs", "ipairs", "tostring", "tonumber", "type", "if", "and", "or", "not", "return", "in", ""];
     const LIBRARIES: &[&str] = &["table.", "string.", "math.", "wml.array_access.", "wml.error"];
+    let code = &code.replace("wesnoth.read_file(", "(").replace("filesystem.read_file(", "(");
     let callee = |at: usize| {
         let before = code[..at].trim_end_matches([' ', '\t']);
         before.rsplit(|c: char| !c.is_alphanumeric() && !"_.:])".contains(c)).next().unwrap_or_default()
@@ -103,13 +119,69 @@ fn only_sets_variables(code: &str) -> bool {
         && callees.all(|name| PLAIN.contains(&name) || LIBRARIES.iter().any(|library| name.starts_with(library)))
 }
 
+/// Which variables a tag writes that touches nothing else.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Writes {
+    Anything,
+    /// The one that this key of the tag names, or else the one with the second name.
+    One {
+        key: String,
+        default: String,
+    },
+    /// The array that this key names, which it makes anew from the array's own items. An empty one stays empty.
+    Refills {
+        key: String,
+    },
+}
+
+impl Writes {
+    fn of(body: &str) -> Self {
+        let lines = outer_lines(body);
+        Self::one(&lines).or_else(|| Self::refill(body, &lines)).unwrap_or(Self::Anything)
+    }
+
+    fn one(lines: &[&str]) -> Option<Self> {
+        let (table, assignment) = match lines {
+            [assignment] => ("wml.variables", assignment),
+            [alias, assignment] => (alias.strip_prefix("local ")?.strip_suffix(" = wml.variables")?, assignment),
+            _ => return None,
+        };
+        let (name, _) = assignment.strip_prefix(table)?.strip_prefix("[cfg.")?.split_once("] = ")?;
+        let (key, default) = name.split_once(" or ").map_or((name, ""), |(key, it)| (key, it.trim_matches('"')));
+        let is_plain = key.chars().chain(default.chars()).all(|c| c.is_alphanumeric() || c == '_');
+        is_plain.then(|| Self::One { key: key.into(), default: default.into() })
+    }
+
+    fn refill(body: &str, lines: &[&str]) -> Option<Self> {
+        let [locals @ .., each, "end", last] = lines else { return None };
+        let locals: Vec<(&str, &str)> =
+            locals.iter().map(|line| line.strip_prefix("local ")?.split_once(" = ")).collect::<Option<_>>()?;
+        let value = |name| locals.iter().rfind(|(own, _)| *own == name).map(|&(_, value)| value);
+        let (name, result) = last.strip_prefix("wml.array_access.set(")?.strip_suffix(')')?.split_once(", ")?;
+        let items = each.strip_suffix(") do")?.split_once("pairs(")?.1;
+        let is_own = value(items)? == format!("wml.array_access.get({name})") && value(result)? == "{}";
+        let source = value(name).unwrap_or(name);
+        let source = source.strip_prefix("tostring(").and_then(|it| it.strip_suffix(')')).unwrap_or(source);
+        let key = source.strip_prefix("cfg.")?.into();
+        (is_own && body.matches("wml.").count() == 2).then_some(Self::Refills { key })
+    }
+}
+
+/// The lines of a function's body, after its first, that lie in no inner block.
+fn outer_lines(body: &str) -> Vec<&str> {
+    let lines: Vec<&str> = body.lines().skip(1).filter(|line| !line.is_empty()).collect();
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    lines.iter().filter(|line| indent(line) <= indent(lines[0])).map(|line| line.trim()).collect()
+}
+
 /// All the code that a game loads beyond that of Wesnoth itself.
 #[derive(Default)]
 pub(crate) struct Lua {
     chunks: Vec<Chunk>,
-    handled: FxHashSet<String>,
-    /// The tags that it defines, and whether they touch nothing but variables.
-    tags: FxHashMap<String, bool>,
+    /// The events that it handles, each with filters on the only units that it then acts on, if those are known.
+    handled: FxHashMap<String, Option<Vec<Node>>>,
+    /// The tags that it defines, each with what it writes if it touches nothing but variables.
+    tags: FxHashMap<String, Option<Writes>>,
 }
 
 impl Lua {
@@ -133,9 +205,16 @@ impl Lua {
                 }
             }
             for (tag, body) in chunk.tags() {
-                *lua.tags.entry(tag.to_owned()).or_insert(true) &= only_sets_variables(body);
+                let writes = only_sets_variables(body).then(|| Writes::of(body));
+                let known = lua.tags.entry(tag.to_owned()).or_insert_with(|| writes.clone());
+                if *known != writes {
+                    *known = known.take().and(writes).map(|_| Writes::Anything);
+                }
             }
-            lua.handled.extend(chunk.handled_events());
+            for event in chunk.handled_events() {
+                let known = lua.handled.entry(event).or_insert(Some(Vec::new()));
+                *known = known.take().zip(chunk.subjects()).map(|(filters, own)| [filters, vec![own]].concat());
+            }
             lua.chunks.push(chunk);
         }
         lua
@@ -145,12 +224,18 @@ impl Lua {
         &self.chunks
     }
 
-    pub(crate) fn only_sets_variables(&self, tag: &str) -> bool {
-        self.tags.get(tag) == Some(&true)
+    /// What a tag writes, if it touches nothing but variables.
+    pub(crate) fn writes(&self, tag: &str) -> Option<&Writes> {
+        self.tags.get(tag)?.as_ref()
     }
 
     pub(crate) fn handles(&self, event: &str) -> bool {
-        self.handled.contains(event) || self.handled.contains(ANY_EVENT)
+        self.handled.contains_key(event) || self.handled.contains_key(ANY_EVENT)
+    }
+
+    /// Filters on the only units that its handlers of an event act on, if those are known.
+    pub(crate) fn subjects(&self, event: &str) -> Option<&[Node]> {
+        self.handled.get(event).filter(|_| !self.handled.contains_key(ANY_EVENT))?.as_deref()
     }
 }
 

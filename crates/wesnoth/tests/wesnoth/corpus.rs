@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use warcouncil_tactics::{Cover, Hex, Position, Setup, SideId, Sight, Status, Unit};
-use warcouncil_wesnoth::{Content, Error, GameData, Map, Options, Recruit, Series, is_save, load, load_replay, wml};
+use warcouncil_wesnoth::{
+    Content, Error, GameData, Map, Options, Recruit, Replay, Series, is_save, load, load_replay, wml,
+};
 
 fn shared() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/wesnoth")
@@ -183,4 +185,18 @@ fn the_commands_of_a_save_lead_to_its_snapshot() {
         found.extend(ours.symmetric_difference(&theirs).take(4).map(|fact| format!("{}: {fact:.150}", save.display())));
     }
     assert!(found.is_empty() && all.iter().filter(is_played).count() > 40, "{found:#?}");
+}
+
+#[test]
+#[ignore = "needs Wesnoth and the reference material"]
+fn so_do_those_of_a_campaign_whose_scripts_are_followed() {
+    let names =
+        ["1.16/campaign-heir-to-the-throne-2", "1.16/campaign-two-brothers-1", "1.18/campaign-sceptre-of-fire-2"];
+    for name in names {
+        let save = shared().join(format!("corpus-{name}.gz"));
+        let Replay { history, stop, .. } =
+            load_replay(&save, &std::fs::read(&save).unwrap(), &Options::default()).unwrap();
+        let notes = history.position(history.last()).unwrap().setup().notes.clone();
+        assert!(stop.is_none() && notes.iter().all(|note| note.rule != "[snapshot]"), "{name}: {stop:?} {notes:?}");
+    }
 }

@@ -7,6 +7,7 @@ mod fuzz;
 mod maps;
 mod memory;
 mod newer;
+mod replay_scripts;
 mod replays;
 mod rules;
 mod saves;

@@ -6,26 +6,26 @@ use warcouncil_wesnoth::{Error, Reason, Replay, load_replay};
 use crate::options;
 
 /// Its draws below 100 are 6, 11, 26, 99, 84 and 35.
-const SEED: &str = "[command]dependent=yes;[random_seed]new_seed=ffaaca13;[/random_seed][/command]";
+pub const SEED: &str = "[command]dependent=yes;[random_seed]new_seed=ffaaca13;[/random_seed][/command]";
 const MAP: &str = "Gg,Gg,Gg,Gg,Gg;Gg,1 Kud,Kud,Gg^Vh,Gg;Gg,Gg,Gg,Gg,Gg;Gg,Gg,Gg,Gg,Gg;Gg,2 Kud,Gg,Gg,Gg;Gg,Gg,Gg,Gg,Gg";
 const APPROACH: &str = "[move]x=1,1,1;y=1,2,3;[/move][checkup][result]final_hex_x,final_hex_y=1,3;[/result][/checkup]";
 const ATTACK: &str = "[attack]weapon,defender_weapon,turn,attacker_type=0,0,1,Warden;\
     [source]x,y=1,3;[/source][destination]x,y=1,4;[/destination][/attack]";
 
-fn command(action: &str) -> String {
+pub fn command(action: &str) -> String {
     format!("[command]{action}[/command]")
 }
 
-fn next_turn(side: u8) -> String {
+pub fn next_turn(side: u8) -> String {
     command("[end_turn][/end_turn]") + &command(&format!("[init_side]side_number={side};[/init_side]"))
 }
 
-fn fight() -> String {
+pub fn fight() -> String {
     command(APPROACH) + &command(ATTACK) + SEED
 }
 
 /// A server's replay of two Wardens, with more WML in the scenario and in the first side. `;` is a line break.
-fn text(scenario: &str, side: &str, commands: &str) -> String {
+pub fn text(scenario: &str, side: &str, commands: &str) -> String {
     let first = command("[init_side]side_number=1;[/init_side]");
     let text = format!(
         "version=1.18.5;[replay][/replay][scenario]map_data=\"{MAP}\";{scenario};\
@@ -35,17 +35,17 @@ fn text(scenario: &str, side: &str, commands: &str) -> String {
     text.replace(';', "\n")
 }
 
-fn load(text: &str) -> Result<Replay, Error> {
+pub fn load(text: &str) -> Result<Replay, Error> {
     load_replay("replay".as_ref(), text.as_bytes(), &options())
 }
 
-fn end(scenario: &str, side: &str, commands: &str) -> State {
+pub fn end(scenario: &str, side: &str, commands: &str) -> State {
     let replay = load(&text(scenario, side, commands)).unwrap();
     assert_eq!(replay.stop, None);
     replay.history.last().state.clone()
 }
 
-fn reason(scenario: &str, commands: &str) -> String {
+pub fn reason(scenario: &str, commands: &str) -> String {
     load(&text(scenario, "", commands)).unwrap().stop.unwrap().reason.to_string()
 }
 
@@ -54,7 +54,10 @@ pub fn whole_game() -> String {
     let events = "[event]name=prestart;[set_variable]name,value=mode,hard;[/set_variable][switch]variable=mode;[case]value=hard;\
         [unit]type,side,x,y=Page,2,3,4;[/unit][/case][/switch][object][filter]x,y=3,4;[/filter][effect]apply_to,increase_total,\
         heal_full=hitpoints,5,yes;[/effect][/object][/event][event]name=side 2 turn 1;[terrain]x,y,terrain=2,2,Hh;[/terrain]\
-        [gold]side,amount=2,10;[/gold][time_area]x=1;[time]lawful_bonus=25;[/time][/time_area][/event]";
+        [gold]side,amount=2,10;[/gold][time_area]x=1;[time]lawful_bonus=25;[/time][/time_area][/event]\
+        [event]name=turn 2 refresh;[store_unit]variable,kill=u,yes;[filter]type=Page;[/filter][/store_unit][foreach]array=u;[do]\
+        [set_variable]name,value=this_item.variables.n,$($i * 2);[/set_variable][unstore_unit]variable=this_item;[/unstore_unit]\
+        [/do][/foreach][/event]";
     let side = "fog=yes;[unit]type,id,x,y=Page,old,recall,recall;[/unit]";
     let commands = [
         command("[recall]value,x,y=old,2,1;[/recall]"),
@@ -104,7 +107,7 @@ fn a_level_up_takes_the_recorded_choice() {
     let unit = end("experience_modifier=2", "", &commands).unit_at(Hex::new(1, 3)).unwrap().to_unit();
     assert_eq!((&*unit.type_id, unit.hp, unit.leader, unit.is(Status::Unpoisonable)), ("High Warden", 50, true, true));
     let bonus =
-        "experience_modifier=2;[event]name=post advance;[filter]type=High Warden;[/filter][kill][/kill][/event]";
+        "experience_modifier=2;[event]name=post advance;[filter]type=High Warden;[/filter][petrify][/petrify][/event]";
     assert!(reason(bonus, &commands).contains("`post advance`"));
     assert_eq!(reason("experience_modifier=2", &fight()), "a valid [choose] is missing");
 }
@@ -156,37 +159,37 @@ fn the_first_difference_ends_the_history() {
 
 #[test]
 fn a_script_stops_the_replay_only_if_it_may_change_the_game() {
-    let heal = "[heal_unit][/heal_unit]";
+    let harm = "[harm_unit][filter][/filter][/harm_unit]";
     let stops = |event: &str| {
         let replay = load(&text(&format!("[event]{event}[/event]"), "", &(fight() + &next_turn(2)))).unwrap();
         replay.stop.map(|stop| stop.after.unwrap().to_string())
     };
-    let unless = format!("[if][variable]name,equals=mode,hard;[/variable][then]{heal}[/then][/if]");
+    let unless = format!("[if][variable]name,equals=mode,hard;[/variable][then]{harm}[/then][/if]");
     for harmless in [
         "name=moveto;[message]message=hello;[/message]".to_owned(),
-        format!("name=moveto;[filter]x,y=3,3;[/filter]{heal}"),
-        format!("name=attack;[filter_attack]special_id=venom;[/filter_attack]{heal}"),
-        format!("name=die,turn 2;{heal}"),
+        format!("name=moveto;[filter]x,y=3,3;[/filter]{harm}"),
+        format!("name=attack;[filter_attack]special_id=venom;[/filter_attack]{harm}"),
+        format!("name=die,turn 2;{harm}"),
         "name=start;[unit]placement,type=map,Page;[/unit][kill]type=Page;[/kill]".into(),
         format!("name=side turn;{unless}"),
     ] {
         assert_eq!(stops(&harmless), None, "{harmless}");
     }
     for (event, after) in [
-        (format!("name=moveto;[filter]x,y=1,3;[/filter]{heal}"), "1:1"),
-        (format!("name=moveto;[filter]find_in=heroes;[/filter]{heal}"), "1:1"),
-        (format!("name=defender misses;{heal}"), "1:1:1"),
+        (format!("name=moveto;[filter]x,y=1,3;[/filter]{harm}"), "1:1"),
+        (format!("name=moveto;[filter]lua_function=f;[/filter]{harm}"), "1:1"),
+        (format!("name=defender misses;{harm}"), "1:1:1"),
         ("name=attack;[set_variable]name,rand=die,1..6;[/set_variable]".into(), "1:1:1"),
         (format!("name=side_1_turn_end;[store_gold]variable=mode;[/store_gold]{unless}"), "1:1:2"),
-        (format!("name=moveto;[event]name=side 2 turn refresh;{heal}[/event]"), "1:1:2"),
+        (format!("name=moveto;[event]name=side 2 turn refresh;{harm}[/event]"), "1:1:2"),
         ("name=preload;[lua]code=<<on_event(\"moveto\", f)>>;[/lua]".into(), "1:1"),
     ] {
         assert_eq!(stops(&event).as_deref(), Some(after), "{event}");
     }
-    let error = load(&text(&format!("[event]name=start;{heal}[/event]"), "", "")).unwrap_err();
+    let error = load(&text(&format!("[event]name=start;{harm}[/event]"), "", "")).unwrap_err();
     assert!(
         matches!(error, Error::Unplayable { .. })
-            && error.to_string().contains("`start` may change the game by [heal_unit]")
+            && error.to_string().contains("`start` may change the game by [harm_unit]")
     );
 }
 

@@ -1,0 +1,138 @@
+//! The scripts that a replay follows. What each action does was seen in the game.
+
+use warcouncil_tactics::{Hex, SideId, State, Status};
+
+use crate::replays::{SEED, command, end, fight, load, next_turn, reason, text};
+
+fn event(name: &str, actions: &str) -> String {
+    format!("[event]name={name};{actions}[/event]")
+}
+
+fn set(name: &str, how: &str) -> String {
+    format!("[set_variable]name={name};{how};[/set_variable]")
+}
+
+fn pay(amount: &str) -> String {
+    format!("[gold]side=1;amount=\"{amount}\";[/gold]")
+}
+
+/// What a script pays the first side before the game begins.
+fn paid(actions: &str) -> i32 {
+    end(&event("start", actions), "", "").gold(SideId(1)).unwrap() - 20
+}
+
+fn hexes(state: &State, type_id: &str) -> Vec<(i32, i32)> {
+    state.units().filter(|unit| unit.form.type_id == type_id).map(|unit| (unit.at.x, unit.at.y)).collect()
+}
+
+#[test]
+fn variables_loops_and_branches_are_followed() {
+    let leaders = "[store_unit]variable=all;[filter]canrecruit=yes;[/filter][/store_unit]";
+    let each = format!("[foreach]array=all;[do]{}[/do][/foreach]", pay("$this_item.y"));
+    let count = format!(
+        "[while][variable]name,less_than=i,$all.length;[/variable][do]{}{}[/do][/while]",
+        pay("$($all[$i].side * 10)"),
+        set("i", "add=1")
+    );
+    let choose = format!(
+        "[if][have_unit]type=Page;[/have_unit][then]{}[/then][elseif][have_unit]count=2;[/have_unit][then]{}[/then]\
+         [/elseif][else]{}[/else][/if]",
+        pay("1"),
+        pay("2"),
+        pay("3")
+    );
+    for (actions, gold) in [
+        (format!("{leaders}{each}"), 1 + 4),
+        (format!("{leaders}{}{count}", set("i", "value=0")), 30),
+        (format!("[for]start,end=2,4;[do]{}[/do][/for]", pay("$i")), 9),
+        (choose, 2),
+        (format!("{}[return][/return]{}", pay("1"), pay("2")), 1),
+    ] {
+        assert_eq!(paid(&actions), gold, "{actions}");
+    }
+}
+
+#[test]
+fn a_script_draws_from_the_top_of_a_range() {
+    let script = event("moveto", &(set("die", "rand=1..100") + &pay("$die")));
+    let commands = command("[move]x=1,1;y=1,2;[/move]") + SEED;
+    assert_eq!(end(&script, "", &commands).gold(SideId(1)), Some(20 + 100 - 6));
+}
+
+#[test]
+fn what_only_may_have_run_leaves_its_variables_unknown() {
+    let maybe = |actions: &str| format!("[if][lua]code=\"return f()\";[/lua][then]{actions}[/then][/if]");
+    assert_eq!(paid(&(set("a", "value=3") + &maybe(&set("a", "value=3")) + &pay("$a"))), 3);
+    for script in [
+        set("a", "value=3") + &maybe(&set("a", "value=4")) + &pay("$a"),
+        maybe("[return][/return]") + &pay("1"),
+        format!("[store_side]variable=a;[/store_side]{}", pay("$a.gold")),
+        format!("[store_unit]variable=a;[filter][/filter][/store_unit]{}", pay("$a.cost")),
+    ] {
+        assert!(reason(&event("moveto", &script), &fight()).contains("[gold]"), "{script}");
+    }
+    let endless = event("moveto", &format!("[while][true][/true][do]{}[/do][/while]", pay("1")));
+    assert!(load(&text(&endless, "", &fight())).unwrap().stop.is_some());
+}
+
+#[test]
+fn a_script_that_grows_without_end_is_given_up() {
+    let again = |actions: &str| format!("[repeat]times=1000;[do]{actions}[/do][/repeat]");
+    let nest = "[set_variables]name=a;[value][insert_tag]name,variable=a,a;[/insert_tag][/value][/set_variables]";
+    let start = "[set_variables]name=a;[value]k=1;[/value][/set_variables]".to_owned() + &set("b", "value=1");
+    let script = start + &again(&(set("b", "value=$b$b") + nest)) + &pay("$b");
+    assert!(reason(&event("moveto", &script), &fight()).contains("[gold]"));
+    assert!(reason(&event("moveto", &again(&again(&again("")))), &fight()).contains("too long"));
+}
+
+#[test]
+fn a_script_that_finds_nobody_is_passed_over() {
+    let script = "[store_unit]variable,kill=sick,yes;[filter]ability=fever;[/filter][/store_unit]\
+        [foreach]array=sick;[do][harm_unit][filter]id=$this_item.id;[/filter][/harm_unit][/do][/foreach]\
+        [remove_object]object_id=curse;[/remove_object]\
+        [store_unit]variable=shown;[filter]x,y=$x1,$y1;[/filter][/store_unit]\
+        [unstore_unit]variable,text=shown,ouch;[/unstore_unit]";
+    let lua = "[lua]code=<<on_event(\"side turn\", function();  local found = wesnoth.units.find_on_map { type = \"TYPE\" };\
+        \x20 for _, unit in ipairs(found) do;    unit:erase();  end;end)>>;[/lua]";
+    let commands = fight() + &next_turn(2);
+    end(&(event("attacker hits", script) + &lua.replace("TYPE", "Page")), "", &commands);
+    assert!(load(&text(&lua.replace("TYPE", "Warden"), "", &commands)).is_err());
+}
+
+#[test]
+fn units_are_placed_recalled_moved_and_killed() {
+    let pages = "[repeat]times=2;[do][unit]type,side,placement=Page,1,leader;[/unit][/do][/repeat]";
+    assert_eq!(hexes(&end(&event("start", pages), "", ""), "Page"), [(1, 2), (2, 1)]);
+    let script = "[unit]type,id,x,y=Page,a,recall,recall;[/unit][unit]type,id,x,y=Page,b,3,4;[/unit]\
+        [recall]id,x,y=a,2,2;[/recall][kill]id=b;[/kill][teleport]x,y=3,1;[filter]id=a;[/filter][/teleport]";
+    let state = end(&event("start", script), "", "");
+    assert_eq!((hexes(&state, "Page"), state.village_owner(Hex::new(3, 1))), (vec![(3, 1)], Some(SideId(1))));
+    let villages = "[store_starting_location]side,variable=2,home;[/store_starting_location]\
+        [capture_village]side=2;[and]x,y,radius=$home.x,$home.y,9;[/and][/capture_village]";
+    assert_eq!(end(&event("prestart", villages), "", "").villages(SideId(2)).len(), 1);
+}
+
+#[test]
+fn a_unit_is_changed_in_place_or_through_a_variable() {
+    let leader = |script: &str| end(&event("start", script), "", "").unit_at(Hex::new(1, 1)).unwrap().to_unit();
+    let grow = |by| format!("[effect]apply_to,increase_total=hitpoints,{by};[/effect]");
+    let modify = format!("[modify_unit][filter]side=1;[/filter][trait]{}{}[/trait][/modify_unit]", grow(-7), grow(9));
+    let figures = |script: &str| (leader(script).hp, leader(script).max_hp);
+    assert_eq!(figures(&modify), (23, 32));
+    assert_eq!(figures(&(modify + "[heal_unit]amount=2;[filter][/filter][/heal_unit]")), (25, 32));
+    let through = |change: &str| {
+        format!(
+            "[store_unit]variable,kill=u,yes;[filter]side=1;[/filter][/store_unit]{change}[unstore_unit]variable=u;[/unstore_unit]"
+        )
+    };
+    let unit = leader(&through(&(set("u.hitpoints", "sub=4") + &set("u.status.slowed", "value=yes"))));
+    assert_eq!((unit.hp, unit.is(Status::Slowed), unit.leader), (26, true, true));
+    let unknown = through(&set("u.attack[0].damage", "value=9"));
+    assert!(reason(&event("moveto", &unknown), &fight()).contains("[unstore_unit]"));
+}
+
+#[test]
+fn healing_at_the_end_of_a_fight_follows_its_wounds() {
+    let script = event("attack end", "[heal_unit]amount,restore_statuses=5,no;[/heal_unit]");
+    assert_eq!(end(&script, "", &fight()).unit_at(Hex::new(1, 3)).unwrap().hp, 18 + 5);
+}
