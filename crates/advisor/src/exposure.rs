@@ -1,6 +1,6 @@
 //! Units that were left where they could be killed.
 
-use warcouncil_tactics::{Deed, Hex, Kill, State};
+use warcouncil_tactics::{Deed, Hex, Kill, Play, Soldier, State};
 
 use crate::evaluation::{VILLAGE, expected_gain, life, stake};
 use crate::turn::Turn;
@@ -13,7 +13,7 @@ const RASH: [f64; 2] = [0.08, 0.3];
 /// How many of the safest hexes are tried on the board as the turn left it.
 const REFUGES_TRIED: usize = 3;
 
-/// The danger to a side's units where they stand.
+/// The danger to a side's units where they stand, from fixed sequences.
 pub(crate) struct Exposure {
     kills: Vec<Kill>,
     /// The chance of each death times its cost, summed.
@@ -30,32 +30,53 @@ impl Exposure {
 
 /// `end` is the board as the turn left it and the side knew it.
 pub(crate) fn exposed_units(turn: Turn, end: &State, exposure: &Exposure) -> Vec<Mistake> {
-    exposure.kills.iter().filter_map(|kill| exposed_unit(turn, end, exposure, kill)).collect()
+    let Some(view) = turn.view_of(end) else { return Vec::new() };
+    // Best play kills some that no fixed sequence does.
+    let looks_safe = |kill: &&Kill| end.unit_at(kill.target).is_some_and(|unit| kill.chance < rash(&unit));
+    let doubtful: Vec<Hex> = exposure.kills.iter().filter(looks_safe).map(|kill| kill.target).collect();
+    let by_best_play = view.with_play(Play::Best).kill_each(&doubtful, turn.best_play_limits).unwrap_or_default();
+    let judge = |fixed: &Kill| {
+        let best = by_best_play.iter().find(|kill| kill.target == fixed.target);
+        exposed_unit(turn, end, exposure, fixed, best.map_or(fixed.chance, |kill| kill.chance.max(fixed.chance)))
+    };
+    exposure.kills.iter().filter_map(judge).collect()
+}
+
+fn rash(unit: &Soldier) -> f64 {
+    RASH[usize::from(!unit.form.leader)]
 }
 
 /// The hex must have looked dangerous both when the unit went there and when the turn ended. So neither a risk that
-/// later moves covered nor one that bad dice made is held against the player.
-fn exposed_unit(turn: Turn, end: &State, exposure: &Exposure, danger: &Kill) -> Option<Mistake> {
-    let (at, soldier) = (danger.target, end.unit_at(danger.target)?);
-    let rash = RASH[usize::from(!soldier.form.leader)];
-    if danger.chance < rash {
+/// later moves covered nor one that bad dice made is held against the player. A refuge must be safe at both times too,
+/// by the bound of best play.
+fn exposed_unit(turn: Turn, end: &State, exposure: &Exposure, fixed: &Kill, final_death: f64) -> Option<Mistake> {
+    let (at, soldier) = (fixed.target, end.unit_at(fixed.target)?);
+    if final_death < rash(&soldier) {
         return None;
     }
     let (step, unit) = last_choice(turn, at);
-    let view = turn.view(step)?;
-    let options = view.danger(unit, turn.limits).ok()?.hexes;
-    let death = options.iter().find(|kill| kill.target == at)?.chance.min(danger.chance);
+    let view = turn.view(step)?.with_play(Play::Best);
+    let options = view.danger(unit, turn.best_play_limits).ok()?.hexes;
+    let death = options.iter().find(|kill| kill.target == at)?.chance.min(final_death);
+    if death < rash(&soldier) {
+        return None;
+    }
     let mut refuges: Vec<&Kill> =
         options.iter().filter(|it| it.bound <= SAFE && end.unit_at(it.target).is_none()).collect();
     refuges.sort_by(|a, b| a.bound.total_cmp(&b.bound).then(a.expected_damage.total_cmp(&b.expected_damage)));
     let judge = |refuge: &&Kill| {
-        let after = Exposure::new(turn, &moved(end, at, refuge.target)?)?;
-        let refuge_death = after.kills.iter().find(|kill| kill.target == refuge.target)?.bound.max(refuge.bound);
+        let state = moved(end, at, refuge.target)?;
+        let there = turn.view_of(&state)?.with_play(Play::Best).kill(refuge.target, turn.best_play_limits).ok()?;
+        let refuge_death = there.bound.max(refuge.bound);
+        if refuge_death > SAFE {
+            return None;
+        }
         // The unit may have been a screen, so what its leaving does to the others counts too.
-        let saved = (exposure.total - after.total).min((death - refuge_death) * stake(&soldier));
-        (refuge_death <= SAFE).then_some((saved, refuge.target, refuge_death))
+        let before = exposure.total + (final_death - fixed.chance) * stake(&soldier);
+        let saved = (before - Exposure::new(turn, &state)?.total).min((death - refuge_death) * stake(&soldier));
+        Some((saved, refuge.target, refuge_death))
     };
-    let judged = refuges.iter().take(if death < rash { 0 } else { REFUGES_TRIED }).filter_map(judge);
+    let judged = refuges.iter().take(REFUGES_TRIED).filter_map(judge);
     let (saved, refuge, refuge_death) = judged.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
     let holds_village = view.board().terrain(at)?.village;
     let cost = saved - gain_of_attacks(turn, step, at) - if holds_village { VILLAGE } else { 0.0 };

@@ -20,6 +20,8 @@ const SWINGS: usize = 5;
 /// For each search. One that is cut short can only hide a mistake, since a better play counts by the chance that was
 /// found, and the player's own by its bound.
 const SEARCH_TIME: Duration = Duration::from_millis(500);
+/// The same for best play, which on a crowded board uses all the time that it gets.
+const BEST_PLAY_TIME: Duration = Duration::from_millis(100);
 
 /// What to review.
 #[derive(Clone, Debug)]
@@ -66,12 +68,19 @@ pub fn review(history: &History, options: &ReviewOptions, progress: &(dyn Fn(f64
     swings.sort_by(|a, b| b.gain.total_cmp(&a.gain));
     swings.truncate(SWINGS);
 
-    let mut limits = Limits::time(SEARCH_TIME);
-    limits.cancel.clone_from(&options.cancel);
+    let [limits, best_play_limits] = &[SEARCH_TIME, BEST_PLAY_TIME].map(|time| {
+        let mut limits = Limits::time(time);
+        limits.cancel.clone_from(&options.cancel);
+        limits
+    });
     let is_cancelled = || options.cancel.as_ref().is_some_and(|cancel| cancel.load(Ordering::Relaxed));
     let all: Vec<&[Step]> = history.steps().chunk_by(|_, next| !matches!(next.deed, Deed::TurnBegins)).collect();
-    let turns =
-        all.iter().zip(1..).map(|(steps, number)| Turn { steps, is_whole: number < all.len(), limits: &limits });
+    let turns = all.iter().zip(1..).map(|(steps, number)| Turn {
+        steps,
+        is_whole: number < all.len(),
+        limits,
+        best_play_limits,
+    });
     let turns: Vec<Turn> = turns.filter(|turn| options.mistakes > 0 && sides.contains(&turn.side())).collect();
     let done = AtomicUsize::new(0);
     let search = |&turn: &Turn| {

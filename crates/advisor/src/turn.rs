@@ -10,6 +10,7 @@ pub(crate) struct Turn<'a> {
     pub is_whole: bool,
     /// For each search.
     pub limits: &'a Limits,
+    pub best_play_limits: &'a Limits,
 }
 
 impl<'a> Turn<'a> {

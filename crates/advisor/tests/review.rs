@@ -162,3 +162,25 @@ fn a_weapon_is_worse_only_if_it_is_in_no_way_better() {
     setup.units[0].weapons[1].specials.extend(Special::standard("poison"));
     assert!(faults(&setup).is_empty());
 }
+
+#[test]
+fn a_hex_behind_a_screen_that_can_fall_is_no_refuge() {
+    let refuge = |start: i32, moves: i32| {
+        let mut setup = Setup::new(Board::filled(1, 12, vec![Terrain::new("grass")]), vec![Side::default(); 2]);
+        let frail = add(&mut setup, 1, Hex::new(1, start), 5, &[]);
+        (setup.units[frail].moves, setup.units[frail].max_moves) = (moves, moves);
+        let screen = add(&mut setup, 1, Hex::new(1, 8), 1, &[]);
+        (setup.units[screen].moves, setup.units[screen].price) = (0, 0);
+        for y in [10, 11] {
+            let enemy = add(&mut setup, 2, Hex::new(1, y), 30, &[(9, 3)]);
+            setup.units[enemy].max_moves = 5;
+        }
+        let faults = Game::new(&setup).end_turn().faults();
+        faults.into_iter().find_map(|fault| match fault {
+            Fault::Exposed { at, refuge, .. } if at.y == start => Some(refuge.y),
+            _ => None,
+        })
+    };
+    // Once the screen has fallen, the enemy can attack as far as the fifth hex, or the fourth with the nearer unit.
+    assert_eq!((refuge(7, 2), refuge(7, 4)), (None, Some(3)));
+}
