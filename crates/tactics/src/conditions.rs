@@ -1,5 +1,7 @@
 //! Evaluates conditions, abilities and light, also for units that are only supposed to stand somewhere.
 
+use std::ops::RangeInclusive;
+
 use crate::facts::{UnitFacts, is_light};
 use crate::formulas::evaluate;
 use crate::grid::Cell;
@@ -242,7 +244,7 @@ impl<'a> RuleContext<'a> {
             Condition::LowerLevel => other.is_some_and(|other| subject.unit.level < other.unit.level),
             Condition::Flanked => other.is_some_and(|other| self.is_flanked(subject, other)),
             Condition::Adjacent { directions, relation, condition, count } => {
-                count.contains(&self.count_neighbours(subject, directions, *relation, condition))
+                self.has_neighbours(subject, directions, *relation, condition, count)
             }
             Condition::Opponent(part) => {
                 self.role(subject).is_some_and(|role| self.holds(part, &self.fighters[1 - role], Some(subject)))
@@ -353,18 +355,33 @@ impl<'a> RuleContext<'a> {
         }
     }
 
-    fn count_neighbours(
+    /// Whether the number of neighbours that pass a test is in `wanted`. Each cell that is read makes a search tell its
+    /// occupants apart, so the fighters are counted first, and the rest only while they can change the verdict.
+    fn has_neighbours(
         &self,
         subject: &UnitRef<'a>,
         directions: &[Direction],
         relation: Relation,
         test: &Condition,
-    ) -> i32 {
+        wanted: &RangeInclusive<i32>,
+    ) -> bool {
         let ring = self.state.tables.grid.around(subject.piece.cell);
         let need = if *test == Condition::Always { Need::Presence } else { Need::Identity };
-        let related = |side| self.are_related(relation, side, subject.piece.side);
-        let looked_at = Direction::ALL.into_iter().filter(|direction| directions.contains(direction));
-        let neighbours = looked_at.filter_map(|direction| self.unit_on(ring[direction as usize], need));
-        neighbours.filter(|near| related(near.piece.side) && self.holds(test, near, Some(subject))).count() as i32
+        let passes = |near: UnitRef<'a>| {
+            self.are_related(relation, near.piece.side, subject.piece.side) && self.holds(test, &near, Some(subject))
+        };
+        let cells = Direction::ALL.into_iter().filter(|it| directions.contains(it)).map(|it| ring[it as usize]);
+        let has_fighter = |cell: &Cell| self.fighters.iter().any(|fighter| fighter.piece.cell == *cell);
+        let (mut least, mut most) = (0, cells.clone().count() as i32);
+        for cell in cells.clone().filter(has_fighter).chain(cells.filter(|cell| !has_fighter(cell))) {
+            if wanted.contains(&least) && wanted.contains(&most) || least > *wanted.end() || most < *wanted.start() {
+                break;
+            } else if self.unit_on(cell, need).is_some_and(passes) {
+                least += 1;
+            } else {
+                most -= 1;
+            }
+        }
+        wanted.contains(&least)
     }
 }

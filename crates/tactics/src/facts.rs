@@ -3,7 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use crate::conditions::MAX_CHAIN;
-use crate::{Ability, AbilityKind, Condition, Formula, Modifier, Note, Special, SpecialKind, Status, Topic, Unit};
+use crate::{
+    Ability, AbilityKind, AppliesTo, Aura, Condition, Direction, Formula, Modifier, Note, Special, SpecialKind, Status,
+    Topic, Unit,
+};
 
 /// Numbers for the names of damage types and ranges.
 #[derive(Clone, Debug, Default)]
@@ -57,6 +60,9 @@ pub(crate) struct UnitFacts {
     pub shares_light: bool,
     pub feeds: bool,
     pub plagues: bool,
+    /// Whether a special of its weapons can heal it, and whether a rule of it can let another unit heal in a fight.
+    pub drains: bool,
+    pub lends_drain: bool,
     pub petrifies: bool,
     /// Whether it can poison or slow.
     pub afflicts: bool,
@@ -66,6 +72,8 @@ pub(crate) struct UnitFacts {
     /// Whether a rule of combat tests something that play changes, other than places and the fighters' hit points.
     pub tests_play: bool,
     pub audience: Audience,
+    /// Whether its lights and auras do the same from any hex, and in any direction.
+    pub helps_evenly: bool,
     /// How many hexes away from its subject a condition of its combat rules can look, in any of its forms.
     pub condition_radius: u32,
     /// Whether such a rule asks who stands behind a unit.
@@ -108,6 +116,9 @@ impl UnitFacts {
             shares_light: (unit.abilities.iter()).any(|it| is_light(&it.kind) && !it.auras.is_empty()),
             feeds: any(|kind| matches!(kind, AbilityKind::Feeding)),
             plagues: specials(unit).any(|it| it.kind == SpecialKind::Plague),
+            drains: specials(unit).any(heals_striker),
+            lends_drain: specials(unit).any(|it| heals_striker(it) && it.applies_to != AppliesTo::Owner)
+                || any(|kind| matches!(kind, AbilityKind::Special(it) if heals_striker(it))),
             petrifies: specials(unit).any(|it| it.kind == SpecialKind::Petrify),
             afflicts: specials(unit).any(|it| matches!(it.kind, SpecialKind::Poison | SpecialKind::Slow)),
             heals_others: (unit.abilities.iter())
@@ -115,6 +126,7 @@ impl UnitFacts {
             heals_unusually: unit.abilities.iter().any(heals_unusually),
             tests_play: tests_play(unit),
             audience: audience(unit),
+            helps_evenly: helps_evenly(unit),
             condition_radius: radii.max().unwrap_or(0),
             flanks: flanks || advancements.iter().any(|form| form.flanks),
             thresholds: thresholds(unit),
@@ -179,6 +191,18 @@ fn audience(unit: &Unit) -> Audience {
         allies: all.allies || aura.allies,
         enemies: all.enemies || aura.enemies,
     })
+}
+
+fn helps_evenly(unit: &Unit) -> bool {
+    let tests_place = |condition: &Condition| {
+        let is_of_place = |part: &Condition| matches!(part, Condition::OnTerrain(_) | Condition::OnHex(_));
+        tests_neighbours(condition) || condition.mentions(&is_of_place) || condition.mentions(&tests_status)
+    };
+    let is_even =
+        |aura: &Aura| Direction::ALL.iter().all(|it| aura.directions.contains(it)) && !tests_place(&aura.condition);
+    let mut felt =
+        unit.abilities.iter().filter(|it| is_light(&it.kind) || acts_in_fights(&it.kind) && !it.auras.is_empty());
+    felt.all(|it| !tests_place(&it.condition) && it.auras.iter().all(is_even))
 }
 
 /// Each condition that a fight may test, with the name of its rule.
@@ -305,6 +329,10 @@ fn specials(unit: &Unit) -> impl Iterator<Item = &Special> {
         _ => None,
     });
     unit.weapons.iter().flat_map(|weapon| &weapon.specials).chain(of_abilities)
+}
+
+fn heals_striker(special: &Special) -> bool {
+    matches!(special.kind, SpecialKind::Drain(_) | SpecialKind::HealOnHit(_))
 }
 
 fn asks_max_hp(unit: &Unit) -> bool {

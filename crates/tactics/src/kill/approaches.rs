@@ -35,7 +35,7 @@ pub(super) fn slots_in(mut mask: u8) -> impl Iterator<Item = usize> + Clone {
 }
 
 /// A unit that can stand next to the target in its turn.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Mover {
     pub id: PieceId,
     /// The index of its turn in the turn order.
@@ -66,7 +66,7 @@ struct Nearby {
 }
 
 /// The ways in which a target's enemies can get next to it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Approaches {
     pub settings: SearchSettings,
     /// With each unit that may take part as it will be when its turn begins.
@@ -77,6 +77,8 @@ pub(super) struct Approaches {
     /// In the order of their turns.
     pub movers: Vec<Mover>,
     near: Vec<Nearby>,
+    /// By piece.
+    is_mover: Vec<bool>,
 }
 
 impl Approaches {
@@ -89,19 +91,27 @@ impl Approaches {
             turn_order.age(&mut state, target, first);
         }
         let ring = state.tables.grid.around(centre);
-        let mut approaches = Self { settings, state, turn_order, centre, ring, movers: Vec::new(), near };
+        let is_mover = vec![false; state.pieces.len()];
+        let mut approaches = Self { settings, state, turn_order, centre, ring, movers: Vec::new(), near, is_mover };
         for index in 0..approaches.near.len() {
-            let mover = approaches.survey(approaches.near[index]);
-            approaches.movers.extend(mover);
+            if let Some(mover) = approaches.survey(approaches.near[index]) {
+                approaches.is_mover[usize::from(mover.id)] = true;
+                approaches.movers.push(mover);
+            }
         }
         approaches.find_obstacles();
-        approaches.sort_out_exits();
+        approaches.sort_out_exits(None);
         approaches.close_held_slots();
         approaches
     }
 
     pub fn is_near(&self, id: PieceId) -> bool {
         self.near.iter().any(|near| near.id == id)
+    }
+
+    #[inline]
+    pub fn is_mover(&self, id: PieceId) -> bool {
+        self.is_mover[usize::from(id)]
     }
 
     pub fn slot_of(&self, cell: Cell) -> Option<usize> {

@@ -14,10 +14,9 @@ use crate::limits::Clock;
 use crate::state::PieceId;
 use crate::{Error, Limits, Play, View};
 
-/// How many rounds each search gets before any gets more. Nearly all need no more.
-const FIRST_ROUNDS: usize = 2;
-/// The share of the time, in percent, after which searches that have not begun get only one round at first.
-const HURRY_AFTER: u32 = 40;
+/// How many rounds a search gets before any gets more, if it begins within this share of the time, in percent. Nearly
+/// all need no more. A later one gets one round.
+const FIRST_ROUNDS: [(usize, u32); 2] = [(3, 20), (2, 40)];
 /// The share of the time for searching. The rest is for playing the sequences that were found.
 const SEARCH_SHARE: u32 = 95;
 /// The share of the time, in percent, that fixed sequences get when the search for best play follows.
@@ -49,12 +48,14 @@ pub(super) fn search_all<T: Sync>(
     settings: SearchSettings,
 ) -> Vec<Searched> {
     let share = if view.play == Play::Best { FIXED_SHARE } else { 100 };
-    let [early, clock] = [HURRY_AFTER, SEARCH_SHARE].map(|percent| Clock::start(limits, percent * share / 100));
+    let clock = Clock::start(limits, SEARCH_SHARE * share / 100);
+    let first_rounds = FIRST_ROUNDS.map(|(rounds, percent)| (rounds, Clock::start(limits, percent * share / 100)));
     let (fight_cache, noted, last) = (FightCache::default(), &view.noted, Clock::start(limits, SEARCH_SHARE));
     let advance = |id: &T, task: &mut Task| {
         let rounds = match task.kill {
-            None if early.check().is_ok() => FIRST_ROUNDS,
-            None if clock.extended(settings.grace).check().is_ok() => 1,
+            None if clock.extended(settings.grace).check().is_ok() => {
+                first_rounds.iter().find(|(_, early)| early.check().is_ok()).map_or(1, |&(rounds, _)| rounds)
+            }
             Some(_) if clock.check().is_ok() => task.progress.rounds + 1,
             None | Some(_) => return task.progress.give_up(),
         };

@@ -71,6 +71,8 @@ struct Rival {
     node: usize,
     /// See [`MarkovChain::lasting_hp`].
     lasting_hp: f64,
+    /// The target's average hit points, which are no higher in a distribution that dominates.
+    mean_hp: f64,
 }
 
 impl LayoutIndex {
@@ -196,14 +198,15 @@ impl Beam {
             if chain.is_monotone && self.settings.uses(PruningRule::Dominance) {
                 let (rivals, lasting_hp) =
                     (rivals.entry(node.attackers).or_default(), chain.lasting_hp(&node.distribution));
-                for rival in rivals.iter() {
+                let mean_hp = -chain.value(&node.distribution)[1];
+                for rival in rivals.iter().filter(|rival| rival.mean_hp < mean_hp + HP_TOLERANCE) {
                     self.remove_dominated(rival.node, &mut node, rival.lasting_hp < lasting_hp - HP_TOLERANCE);
                 }
                 if node.entries.is_empty() {
                     continue;
                 }
                 if rivals.len() < RIVALS {
-                    rivals.push(Rival { node: self.nodes.len(), lasting_hp });
+                    rivals.push(Rival { node: self.nodes.len(), lasting_hp, mean_hp });
                 }
             }
             if self.size >= self.width * NODE_WEIGHT {

@@ -32,13 +32,26 @@ impl Approaches {
         self.movers.iter().filter(|mover| !mover.exits.is_empty())
     }
 
-    /// Gives each exit its kind, and drops those that no best sequence needs.
-    pub fn sort_out_exits(&mut self) {
+    /// The same once the attacks have been worked out, and are known to depend on no cells but `read`; none if that
+    /// changes nothing.
+    pub fn with_exits_that_matter(&self, read: &[Cell]) -> Option<Self> {
+        let is_idle = |exit: &Exit| exit.kind == ExitKind::Influential && !read.contains(&exit.cell);
+        if !self.settings.uses(PruningRule::EquivalentExits) || !self.leavers().flat_map(|it| &it.exits).any(is_idle) {
+            return None;
+        }
+        let mut narrowed = self.clone();
+        narrowed.sort_out_exits(Some(read));
+        Some(narrowed)
+    }
+
+    /// Gives each exit its kind, and drops those that no best sequence needs. Without the cells that the attacks
+    /// `read`, it goes by how far their rules can look.
+    pub fn sort_out_exits(&mut self, read: Option<&[Cell]>) {
         let leavers: Vec<usize> = (0..self.movers.len()).filter(|&id| !self.movers[id].exits.is_empty()).collect();
         let condition_radius = if leavers.is_empty() { 0 } else { self.condition_radius() };
         for &id in &leavers {
             for exit in std::mem::take(&mut self.movers[id].exits) {
-                if let Some(kind) = self.kind(id, exit.cell, condition_radius) {
+                if let Some(kind) = self.kind(id, exit.cell, condition_radius, read) {
                     self.movers[id].exits.push(Exit { kind, ..exit });
                 }
             }
@@ -89,7 +102,7 @@ impl Approaches {
     }
 
     /// None if the cell cannot be free in time.
-    fn kind(&self, id: usize, cell: Cell, condition_radius: u32) -> Option<ExitKind> {
+    fn kind(&self, id: usize, cell: Cell, condition_radius: u32, read: Option<&[Cell]>) -> Option<ExitKind> {
         let (state, grid, leaver) = (&self.state, &self.state.tables.grid, &self.movers[id]);
         let is_held = state.occupant(cell).is_some();
         if is_held && !self.movers.iter().any(|it| it.origin == cell && it.can_attack && it.turn <= leaver.turn) {
@@ -102,8 +115,9 @@ impl Approaches {
             false => state.tables.is_village(cell) || state.tables.is_narrow_end(cell),
         };
         // Attackers stand 1 from the centre, auras and light reach 1 further, and conditions look further still.
-        let is_seen =
-            (condition_radius > 0 || state.facts(leaver.id).is_influential()) && distance <= 2 + condition_radius;
+        let is_seen = (condition_radius > 0 || state.facts(leaver.id).is_influential())
+            && distance <= 2 + condition_radius
+            && read.is_none_or(|cells| cells.contains(&cell));
         let tries_all = !self.settings.uses(PruningRule::EquivalentExits);
         Some(if tries_all || is_seen || followers.clone().any(|other| other.movement_depends_on_others) {
             ExitKind::Influential

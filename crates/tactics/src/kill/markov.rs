@@ -1,6 +1,7 @@
 //! The Markov chain that carries the target's distribution from attack to attack. Its classes are found as they are
 //! met.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -24,6 +25,9 @@ pub(super) type MaxExperience = [i32; 2];
 struct CachedFight {
     transition_key: TransitionKey,
     results_by_hp: Arc<ResultsByHp>,
+    /// The attacker's risk and its loss at each place of a layer, where that is within `known`.
+    costs: [Vec<f64>; 2],
+    known: Range<usize>,
 }
 
 /// What is known of one class.
@@ -155,13 +159,15 @@ impl<'a> MarkovChain<'a> {
             let link = self.link(layer.class, (chain_step.effect)(layer.lost))?;
             let Link { transition, next } = &self.links[link];
             after.dead += dot(&chances[self.place(transition.first)..], &transition.deaths);
+            // The target is seldom as healthy as a layer allows, so its last places are mostly empty.
+            let chances = &chances[..chances.iter().rposition(|&chance| chance > 0.0).map_or(0, |last| last + 1)];
             for ((outcome, bands), &class) in transition.outcomes.iter().zip(next) {
                 let class = self.settled(class, chain_step.max_gain);
                 let lost = (layer.lost | if outcome.has(Outcome::LOSES_ATTACKER) { chain_step.loss } else { 0 })
                     & chain_step.missed;
                 let sums = after.layer(class, lost, self.classes[class as usize].len);
                 for band in bands {
-                    let terms = chances[self.place(band.from)..].iter().zip(&band.chances);
+                    let terms = chances.get(self.place(band.from)..).unwrap_or_default().iter().zip(&band.chances);
                     for (sum, (a, b)) in sums[self.place(band.to)..].iter_mut().zip(terms) {
                         *sum += a * b;
                     }
@@ -212,17 +218,36 @@ impl<'a> MarkovChain<'a> {
             if info.class.petrified || !problem.is_answered[profile] {
                 continue;
             }
-            let CachedFight { transition_key, results_by_hp } = match &mut info.fights[profile] {
-                Some(known) => &**known,
+            let CachedFight { transition_key, results_by_hp, costs, known } = match &mut info.fights[profile] {
+                Some(known) => &mut **known,
                 empty => {
                     let transition_key = problem.target.transition_key(info.class, &problem.options.profiles[profile]);
                     let results_by_hp = self.fight_cache.results_by_hp(&transition_key.fight_key)?;
-                    &**empty.insert(Box::new(CachedFight { transition_key, results_by_hp }))
+                    let costs = [vec![0.0; info.len], vec![0.0; info.len]];
+                    &mut **empty.insert(Box::new(CachedFight { transition_key, results_by_hp, costs, known: 0..0 }))
                 }
             };
-            for (hp, &chance) in (problem.floor..).zip(before.chances(layer)).filter(|(_, chance)| **chance > 0.0) {
-                cost.add(self.fight_cache.result(results_by_hp, transition_key.healed(hp), self.clock)?.cost, chance);
+            let (chances, is_possible) = (before.chances(layer), |&chance: &f64| chance > 0.0);
+            let (Some(first), Some(last)) =
+                (chances.iter().position(is_possible), chances.iter().rposition(is_possible))
+            else {
+                continue;
+            };
+            if first < known.start || last >= known.end {
+                let wider = if Range::is_empty(known) {
+                    first..last + 1
+                } else {
+                    first.min(known.start)..known.end.max(last + 1)
+                };
+                for place in wider.clone().filter(|place| !known.contains(place)) {
+                    let hp = transition_key.healed(problem.floor + place as i32);
+                    let Cost { risk, loss } = self.fight_cache.result(results_by_hp, hp, self.clock)?.cost;
+                    (costs[0][place], costs[1][place]) = (risk, loss);
+                }
+                *known = wider;
             }
+            let [risk, loss] = [0, 1].map(|part| dot(&chances[first..=last], &costs[part][first..]));
+            cost.add(Cost { risk, loss }, 1.0);
         }
         Ok(cost)
     }

@@ -6,7 +6,7 @@
 //! | Modules | Job |
 //! |---|---|
 //! | `approaches`, `exits` | who can get to which hex around the target, and who can make room |
-//! | `profile`, `options`, `symmetry`, `problem` | their attacks as numbers, and what each depends on |
+//! | `profile`, `options`, `decisions`, `symmetry`, `problem` | their attacks as numbers, and what each depends on |
 //! | `layout`, `movegen` | where the units stand during a sequence, and move generation |
 //! | `target`, `fight_cache`, `transition`, `distribution`, `markov` | the target's distribution from fight to fight |
 //! | `bound`, `score`, `beam`, `search`, `progress`, `batch` | the search and its proof |
@@ -53,6 +53,7 @@ mod batch;
 mod beam;
 pub(crate) mod best;
 mod bound;
+mod decisions;
 mod distribution;
 mod exits;
 mod fight_cache;

@@ -35,6 +35,8 @@ pub(super) struct AttackMove<'a> {
     pub loss: Lost,
     /// The profile of each weapon, if no earlier attacker is lost.
     pub profiles: &'a [Option<ProfileId>],
+    /// The losses that can change those: the rules have read no other attacker's hex on the way to them.
+    pub felt: Lost,
 }
 
 impl AttackMove<'_> {
@@ -94,9 +96,14 @@ impl<'a> MoveGenerator<'a> {
 
     /// The profile of each weapon at the end of a move, after the loss of some earlier attackers.
     pub fn profiles(&self, attack_move: &AttackMove, lost: Lost) -> &'a [Option<ProfileId>] {
-        let (problem, layout) = (self.problem, &self.layouts[attack_move.next as usize]);
-        let tree = &problem.options.trees[usize::from(attack_move.mover)][usize::from(attack_move.slot)];
-        tree.as_ref().map_or(&[], |tree| tree.resolve(problem.approaches, &|cell| layout.who(problem, cell, lost)))
+        let layout = &self.layouts[attack_move.next as usize];
+        self.resolve(attack_move, &|cell| layout.who(self.problem, cell, lost))
+    }
+
+    fn resolve(&self, attack_move: &AttackMove, who: &impl Fn(Cell) -> Option<MoverId>) -> &'a [Option<ProfileId>] {
+        let Problem { options, approaches, .. } = self.problem;
+        let root = options.roots[usize::from(attack_move.mover)][usize::from(attack_move.slot)];
+        root.map_or(&[], |root| options.decisions.resolve(root, approaches, who))
     }
 
     fn list(&mut self, layout: Layout, id: MoverId) {
@@ -129,8 +136,17 @@ impl<'a> MoveGenerator<'a> {
         });
         let turn = aside.map_or(problem.approaches.movers[usize::from(id)].turn, |aside| aside.turn) as u8;
         let (aside, loss) = (aside.map(|aside| aside.to), problem.symmetry.loss(id, slot));
-        let attack_move = AttackMove { mover: id, slot: slot as u8, aside, turn, next, loss, profiles: &[] };
-        self.attack_moves.push(AttackMove { profiles: self.profiles(&attack_move, 0), ..attack_move });
+        let attack_move = AttackMove { mover: id, slot: slot as u8, aside, turn, next, loss, profiles: &[], felt: 0 };
+        let (layout, felt) = (&self.layouts[next as usize], std::cell::Cell::new(0));
+        let who = |cell| {
+            let there = layout.who(problem, cell, 0);
+            if let Some((other, slot)) = there.zip(problem.approaches.slot_of(cell)) {
+                felt.set(felt.get() | problem.symmetry.loss(other, slot));
+            }
+            there
+        };
+        let profiles = self.resolve(&attack_move, &who);
+        self.attack_moves.push(AttackMove { profiles, felt: felt.get(), ..attack_move });
     }
 
     fn make_room(&mut self, layout: Layout, id: MoverId, slot: usize, holder_id: MoverId) {

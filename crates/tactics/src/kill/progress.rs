@@ -6,6 +6,7 @@ use super::options::Detail;
 use super::problem::Problem;
 use super::score::{CHANCE_TOLERANCE, Score, compare};
 use super::search::Search;
+use super::symmetry::Symmetry;
 use crate::Attack;
 use crate::limits::{Clock, Stopped};
 
@@ -18,13 +19,13 @@ struct Round {
     budget: usize,
 }
 
-/// The last round is as wide as memory comfortably allows.
+/// The narrow rounds find a sequence that prunes the wide ones. The last is as wide as memory comfortably allows.
 const ROUNDS: [Round; 6] = [
     Round { width: 3, budget: 400_000 },
-    Round { width: 1000, budget: 400_000 },
-    Round { width: 3000, budget: 3_000_000 },
-    Round { width: 10_000, budget: 15_000_000 },
-    Round { width: 30_000, budget: 60_000_000 },
+    Round { width: 100, budget: 400_000 },
+    Round { width: 8000, budget: 3_000_000 },
+    Round { width: 20_000, budget: 15_000_000 },
+    Round { width: 50_000, budget: 60_000_000 },
     Round { width: 120_000, budget: 240_000_000 },
 ];
 /// Once the chance and the damage are proved, only so many rounds in all are spent on lowering the attackers' risk.
@@ -50,7 +51,7 @@ pub(super) struct Progress {
     /// A chance that no sequence exceeds.
     pub bound: f64,
     pub rounds: usize,
-    /// The extensions tried and the layers worked out so far. Tests see by it that a pruning rule has acted.
+    /// The attacks, extensions and layers worked out so far. Tests see by it that a pruning rule has acted.
     pub work: u64,
     settled: Settled,
     is_sketched: bool,
@@ -129,10 +130,15 @@ impl Progress {
         let clock_of = |round: usize| if round == 0 && is_first { with_grace } else { clock };
         clock_of(self.rounds).check()?;
         let detail = if is_first { QUICK } else { Detail::Within(usize::MAX) };
-        let problem = match Problem::new(approaches, detail, fight_cache, clock_of(self.rounds)) {
+        let mut problem = match Problem::new(approaches, detail, fight_cache, clock_of(self.rounds)) {
             Err(Stopped) if is_first => return self.sketch(approaches, fight_cache, with_grace),
             problem => problem?,
         };
+        self.work += problem.options.work;
+        let narrowed = approaches.with_exits_that_matter(&problem.options.decisions.cells());
+        if let Some(narrowed) = &narrowed {
+            (problem.approaches, problem.symmetry) = (narrowed, Symmetry::new(narrowed, &problem.options));
+        }
         let mut search =
             Search::new(&problem, fight_cache, self.score, ROUNDS[self.rounds].budget, clock_of(self.rounds))?;
         while !self.is_finished() && self.rounds < rounds {

@@ -4,6 +4,8 @@
 //! many of each length, those with the highest bounds. If no sequence that it had to drop could have beaten the best
 //! one found, that is the proof. If one could, its bound is a true bound, and the next round is wider.
 
+use smallvec::SmallVec;
+
 use super::approaches::MoverId;
 use super::beam::{BackPointer, Beam, LayoutEntry, Node, UsedAttackers};
 use super::bound::{Bound, Ranking, RelaxedId};
@@ -27,7 +29,7 @@ const PERFECT: Value = [1.0, 0.0];
 struct Edge {
     profile: ProfileId,
     /// The losses of earlier attackers after which it is another profile.
-    exceptions: Vec<(Lost, ProfileId)>,
+    exceptions: SmallVec<[(Lost, ProfileId); 4]>,
     loss: Lost,
     /// An index into [`Search::children`].
     child: usize,
@@ -237,8 +239,9 @@ impl<'a> Search<'a> {
         weapon: usize,
     ) -> Result<Option<usize>, Stopped> {
         let Some(profile) = attack_move.profiles[weapon] else { return Ok(None) };
-        let (mut exceptions, mut can_fall) = (Vec::new(), self.problem.can_fall[profile as usize]);
-        for &lost in expansion.losses {
+        let (mut exceptions, mut can_fall): (SmallVec<[_; 4]>, _) =
+            (SmallVec::new(), self.problem.can_fall[profile as usize]);
+        for &lost in expansion.losses.iter().filter(|&lost| lost & attack_move.felt != 0) {
             let Some(other) = self.movegen.profiles(attack_move, lost)[weapon] else { return Ok(None) };
             if other != profile {
                 exceptions.push((lost, other));
@@ -246,7 +249,7 @@ impl<'a> Search<'a> {
             can_fall |= self.problem.can_fall[other as usize];
         }
         let loss = if can_fall { attack_move.loss & expansion.missed } else { 0 };
-        let is_same = |it: &Edge| it.profile == profile && it.loss == loss && it.exceptions.iter().eq(&exceptions);
+        let is_same = |it: &Edge| it.profile == profile && it.loss == loss && it.exceptions == exceptions;
         match self.edges.iter().position(is_same) {
             None => self.new_edge(expansion, Edge { profile, exceptions, loss, child: 0, cost: Cost::default() }),
             known => Ok(known),

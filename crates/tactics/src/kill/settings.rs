@@ -24,6 +24,8 @@ pub enum PruningRule {
     EquivalentAttacks,
     /// Leaves out the target's experience and poison, and attackers' deaths, where they cannot matter.
     StateAggregation,
+    /// Works out an attack once for all the hexes from which a helper does the same.
+    EquivalentHelp,
 }
 
 impl PruningRule {
@@ -37,6 +39,7 @@ impl PruningRule {
         Self::EquivalentExits,
         Self::EquivalentAttacks,
         Self::StateAggregation,
+        Self::EquivalentHelp,
     ];
 }
 

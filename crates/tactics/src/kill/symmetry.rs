@@ -1,14 +1,15 @@
 //! Symmetry breaking: what the search must remember of each attacker, and which movers and slots are interchangeable.
 
 use super::approaches::{Approaches, MoverId};
+use super::decisions::Decision;
 use super::distribution::Lost;
-use super::options::{AttackOptions, DecisionTree};
+use super::options::AttackOptions;
 use super::settings::PruningRule;
 use crate::conditions::Need;
 use crate::grid::Cell;
 
 /// What later attacks can depend on, once a mover has attacked. They see other movers only through their decision
-/// trees, their obstacles and the cells of their exits, so whatever none of those asks about can be forgotten.
+/// diagrams, their obstacles and the cells of their exits, so whatever none of those asks about can be forgotten.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Remembered {
     /// That somebody of its side holds the slot.
@@ -93,22 +94,19 @@ impl Symmetry {
     /// Notes whom the attacks depend on, and gives the cells that they ask about.
     fn read_questions(&mut self, approaches: &Approaches, options: &AttackOptions) -> Vec<Cell> {
         let (mut asked, mut spare_bits) = (Vec::new(), (6..Lost::BITS).map(|bit| 1 << bit));
-        for (id, trees) in (0..).zip(&options.trees) {
-            let mut read = |tree: &DecisionTree| {
-                let DecisionTree::Ask { cell, need, cases, .. } = tree else { return };
+        for (id, roots) in (0..).zip(&options.roots) {
+            for node in options.decisions.nodes_of(roots) {
+                let Decision::Ask { cell, need, cases, .. } = node else { continue };
                 asked.push(*cell);
                 self.dependants.push(id);
                 if *need == Need::Presence {
                     self.watched_slots |= approaches.slot_of(*cell).map_or(0, |slot| 1 << slot);
-                    return;
+                    continue;
                 }
                 for helper in cases.iter().map(|&(helper, _)| usize::from(helper)) {
                     self.noticed[helper].get_or_insert_with(|| spare_bits.next().unwrap_or(0));
                     self.remembered[helper] = Remembered::Identity;
                 }
-            };
-            for tree in trees.iter().flatten() {
-                tree.visit(&mut read);
             }
         }
         self.dependants.dedup();
@@ -117,15 +115,15 @@ impl Symmetry {
         asked
     }
 
-    /// Two movers are interchangeable if they move in the same turn, have equal trees for every slot, hold no slot at
+    /// Two movers are interchangeable if they move in the same turn, have equal diagrams for every slot, hold no slot at
     /// first, and nobody asks about either. Two slots are if both are empty, nobody asks about either, and each mover
-    /// has the same tree for both.
+    /// has the same diagram for both.
     fn find_interchangeable(&mut self, approaches: &Approaches, options: &AttackOptions, asked: &[Cell]) {
-        let (movers, trees) = (&approaches.movers, &options.trees);
+        let (movers, roots) = (&approaches.movers, &options.roots);
         let is_plain = |mover: usize| movers[mover].home.is_none() && self.remembered[mover] == Remembered::Slot;
         for mover in (0..movers.len()).filter(|&mover| is_plain(mover)) {
             let same = |&other: &usize| {
-                is_plain(other) && movers[other].turn == movers[mover].turn && trees[other] == trees[mover]
+                is_plain(other) && movers[other].turn == movers[mover].turn && roots[other] == roots[mover]
             };
             self.earlier_mover[mover] = (0..mover).rfind(same).map(|other| other as MoverId);
         }
@@ -136,7 +134,7 @@ impl Symmetry {
             let same = |&other: &usize| {
                 is_plain(other)
                     && movers.iter().all(|mover| mover.slots >> slot & 1 == mover.slots >> other & 1)
-                    && trees.iter().all(|trees| trees[slot] == trees[other])
+                    && roots.iter().all(|roots| roots[slot] == roots[other])
             };
             self.earlier_slot[slot] = (0..slot).rfind(same);
         }

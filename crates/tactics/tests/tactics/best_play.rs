@@ -5,7 +5,7 @@ use std::time::Duration;
 use warcouncil_tactics::*;
 
 use crate::fixture::{self, WALL, ability, add, assert_close, field, hex, ranged, special, view, weapon};
-use crate::random::{CENTRE, Dice, Theme, free_hex, seeds, siege};
+use crate::random::{CENTRE, Dice, SPECIALS, Theme, brief_special, free_hex, seeds, siege};
 use crate::twin::best::Siege;
 
 fn best(setup: &Setup, target: Hex) -> Kill {
@@ -70,6 +70,23 @@ fn a_dead_attacker_leaves_its_hex_to_the_next() {
     assert_close(best(&setup, hex(1, 1)).chance, 0.6_f64.powi(3));
 }
 
+#[test]
+fn a_corpse_that_rises_between_hostile_attackers_can_open_the_way() {
+    let mut setup = corridor(11, 5, []);
+    setup.sides.push(Side::new("green"));
+    setup.to_move = SideId(1);
+    add(&mut setup, 1, hex(1, 8), 5, []).damage_taken = vec![("fire".into(), 0)];
+    add(&mut setup, 2, hex(1, 9), 1, [weapon(0, 1, &[])]).max_moves = 0;
+    let raiser = add(&mut setup, 3, hex(1, 10), 20, [weapon(5, 1, &["plague"])]);
+    (raiser.moves, raiser.max_moves) = (0, 0);
+    let runner = add(&mut setup, 3, hex(1, 11), 20, [weapon(5, 1, &[])]);
+    (runner.max_moves, runner.weapons[0].damage_type) = (10, "fire".into());
+    let kill = best(&setup, hex(1, 1));
+    assert_close(Siege::new(&setup, hex(1, 1)).solve(4000).unwrap(), 0.6_f64.powi(3));
+    assert_close(kill.chance, 0.6_f64.powi(3));
+    assert!(kill.bound >= kill.chance && kill.warnings.is_empty(), "{kill:?}");
+}
+
 /// A siege that is small enough for the twin: short moves, many walls, and frail friends in front of the target.
 fn screened(seed: u64) -> Setup {
     let dice = &mut Dice::new(seed);
@@ -111,31 +128,99 @@ fn screened(seed: u64) -> Setup {
     setup
 }
 
-#[test]
-fn best_play_is_that_of_trying_every_action() {
-    let (mut solved, mut better, mut screens, mut helpers) = (0, 0, 0, 0);
-    for seed in seeds(300) {
-        let setup = screened(8 << 32 | seed);
-        let mut twin = Siege::new(&setup, CENTRE);
-        let Some(value) = twin.solve(4000) else { continue };
-        let kill = best(&setup, CENTRE);
+/// A target in a pocket of a few hexes, with frail friends in its mouth. The attackers have one special, and among them
+/// may be a leader, or a friend who can only stand behind the target.
+fn pocket(seed: u64, name: &str) -> Setup {
+    let (dice, mut setup) = (&mut Dice::new(seed), field(5, 5));
+    let mut open = vec![CENTRE];
+    while open.len() < 8 {
+        let (from, hexes) = (dice.pick(&open), setup.board.hexes().collect::<Vec<_>>());
+        let next = dice.pick(&from.neighbours());
+        let posts = open.iter().filter(|hex| hex.distance(CENTRE) == 1).count();
+        if hexes.contains(&next) && !open.contains(&next) && (next.distance(CENTRE) > 1 || posts < 2) {
+            open.push(next);
+        }
+    }
+    if name == "backstab" {
+        open = [(3, 3), (3, 2), (3, 4), (3, 1), (3, 5), (4, 1), (4, 4), (2, 1)].map(|(x, y)| hex(x, y)).into();
+    }
+    for hex in setup.board.hexes().filter(|hex| !open.contains(hex)) {
+        setup.board.set(hex, WALL);
+    }
+    let arm = |dice: &mut Dice, share| {
+        let mut weapon = weapon(dice.between(2, 6), dice.between(1, 2), &[]);
+        weapon.specials.extend(dice.percent(share).then(|| brief_special(name)));
+        weapon
+    };
+    setup.to_move = SideId(2);
+    setup.luck = dice.pick(&[Luck::Independent, Luck::Independent, Luck::Independent, Luck::Biased]);
+    add(&mut setup, 1, CENTRE, dice.between(4, 10), [arm(dice, 30)]);
+    if dice.percent(60) {
+        add(&mut setup, 1, open[dice.between(1, 2) as usize], dice.between(1, 5), [arm(dice, 30)]);
+    }
+    for index in 0..3 {
+        let at = free_hex(dice, &setup, |hex| open.contains(&hex));
+        let unit = add(&mut setup, 2, at, dice.between(2, 12), [arm(dice, 70)]);
+        (unit.moves, unit.max_moves, unit.level) = (3, 3, dice.between(0, 1));
+        if index == 0 && dice.percent(50) {
+            (unit.level, unit.abilities, unit.attacks_left) = (3, vec![ability("leadership")], 0);
+        } else if index == 1 && dice.percent(40) {
+            unit.weapons.push(ranged(dice.between(1, 3), 3, &[]));
+        }
+    }
+    setup
+}
+
+/// How often best play has differed from the fixed sequence, and how.
+#[derive(Debug, Default)]
+struct Tally {
+    solved: usize,
+    better: usize,
+    screens: usize,
+    helpers: usize,
+}
+
+impl Tally {
+    fn compare_with_twin(&mut self, setup: &Setup, seed: u64) {
+        let mut twin = Siege::new(setup, CENTRE);
+        let Some(value) = twin.solve(4000) else { return };
+        let kill = best(setup, CENTRE);
         if kill.way.is_none() && kill.chance > value + 1e-9 && !kill.warnings.is_empty() {
             // The fixed sequence leaves a rule out, and says so.
-            continue;
+            return;
         }
         assert!((kill.chance - value).abs() < 1e-9, "seed {seed}: {value} for {kill:?}");
         assert_eq!((kill.proof, kill.bound), (Proof::Optimal, kill.chance), "seed {seed}");
         assert!(kill.bound > 0.0 || value == 0.0, "seed {seed}");
-        solved += 1;
+        self.solved += 1;
         if let Some(way) = &kill.way {
             assert!((twin.follow(way, Some(0), &twin.start) - value).abs() < 1e-9, "seed {seed}: {way:?}");
-            better += 1;
-            screens += usize::from(!way.screens.is_empty());
-            helpers += usize::from(way.steps.iter().any(|step| step.moves.len() > 1));
+            self.better += 1;
+            self.screens += usize::from(!way.screens.is_empty());
+            self.helpers += usize::from(way.steps.iter().any(|step| step.moves.len() > 1));
         }
     }
-    println!("{solved} solved, {better} better than fixed, {screens} through screens, {helpers} with helpers");
-    assert!(solved > 150 && better > 15 && screens > 3 && helpers > 0);
+}
+
+#[test]
+fn best_play_is_that_of_trying_every_action() {
+    let mut tally = Tally::default();
+    for seed in seeds(300) {
+        tally.compare_with_twin(&screened(8 << 32 | seed), seed);
+    }
+    assert!(tally.solved > 150 && tally.better > 15 && tally.screens > 3 && tally.helpers > 0, "{tally:?}");
+}
+
+#[test]
+fn so_it_is_through_screens_and_with_helpers_under_each_special() {
+    for (name, first) in SPECIALS.iter().chain(&["plague"]).zip((13 << 32..).step_by(1 << 20)) {
+        let mut tally = Tally::default();
+        for seed in seeds(40) {
+            tally.compare_with_twin(&pocket(first + seed, name), first + seed);
+        }
+        println!("{name}: {tally:?}");
+        assert!(tally.better >= 5 && tally.screens > 0 && tally.helpers > 0, "{name}: {tally:?}");
+    }
 }
 
 /// On these boards the twin and the search of every action would take too long, so only the relaxation gives bounds.

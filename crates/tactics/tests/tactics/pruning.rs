@@ -2,8 +2,8 @@
 
 use warcouncil_tactics::*;
 
-use crate::fixture::view;
-use crate::random::{CENTRE, seeds, siege};
+use crate::fixture::{ability, special, view};
+use crate::random::{CENTRE, Dice, seeds, siege};
 
 /// The chance, the damage, and the attackers' deaths and wounds; and the work that it took.
 fn search(view: &View, settings: SearchSettings) -> ([f64; 4], u64) {
@@ -42,4 +42,26 @@ fn with_no_rule_at_all_the_answer_is_the_same() {
         let ((expected, _), (found, _)) = (search(&view, SearchSettings::default()), search(&view, none));
         assert!(are_close(found, expected), "seed {seed}: {found:?} for {expected:?}");
     }
+}
+
+#[test]
+fn helpers_that_are_merged_help_as_they_would_on_each_hex() {
+    let mut savings = 0;
+    for seed in seeds(40) {
+        let (mut setup, dice) = (siege(12 << 32 | seed, 5), &mut Dice::new(seed));
+        for unit in &mut setup.units[1..] {
+            match dice.pick(&["leadership", "leadership", "illuminates", "illuminates", "diversion", "backstab"]) {
+                "backstab" => unit.weapons[0].specials = vec![special("backstab")],
+                name => unit.abilities = vec![ability(name)],
+            }
+        }
+        let view = view(&setup);
+        let (expected, least_work) = search(&view, SearchSettings::default());
+        for rule in [PruningRule::EquivalentHelp, PruningRule::EquivalentExits] {
+            let (found, work) = search(&view, SearchSettings::default().without(rule));
+            assert!(are_close(found, expected), "seed {seed} without {rule:?}: {found:?} for {expected:?}");
+            savings += usize::from(work > least_work && rule == PruningRule::EquivalentHelp);
+        }
+    }
+    assert!(savings > 5, "{savings}");
 }

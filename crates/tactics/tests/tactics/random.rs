@@ -32,7 +32,7 @@ pub fn seeds(count: u64) -> std::ops::Range<u64> {
     0..count * std::env::var("WARCOUNCIL_SEEDS").map_or(1, |factor| factor.parse().unwrap())
 }
 
-const SPECIALS: &[&str] = &[
+pub const SPECIALS: &[&str] = &[
     "backstab",
     "berserk",
     "charge",
@@ -62,6 +62,11 @@ const ABILITIES: &[&str] = &[
     "distract",
 ];
 
+/// A usual special, but berserk lasts only two rounds, so that every strike can be listed.
+pub fn brief_special(name: &str) -> Special {
+    if name == "berserk" { Special::new(name, SpecialKind::Berserk(2)) } else { special(name) }
+}
+
 /// Each position has a few rules, and has them often, so that they meet.
 pub struct Theme {
     specials: [&'static str; 3],
@@ -84,11 +89,7 @@ impl Theme {
         weapon.damage_type = dice.pick(&["blade", "fire"]).into();
         for name in self.specials {
             if dice.percent(22) && weapon.specials.iter().all(|known| known.id != name) {
-                weapon.specials.push(if name == "berserk" {
-                    Special::new(name, SpecialKind::Berserk(2))
-                } else {
-                    special(name)
-                });
+                weapon.specials.push(brief_special(name));
             }
         }
         weapon

@@ -129,7 +129,7 @@ impl Cast {
         self.forms_of(id).any(|form| test(self.pieces.facts(form)))
     }
 
-    fn top_level(&self, id: PieceId) -> i64 {
+    pub fn top_level(&self, id: PieceId) -> i64 {
         self.forms_of(id).map(|form| self.pieces.unit(form).level.into()).max().unwrap_or(0)
     }
 
@@ -152,12 +152,21 @@ impl Cast {
     }
 
     /// The most experience that killing a unit, or a corpse that it has raised, can give.
-    fn bounty(&self, id: PieceId) -> i64 {
+    pub fn bounty(&self, id: PieceId) -> i64 {
         let pieces = &self.pieces;
         let plagues = self.forms_of(id).any(|form| pieces.facts(form).plagues);
         let corpses = pieces.tables.setup.corpses.iter().filter(|_| plagues).map(|corpse| &corpse.unit);
         let units = self.forms_of(id).map(|form| pieces.unit(form)).chain(corpses);
         units.map(|unit| experience_from(unit.level)[1]).max().unwrap_or(0).into()
+    }
+
+    /// Whether a unit has plague, and may be attacked before a turn of its side among the attackers'.
+    pub fn may_raise_attackers(&self, id: PieceId) -> bool {
+        let may_be_attacked = match self.actor_of[usize::from(id)] {
+            Some(actor) => self.actors[actor].prior_gain.is_some(),
+            None => self.are_hostile(id, self.target) && self.has_turn_between(self.pieces.piece(id).side),
+        };
+        self.is_divided && may_be_attacked && self.any_form(id, |facts| facts.plagues)
     }
 
     /// Adds the forms that units can reach if each fight that is near enough ends with a kill. Says whether that
@@ -191,6 +200,15 @@ impl Cast {
                 }
             }
             gains[own] += attacks * best;
+        }
+        for raiser in self.units().filter(|&id| self.may_raise_attackers(id)).collect::<Vec<_>>() {
+            for prey in self.prey_of(raiser) {
+                // A corpse may attack it from each side.
+                gains[usize::from(prey)] += 6 * bounties[usize::from(raiser)];
+                if let Some(actor) = self.actor_of[usize::from(prey)] {
+                    is_changed |= self.actors[actor].prior_gain.replace(ANY_GAIN).is_none();
+                }
+            }
         }
         for id in self.units() {
             let known = self.forms[usize::from(id)].len();

@@ -7,6 +7,7 @@ use super::effort::Effort;
 use super::ground::{Ground, Pairing};
 use crate::Status;
 use crate::conditions::UnitRef;
+use crate::facts::{Has, UnitFacts};
 use crate::fight::{FighterStart, WeaponTable, experience_from};
 use crate::limits::Stopped;
 use crate::state::PieceId;
@@ -22,20 +23,18 @@ impl Cast {
 
     /// Replaces the first guess at who can be attacked before its turn, which went by distance alone, with what the
     /// open ground allows. Gives the units whose plague may raise a corpse for a side whose turn is still to come.
+    /// `prey` are the units that such corpses may attack.
     pub fn narrow_changes(
         &mut self,
         open: &Ground,
+        prey: &[PieceId],
         is_volatile: bool,
         effort: &Effort,
     ) -> Result<Vec<PieceId>, Stopped> {
         let plagues = |cast: &Self, id| cast.forms_of(id).any(|form| cast.pieces.facts(form).plagues);
-        let is_idle = |id: PieceId| {
-            self.actor_of[usize::from(id)].is_none()
-                && self.are_hostile(id, self.target)
-                && self.has_turn_between(self.pieces.piece(id).side)
-        };
+        let is_idle = |id: PieceId| self.actor_of[usize::from(id)].is_none();
         let mut raisers: Vec<PieceId> =
-            self.units().filter(|&id| self.is_divided && is_idle(id) && plagues(self, id)).collect();
+            self.units().filter(|&id| is_idle(id) && self.may_raise_attackers(id)).collect();
         for index in 0..self.actors.len() {
             let victim = self.actors[index];
             if victim.prior_gain.is_none() {
@@ -52,21 +51,52 @@ impl Cast {
                     raisers.extend((may_die && plagues(self, victim.id)).then_some(victim.id));
                 }
             }
-            if self.attacks_of(&victim) <= 1 {
+            if prey.contains(&victim.id) {
+                raisers.extend(plagues(self, victim.id).then_some(victim.id));
+            } else if self.attacks_of(&victim) <= 1 {
                 self.actors[index].prior_gain = gain;
             }
         }
         self.note_patients();
+        raisers.sort_unstable();
         raisers.dedup();
         Ok(raisers)
     }
 
-    /// Whether a corpse that rises next to a unit may get next to the target.
+    /// How far from a unit a corpse that rises next to it may attack a unit, or change a fight against it.
+    pub fn corpse_range(&self, raiser: PieceId) -> u32 {
+        let (pieces, tables) = (&self.pieces, &self.pieces.tables);
+        let own = self.forms_of(raiser).map(|form| pieces.piece(form).form);
+        let copies = own.map(|form| tables.forms.copies[form as usize].unwrap_or(form));
+        let (mut moves, mut is_felt) = (0, self.any(|facts| facts.condition_radius > 0));
+        for form in tables.forms.corpses.clone().chain(copies) {
+            let (unit, facts) = (tables.unit(form), tables.facts(form));
+            if facts.teleport != Has::Never || tables.shared_teleport || !tables.setup.tunnels.is_empty() {
+                return u32::MAX;
+            }
+            moves = moves.max(unit.max_moves as u32);
+            is_felt |= facts.is_influential() || facts.advancements.iter().any(UnitFacts::is_influential);
+        }
+        let radius = self.variants.iter().map(|it| pieces.facts(it.id).condition_radius).max().unwrap_or(0);
+        moves + 2 + if is_felt { 1 + radius } else { 0 }
+    }
+
+    /// Whether a corpse that rises next to a unit may get next to the target, or take a village for a teleporter.
     pub fn may_send_corpse(&self, raiser: PieceId) -> bool {
-        let pieces = &self.pieces;
-        let corpses = self.variants.iter().filter(|it| it.unit.is_none() && !self.are_hostile(it.id, raiser));
-        let moves = corpses.map(|corpse| pieces.unit(corpse.id).max_moves as u32).max().unwrap_or(0);
-        pieces.tables.grid.distance(self.cell_of(raiser), self.cell_of(self.target)) <= moves + 2
+        let side = |id| self.pieces.piece(id).side;
+        self.pieces.hex_of(raiser).distance(self.pieces.hex_of(self.target)) <= self.corpse_range(raiser)
+            || self.actors.iter().any(|actor| side(actor.id) == side(raiser) && self.jumps(actor.id))
+    }
+
+    /// The units that a corpse which rises next to a unit may attack, of those that have not had their turn by then.
+    pub fn prey_of(&self, raiser: PieceId) -> Vec<PieceId> {
+        let (hex, range) = (self.pieces.hex_of(raiser), self.corpse_range(raiser));
+        let turn = |id: PieceId| self.actor_of[usize::from(id)].map(|actor| self.actors[actor].turn);
+        let is_prey = |&id: &PieceId| {
+            let has_moved = turn(id).zip(turn(raiser)).is_some_and(|(own, theirs)| own < theirs);
+            self.are_hostile(raiser, id) && !has_moved && hex.distance(self.pieces.hex_of(id)) <= range
+        };
+        self.units().filter(is_prey).collect()
     }
 
     /// Whether an actor may die if it attacks a unit; none if it cannot attack it.
@@ -133,7 +163,14 @@ impl Cast {
         if actor.prior_gain.is_none() {
             return SmallVec::from_elem(start, 1);
         }
-        let (most, mut starts) = (start.hp.max(start.max_hp), SmallVec::new());
+        // Without a new level, a meal, drain or a healer, earlier fights leave it no healthier than it would be.
+        let facts = self.pieces.facts(form);
+        let may_gain = form != actor.id
+            || facts.feeds
+            || facts.drains
+            || self.any(|it| it.lends_drain)
+            || self.may_be_tended(actor);
+        let (most, mut starts) = (if may_gain { start.hp.max(start.max_hp) } else { start.hp }, SmallVec::new());
         // In a plain fight, hit points only decide how many hits the attacker can take.
         let step = match table.pairs() {
             [[own, reply]] if reply.weapon.is_none() && own.is_steady() => Some([most; 2]),

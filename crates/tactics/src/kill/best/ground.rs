@@ -150,7 +150,12 @@ impl Ground {
                 None => self.may_rise(cast, variant.id, cell),
                 Some(unit) if unit == pairing.actor.id || placed.iter().any(is_elsewhere) => false,
                 Some(unit) => match cast.actor_of[usize::from(unit)] {
-                    Some(actor) if cast.actors[actor].turn <= pairing.actor.turn => self.reaches(actor, cell),
+                    Some(actor) if cast.actors[actor].turn <= pairing.actor.turn => {
+                        self.reaches(actor, cell) && self.may_have_form(cast, &cast.actors[actor], variant.id, cell)
+                    }
+                    Some(actor) if cast.actors[actor].prior_gain.is_none() => {
+                        cast.cell_of(unit) == cell && cast.pieces.piece(variant.id).form == cast.pieces.piece(unit).form
+                    }
                     Some(_) | None => cast.cell_of(unit) == cell,
                 },
             };
@@ -160,6 +165,22 @@ impl Ground {
             }
         }
         found
+    }
+
+    /// Whether an actor may be on a cell in some form. One that fights only in its own attack cannot move after that, so
+    /// it has a later form only beside an enemy that has given it the experience.
+    fn may_have_form(&self, cast: &Cast, actor: &Actor, variant: PieceId, cell: Cell) -> bool {
+        let (pieces, piece) = (&cast.pieces, cast.pieces.piece(variant));
+        let meets_corpses = || cast.variants.iter().any(|it| it.unit.is_none() && cast.are_hostile(it.id, actor.id));
+        if piece.form == pieces.piece(actor.id).form || actor.prior_gain.is_some() || cast.is_divided || meets_corpses()
+        {
+            return true;
+        }
+        let near = pieces.tables.grid.around(cell).into_iter().filter_map(|cell| cast.start.board.occupant(cell));
+        near.filter(|&enemy| cast.are_hostile(actor.id, enemy)).any(|enemy| {
+            let gain = if self.board.is_on_board(enemy) { cast.top_level(enemy) } else { cast.bounty(enemy) };
+            i64::from(piece.experience) + gain >= 0
+        })
     }
 
     /// Whether an enemy of a corpse's side may have died on a free cell: where it stood, or where it attacked from.

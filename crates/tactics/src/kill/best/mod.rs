@@ -44,7 +44,6 @@ use super::answer::{Kill, Proof};
 use super::fight_cache::FightCache;
 use super::settings::SearchSettings;
 use crate::limits::Clock;
-use crate::warning::distinct;
 
 /// A gap between the chance and the bound that is too small to matter to a player.
 const SETTLED: f64 = 0.01;
@@ -72,7 +71,7 @@ pub(super) fn improve_all<T: Sync>(
     settings: SearchSettings,
 ) -> Vec<Kill> {
     let task = |kill: &Kill| {
-        let verdict = Verdict { fixed_chance: kill.chance, policy: None, bound: 1.0, warnings: Vec::new() };
+        let verdict = Verdict { fixed_chance: kill.chance, policy: None, bound: 1.0 };
         Task { solver: None, is_finished: verdict.is_proved(), verdict }
     };
     let mut tasks: Vec<Task> = kills.iter().map(task).collect();
@@ -101,7 +100,7 @@ impl Task {
             return;
         }
         if self.solver.is_none() {
-            match Solver::new(case(), &mut self.verdict.warnings, &Effort::new(fight_cache, clock, u64::MAX)) {
+            match Solver::new(case(), &Effort::new(fight_cache, clock, u64::MAX)) {
                 Ok(None) => self.verdict.bound = 0.0,
                 solver => self.solver = solver.ok().flatten(),
             }
@@ -119,7 +118,7 @@ fn report(mut kill: Kill, verdict: Verdict) -> Kill {
     debug_assert!(verdict.bound >= chance - 10.0 * EQUAL || !kill.warnings.is_empty(), "the bound is true");
     (kill.chance, kill.bound) = (chance, if is_proved { chance } else { verdict.bound.min(1.0) });
     kill.proof = if is_proved { Proof::Optimal } else { Proof::Feasible };
-    kill.warnings = distinct([kill.warnings, verdict.warnings].concat());
+
     if let Some(policy) = verdict.policy {
         kill.expected_damage = kill.expected_damage.max(policy.expected_damage);
         (kill.hp, kill.way) = (policy.hp, Some(policy.way));

@@ -11,8 +11,10 @@ use smallvec::SmallVec;
 
 use super::effects::{EffectId, End, FALLEN, HealthId, SAFE};
 use super::effort::Effort;
-use super::posts::PostSet;
-use super::relaxed::{AttackerSet, DefenderSet, Relaxed, RelaxedNode, bits};
+use super::posts::{LayoutId, PostSet};
+use super::relaxed::{Attacker, AttackerSet, DefenderSet, Relaxed, RelaxedNode, bits};
+use super::screens::MAX_DEFENDERS;
+use crate::kill::transition::ROUNDING;
 use crate::limits::Stopped;
 
 /// The attackers that are not pooled.
@@ -55,6 +57,22 @@ pub(super) struct OpenGame {
     values: FxHashMap<OpenNode, f64>,
     /// For each attacker, the target's posts that it can get to once some screens have fallen.
     posts: FxHashMap<DefenderSet, Arc<[PostSet]>>,
+    access: FxHashMap<(AttackerSet, LayoutId, DefenderSet), (AttackerSet, u8)>,
+    /// For each attacker that has been asked about, what it can do to the target once some screens have fallen.
+    effects: FxHashMap<(DefenderSet, HealthId), Vec<Option<SmallVec<[EffectId; 4]>>>>,
+    /// For each defender, the attackers with the most that they can take from it, the strongest first.
+    strongest: [Vec<(usize, i64)>; MAX_DEFENDERS],
+}
+
+impl OpenGame {
+    pub fn new(attackers: &[Attacker]) -> Self {
+        let strongest = std::array::from_fn(|defender| {
+            let mut ranked: Vec<_> = attackers.iter().map(|it| it.most_damage[defender]).enumerate().collect();
+            ranked.sort_by_key(|&(_, damage)| -damage);
+            ranked
+        });
+        Self { strongest, ..Self::default() }
+    }
 }
 
 impl Relaxed {
@@ -79,19 +97,24 @@ impl Relaxed {
         fallen: DefenderSet,
         effort: &Effort,
     ) -> Result<(AttackerSet, u8), Stopped> {
+        let key = (node.ready, node.layout, fallen);
+        if let Some(&known) = self.open_game.access.get(&key) {
+            return Ok(known);
+        }
         let (mut ready, mut all, posts) = (0, 0, self.target_posts(fallen, effort)?);
         for attacker in bits(node.ready).filter(|&attacker| posts[attacker] != 0) {
             (ready, all) = (ready | 1 << attacker, all | posts[attacker]);
         }
-        Ok((ready, self.layouts.room(node.layout, all)))
+        let room = self.layouts.room(node.layout, all);
+        Ok(*self.open_game.access.entry(key).or_insert((ready, room)))
     }
 
     fn fewest_attacks(&self, node: &RelaxedNode, screen: usize) -> u8 {
-        let mut damages: SmallVec<[i64; 16]> =
-            bits(node.ready).map(|it| self.attackers[it].most_damage[screen]).collect();
-        damages.sort_unstable();
         let (mut left, mut count) = (self.effects.health(node.health[screen]).least_damage, 0);
-        while let Some(damage) = damages.pop().filter(|_| left > 0) {
+        for (_, damage) in self.open_game.strongest[screen].iter().filter(|(it, _)| node.ready >> it & 1 == 1) {
+            if left <= 0 {
+                break;
+            }
             (left, count) = (left - damage, count + 1);
         }
         count
@@ -140,8 +163,14 @@ impl Relaxed {
         for (spent, effect) in self.open_attacks(&node, to_move, effort)? {
             let (ends, mut value) = (self.effects.ends(effect).clone(), 0.0);
             effort.spend(1 + ends.len() as u64 / 3)?;
+            // Even if all the other ends were wins, the attack may be no better than one that is known.
+            let mut rest = 1.0;
             for end in ends.iter() {
+                if value + rest + ROUNDING < best {
+                    break;
+                }
                 value += end.chance * self.solve(node.after(spent, end), effort)?;
+                rest -= end.chance;
             }
             best = value.max(best);
         }
@@ -172,11 +201,18 @@ impl Relaxed {
         let everyone = AttackerSet::MAX >> (AttackerSet::BITS as usize - self.attackers.len());
         let last = bits(to_move & POOLED).last();
         let pool = if last.is_some() { self.to_move(everyone & POOLED, node.turn) } else { 0 };
-        for attacker in bits(to_move & !POOLED | pool) {
+        let (key, wanted, count) = ((node.fallen, node.target), to_move & !POOLED | pool, self.attackers.len());
+        let known = self.open_game.effects.entry(key).or_insert_with(|| vec![None; count]);
+        let missing = bits(wanted).filter(|&it| known[it].is_none()).fold(0, |set, it| set | 1 << it);
+        for attacker in bits(missing) {
+            let approaches = self.approaches(node.fallen, attacker, node.target, effort)?;
+            let effects = approaches.iter().flat_map(|it| &it.effects).copied().collect();
+            self.open_game.effects.entry(key).or_default()[attacker] = Some(effects);
+        }
+        let known = &self.open_game.effects[&key];
+        for attacker in bits(wanted) {
             let spent = 1 << last.filter(|_| attacker >= COUNTED).unwrap_or(attacker);
-            for approach in self.approaches(node.fallen, attacker, node.target, effort)?.iter() {
-                attacks.extend(approach.effects.iter().map(|&effect| (spent, effect)));
-            }
+            attacks.extend(known[attacker].iter().flatten().map(|&effect| (spent, effect)));
         }
         attacks.sort_unstable();
         attacks.dedup();

@@ -137,7 +137,7 @@ impl Relaxed {
             && attackers.iter().all(|attacker| is_plain(&cast.actors[attacker.actor]))
             && !cast.may_lose_healer(&screens.defenders);
         attackers.truncate(AttackerSet::BITS as usize);
-        let (effects, layouts, open_game) = (Effects::default(), Layouts::new(), OpenGame::default());
+        let (effects, layouts, open_game) = (Effects::default(), Layouts::new(), OpenGame::new(&attackers));
         let (grounds, tables, approaches) = Default::default();
         let picks_posts = false;
         Ok(Self {
@@ -162,10 +162,24 @@ impl Relaxed {
 
     /// Forgets the health of defenders that cannot die any more. An attack on such a screen only uses up the attacker,
     /// since every form that either may take is allowed for already.
-    pub fn simplified(&self, mut node: RelaxedNode) -> RelaxedNode {
-        for (index, health) in node.health.iter_mut().enumerate().filter(|(_, health)| **health > SAFE) {
-            let damage: i64 = bits(node.ready).map(|attacker| self.attackers[attacker].most_damage[index]).sum();
-            if damage < self.effects.health(*health).least_damage {
+    pub fn simplified(&self, node: RelaxedNode) -> RelaxedNode {
+        self.without_the_safe(node, &self.most_damage(node.ready))
+    }
+
+    /// By defender, the most that these attackers can take from it.
+    fn most_damage(&self, ready: AttackerSet) -> [i64; MAX_DEFENDERS] {
+        let mut sums = [0; MAX_DEFENDERS];
+        for attacker in bits(ready) {
+            for (sum, damage) in sums.iter_mut().zip(&self.attackers[attacker].most_damage) {
+                *sum += damage;
+            }
+        }
+        sums
+    }
+
+    fn without_the_safe(&self, mut node: RelaxedNode, most_damage: &[i64; MAX_DEFENDERS]) -> RelaxedNode {
+        for (health, &damage) in node.health.iter_mut().zip(most_damage) {
+            if *health > SAFE && damage < self.effects.health(*health).least_damage {
                 *health = SAFE;
             }
         }
@@ -326,15 +340,18 @@ impl Game for Relaxed {
         let ends = self.effects.ends(effect);
         let mut outcomes = Outcomes { win: 0.0, nodes: Vec::with_capacity(ends.len()) };
         effort.spend(2 * ends.len() as u64)?;
+        let ready = node.ready & !(1 << attacker);
+        let most_damage = self.most_damage(ready);
+        let rest = self.without_the_safe(RelaxedNode { ready, ..*node }, &most_damage);
         for end in ends.iter() {
             if defender == 0 && end.defender == FALLEN {
                 outcomes.win += end.chance;
                 continue;
             }
             let layout = if end.attacker_dies { node.layout } else { layout };
-            let mut next = RelaxedNode { ready: node.ready & !(1 << attacker), layout, ..*node };
-            next.health[defender] = end.defender;
-            let next = self.simplified(next);
+            let mut next = RelaxedNode { layout, ..rest };
+            let is_safe = end.defender > SAFE && most_damage[defender] < self.effects.health(end.defender).least_damage;
+            next.health[defender] = if is_safe { SAFE } else { end.defender };
             match outcomes.nodes.iter_mut().find(|(known, _)| *known == next) {
                 Some((_, chance)) => *chance += end.chance,
                 None if next.health[0] == SAFE => {}

@@ -27,8 +27,9 @@ pub(super) struct Screens {
     pub is_volatile: bool,
     /// Whether some attack has been met whose tables are too many to list.
     pub has_too_many_fights: std::cell::Cell<bool>,
-    /// The units whose plague may raise a corpse for a side whose turn is still to come.
-    pub raisers: Vec<PieceId>,
+    /// The units that may be attacked by a corpse which plague raises for a side whose turn is still to come. No game
+    /// here has such attacks, so those that stand are among the `gone`.
+    prey: Vec<PieceId>,
     /// Whether such a corpse may attack the target. Then no bound holds.
     pub may_gain_attackers: bool,
 }
@@ -46,31 +47,46 @@ impl Screens {
             open,
             is_volatile,
             has_too_many_fights: false.into(),
-            raisers: Vec::new(),
+            prey: Vec::new(),
             may_gain_attackers: false,
         };
+        let first_guess = cast.actors.clone();
+        loop {
+            screens.take_away_the_doomed(cast, effort)?;
+            if cast.turns() == 1 {
+                break;
+            }
+            let raisers = cast.narrow_changes(&screens.open, &screens.prey, is_volatile, effort)?;
+            screens.may_gain_attackers = raisers.iter().any(|&id| cast.may_send_corpse(id));
+            let mut prey: Vec<PieceId> = raisers.iter().flat_map(|&id| cast.prey_of(id)).collect();
+            prey.retain(|id| !screens.prey.contains(id));
+            if prey.is_empty() || screens.may_gain_attackers {
+                break;
+            }
+            screens.prey.extend(prey);
+            cast.actors.clone_from(&first_guess);
+        }
+        screens.choose(cast, &closed);
+        Ok(screens)
+    }
+
+    fn take_away_the_doomed(&mut self, cast: &Cast, effort: &Effort) -> Result<(), Stopped> {
         let stands = |&id: &PieceId| cast.actor_of[usize::from(id)].is_none() && id != cast.target;
         let mut standing: Vec<PieceId> = cast.units().filter(stands).collect();
         standing.retain(|&id| !cast.pieces.piece(id).is(Status::Petrified));
         loop {
-            let known = screens.gone.len();
+            standing.retain(|id| !self.gone.contains(id));
+            let known = self.gone.len();
             for &id in &standing {
-                if screens.may_die(cast, id, effort)? {
-                    screens.gone.push(id);
+                if self.prey.contains(&id) || self.may_die(cast, id, effort)? {
+                    self.gone.push(id);
                 }
             }
-            if screens.gone.len() == known {
-                break;
+            if self.gone.len() == known {
+                return Ok(());
             }
-            standing.retain(|id| !screens.gone.contains(id));
-            screens.open = Ground::new(cast, screens.gone.iter().copied(), effort)?;
+            self.open = Ground::new(cast, self.gone.iter().copied(), effort)?;
         }
-        if cast.turns() > 1 {
-            screens.raisers = cast.narrow_changes(&screens.open, is_volatile, effort)?;
-            screens.may_gain_attackers = screens.raisers.iter().any(|&id| cast.may_send_corpse(id));
-        }
-        screens.choose(cast, &closed);
-        Ok(screens)
     }
 
     pub fn may_die(&self, cast: &Cast, id: PieceId, effort: &Effort) -> Result<bool, Stopped> {
@@ -131,7 +147,8 @@ impl Screens {
                 let is_felt = cast.pieces.facts(id).is_influential() && grid.distance(cell, centre) <= 2;
                 is_felt || opened.iter().any(|&(actor, post)| self.may_block(cast, cell, actor, post))
             };
-            let mut found: Vec<PieceId> = self.gone.iter().copied().filter(|&id| matters(id)).collect();
+            let mut found: Vec<PieceId> =
+                self.gone.iter().copied().filter(|&id| !self.prey.contains(&id) && matters(id)).collect();
             found.sort_by_key(|&id| grid.distance(cast.cell_of(id), centre));
             found.truncate(MAX_DEFENDERS - self.defenders.len());
             self.gone.retain(|id| !found.contains(id));

@@ -10,7 +10,6 @@ use super::screens::Screens;
 use crate::kill::Case;
 use crate::kill::fight_cache::FightCache;
 use crate::limits::{Clock, GRACE, Stopped};
-use crate::{Note, Source, Topic, Warning};
 
 /// Chances that differ by no more are equal.
 pub(super) const EQUAL: f64 = 1e-10;
@@ -19,6 +18,9 @@ const SMALL_BOARD: f64 = 1e5;
 
 /// The share of the gap that the aspiration window covers.
 const ASPIRATION: f64 = 1.0 / 1024.0;
+
+/// The search for a way gets so many times less work while nothing promises one.
+const UNPROMISING: u64 = 8;
 
 /// One of the searches of the real game.
 #[derive(Clone, Copy)]
@@ -45,7 +47,6 @@ pub(super) struct Verdict {
     /// The best way so far, if it beats the fixed sequence.
     pub policy: Option<Policy>,
     pub bound: f64,
-    pub warnings: Vec<Warning>,
 }
 
 impl Verdict {
@@ -61,24 +62,18 @@ impl Verdict {
 
 impl Solver {
     /// None if the target cannot be killed.
-    pub fn new(case: Case, warnings: &mut Vec<Warning>, effort: &Effort) -> Result<Option<Self>, Stopped> {
+    pub fn new(case: Case, effort: &Effort) -> Result<Option<Self>, Stopped> {
         if case.turn_order.attacks.is_empty() {
             return Ok(None);
         }
         let mut cast = Cast::new(case);
         let (grid, centre) = (&cast.pieces.tables.grid, cast.cell_of(cast.target));
         let is_near = |id| grid.distance(cast.cell_of(id), centre) <= cast.range(id) + 1;
-        let is_corpse_near = |id| cast.any_form(id, |facts| facts.plagues) && cast.may_send_corpse(id);
-        let may_gain_attackers = cast.is_divided && cast.units().any(is_corpse_near);
+        let may_gain_attackers = cast.units().any(|id| cast.may_raise_attackers(id) && cast.may_send_corpse(id));
         if !may_gain_attackers && !cast.actors.iter().any(|actor| is_near(actor.id)) {
             return Ok(None);
         }
         let screens = Screens::new(&mut cast, effort)?;
-        // From further away, a corpse could only open a way for others. The relaxed game leaves that out.
-        warnings.extend(screens.raisers.iter().filter(|&&id| !cast.may_send_corpse(id)).map(|&id| Warning {
-            source: Source::Unit(cast.pieces.hex_of(id)),
-            note: Note::new(Topic::Sequence, "plague", ""),
-        }));
         if !screens.may_gain_attackers && !screens.may_die(&cast, cast.target, effort)? {
             return Ok(None);
         }
@@ -111,7 +106,12 @@ impl Solver {
             self.play(Search::Aspiring, verdict, &effort());
         }
         if !verdict.is_proved() && !self.attacks.is_finished() {
-            self.play(Search::Attacks, verdict, &effort());
+            // While even the relaxed game has shown no better way, the work is better spent on its bound.
+            let root = self.relaxed.image(&self.relaxed.real_root());
+            let has_promise = self.bounds.value(&root).is_some_and(|value| value.low > verdict.chance() + EQUAL);
+            let share =
+                if has_promise || self.bounds.is_finished() || !self.relaxed.is_sound { 1 } else { UNPROMISING };
+            self.play(Search::Attacks, verdict, &Effort::new(fight_cache, clock, work / share));
         }
         if verdict.is_proved() || !self.bounds.is_finished() {
             return;
