@@ -24,7 +24,11 @@ impl Player<'_> {
     }
 
     fn capture_villages(&mut self, action: &Node) -> Followed<bool> {
-        let side = action.text("side").parse().ok().filter(|_| action.flag("fire_event") != Some(true));
+        let side = action
+            .text("side")
+            .parse()
+            .ok()
+            .filter(|&side| action.flag("fire_event") != Some(true) && !self.world.is_defeated(SideId(side)));
         let Some((side, hexes)) = side.zip(self.scope().locations(&without(action, &["side", "fire_event"]))) else {
             return Ok(false);
         };
@@ -53,13 +57,17 @@ impl Player<'_> {
         Ok(true)
     }
 
-    /// The default era gives a trait to each leader with four moves.
+    /// The default era gives a trait to each leader with four moves, but not in a campaign for one player. What it
+    /// does in one for several is not known.
     pub(super) fn quicken_leaders(&mut self, action: &Node) -> Followed<bool> {
         let slow = self.world.state.units().filter(|unit| unit.form.leader && unit.form.max_moves == 4);
         let slow: Vec<Hex> = slow.map(|unit| unit.at).collect();
         let Some(quick) = action.child("args").and_then(|args| args.child("trait")) else { return Ok(false) };
-        if slow.is_empty() {
+        let header = &self.world.save.header;
+        if slow.is_empty() || header.text("campaign_type") == "scenario" {
             return Ok(true);
+        } else if header.filled("campaign").is_some() {
+            return Ok(false);
         }
         // A scenario can exempt leaders by variables.
         let has_variables = |tag: &Node| tag.child("variables").is_some_and(|it| it.attributes().len() > 0);

@@ -87,8 +87,14 @@ impl Player<'_> {
         if !is_village || self.world.state.village_owner(at) == Some(side) {
             return Ok(());
         }
+        // A side that is defeated only takes down the flags of its enemies.
+        let owner = match self.world.state.village_owner(at) {
+            _ if !self.world.is_defeated(side) => side,
+            Some(owner) if self.world.are_enemies(owner, side) => SideId(0),
+            _ => return Ok(()),
+        };
         self.world.edit(|world| {
-            world.give_village(at, side);
+            world.give_village(at, owner);
             Ok(())
         })?;
         self.fire(&["capture"], &Occasion::perhaps(at, None))

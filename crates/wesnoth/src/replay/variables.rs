@@ -200,14 +200,14 @@ impl Variables {
                 holder.set(last.name, UNKNOWN);
             }
             let count = children(holder, last.name)?.len();
-            let renamed = tags.iter().map(|tag| renamed(tag, last.name));
+            let mut renamed = tags.iter().map(|tag| renamed(tag, last.name));
             match (last.index, appends) {
                 _ if count + tags.len() > MAX_INDEX => return None,
                 (None, false) => holder.children_mut().retain(|it| it.name() != last.name),
                 (None, true) => {}
                 (Some(index), false) if tags.len() == 1 && index < count => {
                     *holder.children_mut().iter_mut().filter(|it| it.name() == last.name).nth(index)? =
-                        renamed.last()?;
+                        renamed.next()?;
                     return Some(());
                 }
                 (Some(_), _) => return None,

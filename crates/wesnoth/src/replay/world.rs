@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use warcouncil_tactics::{Board, Hex, Position, Setup, Side, SideId, Soldier, State, Status, Unit};
+use warcouncil_tactics::{Board, Defeat, Hex, Position, Setup, Side, SideId, Soldier, State, Status, Unit};
 use warcouncil_wml::Node;
 
 use super::record::hex;
@@ -28,7 +28,7 @@ pub(super) struct World {
     pub board: Board,
     /// It grows whenever a unit may have changed.
     pub version: u64,
-    /// The sides as the scenario began, for their alliances.
+    /// The sides as the scenario began, for their alliances and what defeats them.
     sides: Vec<Side>,
     /// Whether some unit has rules that can be read only together with those of the other units and the scripts.
     is_entangled: bool,
@@ -84,6 +84,16 @@ impl World {
         a != b && !teams(a).iter().any(|team| teams(b).contains(team))
     }
 
+    /// Whether a side lacks what it needs to own villages.
+    pub fn is_defeated(&self, side: SideId) -> bool {
+        let mut own = self.state.units().filter(|unit| unit.side == side);
+        match self.sides.get(usize::from(side.0).wrapping_sub(1)).map(|it| it.defeat) {
+            Some(Defeat::Never) => false,
+            Some(Defeat::NoUnits) => own.next().is_none(),
+            _ => !own.any(|unit| unit.form.leader),
+        }
+    }
+
     /// The units on the recall lists, each with the number of its side.
     pub fn waiting(&self) -> impl Iterator<Item = (usize, &Node)> {
         (1..)
@@ -105,7 +115,7 @@ impl World {
         })
     }
 
-    /// Changes the owner of a village in the WML.
+    /// Changes the owner of a village in the WML. Side 0 is nobody.
     pub fn give_village(&mut self, at: Hex, owner: SideId) {
         for (number, side) in (1..).zip(sides_mut(&mut self.save.snapshot)) {
             side.children_mut().retain(|tag| tag.name() != "village" || hex(Some(tag)) != Ok(at));

@@ -190,8 +190,13 @@ fn the_commands_of_a_save_lead_to_its_snapshot() {
 #[test]
 #[ignore = "needs Wesnoth and the reference material"]
 fn so_do_those_of_a_campaign_whose_scripts_are_followed() {
-    let names =
-        ["1.16/campaign-heir-to-the-throne-2", "1.16/campaign-two-brothers-1", "1.18/campaign-sceptre-of-fire-2"];
+    let names = [
+        "1.16/campaign-heir-to-the-throne-2",
+        "1.16/campaign-two-brothers-1",
+        "1.16/campaign-sceptre-of-fire-2",
+        "1.18/campaign-two-brothers-1",
+        "1.18/campaign-sceptre-of-fire-2",
+    ];
     for name in names {
         let save = shared().join(format!("corpus-{name}.gz"));
         let Replay { history, stop, .. } =

@@ -52,6 +52,8 @@ impl OpenNode {
     }
 }
 
+type EffectIds = SmallVec<[EffectId; 4]>;
+
 #[derive(Default)]
 pub(super) struct OpenGame {
     values: FxHashMap<OpenNode, f64>,
@@ -59,7 +61,7 @@ pub(super) struct OpenGame {
     posts: FxHashMap<DefenderSet, Arc<[PostSet]>>,
     access: FxHashMap<(AttackerSet, LayoutId, DefenderSet), (AttackerSet, u8)>,
     /// For each attacker that has been asked about, what it can do to the target once some screens have fallen.
-    effects: FxHashMap<(DefenderSet, HealthId), Vec<Option<SmallVec<[EffectId; 4]>>>>,
+    effects: FxHashMap<(DefenderSet, HealthId), Vec<Option<EffectIds>>>,
     /// For each defender, the attackers with the most that they can take from it, the strongest first.
     strongest: [Vec<(usize, i64)>; MAX_DEFENDERS],
 }
