@@ -225,6 +225,10 @@ fn saves(worded: &mut Worded) {
     ];
     worded.check("wesnoth::Reason", reasons, |reason, lang| replay_stop(lang, &Stop::new(None, 7, reason)));
 
+    let refusals: [tactics::EnlistError; 2] =
+        [SetupError::TooManyUnits { count: 1 }.into(), tactics::Error::BoardFull.into()];
+    worded.check("tactics::EnlistError", refusals, |error, lang| replay_stop(lang, &Stop::new(None, 7, error.into())));
+
     let faults = [
         MapFault::Empty,
         MapFault::BadCell { x: 1, y: 1, cell: name() },
