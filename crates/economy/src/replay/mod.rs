@@ -337,7 +337,12 @@ fn add(totals: &mut [i128], amounts: &Amounts, times: i128) -> Result<(), Broken
 }
 
 fn plus_product(sum: i128, units: i128, times: i128) -> Result<i128, BrokenRule> {
-    units.checked_mul(times).and_then(|product| product.checked_add(sum)).ok_or(BrokenRule::Overflow)
+    // A checked product of 128 bits is slow, and that of two numbers of 64 bits cannot overflow.
+    let product = match (i64::try_from(units), i64::try_from(times)) {
+        (Ok(units), Ok(times)) => Some(i128::from(units) * i128::from(times)),
+        _ => units.checked_mul(times),
+    };
+    product.and_then(|product| product.checked_add(sum)).ok_or(BrokenRule::Overflow)
 }
 
 impl Game {

@@ -93,16 +93,20 @@ impl Choices {
         self.possible.iter().copied().filter(|&index| orders.contains(index) && self.can_add(layout, index)).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     fn can_add(&self, layout: &Layout, index: usize) -> bool {
         let order = &layout.rules.orders[index];
+        // A busy tool is the commonest reason, and the cheapest to see.
+        if order.uses.iter().any(|tool| self.free[tool.item] < tool.amount) {
+            return false;
+        }
         let Some(price) = order.price(layout.placed(&self.paid, index)) else { return false };
         price.iter().all(|cost| self.free[cost.item] >= cost.amount)
             && order.uses.iter().all(|tool| self.free[tool.item] - amount_of(price, tool.item) >= tool.amount)
     }
 
     /// Places one more of an order, or takes one back.
-    #[inline]
+    #[inline(always)]
     fn change(&mut self, layout: &Layout, index: usize, by: i64) {
         let (order, place) = (&layout.rules.orders[index], layout.places[index].placed);
         let earlier = place.map_or(0, |place| self.paid[place] + by.min(0));

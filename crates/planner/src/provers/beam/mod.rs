@@ -13,6 +13,7 @@ mod surplus;
 mod tests;
 
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use choices::{Choices, OrderSet};
 use pareto::{Dominance, Label, ParetoFront};
@@ -31,10 +32,10 @@ pub const SUPPORTED: Features = Features::FORMAT_1;
 /// Past this many orders times ticks, one bound takes milliseconds, and the search goes without.
 const MOST_BOUNDED_COLUMNS: usize = 1_000_000;
 const LONGEST_ROW: usize = 1 << 16;
-/// The width of the first beam, and how many times wider each next one is while they are narrow.
-const FIRST_WIDTH: usize = 8;
-const NARROW: usize = 512;
-/// How many times wider each later one is.
+const FIRST_WIDTH: usize = 6;
+const NARROW: usize = 384;
+/// How many times wider each next beam is while they are narrow, and later.
+const FIRST_WIDENING: usize = 8;
 const WIDENING: usize = 4;
 const NO_HISTORY: u32 = u32::MAX;
 /// Effort is counted in these parts of a step of [`Work`].
@@ -82,7 +83,8 @@ pub struct BeamSearch {
     labels: Vec<Label>,
     /// Their successors.
     front: ParetoFront,
-    candidates: Vec<Candidate>,
+    /// The best of them, no more than the width, with the worst on top.
+    candidates: BinaryHeap<Candidate>,
     history: Vec<HistoryEntry>,
     /// The best bound of the states that this pass has dropped for lack of width.
     dropped: i128,
@@ -103,7 +105,8 @@ impl BeamSearch {
             return None;
         }
         let (rules, pruning) = (&*layout.rules, problem.pruning);
-        let mut relaxation = (problem.columns() <= MOST_BOUNDED_COLUMNS).then(|| SeparateBudgetBound::new(rules));
+        let mut relaxation = (problem.columns() <= MOST_BOUNDED_COLUMNS)
+            .then(|| SeparateBudgetBound::new(rules, &problem.monotonicity.perishable));
         let first_bound =
             |it: &mut SeparateBudgetBound| it.bound(&layout, &layout.first_row(), rules.first_tick, OrderSet::EMPTY);
         let bound = relaxation.as_mut().map_or(UNBOUNDED, first_bound);
@@ -125,7 +128,7 @@ impl BeamSearch {
             rows: Vec::new(),
             labels: Vec::new(),
             front: ParetoFront::default(),
-            candidates: Vec::new(),
+            candidates: BinaryHeap::new(),
             history: Vec::new(),
             dropped: 0,
             bound,
@@ -177,9 +180,13 @@ impl BeamSearch {
         }
         let (row, label) = self.front.entry(state);
         let ticks_left = self.layout.rules.end - self.tick - 1;
+        // A narrow pass is there to find a plan, so it spends nothing on a state that cannot get into the beam.
+        let is_crowded_out = self.width < NARROW
+            && self.candidates.len() == self.width
+            && self.candidates.peek().is_some_and(|worst| worst.bound.0 >= label.bound);
         let bound = match &mut self.relaxation {
             _ if ticks_left == 0 => self.layout.score(row),
-            Some(relaxation) if !label.was_forced => {
+            Some(relaxation) if !label.was_forced && !is_crowded_out => {
                 self.effort += u64::from(ticks_left) * self.layout.rules.orders.len() as u64 / 12;
                 relaxation.bound(&self.layout, row, self.tick + 1, label.barred).min(label.bound)
             }
@@ -188,18 +195,20 @@ impl BeamSearch {
         if bound >= wanted {
             self.candidates.push(Candidate { bound: Reverse(bound), state });
         }
+        if self.candidates.len() > self.width
+            && let Some(worst) = self.candidates.pop()
+        {
+            self.dropped = self.dropped.max(worst.bound.0);
+        }
     }
 
-    /// Makes the best of the candidates the states of the next tick.
+    /// Makes the candidates the states of the next tick, the best first.
     fn next_tick(&mut self) {
-        if self.candidates.len() > self.width {
-            let (_, best_dropped, _) = self.candidates.select_nth_unstable(self.width);
-            self.dropped = self.dropped.max(best_dropped.bound.0);
-            self.candidates.truncate(self.width);
-        }
+        let mut candidates = std::mem::take(&mut self.candidates).into_vec();
+        candidates.sort_unstable();
         self.rows.clear();
         self.labels.clear();
-        for Candidate { bound: Reverse(bound), state } in self.candidates.drain(..) {
+        for Candidate { bound: Reverse(bound), state } in candidates.drain(..) {
             let (entry, mut label) = self.front.entry(state);
             let (row, counts) = entry.split_at(self.layout.len);
             for (order, &count) in (0..).zip(counts).filter(|(_, count)| **count > 0) {
@@ -209,6 +218,7 @@ impl BeamSearch {
             self.rows.extend_from_slice(row);
             self.labels.push(Label { bound, ..label });
         }
+        self.candidates = candidates.into();
         self.front.clear();
         self.tick += 1;
         self.phase = Phase::Expanding { state: 0, begun: false };
@@ -227,7 +237,7 @@ impl BeamSearch {
             self.dropped = self.dropped.max(best.bound);
         }
         self.bound = self.bound.min(self.dropped);
-        self.width = self.width.saturating_mul(if self.width < NARROW { FIRST_WIDTH } else { WIDENING });
+        self.width = self.width.saturating_mul(if self.width < NARROW { FIRST_WIDENING } else { WIDENING });
         self.begin_pass();
     }
 

@@ -40,22 +40,27 @@ struct Need {
     stock: usize,
     /// The first price, or nothing for a requirement.
     amount: i64,
-    /// What the stock must have come to before the order is placed again.
+    /// What the stock must have come to before the order is placed again, and before it is first placed at that price.
     threshold: i64,
+    first: i64,
 }
 
 /// One order in the relaxed game.
 #[derive(Default)]
 struct Account {
+    order: usize,
     /// One for each item of its cost, then for each that it requires.
     needs: Vec<Need>,
+    /// Whether every state starts it alike: its price is steady, it takes one tick, and its fixed tools are never lost.
+    is_steady: bool,
     /// The tools whose number cannot rise, and the others.
     fixed_tools: Terms,
     gained_tools: Vec<Need>,
     effects: Vec<Effect>,
     /// If it does nothing but add to one stock's income: that stock, and the income that is enough.
     enough: Option<(usize, i64)>,
-    /// It is not placed from this tick on.
+    /// It is not placed before the first of these ticks, nor from the second on.
+    since: u32,
     until: u32,
     /// Whether only its needs hold it back, from being placed once a tick at one price and delivered at once.
     is_plain: bool,
@@ -73,15 +78,15 @@ pub struct SeparateBudgetBound {
     stocks: Vec<Stock>,
     /// By item: its place among the stocks, if it has one.
     places: Vec<Option<usize>>,
-    /// By item: what holding one adds.
-    effects: Vec<Vec<Effect>>,
+    /// What holding one of an item adds.
+    holdings: Vec<(ItemId, Effect)>,
     /// The yields of what is itself yielded: the source's stock, the target's, and the amount.
     chained: Vec<(usize, usize, i64)>,
     accounts: Vec<Account>,
 }
 
 impl SeparateBudgetBound {
-    pub fn new(rules: &CompiledRules) -> Self {
+    pub fn new(rules: &CompiledRules, is_perishable: &[bool]) -> Self {
         let is_tool = |item| rules.orders.iter().any(|order| has_item(&order.uses, item));
         let is_fixed: Vec<bool> = rules.items().map(|item| is_tool(item) && is_never_gained(rules, item)).collect();
         let (mut places, mut enough) = (Vec::new(), Vec::new());
@@ -103,12 +108,17 @@ impl SeparateBudgetBound {
                 }
             }
         }
-        let account = |order: &CompiledOrder| {
-            let need = |term: &Term, amount| Some(Need { stock: places[term.item]?, amount, threshold: term.amount });
+        let account = |(index, order): (usize, &CompiledOrder)| {
+            let need = |&Term { item, amount: first }: &Term, amount| {
+                Some(Need { stock: places[item]?, amount, threshold: first, first })
+            };
             let costs = order.cost.iter().filter_map(|it| need(it, it.amount));
             let given = order.gives.iter().flat_map(|gift| effects[gift.item].iter().map(|it| it.times(gift.amount)));
             let effects: Vec<Effect> = given.collect();
-            Account {
+            let is_kept = |tool: &Term| !is_fixed[tool.item] || !is_perishable[tool.item];
+            let mut account = Account {
+                order: index,
+                is_steady: !order.is_counted() && order.time == 1 && order.uses.iter().all(is_kept),
                 needs: costs.chain(order.requires.iter().filter_map(|it| need(it, 0))).collect(),
                 fixed_tools: order.uses.iter().copied().filter(|it| is_fixed[it.item]).collect(),
                 gained_tools: order
@@ -124,29 +134,34 @@ impl SeparateBudgetBound {
                 effects,
                 ring: vec![0; order.time as usize - 1],
                 ..Account::default()
-            }
+            };
+            account.equip(order, &rules.start);
+            account
         };
-        let accounts = rules.orders.iter().map(account).collect();
-        Self { stocks: vec![Stock::default(); enough.len()], places, effects, chained, accounts }
+        let accounts = rules.orders.iter().enumerate().map(account).collect();
+        let holdings = rules.items().flat_map(|item| effects[item].iter().map(move |&effect| (item, effect))).collect();
+        Self { stocks: vec![Stock::default(); enough.len()], places, holdings, chained, accounts }
     }
 
     /// A score that no plan from `row` at tick `from` exceeds, if it places none of `barred` at that tick;
     /// `-UNBOUNDED` if none can meet the constraints.
     pub fn bound(&mut self, layout: &Layout, row: &[i64], from: u32, barred: OrderSet) -> i128 {
         let rules = &*layout.rules;
-        self.load(layout, row);
+        self.load(layout, row, from, barred);
         let mut tick = from;
         for event in rules.events[rules.first_event_after(from)..].iter().take_while(|it| it.tick <= rules.end) {
-            self.play(rules, tick..event.tick, if tick == from { barred } else { OrderSet::EMPTY });
+            self.play(rules, tick..event.tick);
             tick = event.tick;
             for gain in event.change.iter().filter(|change| change.amount > 0) {
-                apply(&mut self.stocks, &self.effects[gain.item], gain.amount);
+                for &(_, effect) in self.holdings.iter().filter(|&&(item, _)| item == gain.item) {
+                    apply(&mut self.stocks, &[effect], gain.amount);
+                }
             }
             if event.constraints.iter().any(|range| self.gained(range.item) < range.least) {
                 return -UNBOUNDED;
             }
         }
-        self.play(rules, tick..rules.end, if tick == from { barred } else { OrderSet::EMPTY });
+        self.play(rules, tick..rules.end);
         let worth = |weight: &Term| match self.gained(weight.item) {
             _ if weight.amount < 0 => 0,
             i64::MAX => UNBOUNDED,
@@ -159,32 +174,35 @@ impl SeparateBudgetBound {
         self.places[item].map_or(i64::MAX, |stock| self.stocks[stock].next)
     }
 
-    fn load(&mut self, layout: &Layout, row: &[i64]) {
+    fn load(&mut self, layout: &Layout, row: &[i64], from: u32, barred: OrderSet) {
         self.stocks.fill(Stock::default());
-        for (effects, &held) in self.effects.iter().zip(row) {
-            apply(&mut self.stocks, effects, held);
+        for &(item, effect) in &self.holdings {
+            apply(&mut self.stocks, &[effect], row[item]);
         }
         for (index, (account, order)) in self.accounts.iter_mut().zip(&layout.rules.orders).enumerate() {
+            (account.since, account.until) = (from + u32::from(barred.contains(index)), order.useful_before);
+            account.retire_if_needless(&self.stocks);
+            for need in &mut account.needs {
+                need.threshold = need.first;
+            }
+            if account.is_steady {
+                continue;
+            }
             account.placed = layout.placed(row, index);
             for (need, cost) in account.needs.iter_mut().zip(order.price(account.placed).unwrap_or(&order.cost)) {
                 need.threshold = cost.amount;
             }
-            account.capacity = capacity(&account.fixed_tools, row);
-            account.is_plain =
-                account.capacity == 1 && order.time == 1 && !order.is_counted() && account.gained_tools.is_empty();
-            account.until = order.useful_before;
-            account.retire_if_needless(&self.stocks);
-            if order.time > 1 {
-                account.ring.copy_from_slice(&row[layout.places[index].under_way.clone()]);
-                (account.running, account.slot) = (account.ring.iter().copied().fold(0, i64::saturating_add), 0);
-            }
+            account.equip(order, row);
+            account.ring.copy_from_slice(&row[layout.places[index].under_way.clone()]);
+            (account.running, account.slot) = (account.ring.iter().copied().fold(0, i64::saturating_add), 0);
         }
     }
 
-    /// Plays ticks that have no event, but for one on arriving at the last. `barred` is for the first.
-    fn play(&mut self, rules: &CompiledRules, ticks: std::ops::Range<u32>, mut barred: OrderSet) {
+    /// Plays ticks that have no event, but for one on arriving at the last.
+    fn play(&mut self, rules: &CompiledRules, ticks: std::ops::Range<u32>) {
         let stocks = &mut self.stocks[..];
         let mut until_payout = rules.payout - ticks.start % rules.payout;
+        let mut first = 0;
         for tick in ticks {
             until_payout -= 1;
             if until_payout == 0 {
@@ -200,10 +218,16 @@ impl SeparateBudgetBound {
                     stock.now = stock.next;
                 }
             }
-            for (index, account) in self.accounts.iter_mut().enumerate() {
-                let may_buy = tick < account.until && are_met(&account.needs, stocks) && !barred.contains(index);
+            // Most accounts retire early on, and mostly the first in the file go first.
+            while self.accounts.get(first).is_some_and(|account| account.is_plain && tick >= account.until) {
+                first += 1;
+            }
+            for account in &mut self.accounts[first..] {
+                let may_buy = tick < account.until && are_met(&account.needs, stocks) && tick >= account.since;
                 if !account.is_plain {
-                    account.play(&rules.orders[index], stocks, may_buy);
+                    if may_buy || !account.ring.is_empty() {
+                        account.play(&rules.orders[account.order], stocks, may_buy);
+                    }
                 } else if may_buy {
                     for need in &mut account.needs {
                         need.threshold = sum(need.threshold, need.amount);
@@ -212,7 +236,6 @@ impl SeparateBudgetBound {
                     account.retire_if_needless(stocks);
                 }
             }
-            barred = OrderSet::EMPTY;
         }
     }
 }
@@ -224,6 +247,11 @@ impl Effect {
 }
 
 impl Account {
+    fn equip(&mut self, order: &CompiledOrder, held: &[i64]) {
+        self.capacity = capacity(&self.fixed_tools, held);
+        self.is_plain = self.capacity == 1 && order.time == 1 && !order.is_counted() && self.gained_tools.is_empty();
+    }
+
     #[inline]
     fn retire_if_needless(&mut self, stocks: &[Stock]) {
         if self.enough.is_some_and(|(stock, enough)| stocks[stock].income >= enough) {
@@ -232,7 +260,7 @@ impl Account {
     }
 
     /// Places what the budget allows if `may_buy`, and delivers what is due at the next tick.
-    #[inline]
+    #[inline(never)]
     fn play(&mut self, order: &CompiledOrder, stocks: &mut [Stock], may_buy: bool) {
         let mut count = if may_buy { self.buy(order, stocks) } else { 0 };
         if let Some(slot) = self.ring.get_mut(self.slot) {
@@ -248,7 +276,7 @@ impl Account {
     }
 
     /// Places as many as the budget allows of an order whose needs are met, and returns how many.
-    #[inline(never)]
+    #[inline]
     fn buy(&mut self, order: &CompiledOrder, stocks: &[Stock]) -> i64 {
         let left = |need: &Need, taken: i64| match stocks[need.stock].now {
             i64::MAX => i64::MAX,
@@ -319,7 +347,7 @@ fn capacity(tools: &[Term], held: &[i64]) -> i64 {
 
 #[inline]
 fn are_met(needs: &[Need], stocks: &[Stock]) -> bool {
-    needs.iter().all(|need| stocks[need.stock].now >= need.threshold)
+    needs.iter().rev().all(|need| stocks[need.stock].now >= need.threshold)
 }
 
 #[inline]

@@ -56,7 +56,7 @@ fn no_finish_beats_the_bound_of_its_state() {
     for_random_problems(2_000, false, |problem, random, text| {
         let Ok(rules) = problem.compiled() else { return };
         let layout = Layout::new(rules);
-        let mut relaxation = SeparateBudgetBound::new(&layout.rules);
+        let mut relaxation = SeparateBudgetBound::new(&layout.rules, &problem.monotonicity.perishable);
         let (mut row, mut choices) = (layout.first_row(), Choices::new(&layout));
         for tick in 0..problem.end {
             if tick + 8 > problem.end {
