@@ -109,6 +109,7 @@ pub struct Order {
     /// Occupied until delivery, per order. A [`Sum`] that a member's use counts against is listed too.
     pub uses: Amounts,
     /// Held until delivery, per order: all that the items it gives will hold, or that the item it releases held.
+    /// An instant release frees that for the other instant orders of its tick too.
     ///
     /// After paying, the stock of each item that an order of this tick pays, uses or (unless it is a release) holds must
     /// cover all that is in use and all that is held of it. At no other time need it cover what is held.
@@ -167,6 +168,12 @@ impl Sum {
 }
 
 impl Order {
+    /// What it keeps from the other orders of its tick. An instant release frees as soon as it is paid.
+    pub(crate) fn held_under_way(&self) -> &Amounts {
+        const NOTHING: &Amounts = &Vec::new();
+        if self.releases.is_some() && self.time == 0 { NOTHING } else { &self.holds }
+    }
+
     /// An action that takes this long and does nothing.
     pub(crate) fn plain(name: String, time: u32) -> Self {
         Self {

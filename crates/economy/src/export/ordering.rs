@@ -7,7 +7,7 @@ use crate::{Amounts, Feature, ItemId, Order, OrderId, State};
 /// What an order takes while it is under way: the name of the running total, and its table.
 type Claim = (&'static str, fn(&Order) -> &Amounts);
 const USES: Claim = ("busy", |order| &order.uses);
-const HOLDS: Claim = ("booked", |order| &order.holds);
+const HOLDS: Claim = ("booked", Order::held_under_way);
 
 impl Export<'_> {
     pub(super) fn place_orders(&mut self, tick: u32) {

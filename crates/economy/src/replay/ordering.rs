@@ -81,7 +81,7 @@ impl State<'_> {
             item.levels_up_to(count).iter().try_for_each(|level| add(&mut occupied, &level.holds, 1))?;
         }
         for Placement { order, count, .. } in self.arriving() {
-            add(&mut occupied, &self.terms_under_way(order).holds, count)?;
+            add(&mut occupied, self.terms_under_way(order).held_under_way(), count)?;
         }
         Ok(occupied)
     }

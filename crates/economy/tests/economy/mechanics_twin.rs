@@ -104,7 +104,8 @@ impl<'a> Twin<'a> {
         self.ordered.insert(name.to_owned(), earlier + 1);
         if let Some(name) = name.strip_prefix("release ") {
             let (terms, item) = (Table::from_iter([("cost".into(), one(name).into())]), self.item(name));
-            return Some(Job { terms, work: number(&item["release"]), holds: amounts(item, "holds") });
+            let work = number(&item["release"]);
+            return Some(Job { terms, work, holds: if work > 0.0 { amounts(item, "holds") } else { Stock::new() } });
         }
         let is_item = self.stock.contains_key(name);
         let mut terms = self.rules[if is_item { "item" } else { "action" }][name].as_table().unwrap().clone();
