@@ -1,16 +1,20 @@
 //! One Markov chain of the annealing: its present list, and how it judges a neighbour.
 
+use std::ops::Range;
+
 use rand::Rng;
 use warcouncil_economy::{Placement, Plan, Tick};
 
-use super::Random;
+use super::cooling::{Acceptance, Cooling, Strictness};
 use super::decoder::{BATCH, Checkpoint, Decoder, Pacing, Policy, STRIDE, Stop, Workspace};
 use super::greedy::{Parameters, construct, invest_more};
-use super::list::{Entry, common_prefix};
+use super::list::{Entry, common_prefix, common_suffix};
 use super::mix::{Mix, Move};
 use super::moves::Mover;
+use super::race::Race;
 use super::score::{Score, Shortage};
 use super::tables::Tables;
+use super::{Random, log_uniform};
 
 /// How often a list is repaired and played again before it is given up.
 const MOST_PLAYS: u32 = 12;
@@ -23,8 +27,11 @@ const FEWEST_REPAIRS: f64 = 2.0;
 /// A play that breaks a rule is mended with this chance, and else given up.
 const MENDING: f64 = 0.75;
 
-/// A violation changes by far more of itself than an objective does, so it gets so many times the heat.
-const VIOLATION_HEAT: f64 = 10.0;
+/// In a soft step, a list that gains but pays too much for it is mended with this chance.
+const SOFT_MENDING: f64 = 0.4;
+/// The chance that a neighbour is raced against the current list, and the patience then.
+const RACING: f64 = 0.9;
+const PATIENCE: Range<f64> = 3.0..16.0;
 
 /// A kick takes the best of this many tries.
 const KICK_TRIES: u32 = 30;
@@ -34,32 +41,6 @@ const KICK_TRIES: u32 = 30;
 pub struct Solution {
     pub list: Vec<Entry>,
     pub score: Score,
-}
-
-/// The temperatures of one run, as shares of the objective's size.
-#[derive(Clone, Copy, Default)]
-pub struct Cooling {
-    pub temperature: f64,
-    /// What each step multiplies it by.
-    pub rate: f64,
-    pub steps_left: u64,
-    pub slope_weight: f64,
-    /// The share of the objective that a full surplus is worth.
-    pub surplus_weight: f64,
-    /// What each entry adds to the energy, as a multiple of the temperature. There are far more ways to add a useless
-    /// entry than to drop one, so without this lists would fill with them.
-    pub entry_weight: f64,
-    /// Whether the upkeep of every entry after a change is provided for, as if it were new. Such lists lean less on
-    /// stocks that just last, and so survive more changes.
-    pub is_prudent: bool,
-}
-
-impl Cooling {
-    /// Makes the run `share` as long, from the same temperature to the same.
-    pub fn shorten(&mut self, share: f64) {
-        self.steps_left = (self.steps_left as f64 * share) as u64;
-        self.rate = libm::pow(self.rate, 1.0 / share);
-    }
 }
 
 /// A number of one order that a run keeps to.
@@ -74,6 +55,8 @@ pub struct Quota {
 
 pub struct Chain {
     pub quota: Option<Quota>,
+    /// See [`Policy::most_starved`].
+    pub most_starved: u32,
     pub random: Random,
     pub space: Workspace,
     pub current: Solution,
@@ -95,6 +78,7 @@ impl Chain {
     pub fn new(tables: &Tables, random: Random) -> Self {
         let mut chain = Self {
             quota: None,
+            most_starved: u32::MAX,
             random,
             space: Workspace::default(),
             current: Solution::default(),
@@ -105,7 +89,7 @@ impl Chain {
             checkpoints: vec![Checkpoint::start(tables)],
             valid: 1,
             candidate: Vec::new(),
-            mix: Mix::new(),
+            mix: Mix::new(tables),
         };
         chain.start_from(tables, &[]);
         if tables.target.is_none() {
@@ -122,7 +106,7 @@ impl Chain {
         let mut mends = if list.is_empty() { 0 } else { MOST_MENDS };
         for _ in 0..MOST_MENDS + MOST_PLAYS {
             let stop;
-            (stop, score) = self.play(tables, Policy { insists: mends > 0, ..Policy::plain(tables) });
+            (stop, score) = self.play(tables, Policy { insists: mends > 0, ..self.plain_policy(tables) });
             match stop {
                 _ if self.space.steps > last_step => break,
                 Stop::Short(shortage) if mends > 0 => {
@@ -157,7 +141,7 @@ impl Chain {
             Mover { tables, checkpoints, random, list: candidate }
                 .change_count(order, if least > 0 { step } else { -step });
             let (insists, expected_end) = (self.random.random(), self.expected_end(tables));
-            let policy = Policy { insists, expected_end, is_lenient: false, ..Policy::plain(tables) };
+            let policy = Policy { insists, expected_end, strictness: Strictness::Strict, ..self.plain_policy(tables) };
             let is_best =
                 |new: &Score| new.violation == 0.0 && best.as_ref().is_none_or(|it| new.is_better_than(&it.score));
             if let Some(score) = self.evaluate(tables, policy, is_best) {
@@ -168,6 +152,10 @@ impl Chain {
         self.candidate.clone_from(&best.list);
         self.accept(best.score);
         self.best = best;
+    }
+
+    fn plain_policy(&self, tables: &Tables) -> Policy {
+        Policy { most_starved: self.most_starved, ..Policy::plain(tables) }
     }
 
     fn expected_end(&self, tables: &Tables) -> u32 {
@@ -188,10 +176,15 @@ impl Chain {
         let policy = Policy {
             provides: parameters.provides,
             expected_end: (parameters.end as u32).min(tables.rules.end),
-            ..Policy::plain(tables)
+            ..self.plain_policy(tables)
         };
+        self.build(tables, policy, |decoder| construct(tables, parameters, decoder))
+    }
+
+    /// The list that `player` writes from the start of the game, and about what it comes to.
+    fn build(&mut self, tables: &Tables, policy: Policy, player: impl FnOnce(&mut Decoder) -> Stop) -> Solution {
         let mut decoder = Decoder::new(tables, &mut self.space, &mut self.random, policy, (&self.checkpoints[0], &[]));
-        let stop = construct(tables, parameters, &mut decoder);
+        let stop = player(&mut decoder);
         Solution { score: decoder.score(stop), list: self.space.written.clone() }
     }
 
@@ -203,7 +196,7 @@ impl Chain {
         opening: &[Entry],
         count: usize,
     ) -> Vec<Entry> {
-        let policy = Policy { expected_end: self.expected_end(tables), ..Policy::plain(tables) };
+        let policy = Policy { expected_end: self.expected_end(tables), ..self.plain_policy(tables) };
         let mut decoder = Decoder::new(tables, &mut self.space, &mut self.random, policy, (&self.checkpoints[0], &[]));
         // Whatever stops the play stops the list that this becomes part of too, and is mended there.
         _ = opening
@@ -215,10 +208,7 @@ impl Chain {
 
     /// The list that one way of following a sketch gives, and about what it comes to.
     pub fn follow(&mut self, tables: &Tables, sketch: &[Entry], pacing: Pacing) -> Solution {
-        let policy = Policy::plain(tables);
-        let mut decoder = Decoder::new(tables, &mut self.space, &mut self.random, policy, (&self.checkpoints[0], &[]));
-        let stop = decoder.follow(sketch, pacing);
-        Solution { score: decoder.score(stop), list: self.space.written.clone() }
+        self.build(tables, self.plain_policy(tables), |decoder| decoder.follow(sketch, pacing))
     }
 
     /// Every order that `list` places, with its tick.
@@ -251,22 +241,11 @@ impl Chain {
         {
             return;
         }
-        let Cooling { temperature, slope_weight, entry_weight, surplus_weight, .. } = self.cooling;
-        // Until there is a plan, only the rules count.
-        let is_lenient = old.violation > 0.0;
-        let size = if is_lenient { VIOLATION_HEAT * old.violation } else { old.cost - self.baseline };
-        let bonus = surplus_weight * size.abs();
-        let energy = |it: &Score| if is_lenient { it.violation } else { it.energy(slope_weight) - bonus * it.surplus };
-        let heat = temperature * size.abs().max(1.0);
-        let threshold = energy(&old) - heat * libm::log(self.random.random());
-        let entry_cost = heat * entry_weight;
-        let policy = self.prepare(tables, threshold + 4.0 * entry_cost);
-        let score = self.evaluate(tables, policy, |new| {
-            let added = new.entries as f64 - old.entries as f64;
-            (is_lenient || new.violation == 0.0) && energy(new) + entry_cost * added <= threshold
-        });
+        let test = self.cooling.acceptance(&old, self.best.score.violation == 0.0, self.baseline, &mut self.random);
+        let policy = self.prepare(tables, &test);
+        let score = self.evaluate(tables, policy, |new| test.accepts(new));
         if let Some(tried) = tried {
-            let gain = score.map_or(0.0, |new| (energy(&old) - energy(&new)) / heat);
+            let gain = score.map_or(0.0, |new| (test.energy - test.energy_of(&new)) / test.heat);
             self.mix.record(tried, gain, self.space.steps - first_step);
         }
         if let Some(score) = score {
@@ -275,13 +254,11 @@ impl Chain {
                 self.best.clone_from(&self.current);
             }
         }
-        self.cooling.temperature *= self.cooling.rate;
-        self.cooling.surplus_weight *= self.cooling.rate;
-        self.cooling.steps_left = self.cooling.steps_left.saturating_sub(1);
+        self.cooling.advance(test.strictness, &old);
     }
 
     /// Draws how the candidate is to be played and repaired.
-    fn prepare(&mut self, tables: &Tables, threshold: f64) -> Policy {
+    fn prepare(&mut self, tables: &Tables, test: &Acceptance) -> Policy {
         let new = self.candidate.iter().filter(|entry| entry.is_new);
         let repairs = FEWEST_REPAIRS + new.map(|entry| f64::from(entry.count.min(BATCH))).sum::<f64>();
         if self.cooling.is_prudent {
@@ -290,18 +267,27 @@ impl Chain {
                 entry.is_new = true;
             }
         }
-        let is_lenient = self.current.score.violation > 0.0;
+        let (is_lenient, expected_end) = (test.strictness == Strictness::Lenient, self.expected_end(tables));
+        let mut race = Race::NONE;
+        if !is_lenient && self.random.random_bool(RACING) {
+            // A lag of the whole game is taken to lose the whole objective.
+            let loss = (test.threshold + test.entry_cost - test.energy) / test.size;
+            let span = f64::from(expected_end.saturating_sub(tables.rules.first_tick));
+            race = Race::new(loss * span, log_uniform(&mut self.random, PATIENCE) as u32);
+        }
         Policy {
             supplies: self.random.random_bool(0.85),
             backdates: self.random.random_bool(0.4),
             pulls: self.random.random_bool(0.5),
             provides: self.random.random_bool(0.7),
             insists: self.random.random_bool(0.3),
-            expected_end: self.expected_end(tables),
-            is_lenient,
+            expected_end,
+            strictness: test.strictness,
+            race,
             slope_weight: self.cooling.slope_weight,
-            threshold: if is_lenient { f64::INFINITY } else { threshold },
+            threshold: if is_lenient { f64::INFINITY } else { test.threshold + 4.0 * test.entry_cost },
             most_repairs: if is_lenient { u32::MAX } else { (repairs / self.random.random::<f64>().sqrt()) as u32 },
+            most_starved: self.most_starved,
         }
     }
 
@@ -338,14 +324,18 @@ impl Chain {
             let is_backdated = self.space.backdated > 0 && stop != Stop::Abandoned;
             policy.backdates = false;
             self.shortages += u64::from(matches!(stop, Stop::Short(_)));
-            if stop == Stop::Abandoned && !policy.is_lenient {
+            if stop == Stop::Abandoned && policy.strictness != Strictness::Lenient {
                 return None;
             } else if let Stop::Short(shortage) = stop
                 && self.random.random_bool(MENDING)
             {
                 self.mend(tables, shortage);
             } else if !is_backdated && !is_acceptable(&score) {
-                return None;
+                let gains = policy.strictness == Strictness::Soft && score.cost < self.current.score.cost;
+                match score.shortage {
+                    Some(shortage) if gains && self.random.random_bool(SOFT_MENDING) => self.mend(tables, shortage),
+                    Some(_) | None => return None,
+                }
             } else if !self.space.is_repaired {
                 let placed = &self.space.now.world.placed;
                 return self.quota.is_none_or(|it| (it.least..=it.most).contains(&placed[it.order])).then_some(score);
@@ -361,7 +351,8 @@ impl Chain {
         let first = (shared / STRIDE).min(*valid - 1);
         let from = (&checkpoints[first], &self.current.list[..first * STRIDE]);
         let mut decoder = Decoder::new(tables, &mut self.space, &mut self.random, policy, from);
-        let mut index = first * STRIDE;
+        let (mut index, mut race) = (first * STRIDE, policy.race);
+        let unchanged = candidate.len() - common_suffix(&candidate[shared..], &self.current.list[shared..]);
         let stop = loop {
             if index == *valid * STRIDE
                 && index <= shared
@@ -377,6 +368,12 @@ impl Chain {
             let Some(&entry) = candidate.get(index) else { break decoder.conclude() };
             if let Err(stop) = decoder.enter(entry) {
                 break stop;
+            }
+            if index >= unchanged
+                && let Some(played) = decoder.space.written.last()
+                && race.is_lost(played, &self.current.list[self.current.list.len() + index - candidate.len()])
+            {
+                break Stop::Abandoned;
             }
             index += 1;
         };

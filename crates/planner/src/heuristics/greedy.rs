@@ -42,6 +42,8 @@ pub struct Parameters {
     pub end: f64,
     /// Whether an upkeep is provided for when it is taken on, or left to later investments.
     pub provides: bool,
+    /// For each order, whether it is placed whenever its price is spare, and never as an investment.
+    is_standing: Vec<bool>,
     /// The order that scores, or of which the target needs the most, and how many of it are wanted.
     product: Option<Remedy>,
     /// The share of the incomes that the product's tools are to be able to spend.
@@ -64,6 +66,7 @@ impl Parameters {
         Self {
             weights: tables.rules.items().map(|item| f64::from(u8::from(matters(item)))).collect(),
             biases: vec![1.0; tables.orders.len()],
+            is_standing: tables.orders.iter().map(|facts| facts.is_bonus || facts.is_brief).collect(),
             provides: true,
             caution: 1.0,
             overhead: 6.0,
@@ -104,6 +107,9 @@ impl Parameters {
         }
         if random.random_bool(0.2) {
             varied.product = products(tables).choose(random).copied();
+        }
+        for order in (0..tables.orders.len()).filter(|&order| tables.orders[order].is_brief) {
+            varied.is_standing[order] ^= random.random_bool(0.15);
         }
         varied.provides ^= random.random_bool(0.15);
         varied
@@ -176,7 +182,7 @@ impl<'a> Appraiser<'a> {
 
     fn invest(&mut self, decoder: &mut Decoder) -> Result<(), Stop> {
         let Self { tables, parameters, .. } = *self;
-        for order in (0..tables.orders.len()).filter(|&order| tables.orders[order].is_bonus) {
+        for order in (0..tables.orders.len()).filter(|&order| parameters.is_standing[order]) {
             decoder.enter(Entry::new(order, Mode::Spare, ENDLESS))?;
         }
         let first_tick = f64::from(tables.rules.first_tick);
@@ -278,7 +284,8 @@ impl<'a> Appraiser<'a> {
             let (payback, wait) = (cost / gain * payout, self.wait_for(world, quote, 1.0));
             let is_in_time = time + wait + payback * self.parameters.caution < self.time_left;
             // A bonus that lacks nothing is left to its standing order.
-            let is_served = tables.orders[order].is_bonus && cost == 0.0;
+            let facts = &tables.orders[order];
+            let is_served = self.parameters.is_standing[order] && (cost == 0.0 || facts.is_brief);
             if gain > 0.0 && is_in_time && !is_served && wait + time + payback < soonest {
                 (best, soonest) = (Some((order, wait)), wait + time + payback);
             }

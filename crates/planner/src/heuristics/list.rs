@@ -48,12 +48,21 @@ impl Entry {
     pub fn is_listed(&self) -> bool {
         self.mode == Mode::Listed
     }
+
+    fn says_the_same(&self, other: &Self) -> bool {
+        let key = |entry: &Self| (entry.order, entry.mode, entry.count, entry.not_before);
+        key(self) == key(other)
+    }
 }
 
 /// How many entries from the top say the same in both lists.
 pub fn common_prefix(one: &[Entry], other: &[Entry]) -> usize {
-    let key = |entry: &Entry| (entry.order, entry.mode, entry.count, entry.not_before);
-    one.iter().zip(other).take_while(|(one, other)| key(one) == key(other)).count()
+    one.iter().zip(other).take_while(|(one, other)| one.says_the_same(other)).count()
+}
+
+/// How many from the end do.
+pub fn common_suffix(one: &[Entry], other: &[Entry]) -> usize {
+    one.iter().rev().zip(other.iter().rev()).take_while(|(one, other)| one.says_the_same(other)).count()
 }
 
 /// The place in a list that was reached at about `tick`.

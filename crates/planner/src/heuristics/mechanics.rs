@@ -24,7 +24,7 @@ impl Factor {
 
     #[inline]
     pub fn of(self, amount: f64) -> f64 {
-        amount * self.numerator / self.denominator
+        if self.denominator == 1.0 { amount * self.numerator } else { amount * self.numerator / self.denominator }
     }
 }
 
@@ -142,7 +142,8 @@ impl Mechanics {
     /// About the decoder's steps that these keys add to each order and each event.
     pub fn steps(&self) -> u64 {
         let parts = self.producers.len() + self.sums.iter().map(|sum| sum.weights.len()).sum::<usize>() / 3;
-        if self.is_used { 2 + (parts + self.speeders.len()) as u64 / 3 } else { 0 }
+        let draws: usize = self.producers.iter().map(|producer| producer.draws.len()).sum();
+        if self.is_used { 2 + (parts + draws + self.speeders.len()) as u64 / 3 } else { 0 }
     }
 
     /// Writes draws and sums into the yields and gifts, so that whatever looks for a source or a drain finds them.

@@ -3,6 +3,7 @@
 use rand::Rng;
 
 use super::Random;
+use super::tables::Tables;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Move {
@@ -27,10 +28,13 @@ pub enum Move {
     Hasten,
     Relieve,
     ScaleUp,
+    Transfer,
+    Retrain,
+    SpareJob,
 }
 
 /// The weight of each move before anything is known, in the order of the variants.
-const PRIOR: [(Move, f64); 21] = [
+const PRIOR: [(Move, f64); 24] = [
     (Move::Insert, 16.0),
     (Move::InsertWithFollower, 4.0),
     (Move::InsertSpread, 1.0),
@@ -52,6 +56,9 @@ const PRIOR: [(Move, f64); 21] = [
     (Move::Hasten, 3.0),
     (Move::Relieve, 8.0),
     (Move::ScaleUp, 1.5),
+    (Move::Transfer, 5.0),
+    (Move::Retrain, 2.0),
+    (Move::SpareJob, 3.0),
 ];
 /// The weights are revised after this many tries, and then so much of the record is kept.
 const PERIOD: u32 = 512;
@@ -68,6 +75,7 @@ struct Record {
 pub struct Mix {
     /// Whether the moves are left out that make entries stand or wait. A list without those plays much faster.
     pub is_plain: bool,
+    priors: [f64; PRIOR.len()],
     weights: [f64; PRIOR.len()],
     total: f64,
     records: [Record; PRIOR.len()],
@@ -75,21 +83,21 @@ pub struct Mix {
 }
 
 impl Mix {
-    pub fn new() -> Self {
-        let weights = PRIOR.map(|(_, weight)| weight);
-        Self { is_plain: false, weights, total: weights.iter().sum(), records: [Record::default(); _], tries: 0 }
-    }
-
-    pub fn draw(&self, random: &mut Random) -> Move {
-        loop {
-            match self.draw_any(random) {
-                Move::MakeStanding | Move::Delay if self.is_plain => {}
-                chosen => return chosen,
-            }
+    pub fn new(tables: &Tables) -> Self {
+        let is_about_jobs = |chosen| matches!(chosen, Move::Transfer | Move::Retrain | Move::SpareJob);
+        let priors =
+            PRIOR.map(|(chosen, weight)| if tables.jobs.is_empty() && is_about_jobs(chosen) { 0.0 } else { weight });
+        Self {
+            is_plain: false,
+            priors,
+            weights: priors,
+            total: priors.iter().sum(),
+            records: [Record::default(); _],
+            tries: 0,
         }
     }
 
-    fn draw_any(&self, random: &mut Random) -> Move {
+    pub fn draw(&self, random: &mut Random) -> Move {
         let mut lot = self.total * random.random::<f64>();
         for (&(chosen, _), weight) in PRIOR.iter().zip(self.weights) {
             lot -= weight;
@@ -114,7 +122,7 @@ impl Mix {
     fn revise(&mut self) {
         let gains: f64 = self.records.iter().map(|record| record.gains).sum();
         let rate = gains / self.records.iter().map(|record| record.steps).sum::<f64>();
-        for ((weight, record), (_, prior)) in self.weights.iter_mut().zip(&mut self.records).zip(PRIOR) {
+        for ((weight, record), prior) in self.weights.iter_mut().zip(&mut self.records).zip(self.priors) {
             // The two on each side keeps a short record from deciding much.
             *weight = prior * ((record.gains + 2.0) / (rate * record.steps + 2.0)).clamp(1.0 / LEEWAY, LEEWAY);
             *record = Record { gains: record.gains * MEMORY, steps: record.steps * MEMORY };

@@ -11,12 +11,15 @@
 //! | `greedy` | A list to start from, by the rule of the soonest payback |
 //! | `sketch` | A list to start from, out of another search's rough plan |
 //! | `moves`, `mix` | Random changes to a list, and how often each is tried |
-//! | `chain` | The Metropolis rule on those changes |
+//! | `chain`, `cooling` | The Metropolis rule on those changes |
+//! | `race` | Gives up a change that has fallen behind |
 //! | `walker`, `starts` | One annealing run after another, and the lists that they start from |
+//! | `starving` | For how long a run lets machines lack their inputs |
 //! | `annealing` | Several walkers side by side, and their exchange with the other searches |
 
 mod annealing;
 mod chain;
+mod cooling;
 mod deadlines;
 mod decoder;
 mod greedy;
@@ -25,10 +28,12 @@ mod mechanics;
 mod mix;
 mod moves;
 mod quote;
+mod race;
 mod repair;
 mod score;
 mod sketch;
 mod starts;
+mod starving;
 mod tables;
 #[cfg(test)]
 mod tests;

@@ -19,6 +19,8 @@ pub struct Need {
 #[derive(Clone)]
 pub struct Quote {
     pub price: Terms<f64>,
+    /// The price, and the workers that it takes: what spare orders leave alone while it waits.
+    pub reserve: Terms<f64>,
     /// What is never yielded comes first, since that most often rules the order out.
     pub needs: Vec<Need>,
     /// The price as one number, in which a typical amount of each item counts for 1.
@@ -29,6 +31,14 @@ pub struct Quote {
     pub precedence: Precedence,
     /// If it at once gives something that speeds a tool for a time: that, and the tool. It waits until there is work.
     pub speeds: Option<(ItemId, ItemId)>,
+    /// If it at once gives something that boosts for a time: that. It waits until the last one is gone.
+    pub boosts: Option<ItemId>,
+}
+
+impl Quote {
+    pub fn takes(&self, item: ItemId) -> bool {
+        self.needs.iter().any(|need| need.is_taken && need.item == item)
+    }
 }
 
 /// The orders of its tick that an order must be placed before, since the rules judge them all together.
@@ -94,8 +104,15 @@ impl<'a> Conditions<'a> {
             |item: ItemId| order.time == 0 && has_item(&order.gives, item) && mechanics.lasts[item].is_some();
         let mut speeders = mechanics.speeders.iter().filter(|speeder| is_brief(speeder.item));
         let speeds = speeders.next().filter(|_| speeders.next().is_none()).map(|speeder| (speeder.item, speeder.tool));
+        let mut reserve = price.clone();
+        let is_held = |need: &&Need| need.is_taken && mechanics.holds.iter().any(|holds| has_item(holds, need.item));
+        for need in needs.iter().filter(is_held).filter(|need| need.amount > 0.0 && !has_item(price, need.item)) {
+            reserve.push(Term { item: need.item, amount: need.amount });
+        }
         Quote {
             price: price.clone(),
+            reserve,
+            boosts: mechanics.producers.iter().flat_map(|it| &it.boosts).map(|it| it.0).find(|&item| is_brief(item)),
             needs,
             weight,
             is_instant: order.time == 0,

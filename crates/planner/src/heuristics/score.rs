@@ -39,7 +39,11 @@ pub struct Score {
     pub violation: f64,
     /// The first rule that it breaks.
     pub shortage: Option<Shortage>,
+    /// Whether the play came to the horizon or the target.
+    pub is_whole: bool,
     pub entries: usize,
+    /// The ticks for which some input was starved: see [`World::starved`].
+    pub starved: u32,
 }
 
 impl Score {

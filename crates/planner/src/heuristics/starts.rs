@@ -72,12 +72,13 @@ pub fn list_of(tables: &Tables, plan: &Plan) -> Vec<Entry> {
             list.push(Entry { tick, ..Entry::new(order, Mode::Listed, count) });
         }
     }
-    // Within a tick, an instant order may enable a timed one, and a timed one may give a speeder its work.
+    // Within a tick, a release or another instant order may enable the next, and a timed one may give a speeder its work.
     let stage = |order: usize| match tables.orders[order].quotes.first() {
         Some(quote) if quote.speeds.is_some() => 2,
         _ => u8::from(tables.rules.orders[order].time > 0),
     };
-    list.sort_by_key(|entry| (entry.tick, stage(entry.order())));
+    let frees = |order: usize| !tables.mechanics.freed_by(tables.rules.orders[order].id).is_empty();
+    list.sort_by_key(|entry| (entry.tick, stage(entry.order()), !frees(entry.order())));
     list
 }
 

@@ -1,7 +1,9 @@
 use rand::Rng;
 use warcouncil_economy::{BrokenRule, Game, Placement, Plan, Tick};
 
-use super::chain::{Chain, Cooling};
+use super::chain::{Chain, Solution};
+use super::cooling::Cooling;
+use super::list::{Entry, Mode};
 use super::tables::{Growth, Tables};
 use super::world::World;
 use crate::Options;
@@ -79,7 +81,9 @@ fn a_list_that_breaks_no_rule_scores_what_its_replay_scores() {
     let mut check = |problem: &Problem, random: &mut Random, text: &str| {
         let Some(tables) = Tables::new(problem).filter(|it| !it.orders.is_empty()) else { return };
         let mut chain = Chain::new(&tables, random.clone());
-        chain.cooling = Cooling { temperature: 0.3, rate: 1.0, slope_weight: 0.1, ..Cooling::default() };
+        let (penalty, penalty_rate) = (if random.random() { 0.01 } else { 0.0 }, 1.2);
+        chain.cooling =
+            Cooling { temperature: 0.3, rate: 1.0, slope_weight: 0.1, penalty, penalty_rate, ..Cooling::default() };
         for _ in 0..40 {
             chain.step(&tables);
             let current = chain.current.clone();
@@ -103,4 +107,26 @@ fn a_list_that_breaks_no_rule_scores_what_its_replay_scores() {
     for_random_problems(400, true, &mut check);
     for_random_mechanics(600, true, &mut check);
     assert!(agreed > 10_000, "{agreed}");
+}
+
+#[test]
+fn starving_past_the_allowance_is_a_shortage_of_the_input() {
+    let text = "item.ore = {}
+        item.iron = { start = 9 }
+        item.drill = { start = 1, time = 1, cost = { iron = 3 }, yields = { ore = 1 } }
+        item.furnace = { time = 1, cost = { iron = 3 }, draws = { ore = 2 }, yields = { iron = 1 } }
+        goal = { maximize = { iron = 1 }, by = 100 }";
+    let (game, options) = (Game::from_toml(text).unwrap(), Options::default());
+    let origin = Origin::after(&game, &Plan::default(), Tick(0), &options).unwrap();
+    let problem = Problem::maximizing(&origin, 100, vec![(game.item_named("iron").unwrap(), 1)], Vec::new());
+    let tables = Tables::new(&problem).unwrap();
+    let mut chain = Chain::new(&tables, rand::SeedableRng::seed_from_u64(1));
+    let (drill, furnace) = (0, [Entry::new(1, Mode::Listed, 1)]);
+    chain.start_from(&tables, &furnace);
+    assert_eq!((chain.best.score.starved, chain.best.list.len()), (50, 1));
+    chain.most_starved = 5;
+    chain.start_from(&tables, &furnace);
+    let Solution { list, score } = &chain.best;
+    let is_mended = list.iter().any(|entry| entry.order() == drill) || list.iter().all(|entry| entry.not_before > 0);
+    assert!(is_mended && score.starved <= 5 && score.violation == 0.0, "{list:?} {score:?}");
 }

@@ -8,11 +8,13 @@ use std::ops::Range;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use super::chain::{Chain, Cooling, Solution};
+use super::chain::{Chain, Solution};
+use super::cooling::Cooling;
 use super::greedy::Parameters;
 use super::list::Entry;
 use super::sketch::SketchSearch;
 use super::starts::{Start, crossed, flattened, fresh_list, overinvested};
+use super::starving::allow_starving;
 use super::tables::Tables;
 use super::{Random, log_uniform};
 
@@ -24,6 +26,9 @@ const LONGEST_RUN: f64 = 1_000.0;
 /// The most neighbours that a run from someone else's plan tries, and the most of the work that such runs take.
 const SKETCH_RUN: f64 = 1_500.0;
 const SKETCH_SHARE: f64 = 0.4;
+/// They matter most at first. After about so many steps they get a smaller share.
+const SKETCH_ALLOWANCE: f64 = 5e6;
+const LATE_SKETCH_SHARE: f64 = 0.15;
 /// A run is followed up if it gains this share of the objective, and would lead after so many more like it.
 const GAIN: f64 = 0.003;
 const CATCHING_UP: f64 = 3.0;
@@ -62,6 +67,11 @@ const SURPLUS_WEIGHT: Range<f64> = 0.1..1.5;
 /// of the objective.
 const ENTRY_WEIGHT: Range<f64> = 0.3..1.5;
 const LIST_COST: f64 = 0.3;
+/// Where lists run short, the chance that a run has a penalty. That can change by e to this power in a run, and to the
+/// second in a step.
+const SOFT: f64 = 0.6;
+const PENALTY_SWING: f64 = 30.0;
+const FASTEST_SWING: f64 = 0.05;
 /// A search for the greedy rule's parameters pauses after this many tries without a gain.
 const GREEDY_PATIENCE: u32 = 12;
 /// The greedy rule's share of the work while its best list is within so much of the best of all, and otherwise.
@@ -119,6 +129,7 @@ impl Walker {
             sketch_began: None,
             first,
         };
+        allow_starving(&mut walker.chain, tables, None);
         let list = fresh_list(tables, &mut walker.chain.random);
         walker.anneal_from(tables, list, 1.0);
         walker
@@ -182,6 +193,8 @@ impl Walker {
     fn begin_run(&mut self, tables: &Tables, pool: &[Solution]) {
         let longest = LONGEST_RUN * (self.chain.best.list.len() + tables.orders.len()) as f64;
         self.run_length = (self.tries as f64 * RUN_SHARE).clamp(FIRST_RUN, longest.max(FIRST_RUN));
+        let usual = pool.first().unwrap_or(&self.chain.best).score;
+        allow_starving(&mut self.chain, tables, Some(usual));
         let own = &self.chain.best;
         let leader = pool.first().filter(|best| best.score.is_better_than(&own.score)).unwrap_or(own);
         let (gain, lag) = (self.chain.gain(&self.first.score, &own.score), self.chain.gain(&own.score, &leader.score));
@@ -201,6 +214,7 @@ impl Walker {
         } else if self.is_greedy_due(leader) {
             self.greedy.patience = GREEDY_PATIENCE;
         } else if self.chain.random.random_bool(AFRESH) {
+            allow_starving(&mut self.chain, tables, None);
             let list = match &self.greedy.best {
                 Some(best) if self.chain.random.random() => best.list.clone(),
                 _ => fresh_list(tables, &mut self.chain.random),
@@ -243,7 +257,7 @@ impl Walker {
     fn may_import(&self) -> bool {
         let steps = self.chain.space.steps;
         let imported = self.sketch_steps + self.sketch_began.map_or(0, |began| steps - began);
-        imported as f64 <= SKETCH_SHARE * steps as f64
+        imported as f64 <= (SKETCH_SHARE * steps as f64).min(SKETCH_ALLOWANCE + LATE_SKETCH_SHARE * steps as f64)
     }
 
     fn is_greedy_due(&self, leader: &Solution) -> bool {
@@ -268,11 +282,14 @@ impl Walker {
         let slopes = if tables.target.is_some() { TARGET_SLOPE } else { VALUE_SLOPE };
         let prudent = (chain.shortages as f64 / (self.tries + 1) as f64 - RARE_SHORTAGES).clamp(0.0, MOST_PRUDENT);
         let counts_surplus = tables.target.is_none() && chain.random.random_bool(COUNTING_SURPLUS);
+        let is_soft = chain.shortages > 0 && chain.random.random_bool(SOFT);
         chain.cooling = Cooling {
             temperature: hottest * log_uniform(&mut chain.random, FIRST_TEMPERATURE) / entries,
             rate: libm::pow(COOLED, 1.0 / steps),
             steps_left: steps as u64,
             slope_weight: log_uniform(&mut chain.random, slopes),
+            penalty: if is_soft { 1.0 / f64::from(tables.horizon - tables.rules.first_tick) } else { 0.0 },
+            penalty_rate: libm::exp((PENALTY_SWING / steps).min(FASTEST_SWING)),
             is_prudent: chain.random.random_bool(prudent),
             surplus_weight: if counts_surplus { log_uniform(&mut chain.random, SURPLUS_WEIGHT) } else { 0.0 },
             entry_weight: log_uniform(&mut chain.random, ENTRY_WEIGHT.start..ENTRY_WEIGHT.end.max(LIST_COST / hottest)),

@@ -13,6 +13,8 @@ const DEEPEST: usize = 40;
 const MOST_REPAIRS: u32 = 2_000;
 /// In a list longer than this, entries of one order that follow each other become one.
 const LONG_LIST: usize = 600;
+/// How many entries back a hiring or a dismissal is looked for that a new one undoes.
+const CANCELLED_WITHIN: usize = 8;
 
 impl Decoder<'_> {
     /// Returns whether all were placed.
@@ -23,6 +25,11 @@ impl Decoder<'_> {
             let Some(not_before) = self.wait_for(entry)? else { return Ok(false) };
             let is_single = entry.is_new && left <= BATCH && !self.tables.orders[entry.order()].upkeep.is_empty();
             let (count, tick) = (self.place(entry.order(), if is_single { 1 } else { left }, &[]), self.tick());
+            left -= count;
+            let count = self.cancel_out(entry.order(), count);
+            if count == 0 {
+                continue;
+            }
             let is_long = self.space.written.len() > LONG_LIST;
             match self.space.written.last_mut() {
                 Some(last)
@@ -35,9 +42,26 @@ impl Decoder<'_> {
                 }
                 _ => self.space.written.push(Entry { count, not_before, tick, is_new: false, ..entry }),
             }
-            left -= count;
         }
         Ok(true)
+    }
+
+    /// Strikes out a hiring or a dismissal that `count` of an order undo at once. Returns how many of those are left.
+    #[inline]
+    fn cancel_out(&mut self, order: usize, count: u32) -> u32 {
+        let (tables, written, now) = (self.tables, &mut self.space.written, self.space.now.world.tick);
+        let Some(undone) = tables.undone_by(order) else { return count };
+        let is_recent = |it: &&Entry| it.is_listed() && it.tick + tables.rules.orders[undone].time >= now;
+        let mut recent = written.iter().rev().take(CANCELLED_WITHIN).take_while(is_recent);
+        let Some(back) = recent.position(|it| it.order() == undone) else { return count };
+        let index = written.len() - 1 - back;
+        let struck = written[index].count.min(count);
+        written[index].count -= struck;
+        if written[index].count == 0 {
+            written.remove(index);
+        }
+        self.space.is_repaired = true;
+        count - struck
     }
 
     /// Waits until an order is ready, and returns `not_before` if that held it up, else 0. `None` if it never is.
@@ -61,6 +85,14 @@ impl Decoder<'_> {
                 return Ok((ready < useful_before).then_some(if was_held_up { not_before } else { 0 }));
             }
             if ready > world.tick && self.release_idle(quote) {
+                continue;
+            }
+            if ready > self.tick()
+                && let Some(tick) = self.borrow_worker(quote, not_before)
+            {
+                if tick > self.tick() {
+                    self.advance(tick, &quote.price)?;
+                }
                 continue;
             }
             let Checkpoint { world, standing, eager_ready, .. } = &self.space.now;
@@ -89,7 +121,7 @@ impl Decoder<'_> {
                 return Ok(None);
             }
             was_held_up = ready < not_before;
-            self.advance(ready.max(not_before), &quote.price)?;
+            self.advance(ready.max(not_before), &quote.reserve)?;
             if ready == self.tick() && tables.target.is_some() {
                 self.space.now.score.lead = self.space.now.world.surplus(&quote.price);
             }

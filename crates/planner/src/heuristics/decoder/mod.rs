@@ -12,8 +12,10 @@ pub use sketch::Pacing;
 use warcouncil_economy::ItemId;
 
 use super::Random;
+use super::cooling::Strictness;
 use super::list::{Entry, Mode};
 use super::quote::Quote;
+use super::race::Race;
 use super::repair::{Lack, Remedy, idle_release, lack_of};
 use super::score::{Score, Shortage, surplus};
 use super::tables::Tables;
@@ -61,13 +63,16 @@ pub struct Policy {
     pub insists: bool,
     /// Up to when an upkeep is provided for.
     pub expected_end: u32,
-    /// Whether a missed deadline is only counted.
-    pub is_lenient: bool,
+    /// Unless it is strict, a missed deadline is only counted. If it is soft, so is an upkeep that cannot be paid.
+    pub strictness: Strictness,
+    pub race: Race,
     pub slope_weight: f64,
     /// The energy past which a play for a target is abandoned.
     pub threshold: f64,
     /// How many suppliers a play may look for. After that it is abandoned, since it has become another list.
     pub most_repairs: u32,
+    /// For how many ticks in all inputs may be starved. After that it counts as a shortage.
+    pub most_starved: u32,
 }
 
 impl Policy {
@@ -79,10 +84,12 @@ impl Policy {
             provides: true,
             insists: false,
             expected_end: tables.horizon,
-            is_lenient: true,
+            strictness: Strictness::Lenient,
+            race: Race::NONE,
             slope_weight: 0.0,
             threshold: f64::INFINITY,
             most_repairs: u32::MAX,
+            most_starved: u32::MAX,
         }
     }
 }
@@ -188,7 +195,11 @@ impl<'a> Decoder<'a> {
             self.advance(not_before, &[])?;
         }
         let standing = &mut self.space.now.standing;
-        standing.retain(|other| other.order != entry.order());
+        // Spare workers have one job at a time.
+        let pool = |order, mode| self.tables.job_of(order).filter(|_| mode == Mode::Spare).map(|job| job.pool);
+        let own = pool(entry.order(), entry.mode);
+        standing
+            .retain(|other| other.order != entry.order() && (own.is_none() || pool(other.order, other.mode) != own));
         if standing.len() < MOST_STANDING {
             standing.push(Standing { order: entry.order(), mode: entry.mode, left: entry.count });
             self.space.now.score.entries += STANDING_SURCHARGE;
@@ -216,7 +227,8 @@ impl<'a> Decoder<'a> {
     /// What the play came to.
     pub fn score(&self, stop: Stop) -> Score {
         let (Checkpoint { world, score, .. }, rules) = (&self.space.now, &self.tables.rules);
-        let mut score = Score { entries: self.space.written.len() + score.entries, ..*score };
+        let mut score =
+            Score { entries: self.space.written.len() + score.entries, is_whole: stop == Stop::Done, ..*score };
         score.cost = match &self.tables.target {
             Some(_) => world.tick.into(),
             None => -rules.weights.iter().map(|it| it.amount * world.items[it.item].stock).sum::<f64>(),
@@ -263,7 +275,8 @@ impl<'a> Decoder<'a> {
         let (Checkpoint { world, standing, overdue, .. }, tables) = (&self.space.now, self.tables);
         let due = world.coming_needs(tables).map(|(_, need)| need);
         // Other plays leave deadlines to their alarm, or to a mend.
-        let due = due.take(if self.policy.is_lenient && self.policy.insists { usize::MAX } else { 0 });
+        let due =
+            due.take(if self.policy.strictness == Strictness::Lenient && self.policy.insists { usize::MAX } else { 0 });
         let is_standing = |item: ItemId| {
             let givers = &tables.items[item].givers;
             standing.iter().any(|it| it.mode == Mode::Eager && givers.iter().any(|giver| giver.order == it.order))

@@ -3,9 +3,10 @@
 use super::{Checkpoint, Decoder, MOST_STANDING, Standing};
 use crate::heuristics::deadlines::{Alarm, alarm};
 use crate::heuristics::list::{ENDLESS, Mode};
-use crate::heuristics::repair::{dry_source, lack_for, remedy};
+use crate::heuristics::quote::Quote;
+use crate::heuristics::repair::{dry_source, lack_for, lack_of_need, remedy};
 use crate::heuristics::world::NEVER;
-use crate::model::Term;
+use crate::model::{Term, has_item};
 
 impl Decoder<'_> {
     /// Places what the standing order at `index` can now. Returns when it is next ready, or `None` if it is over.
@@ -21,7 +22,11 @@ impl Decoder<'_> {
                 if self.release_idle(quote) {
                     continue;
                 }
-                return Some(ready);
+                let is_eager = self.space.now.standing[index].mode == Mode::Eager;
+                match if is_eager { self.borrow_worker(quote, 0) } else { None } {
+                    Some(tick) if tick == self.tick() => continue,
+                    tick => return Some(tick.unwrap_or(ready)),
+                }
             }
             if dry_source(world, self.tables, order).is_some() {
                 return Some(NEVER);
@@ -32,6 +37,41 @@ impl Decoder<'_> {
                 self.space.now.standing[index].left -= count;
             }
         }
+    }
+
+    /// Takes a worker off the job that spare workers do, if an order needs one, and not before it has all else.
+    ///
+    /// Returns the tick at which that is done, if it can be. It is not written down, and the worker goes back unasked.
+    #[inline]
+    pub(super) fn borrow_worker(&mut self, quote: &Quote, not_before: u32) -> Option<u32> {
+        let (tables, Checkpoint { world, standing, .. }) = (self.tables, &self.space.now);
+        let mut spare = standing.iter().filter(|it| it.mode == Mode::Spare).filter_map(|it| tables.job_of(it.order));
+        let job = spare.find(|job| quote.takes(job.pool) && !has_item(&quote.price, job.worker))?;
+        let (dismissal, lead) = (world.quote(tables, job.dismiss)?, tables.rules.orders[job.dismiss].time);
+        let (mut ready, mut is_short) = (not_before, false);
+        for need in &quote.needs {
+            let amount = need.amount + if need.is_taken { world.items[need.item].in_use } else { 0.0 };
+            if need.is_taken && need.item == job.pool {
+                is_short = world.items[need.item].stock < amount;
+            } else {
+                ready = ready.max(world.tick_with(tables, need.item, amount));
+            }
+        }
+        let is_coming = world.next_help(tables, job.pool).is_some_and(|tick| tick <= ready.max(world.tick + lead));
+        if !is_short || is_coming || world.ready(tables, dismissal, &[]) > world.tick {
+            return None;
+        }
+        if ready == NEVER {
+            // What the order lacks is for the repair to find.
+            let others = quote.needs.iter().filter(|need| need.item != job.pool);
+            let next = world.next_event(tables);
+            return (next < NEVER && others.filter_map(|need| lack_of_need(world, tables, need)).next().is_none())
+                .then_some(next);
+        }
+        if ready <= world.tick + lead {
+            self.place(job.dismiss, 1, &[]);
+        }
+        Some(ready.saturating_sub(lead).max(self.tick()))
     }
 
     pub(super) fn serve_eager(&mut self) {
@@ -85,7 +125,7 @@ impl Decoder<'_> {
     pub(super) fn heed_deadlines(&mut self) {
         loop {
             let Checkpoint { world, standing, .. } = &mut self.space.now;
-            self.space.steps += 8;
+            self.space.steps += 24;
             let is_standing = |order| standing.iter().any(|other| other.order == order && other.mode == Mode::Eager);
             match alarm(world, self.tables, is_standing) {
                 Alarm::Ringing(remedy) => {

@@ -3,6 +3,7 @@
 use warcouncil_economy::ItemId;
 
 use super::{Checkpoint, Decoder, Stop, Workspace};
+use crate::heuristics::cooling::Strictness;
 use crate::heuristics::score::{Shortage, nearness};
 use crate::heuristics::world::{Holding, NEVER};
 use crate::model::{FixedEvent, Term};
@@ -32,6 +33,7 @@ impl Decoder<'_> {
             next = next.min(held_at.max(world.tick + 1));
         }
         next = self.keep_solvent(next.min(tables.rules.end))?;
+        self.allow_starving(next)?;
         let now = &mut self.space.now;
         let elapsed = f64::from(next - now.world.tick);
         now.score.slope += elapsed * f64::from(missing) * tables.target_share;
@@ -63,7 +65,7 @@ impl Decoder<'_> {
     /// The tick, up to `next`, to which no upkeep runs a stock dry. An upkeep is stopped at the last moment.
     fn keep_solvent(&mut self, mut next: u32) -> Result<u32, Stop> {
         let tables = self.tables;
-        let mut index = 0;
+        let (mut index, mut is_overdrawn) = (0, false);
         while let Some(&item) = tables.drained.get(index) {
             index += 1;
             let world = &self.space.now.world;
@@ -71,7 +73,7 @@ impl Decoder<'_> {
             if dry_at > next {
                 continue;
             }
-            next = (dry_at - 1).max(world.tick + 1);
+            let planned = std::mem::replace(&mut next, (dry_at - 1).max(world.tick + 1));
             if dry_at > next || stock + income + world.coming(tables, item, next) >= 0.0 {
                 continue;
             }
@@ -79,6 +81,10 @@ impl Decoder<'_> {
                 world.quote(tables, order).is_some_and(|quote| world.ready(tables, quote, &[]) == world.tick)
             };
             let Some(&stop) = tables.items[item].stops.iter().find(is_ready) else {
+                if self.policy.strictness == Strictness::Soft {
+                    (next, is_overdrawn) = (planned, true);
+                    continue;
+                }
                 let until = world.next_help(tables, item).unwrap_or(self.policy.expected_end).max(next);
                 return Err(
                     self.short(item, -stock - income * f64::from(tables.rules.payouts_between(world.tick, until)))
@@ -89,7 +95,39 @@ impl Decoder<'_> {
             index = 0;
             self.check_steps()?;
         }
+        if is_overdrawn {
+            self.overdraw(next);
+        }
         Ok(next)
+    }
+
+    /// Grants what the upkeep lacks up to `next`, as a violation of the ticks for which that would pay all of it.
+    fn overdraw(&mut self, next: u32) {
+        let (tables, Checkpoint { world, score, .. }) = (self.tables, &mut self.space.now);
+        let payouts = f64::from(tables.rules.payouts_between(world.tick, next));
+        for &item in &tables.drained {
+            let amount = -world.items[item].stock - world.items[item].income * payouts;
+            if amount > 0.0 && (next > world.tick + 1 || amount > world.coming(tables, item, next)) {
+                let drains = tables.rules.yields.iter().filter(|it| it.target == item && it.amount < 0.0);
+                let upkeep: f64 = drains.map(|it| -it.amount * world.items[it.source].stock).sum();
+                score.violation += amount / upkeep.max(-world.items[item].income) * f64::from(tables.rules.payout);
+                score.shortage.get_or_insert(Shortage { item, tick: world.tick, amount });
+                world.grant(tables, item, amount);
+            }
+        }
+    }
+
+    /// Counts the ticks up to `next` against the policy's allowance, if an input is starved.
+    fn allow_starving(&mut self, next: u32) -> Result<(), Stop> {
+        let (tables, Checkpoint { world, score, .. }) = (self.tables, &mut self.space.now);
+        let Some(Term { item, amount }) = world.starved else { return Ok(()) };
+        score.starved += next - world.tick;
+        if score.starved <= self.policy.most_starved {
+            return Ok(());
+        }
+        let until = world.next_help(tables, item).unwrap_or(self.policy.expected_end).max(next);
+        let amount = amount * f64::from(tables.rules.payouts_between(world.tick, until));
+        Err(self.short(item, amount))
     }
 
     /// Holds the stock against what a fixed event takes and asks for.
@@ -100,7 +138,7 @@ impl Decoder<'_> {
             let debt = -now.world.items[loss.item].stock;
             if debt > 0.0 {
                 let shortage = Shortage { item: loss.item, tick: event.tick, amount: debt };
-                if !self.policy.is_lenient {
+                if self.policy.strictness == Strictness::Strict {
                     return Err(Stop::Short(shortage));
                 }
                 now.world.grant(tables, loss.item, debt);
@@ -112,7 +150,7 @@ impl Decoder<'_> {
             let stock = now.world.items[range.item].stock;
             if stock < range.least {
                 let shortage = Shortage { item: range.item, tick: event.tick, amount: range.least - stock };
-                if !self.policy.is_lenient {
+                if self.policy.strictness == Strictness::Strict {
                     return Err(Stop::Short(shortage));
                 }
                 let to_gain = (range.least - tables.rules.start[range.item]).abs().max(range.least - stock);

@@ -28,6 +28,8 @@ pub struct ItemFacts {
     pub reliefs: Vec<usize>,
     /// The releases that free it from a job with a source that can run dry, each with what the job draws of that.
     pub dry_releases: Vec<(usize, Term<f64>)>,
+    /// Whether something yields more of it.
+    pub is_renewed: bool,
     /// Whether the incomes must be worked out again when it changes.
     pub bears_on_payout: bool,
     /// The orders that add to its room.
@@ -42,7 +44,7 @@ pub struct ItemFacts {
 
 impl ItemFacts {
     pub(super) fn new(rules: &CompiledRules<f64>, mechanics: &Mechanics, orders: &[OrderFacts], item: ItemId) -> Self {
-        let mut facts = Self::default();
+        let mut facts = Self { is_renewed: is_renewed(rules, item), ..Self::default() };
         let stores = rules.caps.iter().find(|cap| cap.item == item).map_or(&[][..], |cap| &cap.stores);
         let feeds = |gain: &Term<f64>| gain.amount > 0.0 && amount_of(&rules.yields_of[gain.item], item) > 0.0;
         let mut prices = Vec::new();

@@ -1,9 +1,11 @@
 //! What the heuristics know of a problem, derived once from its rules.
 
 mod items;
+mod jobs;
 mod orders;
 
 pub use items::{ItemFacts, Source};
+pub use jobs::Job;
 pub use orders::OrderFacts;
 use warcouncil_economy::{Item, ItemId};
 
@@ -38,6 +40,7 @@ pub struct Tables {
     pub target_share: f64,
     pub items: Vec<ItemFacts>,
     pub orders: Vec<OrderFacts>,
+    pub jobs: Vec<Job>,
     /// The yielded items whose stock bears on incomes, room or use.
     pub chained: Vec<ItemId>,
     /// The items that something has an upkeep in.
@@ -52,6 +55,18 @@ pub struct Tables {
 }
 
 impl Tables {
+    /// The dismissal for a hiring, and the hiring for a dismissal.
+    #[inline]
+    pub fn undone_by(&self, order: usize) -> Option<usize> {
+        let job = self.jobs.iter().find(|job| job.hire == order || job.dismiss == order)?;
+        Some(if order == job.hire { job.dismiss } else { job.hire })
+    }
+
+    /// The job that an order hires for.
+    pub fn job_of(&self, hire: usize) -> Option<&Job> {
+        self.jobs.iter().find(|job| job.hire == hire)
+    }
+
     pub fn new(problem: &Problem) -> Option<Self> {
         let mut rules = CompiledRules::<f64>::new(problem).ok()?;
         if problem.target.is_some() {
@@ -89,6 +104,7 @@ impl Tables {
         scoring.sort_by_key(|&order| std::cmp::Reverse(rules.orders[order].time));
         let term = |&(item, amount): &(ItemId, i128)| Term { item, amount: amount as f64 };
         Some(Self {
+            jobs: jobs::jobs(&rules, &mechanics, &orders),
             refresh_steps: mechanics.steps(),
             horizon: problem.end,
             target: problem.target.as_ref().map(|target| target.amounts.iter().map(term).collect()),

@@ -15,7 +15,7 @@ pub struct OrderFacts {
     pub changes: Terms<f64>,
     /// The producers whose work that changes.
     pub affects: Vec<usize>,
-    /// If it is instant, what its delivery gives or frees.
+    /// If it is instant, what its delivery gives, and the tools that it frees.
     pub given_at_once: Terms<f64>,
     /// The sums that paying for it raises.
     pub raised_by_paying: Terms<f64>,
@@ -41,6 +41,8 @@ pub struct OrderFacts {
     pub may_wait: bool,
     /// Whether it costs only what nothing else has a use for, and cannot harm.
     pub is_bonus: bool,
+    /// Whether it gives something that lasts only for a time.
+    pub is_brief: bool,
 }
 
 impl OrderFacts {
@@ -56,7 +58,7 @@ impl OrderFacts {
         add_terms(&mut changes, &paid, -1.0);
         let mut given_at_once = Vec::new();
         if order.time == 0 {
-            for terms in [&order.gives[..], &order.uses, freed] {
+            for terms in [&order.gives, &order.uses] {
                 add_terms(&mut given_at_once, terms, 1.0);
             }
             given_at_once.retain(|gift| gift.amount > 0.0);
@@ -90,6 +92,7 @@ impl OrderFacts {
             given_at_once,
             may_wait: !problem.monotonicity.is_left_shiftable(problem.game, order.id),
             is_bonus: is_bonus(problem, rules, order),
+            is_brief: order.gives.iter().any(|gift| mechanics.lasts[gift.item].is_some()),
             ..Self::default()
         }
     }

@@ -63,10 +63,13 @@ pub struct World {
     steady_until: u32,
     /// Whether something idles for an input that is on its way.
     is_bursty: bool,
+    /// An input that is too scarce for all who draw it, and is made more slowly than they would take it; and by how much.
+    pub starved: Option<Term<f64>>,
     was_any_sped: bool,
     /// Room to work in.
     gains: Vec<f64>,
     drawn: Vec<f64>,
+    forgone: Vec<f64>,
     draws: Vec<Draw>,
 }
 
@@ -101,8 +104,8 @@ impl World {
         self.differences.clone_from(&other.differences);
         self.expiring.clone_from(&other.expiring);
         self.round.copy_from(&other.round);
-        (self.steady_until, self.is_bursty, self.was_any_sped) =
-            (other.steady_until, other.is_bursty, other.was_any_sped);
+        (self.steady_until, self.is_bursty, self.starved, self.was_any_sped) =
+            (other.steady_until, other.is_bursty, other.starved, other.was_any_sped);
     }
 
     #[inline(always)]
@@ -187,6 +190,11 @@ impl World {
             if quote.speeds.is_some_and(|(speeder, tool)| self.items[speeder].stock >= self.orders_using(tables, tool))
             {
                 return NEVER;
+            }
+            if let Some(booster) = quote.boosts
+                && let Some(&(gone_at, _)) = self.expiring.iter().find(|(_, it)| it.item == booster)
+            {
+                return gone_at;
             }
             if !self.may_join_round(quote, reserve) {
                 return self.tick + 1;

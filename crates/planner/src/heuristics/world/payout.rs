@@ -45,10 +45,22 @@ impl Producer {
     }
 }
 
+/// How many of `count` a stock suffices for.
+#[inline(always)]
+fn supplied(count: f64, stock: f64, each: f64) -> f64 {
+    if stock >= count * each { count } else { whole(stock / each) }
+}
+
+/// Rounds down what is not negative, without the call that `floor` is on older processors.
+#[inline(always)]
+fn whole(number: f64) -> f64 {
+    number as i64 as f64
+}
+
 impl World {
     pub(super) fn update_incomes(&mut self, tables: &Tables) {
-        let Self { items, gains, drawn, draws, .. } = self;
-        for totals in [&mut *gains, &mut *drawn] {
+        let Self { items, gains, drawn, forgone, draws, .. } = self;
+        for totals in [&mut *gains, &mut *drawn, &mut *forgone] {
             totals.clear();
             totals.resize(items.len(), 0.0);
         }
@@ -58,9 +70,10 @@ impl World {
                 gains[each.item] += each.amount * items[producer.item].stock;
             }
             let work = |count: f64, factor: Factor| {
-                let supplied =
-                    |it: &Term<f64>| ((items[it.item].stock - drawn[it.item]) / factor.of(it.amount)).floor();
-                let working = producer.draws.iter().map(supplied).fold(count, f64::min);
+                let mut working = count;
+                for input in &producer.draws {
+                    working = supplied(working, items[input.item].stock - drawn[input.item], factor.of(input.amount));
+                }
                 for (index, &Term { item: input, amount }) in producer.draws.iter().enumerate() {
                     let (each, is_last) = (factor.of(amount), index + 1 == producer.draws.len());
                     drawn[input] += each * working;
@@ -77,18 +90,39 @@ impl World {
                 for each in &producer.outputs {
                     gains[each.item] += factor.of(each.amount) * working;
                 }
+                if working < count {
+                    let mut waiting = count - working;
+                    for input in producer.draws.iter().filter(|it| !tables.items[it.item].is_renewed) {
+                        waiting =
+                            supplied(waiting, items[input.item].stock - drawn[input.item], factor.of(input.amount));
+                    }
+                    for (terms, sign) in [(&producer.outputs, 1.0), (&producer.draws, -1.0)] {
+                        for each in terms {
+                            forgone[each.item] += sign * factor.of(each.amount) * waiting;
+                        }
+                    }
+                }
             };
             producer.by_tier(|item| items[item].stock, work);
         }
         for &item in &tables.rules.yielded {
             items[item].income = gains[item] - drawn[item];
         }
+        self.starved = self.starved_input(tables);
         let payouts = self.apply_yield_caps(tables).min(self.payouts_with_same_draws()).clamp(1.0, NEVER.into());
         for sum in tables.mechanics.sums.iter().filter(|sum| sum.ones.is_none()) {
             self.items[sum.item].income = sum.weights.iter().map(|it| it.amount * self.items[it.item].income).sum();
         }
         self.steady_until = tables.rules.tick_after_payouts(self.tick, payouts as u64).min(NEVER.into()) as u32;
         self.is_bursty = self.steady_until < NEVER && self.draws.iter().any(|draw| draw.any_idle);
+    }
+
+    fn starved_input(&self, tables: &Tables) -> Option<Term<f64>> {
+        let scarce =
+            self.draws.iter().filter(|it| it.any_idle && it.spare < it.each && tables.items[it.input].is_renewed);
+        let deficit =
+            |it: &Draw| Term { item: it.input, amount: -self.items[it.input].income - self.forgone[it.input] };
+        scarce.map(deficit).find(|deficit| deficit.amount > 0.0)
     }
 
     /// Returns for how many payouts the capped incomes hold.
@@ -127,7 +161,7 @@ impl World {
         for &Draw { input, each, spare, any_work, any_idle, is_last } in &self.draws {
             let Holding { stock, income, room, .. } = self.items[input];
             if any_work && income < 0.0 {
-                least = least.min((spare / -income).floor() + 1.0);
+                least = least.min(whole(spare / -income) + 1.0);
             }
             if any_idle && spare < each {
                 let is_rising = income > 0.0 && stock < room;

@@ -1,5 +1,7 @@
 //! Random changes to a list of orders: the neighbourhood of the annealing.
 
+mod jobs;
+
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
@@ -94,7 +96,8 @@ impl Mover<'_> {
                 self.insert(chosen, at);
                 return chosen;
             }
-            if !self.list.is_empty() && self.change(chosen, at.min(self.list.len() - 1)) {
+            let is_left_out = mix.is_plain && matches!(chosen, Move::MakeStanding | Move::Delay | Move::SpareJob);
+            if !is_left_out && !self.list.is_empty() && self.change(chosen, at.min(self.list.len() - 1)) {
                 return chosen;
             }
         }
@@ -184,6 +187,9 @@ impl Mover<'_> {
             Move::Hasten => return self.hasten(at),
             Move::Relieve => return self.relieve(at),
             Move::ScaleUp => return self.scale_up(at),
+            Move::Transfer => return self.transfer(at).is_some(),
+            Move::Retrain => return self.retrain(at).is_some(),
+            Move::SpareJob => return self.choose_spare_job(at).is_some(),
             Move::Insert | Move::InsertWithFollower | Move::InsertSpread => self.insert(chosen, at),
         }
         true
