@@ -26,6 +26,7 @@
 
 mod amounts;
 pub mod builtin;
+mod dead_ends;
 mod derive;
 mod export;
 mod features;

@@ -18,6 +18,10 @@ pub(super) fn read<'text>(reader: &LineReader<'_>, text: &'text str) -> Result<V
         return entries(&LineReader { is_printed: true, by_supply: false, ..*reader }, text, Some(&header));
     }
     if let Some(header) = written_header(reader, text) {
+        let skipped = &text[..span_in(text, header.1).end];
+        if let Some(line) = lines(skipped).find(|line| is_command(reader, line)) {
+            return Err(PlanMistake::TitleOrOrder.at(line.trim()));
+        }
         return entries(reader, text, Some(&header));
     }
     let plain = entries(reader, text, None);
@@ -37,6 +41,13 @@ fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
 
 fn is_entry(reader: &LineReader<'_>, line: &str) -> bool {
     !is_decoration(line) && reader.read(line, "").is_ok_and(|line| !line.entries.is_empty())
+}
+
+/// Whether a line that would pass for a title is a verb and an order too, as `Build a market` is.
+fn is_command(reader: &LineReader<'_>, line: &str) -> bool {
+    let Some((verb, rest)) = line.trim().split_once(' ').filter(|_| !is_decoration(line)) else { return false };
+    let article = ["a ", "an ", "the "].iter().find_map(|article| rest.trim_start().strip_prefix(article));
+    ["build", "order", "建造", "下令"].contains(&&*verb.to_lowercase()) && is_entry(reader, article.unwrap_or(rest))
 }
 
 /// The header of a table that warcouncil printed, which has a rule below it and sentences above.

@@ -76,6 +76,8 @@ pub enum PlanMistake {
     NoRelease(String),
     #[error("this would be level {0}: every level needs a line of its own")]
     WrongLevel(i128),
+    #[error("this could be a title or an order: start a title with `#`, and write an order by its name alone")]
+    TitleOrOrder,
 }
 
 /// A plan as it was written, with every order given a tick.

@@ -102,6 +102,7 @@ fn what_is_unclear_is_refused_at_its_place() {
         ("Hour,Building,Unit\n8,tent,archer", "archer", PlanMistake::TwoColumns("Building".into(), "Unit".into())),
         ("Hour,Building,Unit\n8,,archer", "archer", PlanMistake::TwoColumns("Building".into(), "Unit".into())),
         ("# Hour,Order,Count\n0,tent,3\n8,tent,7", "# Hour,Order,Count", PlanMistake::CommentOrHeader),
+        ("Build a tent\ntent", "Build a tent", PlanMistake::TitleOrOrder),
         ("# count tick name\n3 0 tent", "# count tick name", PlanMistake::CommentOrHeader),
         ("13 8:00:00 tent", "13", PlanMistake::SupplyOrCount),
         ("8h tent -> archer", "->", PlanMistake::NoRelease("tent".into())),

@@ -5,11 +5,17 @@
 //! those orders give, and than the most that it holds of each source yields at every payout. So they are true after any
 //! number of rounds. They are weak, but they settle games whose size would defeat every search.
 
-use warcouncil_economy::{Amounts, Features, Game, ItemId, OrderId, State};
+use warcouncil_economy::{Amounts, Feature, Features, Game, ItemId, OrderId, State};
 
 use super::UNBOUNDED;
 
-const SUPPORTED: Features = Features::FORMAT_1;
+/// Beyond format 1 nothing is known of yields, sums and caps. What is left rests on limits, tools and prices.
+const SUPPORTED: Features = {
+    use Feature::{Boosts, Draws, Holds, Instant, Kinds, Lasts, Release, Speeds, Sum, Tiers, YieldCap};
+    let yields = Features::NONE.with(Boosts).with(Draws).with(Tiers).with(YieldCap);
+    let counts = Features::NONE.with(Sum).with(Kinds).with(Holds).with(Release);
+    Features::FORMAT_1.union(yields).union(counts).with(Instant).with(Lasts).with(Speeds)
+};
 const ROUNDS: usize = 6;
 
 /// Each is [`UNBOUNDED`] where nothing is known.
@@ -38,8 +44,17 @@ impl Ceilings {
         for event in game.events().iter().filter(|event| event.at > start.tick()) {
             add_gains(&mut certain, &event.change, 1);
         }
+        let (is_plain, unobtainable) = (Features::FORMAT_1.covers(features), game.unobtainable());
+        let is_yielded =
+            |id| game.items().iter().flat_map(|it| &it.yields).any(|&(item, units)| item == id && units > 0);
+        for item in game.item_ids().filter(|&id| !is_plain && (game[id].sum.is_some() || is_yielded(id))) {
+            certain[item] = UNBOUNDED;
+        }
         for _ in 0..ROUNDS {
-            let lowered = ceilings.lowered(game, start, certain.clone());
+            let mut lowered = ceilings.lowered(game, start, certain.clone(), is_plain);
+            for item in game.item_ids().filter(|&item| unobtainable[item]) {
+                (lowered.gained[item], lowered.held[item]) = (0, 0);
+            }
             if lowered == ceilings {
                 break;
             }
@@ -48,13 +63,13 @@ impl Ceilings {
         ceilings
     }
 
-    /// A weighted sum of stocks that no plan exceeds.
+    /// A weighted sum of stocks that no plan exceeds, if none with a negative weight can be negative.
     pub fn of_sum(&self, weights: &Amounts) -> i128 {
         let terms = weights.iter().map(|&(item, weight)| weight.max(0).saturating_mul(self.held[item]));
         terms.fold(0, i128::saturating_add)
     }
 
-    fn lowered(&self, game: &Game, start: &State, mut gained: Vec<i128>) -> Self {
+    fn lowered(&self, game: &Game, start: &State, mut gained: Vec<i128>, has_caps: bool) -> Self {
         let placed: Vec<i128> = game.order_ids().map(|order| self.most_placed(game, start, order)).collect();
         for (order, &count) in game.orders().iter().zip(&placed) {
             add_gains(&mut gained, &order.gives, count);
@@ -64,8 +79,8 @@ impl Ceilings {
             add_gains(&mut gained, &item.yields, held.saturating_mul(payouts));
         }
         let most_held = |item: ItemId| match &game[item].cap {
-            Some(stores) => self.of_sum(stores).max(start.stock()[item]).min(gained[item]),
-            None => gained[item],
+            Some(stores) if has_caps => self.of_sum(stores).max(start.stock()[item]).min(gained[item]),
+            Some(_) | None => gained[item],
         };
         Self { held: game.item_ids().map(most_held).collect(), gained, placed }
     }
@@ -75,7 +90,9 @@ impl Ceilings {
         let quotient = |amount: i128, each: i128| if amount == UNBOUNDED { UNBOUNDED } else { amount / each };
         let mut most = order.limit.map_or(self.placed[id], |limit| self.placed[id].min(limit - earlier));
         // The orders that are placed within one `time` are all under way at once.
-        let shifts = i128::from((game.by().0 - start.tick().0).div_ceil(order.time));
+        let is_sped =
+            game.items().iter().flat_map(|it| &it.speeds).any(|sped| order.uses.iter().any(|it| it.0 == sped.0));
+        let shifts = i128::from((game.by().0 - start.tick().0).div_ceil(if is_sped { 1 } else { order.time.max(1) }));
         for &(tool, units) in &order.uses {
             most = most.min(quotient(self.held[tool], units).saturating_mul(shifts));
         }
@@ -106,12 +123,13 @@ mod tests {
     use rand::Rng;
     use warcouncil_economy::{OrderId, Placement};
 
-    use crate::testing::for_random_problems;
+    use crate::model::Problem;
+    use crate::testing::{Random, for_random_mechanics, for_random_problems};
 
     #[test]
     fn no_random_plan_passes_a_ceiling() {
         let mut reached = 0;
-        for_random_problems(2_000, false, |problem, random, text| {
+        let mut check = |problem: &Problem, random: &mut Random, text: &str| {
             let (ceilings, mut state) = (&problem.origin.ceilings, problem.start.clone());
             while state.tick().0 < problem.end && !problem.game.orders().is_empty() {
                 let order = OrderId(random.random_range(0..problem.game.orders().len()));
@@ -125,7 +143,9 @@ mod tests {
                 assert!(state.ordered().iter().zip(&ceilings.placed).all(|(placed, most)| placed <= most), "{text}");
                 reached += usize::from(state.ordered()[order] == ceilings.placed[order]);
             }
-        });
+        };
+        for_random_problems(2_000, false, &mut check);
+        for_random_mechanics(3_000, false, &mut check);
         assert!(reached > 500, "{reached}");
     }
 }

@@ -1,6 +1,6 @@
 //! The best plan for a game.
 
-use warcouncil_economy::{Game, Goal, Plan, Tick};
+use warcouncil_economy::{Features, Game, Goal, Plan, Tick};
 
 use super::lowered::Question;
 use super::relaxed::{needs_relaxing, relax};
@@ -68,6 +68,9 @@ fn lowered_outcome(
     options: &Options,
     budget: &Budget,
 ) -> Result<Outcome, SolveError> {
+    if Features::FORMAT_1.covers(game.features()) {
+        return best_outcome(&Origin::after(game, opening, at, options)?, most_work, budget);
+    }
     let question = Question::new(game, game.lowered(), options);
     let outcome = best_outcome(&question.origin(opening, at)?, most_work, budget);
     outcome.map(|outcome| question.outcome(outcome)).map_err(|error| question.error(error))
@@ -110,7 +113,7 @@ pub(super) fn problem_for_goal<'a>(origin: &'a Origin) -> (Problem<'a>, Incumben
         Goal::Maximize { weights, .. } => {
             let problem = Problem::maximizing(origin, by, weights.clone(), Vec::new());
             let mut incumbent = Incumbent::seeking_best(Incumbent::ANYTHING);
-            if uses_ceilings {
+            if uses_ceilings && weights.iter().all(|&(item, weight)| weight > 0 || origin.game[item].sum.is_none()) {
                 incumbent.bound = ceilings.of_sum(weights);
             }
             incumbent.suggest(&problem, problem.plan([]));
@@ -126,6 +129,10 @@ pub(super) fn problem_for_goal<'a>(origin: &'a Origin) -> (Problem<'a>, Incumben
             (problem, incumbent)
         }
     };
+    let mut demands = origin.game.deadlines().iter().filter(|it| it.at > origin.start.tick()).flat_map(|it| &it.have);
+    if uses_ceilings && demands.any(|&(item, amount)| amount > ceilings.held[item]) {
+        incumbent.bound = -UNBOUNDED;
+    }
     seed(&mut incumbent, &problem, &origin.options.starts);
     (problem, incumbent)
 }

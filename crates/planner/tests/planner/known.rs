@@ -43,9 +43,9 @@ fn each_kind_of_game_takes_the_work_that_it_took() {
             (24, 0, 62, 0),
             (69_510_494, 321, 996, 0),
             (14, 73, 2137, 0),
-            (56, 0, 0, 3658),
-            (3917, 0, 0, 3466),
-            (5123, 32, 0, 32_491)
+            (56, 0, 0, 3305),
+            (3917, 0, 0, 2155),
+            (5123, 26, 0, 30_112)
         ]
     );
 }
@@ -82,4 +82,34 @@ fn a_store_holds_goods_from_the_payout_that_yields_it() {
         deadline = [{ at = 1, have = { ore = 8 } }]",
     );
     assert_eq!(solved(&game.unwrap(), Method::Tree, 1).0, 8);
+}
+
+#[test]
+fn a_goal_behind_a_circle_of_requirements_is_infeasible_at_once() {
+    let game = Game::from_toml(
+        "item.ore = { start = 5 }
+        item.mine = { start = 1, time = 2, cost = { ore = 3 }, growth = 1.01, yields = { ore = 1 } }
+        item.science = {}
+        item.automation = { time = 9, cost = { science = 10 } }
+        item.assembler = { time = 3, requires = { automation = 1 }, draws = { ore = 1 }, yields = { science = 1 }, limit = 9 }
+        goal = { reach = { science = 1 }, by = 100000 }",
+    );
+    let game = game.unwrap();
+    assert_eq!(solve(&game, &Options::default()).unwrap().outcome, Outcome::Infeasible);
+    let chain = game.dead_end(game.item_named("science").unwrap()).unwrap();
+    let names: Vec<_> = chain.into_iter().map(|item| &*game[item].name).collect();
+    assert_eq!(names, ["science", "assembler", "automation", "science"]);
+}
+
+#[test]
+fn a_worker_changes_between_instant_jobs_within_a_tick() {
+    let game = Game::from_toml(
+        "item.food = {}
+        item.wood = {}
+        item.settler = { start = 1 }
+        item.hunter = { time = 0, holds = { settler = 1 }, release = 0, yields = { food = 1 } }
+        item.logger = { time = 0, holds = { settler = 1 }, release = 0, yields = { wood = 1 } }
+        goal = { reach = { food = 2, wood = 2 }, by = 9 }",
+    );
+    assert_eq!(solved(&game.unwrap(), Method::Fast, 1).0, 4);
 }

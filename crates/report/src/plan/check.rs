@@ -15,6 +15,9 @@ use super::timeline::{Timeline, TimelineJson};
 use super::words::Words;
 use crate::{Align, Lang, Page, Table, tr};
 
+/// A loss that was not narrowed down can span the whole plan. The JSON has all its orders.
+const MOST_TICKS_OF_A_LOSS: usize = 8;
+
 /// A valid plan with its result and its grade, ready to be shown.
 pub struct CheckReport<'a> {
     words: Words<'a>,
@@ -206,9 +209,10 @@ impl<'a> CheckReport<'a> {
                 _ if loss.from == loss.to => words.placements(placements),
                 _ => {
                     let ticks = placements.chunk_by(|one, next| one.tick == next.tick);
-                    let timed =
+                    let mut timed =
                         ticks.map(|same| format!("{} @{}", words.placements(same), words.short_time(same[0].tick)));
-                    timed.collect::<Vec<_>>().join("; ")
+                    let shown = timed.by_ref().take(MOST_TICKS_OF_A_LOSS).collect::<Vec<_>>().join("; ");
+                    if timed.next().is_some() { shown + "; …" } else { shown }
                 }
             };
             let ordered: Vec<_> =

@@ -66,6 +66,7 @@ fn plan_mistake_in_chinese(game: &Game, mistake: &PlanMistake) -> Option<String>
         PlanMistake::SupplyOrCount => "这可能是数量，也可能是已用人口，而规则没有用 `clock` 指明人口".to_owned(),
         PlanMistake::NoRelease(job) => format!("`{job}` 没有 `release`，不是可以更换的工作"),
         PlanMistake::WrongLevel(level) => format!("此处应是第 {level} 级：每一级都须单独写一行"),
+        PlanMistake::TitleOrOrder => "这一行可能是标题，也可能是指令：标题请以 `#` 开头，指令请只写名称".to_owned(),
         PlanMistake::BadCount => "数量须为不小于 1 的整数".to_owned(),
         PlanMistake::Number(error) => number_problem(*error, Lang::Zh),
         PlanMistake::Time(error) => format!("时间无效：{}", time_problem(error, Lang::Zh)),

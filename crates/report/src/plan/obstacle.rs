@@ -1,7 +1,7 @@
 //! Why a game has no plan.
 
 use serde::Serialize;
-use warcouncil_economy::{Amounts, Game, Tick};
+use warcouncil_economy::{Amounts, Game, ItemId, Tick};
 use warcouncil_planner::analysis::{Demand, Obstacle};
 
 use super::json::Exact;
@@ -86,7 +86,23 @@ pub(super) fn sentence(words: Words<'_>, obstacle: &Obstacle) -> Option<String> 
         ),
         None => tr!(lang, " No plan has more than {most} by then{conditions}.", "{conditions}届时不会超过 {most}。"),
     };
-    Some(problem + &reach)
+    Some(problem + &dead_end(words, item).unwrap_or(reach))
+}
+
+fn dead_end(words: Words<'_>, item: ItemId) -> Option<String> {
+    // A level is an item of its own there, and is named as the item with its number.
+    let game = words.game.without_levels().game;
+    let (chain, lang) = (game.dead_end(item)?, words.lang);
+    let name = |&item: &ItemId| if item.0 < words.game.items().len() { words.item(item) } else { &*game[item].name };
+    let needs = chain.iter().skip(1).map(name).collect::<Vec<_>>().join(lang.pick(", which needs ", "，它又需要"));
+    let (first, (last, earlier)) = (name(&item), chain.split_last()?);
+    Some(if earlier.is_empty() {
+        tr!(lang, " Nothing gives or yields {first}.", "没有任何东西能给予或产出{first}。")
+    } else if earlier.contains(last) {
+        tr!(lang, " The rules go in a circle: {first} needs {needs}.", "规则形成了循环：{first}需要{needs}。")
+    } else {
+        tr!(lang, " {first} needs {needs}, which nothing gives or yields.", "{first}需要{needs}，而它没有任何来源。")
+    })
 }
 
 fn ruin(words: Words<'_>, at: Tick) -> String {

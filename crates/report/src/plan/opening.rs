@@ -1,7 +1,7 @@
 //! A plan that keeps the rules as far as it goes, but stops short of the goal.
 
 use serde::Serialize;
-use warcouncil_economy::{Game, Plan, Violation, WrittenPlan};
+use warcouncil_economy::{BrokenRule, Game, Plan, Violation, WrittenPlan};
 use warcouncil_planner::Solution;
 use warcouncil_planner::analysis::Answer;
 
@@ -87,11 +87,16 @@ impl<'a> OpeningReport<'a> {
     }
 
     fn sentences(&self) -> Vec<String> {
-        let rule = broken_rule(self.words, &self.violation.rule);
+        let (words, Violation { tick, rule, .. }) = (self.words, self.violation);
+        let mut broken = broken_rule(words, rule);
+        // A goal is missed at the horizon, which says nothing about the opening.
+        if !matches!(rule, BrokenRule::Goal(_)) {
+            broken = tr!(words.lang, "at {}, {broken}", "到{}，{broken}", words.time(*tick));
+        }
         let verdict = tr!(
-            self.words.lang,
-            "The opening keeps every rule, but stops short: {rule}.",
-            "开局没有违反规则，但尚未完成：{rule}。"
+            words.lang,
+            "The opening keeps every rule, but stops short: {broken}.",
+            "开局没有违反规则，但尚未完成：{broken}。"
         );
         [vec![verdict], how_it_was_read(self.words, self.written)].concat()
     }

@@ -22,6 +22,24 @@ fn diagnostic(error: &RulesError, source: Source<'_>, lang: Lang) -> Diagnostic 
         }
     };
     match &error.mistake {
+        Mistake::UnknownKey { name, allowed, .. } if name == "upkeep" && allowed.contains(&"yields") => diagnostic
+            .hint(
+                lang.pick(
+                    "write a negative yield: `yields = { gold = -2 }`",
+                    "请写成负的产出：`yields = { gold = -2 }`",
+                ),
+            ),
+        Mistake::Expected(Expected::Amounts) if error.path.ends_with("cap") => diagnostic.hint(lang.pick(
+            "a fixed cap is the room in something that the game starts with one of: `cap = { town = 40 }`",
+            "固定上限可写成开局就有一个的物品的容量：`cap = { town = 40 }`",
+        )),
+        Mistake::Misplaced { has: "sum", key: "draws", .. } => diagnostic.hint(lang.pick(
+            "for a workforce, let houses yield an item such as `labour`, and draw that",
+            "如需劳动力，可让住房产出 `labour` 之类的物品，再消耗它",
+        )),
+        Mistake::NothingToBoost(_) => diagnostic.hint(
+            lang.pick("name each item that yields, and no sum of them", "请逐一写出有产出的物品，不能写它们的合计"),
+        ),
         Mistake::UnknownKey { closest: None, allowed, .. } => {
             diagnostic.hint(tr!(lang, "the keys here are {}", "此处可用的键：{}", lang.list(allowed.iter())))
         }

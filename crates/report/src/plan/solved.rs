@@ -1,7 +1,7 @@
 //! The answer to "what should I build?".
 
 use serde::Serialize;
-use warcouncil_economy::{Game, Goal, ItemId, Plan, Tick};
+use warcouncil_economy::{Feature, Game, Goal, ItemId, Plan, Tick};
 use warcouncil_planner::analysis::{Answer, Obstacle};
 use warcouncil_planner::{Distinct, Outcome, Progress, Solution};
 
@@ -16,6 +16,20 @@ use super::tie_break::{self, TieBreakJson};
 use super::timeline::Timeline;
 use super::words::{Words, as_tick, grouped};
 use crate::{Lang, Page, Table, safe, tr};
+
+/// What the provers cannot take, if lowering leaves it in a game.
+const DECLINED: [(Feature, &str); 10] = [
+    (Feature::Boosts, "boosts"),
+    (Feature::Holds, "holds"),
+    (Feature::Release, "release"),
+    (Feature::Draws, "draws"),
+    (Feature::Sum, "sum"),
+    (Feature::Tiers, "tiers"),
+    (Feature::YieldCap, "yield_cap"),
+    (Feature::Instant, "time = 0"),
+    (Feature::Lasts, "lasts"),
+    (Feature::Speeds, "speeds"),
+];
 
 /// A search's result, ready to be shown.
 #[derive(Clone, Copy)]
@@ -136,6 +150,16 @@ impl<'a> PlanReport<'a> {
             lines.push(count_of_plans(words, item, distinct));
         }
         lines.extend(self.solution.tie_break.and_then(|it| tie_break::sentence(words, it)));
+        if let Outcome::Stopped { best, .. } = &self.solution.outcome {
+            lines.extend(declined_keys(words));
+            if best.is_none() {
+                lines.push(tr!(
+                    words.lang,
+                    "Give the search more time, or an opening of your own to start from.",
+                    "可以给搜索更多时间，或提供自己的开局作为起点。"
+                ));
+            }
+        }
         if self.alternatives().is_empty() {
             lines.extend(self.plan().map(|plan| words.outline(plan)));
         }
@@ -290,6 +314,20 @@ impl<'a> PlanReport<'a> {
         let alternatives = self.alternatives();
         if alternatives.is_empty() { self.plan().map(|plan| (None, plan)).into_iter().collect() } else { alternatives }
     }
+}
+
+/// Says which keys of the game the provers stand aside for.
+fn declined_keys(words: Words<'_>) -> Option<String> {
+    let features = words.game.lowered().game.features();
+    let declined = DECLINED.iter().filter(|(feature, _)| features.contains(*feature));
+    let keys = words.lang.list(declined.map(|(_, key)| format!("`{key}`")));
+    (!keys.is_empty()).then(|| {
+        tr!(
+            words.lang,
+            "The provers decline {keys} here, so any bound is that of a kinder game, and may be loose.",
+            "证明算法在此不支持 {keys}，因此界限来自条件更宽松的游戏，可能不够紧。"
+        )
+    })
 }
 
 fn count_of_plans(words: Words<'_>, item: ItemId, distinct: &Distinct) -> String {

@@ -129,6 +129,7 @@ fn plans(worded: &mut Worded, game: &Game) {
         PlanMistake::BadCount,
         PlanMistake::TwoColumns(name(), name()),
         PlanMistake::CommentOrHeader,
+        PlanMistake::TitleOrOrder,
         PlanMistake::SupplyOrCount,
         PlanMistake::NoRelease(name()),
         PlanMistake::WrongLevel(2),
