@@ -1,9 +1,12 @@
-//! Reviews a game that has been played: the luck of each side, and its mistakes.
+//! Advises a whole turn, and reviews a game that has been played: the luck of each side, and its mistakes.
+//!
+//! Give an [`Adviser`] one side's [`View`](warcouncil_tactics::View) for the steps of its turn. They are advice, not proof.
 //!
 //! Give [`review`] a [`History`](warcouncil_tactics::History). Luck is calculated exactly. A mistake is judged only by
 //! what its player could see, and comes with a better play whose odds are exact; its cost in gold is an estimate. The
 //! crate reads no files and knows no unit, map or faction by name.
 
+mod advice;
 mod attacks;
 mod evaluation;
 mod exposure;
@@ -13,6 +16,7 @@ mod review;
 mod sum;
 mod turn;
 
+pub use advice::{AdviceOptions, Adviser, Attack, TurnStep, Weights};
 pub use luck::{Luck, Measure, Swing, Tally};
 pub use mistake::{Fault, Mistake};
 pub use review::{Review, ReviewOptions, review};

@@ -181,8 +181,28 @@ impl View {
     /// This turn's lawful bonus on a hex, with the light of terrain and units; none under shroud or off the board.
     #[must_use]
     pub fn lawful_bonus(&self, hex: Hex) -> Option<i32> {
+        self.lawful_bonus_after(hex, 0)
+    }
+
+    /// As [`lawful_bonus`](Self::lawful_bonus), so many turns from now if nobody moves.
+    #[must_use]
+    pub fn lawful_bonus_after(&self, hex: Hex, turns: usize) -> Option<i32> {
         let cell = self.state.cell(hex).ok().filter(|&cell| !self.state.is_shrouded(cell))?;
-        Some(RuleContext::new(&self.state, 0).lawful_bonus(cell))
+        Some(RuleContext::new(&self.state, turns).lawful_bonus(cell))
+    }
+
+    /// What a side can recruit, each with its index in [`Setup::recruits`](crate::Setup::recruits). Like its gold, that
+    /// of an enemy is not known under fog or shroud.
+    pub fn recruits(&self, side: SideId) -> impl Iterator<Item = (usize, &Unit)> {
+        let is_known = self.gold(side).is_some();
+        self.state.tables.setup.recruits.iter().enumerate().filter(move |(_, unit)| is_known && unit.side == side)
+    }
+
+    /// The gold that a village brings the side in a turn, with the upkeep that it pays for.
+    #[must_use]
+    pub fn village_yield(&self) -> i32 {
+        let side = &self.state.tables.setup.sides[self.side.index()];
+        side.village_income.saturating_add(side.village_support)
     }
 
     /// The game as the side knows it, to be played on from here. What the view does not show is not in it.

@@ -28,6 +28,7 @@
 
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+mod bot;
 mod context;
 mod error;
 mod file_type;
@@ -44,6 +45,7 @@ pub use warcouncil_tactics as tactics;
 pub use warcouncil_wesnoth as wesnoth;
 pub use warcouncil_wml::{FileKind, FileSystem, Files, MemoryFiles};
 
+pub use crate::bot::{Bot, BotAction};
 pub use crate::context::{Context, Progress, ProgressListener};
 pub use crate::error::Error;
 pub use crate::input::{Input, MAX_TEXT_BYTES, decode_text};

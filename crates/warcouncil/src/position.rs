@@ -53,17 +53,21 @@ impl PositionRequest {
     /// # Errors
     /// If a file cannot be read or holds no legal position.
     pub fn load(&self, context: &Context) -> Result<LoadedPosition> {
-        let mut wesnoth = warcouncil_wesnoth::Options::default();
-        wesnoth.data = self.data.clone();
-        wesnoth.any_version = self.any_version;
-        wesnoth.add_ons = self.add_ons.clone();
-        wesnoth.files = context.files.clone();
-        let loader = Loader { wesnoth, lang: context.lang };
+        let loader = Loader { wesnoth: self.wesnoth_options(context), lang: context.lang };
         let Some(file) = &self.file else { return loader.toml("example.toml", warcouncil_position::EXAMPLE, None) };
         let bytes = file.read_bytes(Limit::FileSize.most(), context)?;
         let mut loaded = loader.bytes(file.name(), &bytes, file.as_path().and_then(Path::parent))?;
         loaded.paths.extend(file.as_path().map(Path::to_owned));
         Ok(loaded)
+    }
+
+    pub(crate) fn wesnoth_options(&self, context: &Context) -> warcouncil_wesnoth::Options {
+        let mut wesnoth = warcouncil_wesnoth::Options::default();
+        wesnoth.data = self.data.clone();
+        wesnoth.any_version = self.any_version;
+        wesnoth.add_ons = self.add_ons.clone();
+        wesnoth.files = context.files.clone();
+        wesnoth
     }
 }
 

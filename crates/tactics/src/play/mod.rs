@@ -88,7 +88,14 @@ pub struct Soldier<'a> {
     pub statuses: Statuses,
 }
 
-impl Soldier<'_> {
+impl<'a> Soldier<'a> {
+    /// A unit as its own figures have it.
+    #[must_use]
+    pub fn of(form: &'a Unit) -> Self {
+        let Unit { side, at, hp, max_hp, experience, moves, attacks_left, statuses, .. } = *form;
+        Self { form, side, at, hp, max_hp, experience, moves, attacks_left, statuses }
+    }
+
     /// The same as plain data.
     #[must_use]
     pub fn to_unit(&self) -> Unit {

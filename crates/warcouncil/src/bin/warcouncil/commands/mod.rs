@@ -1,6 +1,7 @@
 //! The subcommands. Each module has its `Args`, whose doc comment is its help, and a `run`.
 
 mod board_args;
+mod bot;
 mod check;
 mod completions;
 mod danger;
@@ -12,6 +13,7 @@ mod kill;
 mod plan;
 mod query;
 mod reach;
+mod requests;
 mod review;
 mod schema;
 mod search_args;
@@ -40,6 +42,7 @@ pub enum Command {
     Units(units::Args),
     Review(review::Args),
     Query(query::Args),
+    Bot(bot::Args),
     Completions(completions::Args),
 }
 
@@ -61,6 +64,7 @@ impl Command {
             Self::Units(args) => units::run(&args, console),
             Self::Review(args) => review::run(&args, console),
             Self::Query(args) => query::run(&args, console),
+            Self::Bot(args) => bot::run(&args, console),
             Self::Completions(args) => completions::run(&args, console),
         }
     }

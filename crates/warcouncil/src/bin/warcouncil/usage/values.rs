@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use warcouncil::advisor::Weights;
 use warcouncil_tactics::{Hex, Moment, Move, SideId};
 use warcouncil_text::first_full_width;
 
@@ -81,6 +82,19 @@ pub fn weapon(text: &str) -> Result<usize> {
             "请给出武器的编号（从 0 开始）；不加 --weapon 时 `fight` 会列出各武器",
         )
     })
+}
+
+/// Reads `caution=0.8`.
+pub fn weight(text: &str) -> Result<(String, f32)> {
+    let is_known = |name: &str| Weights::default().named().any(|(known, _)| known == name);
+    let parts = text.split_once('=').and_then(|(name, number)| Some((name.trim(), number.trim().parse().ok()?)));
+    match parts {
+        Some((name, number)) if is_known(name) && (0.0..=1e6).contains(&number) => Ok((name.to_owned(), number)),
+        _ => Err(complaint(
+            "a weight is a name from docs/advice.md and a number from 0 to a million, as in caution=0.8",
+            "权重写作 docs/advice.md 中的名称和 0 到一百万之间的数，如 caution=0.8",
+        )),
+    }
 }
 
 pub fn seconds(text: &str) -> Result<Duration> {

@@ -1,0 +1,167 @@
+//! The worth of a whole plan: where it leaves each unit, what its attacks gain, and what the enemy's reply costs.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::atlas::{Atlas, Cell};
+use super::choices::Choice;
+use super::field::Field;
+use super::offence::{Health, Series, Strike, series};
+use super::reach::{EnemyReach, mixed};
+use super::reply::{Foe, Post, Reply, Scene, raid};
+
+/// A unit that is nearest to several villages can take only one at a time. Each further one counts so much less.
+const NEXT_VILLAGE: f32 = 0.45;
+
+/// What one unit does in a plan.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Order {
+    /// An index into its choices.
+    pub choice: usize,
+    /// Of the attacks on one enemy, the lower comes first.
+    pub rank: u8,
+}
+
+pub(crate) struct Judge<'a> {
+    pub field: &'a Field<'a>,
+    pub atlas: &'a Atlas,
+    /// For each of our units.
+    pub choices: &'a [Vec<Choice>],
+    reply: Reply,
+    reach: EnemyReach,
+    /// By a hash of its attacks.
+    series: FxHashMap<u64, Series>,
+    /// Where `reach` has each unit, if anywhere.
+    placed: Vec<Option<Cell>>,
+    posts: Vec<Post>,
+    foes: Vec<Foe>,
+    /// Our villages that an enemy could get to.
+    exposed: Vec<Cell>,
+    /// For each village, the unit with the best prospect of it, and its worth.
+    claims: Vec<(usize, f32)>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(field: &'a Field<'a>, atlas: &'a Atlas, choices: &'a [Vec<Choice>]) -> Self {
+        let reach = EnemyReach::new(field, atlas);
+        let is_ours = |&cell: &Cell| field.state.village_owner(atlas.hex(cell)) == Some(field.side);
+        let exposed = atlas.villages.iter().copied().filter(is_ours).filter(|&it| reach.unopposed[it as usize] != 0);
+        Self {
+            field,
+            atlas,
+            choices,
+            reply: Reply::new(field),
+            exposed: exposed.collect(),
+            reach,
+            series: FxHashMap::default(),
+            placed: vec![None; field.own.len()],
+            posts: Vec::new(),
+            foes: Vec::new(),
+            claims: vec![(0, 0.0); atlas.villages.len()],
+        }
+    }
+
+    pub fn choice(&self, unit: usize, plan: &[Order]) -> &'a Choice {
+        &self.choices[unit][plan[unit].choice]
+    }
+
+    /// More is better. No two units of the plan may end on one cell.
+    pub fn worth(&mut self, plan: &[Order]) -> f32 {
+        let (field, atlas) = (self.field, self.atlas);
+        let mut worth = 0.0;
+        self.posts.clear();
+        for (unit, piece) in field.own.iter().enumerate() {
+            let &Choice { cell, caution, worth: own, .. } = self.choice(unit, plan);
+            worth += own;
+            self.posts.push(Post { cell, health: Health::of(piece), caution });
+            if self.placed[unit] != Some(cell) {
+                if let Some(old) = self.placed[unit].replace(cell) {
+                    self.reach.toggle(atlas, piece, old, false);
+                }
+                self.reach.toggle(atlas, piece, cell, true);
+            }
+        }
+        self.reach.update(field, atlas);
+        worth += self.offence(plan) + self.prospects(plan);
+        let scene = Scene { field, atlas, reach: &self.reach, posts: &self.posts, foes: &self.foes };
+        let (cost, idle) = self.reply.cost(scene);
+        worth - cost - self.exposed.iter().map(|&village| raid(scene, village, idle)).sum::<f32>()
+    }
+
+    /// The plan's attackers, each after its target, in the sequence in which each target is attacked.
+    pub fn attacks(&self, plan: &[Order]) -> SmallVec<[(usize, usize); 16]> {
+        let attack = |unit: usize| Some((self.choice(unit, plan).assault?.target, unit));
+        let mut attacks: SmallVec<[_; 16]> = (0..plan.len()).filter_map(attack).collect();
+        attacks.sort_unstable_by_key(|&(target, unit)| (target, plan[unit].rank, unit));
+        attacks
+    }
+
+    /// The unit of the plan that stands behind an attacker's target, if that makes a difference.
+    pub fn flanker(&self, unit: usize, plan: &[Order]) -> Option<usize> {
+        let choice = self.choice(unit, plan);
+        let assault = choice.assault.filter(|it| it.duel.attack.flanking_damage != it.duel.attack.damage)?;
+        let around = self.atlas.around(self.field.enemies[assault.target].cell);
+        let behind = around[(around.iter().position(|&cell| cell == choice.cell)? + 3) % 6];
+        (0..plan.len()).find(|&other| self.choice(other, plan).cell == behind)
+    }
+
+    /// What the attacks on one target come to.
+    pub fn series(&mut self, attacks: &[(usize, usize)], plan: &[Order]) -> &Series {
+        let hash = |key: u64, &(_, unit): &(usize, usize)| {
+            let is_flanking = u64::from(self.flanker(unit, plan).is_some());
+            mixed(key ^ ((unit as u64) << 33 | (plan[unit].choice as u64) << 1 | is_flanking))
+        };
+        let key = attacks.iter().fold(0, hash);
+        if !self.series.contains_key(&key) {
+            let strike = |&(_, unit): &(usize, usize)| {
+                let choice = self.choice(unit, plan);
+                let mut duel = choice.assault?.duel;
+                if self.flanker(unit, plan).is_some() {
+                    duel.attack.damage = duel.attack.flanking_damage;
+                }
+                Some(Strike { unit, from: choice.cell, duel })
+            };
+            let strikes: SmallVec<[_; 6]> = attacks.iter().filter_map(strike).collect();
+            self.series.insert(key, series(self.field, self.atlas, &self.field.enemies[attacks[0].0], &strikes));
+        }
+        &self.series[&key]
+    }
+
+    fn offence(&mut self, plan: &[Order]) -> f32 {
+        let (mut posts, mut foes) = (std::mem::take(&mut self.posts), std::mem::take(&mut self.foes));
+        foes.clear();
+        foes.extend(self.field.enemies.iter().map(|enemy| Foe { health: Health::of(enemy), vigour: 1.0 }));
+        let mut gain = 0.0;
+        for attacks in self.attacks(plan).chunk_by(|one, next| one.0 == next.0) {
+            let series = self.series(attacks, plan);
+            gain += series.gain;
+            foes[attacks[0].0] = Foe { health: series.target, vigour: series.vigour };
+            for (&(_, unit), &health) in attacks.iter().zip(&series.attackers) {
+                posts[unit].health = health;
+            }
+        }
+        (self.posts, self.foes) = (posts, foes);
+        gain
+    }
+
+    /// What the villages are worth that the plan leaves for later.
+    fn prospects(&mut self, plan: &[Order]) -> f32 {
+        self.claims.fill((0, 0.0));
+        for unit in 0..plan.len() {
+            for &(village, worth) in &self.choice(unit, plan).prospects {
+                let claim = &mut self.claims[usize::from(village)];
+                if worth > claim.1 {
+                    *claim = (unit, worth);
+                }
+            }
+        }
+        // For each unit, its best claim and the sum of all.
+        let mut totals = SmallVec::<[(f32, f32); 24]>::from_elem((0.0, 0.0), plan.len());
+        for (&(unit, worth), &village) in self.claims.iter().zip(&self.atlas.villages) {
+            if worth > 0.0 && self.reach.is_free(village) {
+                totals[unit] = (totals[unit].0.max(worth), totals[unit].1 + worth);
+            }
+        }
+        totals.iter().map(|(best, sum)| best + NEXT_VILLAGE * (sum - best)).sum()
+    }
+}

@@ -1,0 +1,200 @@
+//! Finds a good plan by threshold accepting: a change is kept unless it loses more than a margin, which falls to zero.
+
+use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::judge::{Judge, Order};
+
+/// The most that a change may lose at first, in gold.
+const FIRST_MARGIN: f32 = 2.5;
+
+pub(crate) struct Search<'a, 'b> {
+    judge: &'b mut Judge<'a>,
+    random: Xoshiro256PlusPlus,
+    plan: Vec<Order>,
+    /// The units that have a choice.
+    active: Vec<usize>,
+    /// For each unit, its choices, those that did best on their own first.
+    ranked: Vec<Vec<usize>>,
+    /// For each enemy that can be attacked, each unit and choice that does.
+    attackers: Vec<Vec<(usize, usize)>>,
+}
+
+impl<'a, 'b> Search<'a, 'b> {
+    pub fn new(judge: &'b mut Judge<'a>) -> Self {
+        let choices = judge.choices;
+        let mut attackers = vec![Vec::new(); judge.field.enemies.len()];
+        for (unit, choices) in choices.iter().enumerate() {
+            for (index, assault) in choices.iter().enumerate().filter_map(|(index, it)| Some((index, it.assault?))) {
+                attackers[assault.target].push((unit, index));
+            }
+        }
+        attackers.retain(|attacks| !attacks.is_empty());
+        Self {
+            random: Xoshiro256PlusPlus::seed_from_u64(0),
+            plan: vec![Order::default(); choices.len()],
+            active: (0..choices.len()).filter(|&unit| choices[unit].len() > 1).collect(),
+            ranked: vec![Vec::new(); choices.len()],
+            attackers,
+            judge,
+        }
+    }
+
+    /// The best plan found in about `work` tries for each unit that has a choice. It begins with the orders of `hints`.
+    pub fn run(mut self, hints: &[(usize, Order)], work: u32) -> Vec<Order> {
+        for &(unit, order) in hints {
+            let before = self.plan.clone();
+            self.give(unit, order);
+            if !self.is_possible() {
+                self.plan = before;
+            }
+        }
+        let mut worth = self.sweep();
+        let (mut best, mut most) = (self.plan.clone(), worth);
+        let tries = u64::from(work) * self.active.len() as u64;
+        let mut before = self.plan.clone();
+        for done in 0..tries {
+            before.clone_from(&self.plan);
+            self.change();
+            let left = 1.0 - done as f32 / tries as f32;
+            let margin = FIRST_MARGIN * left * left * self.random.random::<f32>();
+            match (self.plan != before && self.is_possible()).then(|| self.judge.worth(&self.plan)) {
+                Some(new) if new >= worth - margin => worth = new,
+                _ => self.plan.clone_from(&before),
+            }
+            if worth > most {
+                most = worth;
+                best.clone_from(&self.plan);
+            }
+        }
+        self.plan = best;
+        self.sweep();
+        self.plan
+    }
+
+    /// Gives each unit in turn the best of its choices that are free, and ranks them all. Returns the plan's worth.
+    fn sweep(&mut self) -> f32 {
+        let mut most = self.judge.worth(&self.plan);
+        for unit in self.active.clone() {
+            let (choices, mut best) = (&self.judge.choices[unit], self.plan[unit]);
+            let mut judged = Vec::new();
+            for choice in self.shortlist(unit) {
+                self.plan[unit] = Order { choice, ..best };
+                let is_free = self.holder(unit, choices[choice].cell).is_none() && self.is_possible();
+                // A cell that a friend wants is probably a good one.
+                let worth = if is_free { self.judge.worth(&self.plan) } else { most - FIRST_MARGIN };
+                if worth > most {
+                    (best, most) = (self.plan[unit], worth);
+                }
+                judged.push((choice, worth));
+            }
+            self.plan[unit] = best;
+            judged.sort_by(|a, b| b.1.total_cmp(&a.1));
+            self.ranked[unit] = judged.into_iter().map(|(choice, _)| choice).collect();
+        }
+        most
+    }
+
+    /// All of a unit's choices, or the better half once they are ranked.
+    fn shortlist(&self, unit: usize) -> Vec<usize> {
+        match &self.ranked[unit][..] {
+            [] => (0..self.judge.choices[unit].len()).collect(),
+            ranked => ranked[..ranked.len().div_ceil(2)].to_vec(),
+        }
+    }
+
+    fn change(&mut self) {
+        let Some(&unit) = self.active.choose(&mut self.random) else { return };
+        match self.random.random_range(0..10) {
+            0..2 => self.gang_up(),
+            2 => self.call_off(),
+            3 if self.judge.choice(unit, &self.plan).assault.is_some() => self.plan[unit].rank = self.random.random(),
+            3 | 4 => {
+                self.choose_anew(unit);
+                let cell = self.judge.choice(unit, &self.plan).cell;
+                let is_near = |&other: &usize| {
+                    other != unit
+                        && self.judge.atlas.steps_between(cell, self.judge.choice(other, &self.plan).cell) <= 4
+                };
+                if let Some(other) = self.active.iter().copied().filter(is_near).choose(&mut self.random) {
+                    self.choose_anew(other);
+                }
+            }
+            _ => self.choose_anew(unit),
+        }
+    }
+
+    /// Has a few more units attack one enemy. One alone often loses by it.
+    fn gang_up(&mut self) {
+        if self.attackers.is_empty() {
+            return;
+        }
+        let target = self.random.random_range(0..self.attackers.len());
+        for _ in 0..self.random.random_range(1..=4) {
+            let drawn =
+                [(); 2].map(|()| self.attackers[target][self.random.random_range(0..self.attackers[target].len())]);
+            let promise = |&(unit, choice): &(usize, usize)| {
+                let is_taken = self.holder(unit, self.judge.choices[unit][choice].cell).is_some();
+                (is_taken, self.ranked[unit].iter().position(|&it| it == choice))
+            };
+            let (unit, choice) = std::cmp::min_by_key(drawn[0], drawn[1], promise);
+            let rank = self.random.random();
+            self.give(unit, Order { choice, rank });
+        }
+    }
+
+    /// Has all who attack one enemy do something else.
+    fn call_off(&mut self) {
+        let attacks = self.judge.attacks(&self.plan);
+        let Some(&(target, _)) = attacks.choose(&mut self.random) else { return };
+        for (_, unit) in attacks.into_iter().filter(|attack| attack.0 == target) {
+            self.choose_anew(unit);
+        }
+    }
+
+    fn choose_anew(&mut self, unit: usize) {
+        let order = self.draw(unit);
+        self.give(unit, order);
+    }
+
+    /// Mostly one of the unit's better choices.
+    fn draw(&mut self, unit: usize) -> Order {
+        let (ranked, share) = (&self.ranked[unit], self.random.random::<f32>());
+        let choice = ranked.get((share * share * share * ranked.len() as f32) as usize).copied().unwrap_or(0);
+        Order { choice, rank: self.random.random() }
+    }
+
+    /// Whoever was to end on the same cell takes the one that this frees, if it can, or looks for another.
+    fn give(&mut self, unit: usize, order: Order) {
+        let (choices, left) = (self.judge.choices, self.judge.choice(unit, &self.plan).cell);
+        self.plan[unit] = order;
+        let Some(other) = self.holder(unit, choices[unit][order.choice].cell) else { return };
+        let swap = self.ranked[other].iter().copied().find(|&choice| choices[other][choice].cell == left);
+        self.plan[other] = match swap.filter(|_| self.random.random()) {
+            Some(choice) => Order { choice, ..self.plan[other] },
+            None => {
+                let mut free =
+                    (0..choices[other].len()).filter(|&it| self.holder(other, choices[other][it].cell).is_none());
+                let fallback = Order { choice: free.next().unwrap_or(0), rank: 0 };
+                let drawn = self.draw(other);
+                if self.holder(other, choices[other][drawn.choice].cell).is_none() { drawn } else { fallback }
+            }
+        };
+    }
+
+    /// The other unit that is to end on a cell.
+    fn holder(&self, unit: usize, cell: u32) -> Option<usize> {
+        (0..self.plan.len()).find(|&other| other != unit && self.judge.choice(other, &self.plan).cell == cell)
+    }
+
+    /// Whether each unit ends on a cell of its own, and none waits in a circle for another to leave.
+    fn is_possible(&self) -> bool {
+        let (own, end) = (&self.judge.field.own, |unit: usize| self.judge.choice(unit, &self.plan).cell);
+        let awaited = |&unit: &usize| own.iter().position(|it| it.cell == end(unit)).filter(|&other| other != unit);
+        self.active.iter().all(|&unit| {
+            self.holder(unit, end(unit)).is_none()
+                && std::iter::successors(Some(unit), awaited).nth(own.len()).is_none()
+        })
+    }
+}
