@@ -81,7 +81,7 @@ impl Atlas {
     /// The neighbours of a cell on the board, clockwise from the north.
     #[inline]
     pub fn around(&self, cell: Cell) -> [Cell; 6] {
-        let lower = 1 - (cell / self.rows & 1);
+        let lower = 1 - ((cell / self.rows) & 1);
         let (east, west) = (cell + self.rows + lower, cell - self.rows + lower);
         [cell - 1, east - 1, east, cell + 1, west, west - 1]
     }
