@@ -1,6 +1,6 @@
 //! What comes back.
 
-use warcouncil_advisor::{Mistake, Review, Swing};
+use warcouncil_advisor::{Advice, Mistake, Review, Swing};
 use warcouncil_tactics::{
     Attackers, Danger, Fight, Hex, Kill, Moment, Reach, Source, Threat, ThreatMap, ThreatOptions, ThreatTrace, Warning,
 };
@@ -46,6 +46,8 @@ pub enum Finding {
     /// `stop` says why the review ends before the game does.
     #[non_exhaustive]
     Review { reviewed: Box<Reviewed>, stop: Option<Explanation> },
+    #[non_exhaustive]
+    Advice { advice: Advice },
 }
 
 /// A review, with the scenes that it speaks of.
@@ -97,6 +99,7 @@ impl Answer {
                 })
                 .collect()
             }
+            Finding::Advice { advice } => advice.warnings.clone(),
             Finding::Reach { reach, .. } => reach.warnings.clone(),
             Finding::Attackers { attackers, .. } => attackers.warnings.clone(),
             Finding::Threat { threat, .. } => threat.warnings.clone(),

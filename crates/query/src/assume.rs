@@ -22,6 +22,8 @@ pub enum Edit {
     /// A unit has attacked its neighbour, and the attacker and the defender were left as `ends` says. Statuses that
     /// it leaves open are the likeliest. Whoever earns a level takes its first advancement.
     Attack { unit: Hex, target: Hex, weapon: usize, ends: [End; 2] },
+    /// The side to move has recruited a unit of a type, and paid for it.
+    Recruit { type_id: String, at: Hex },
 }
 
 /// The figures of a unit that are set. The default is none.
@@ -58,6 +60,8 @@ pub enum EditError {
         "the fight cannot leave the attacker with {attacker} hit points and the defender with {defender} like that"
     )]
     NoSuchOutcome { attacker: i32, defender: i32 },
+    #[error("the side to move cannot recruit `{name}`")]
+    NotRecruitable { name: String },
     #[error("that unit is an enemy, of side {side}")]
     EnemyMove { side: SideId },
     #[error(transparent)]
@@ -152,6 +156,11 @@ impl Edit {
                 Some(side) => Err(EditError::EnemyMove { side }),
                 None => Ok(view.after_move(step)?),
             },
+            Self::Recruit { ref type_id, at } => {
+                let listed = view.recruits(view.to_move()).find(|(_, unit)| unit.type_id == *type_id);
+                let (choice, _) = listed.ok_or_else(|| EditError::NotRecruitable { name: type_id.clone() })?;
+                view.after(|state| Ok(state.apply(Action::Recruit { choice, at }, &mut |_| 0)?))
+            }
             Self::Attack { unit, target, weapon, ends } => {
                 view.after(|state| attack(state, unit, target, weapon, ends))
             }

@@ -44,6 +44,8 @@ pub enum Error {
     OffBoard { at: Hex, last: Hex },
     #[error("there is no side {side}; the sides are 1 to {count}")]
     NoSuchSide { side: SideId, count: usize },
+    #[error("side {side} is not to move, so it has no turn to plan; side {to_move} is")]
+    NotToMove { side: SideId, to_move: SideId },
     /// The asking side sees a unit that could not be loaded. `translations` has the reason by language.
     #[error("{reason}")]
     Unreadable { reason: String, translations: HashMap<String, String> },
@@ -80,6 +82,8 @@ pub enum Expected {
     Text,
     Edits,
     End,
+    Work,
+    Weights,
 }
 
 impl fmt::Display for Expected {
@@ -96,6 +100,8 @@ impl fmt::Display for Expected {
             Self::Text => "text",
             Self::Edits => r#"a list of edits, each such as {"remove": [3, 4]} or {"unit": [3, 4], "hp": 12}"#,
             Self::End => r#"how a fighter ends, such as {"hp": 12}"#,
+            Self::Work => return write!(f, "a whole number from 0 to {}", crate::MAX_WORK),
+            Self::Weights => r#"names of weights, each with a number from 0 to a million, such as {"caution": 0.8}"#,
             Self::OneOf(words) => return write!(f, "one of {}", words.join(", ")),
         })
     }

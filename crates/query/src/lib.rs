@@ -34,7 +34,7 @@ pub use error::{Error, Expected};
 pub use json::MomentJson;
 pub use price::{Exposure, Price};
 pub use record::{Entry, Explanation, Record, Seen};
-pub use request::{DANGER_TIME_LIMIT, KILL_TIME_LIMIT, MAX_MOVES, MISTAKES_SHOWN, Question, Request};
+pub use request::{DANGER_TIME_LIMIT, KILL_TIME_LIMIT, MAX_MOVES, MAX_WORK, MISTAKES_SHOWN, Question, Request};
 pub use scene::Scene;
 pub use session::Session;
 pub use words::{ASSIGNMENTS, PLAYS, RATINGS};

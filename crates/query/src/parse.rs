@@ -5,15 +5,16 @@ mod assume;
 use std::time::Duration;
 
 use serde_json::{Map, Value};
+use warcouncil_advisor::{AdviceOptions, Weights};
 use warcouncil_tactics::{Attack, FightRequest, Hex, Moment, Move, Moves, SideId, Sight, ThreatOptions};
 use warcouncil_text::ascii_twin;
 
-use crate::{ASSIGNMENTS, Error, Expected, MISTAKES_SHOWN, PLAYS, Question, RATINGS, Request};
+use crate::{ASSIGNMENTS, Error, Expected, MAX_WORK, MISTAKES_SHOWN, PLAYS, Question, RATINGS, Request};
 
 type Result<T> = std::result::Result<T, Error>;
 type Reader = fn(&mut Fields<'_>) -> Result<Question>;
 
-const ASKS: [(&str, Reader); 9] = [
+const ASKS: [(&str, Reader); 10] = [
     ("board", |_| Ok(Question::Board)),
     ("units", |_| Ok(Question::Units)),
     ("reach", reach),
@@ -23,6 +24,7 @@ const ASKS: [(&str, Reader); 9] = [
     ("danger", |fields| Ok(fields.hex("unit")?.map_or(Question::Standing, |unit| Question::Danger { unit }))),
     ("history", |_| Ok(Question::History)),
     ("review", |fields| Ok(Question::Review { mistakes: fields.index("mistakes")?.unwrap_or(MISTAKES_SHOWN) })),
+    ("advise", advise),
 ];
 
 pub(crate) fn json(line: &str) -> Result<Value> {
@@ -101,6 +103,23 @@ fn kill(fields: &mut Fields<'_>) -> Result<Question> {
         (None, Some(_)) => Err(Error::MissingField { field: "target" }),
         (None, None) => Ok(Question::Targets),
     }
+}
+
+fn advise(fields: &mut Fields<'_>) -> Result<Question> {
+    let mut options = AdviceOptions::default();
+    let work = fields.get("work", Expected::Work, |work| whole(work).filter(|&work| work <= MAX_WORK))?;
+    options.work = work.unwrap_or(options.work);
+    options.weights = fields.get("weights", Expected::Weights, weights)?.unwrap_or_default();
+    Ok(Question::Advise { options })
+}
+
+fn weights(value: &Value) -> Option<Weights> {
+    let mut weights = Weights::default();
+    for (name, number) in value.as_object()? {
+        let (_, weight) = weights.named().find(|(known, _)| known == name)?;
+        *weight = number.as_f64().filter(|number| (0.0..=1e6).contains(number))? as f32;
+    }
+    Some(weights)
 }
 
 fn attack(value: &Value) -> Result<Attack> {

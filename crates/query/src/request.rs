@@ -4,16 +4,19 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use warcouncil_advisor::AdviceOptions;
 use warcouncil_tactics::{Attack, FightRequest, Hex, Moment, Move, Moves, Play, SideId, Sight, ThreatOptions};
 
 use crate::Edit;
 
-/// How long `danger` searches unless a request says otherwise.
+/// How long `danger` searches, and `advise` for the enemies' reply, unless a request says otherwise.
 pub const DANGER_TIME_LIMIT: Duration = Duration::from_secs(2);
 /// How long `kill` searches unless a request says otherwise.
 pub const KILL_TIME_LIMIT: Duration = Duration::from_secs(10);
 /// The most planned moves in a request, and the most edits.
 pub const MAX_MOVES: usize = 1000;
+/// The most [`work`](AdviceOptions::work) that a request in JSON can ask for. Planning cannot be cancelled.
+pub const MAX_WORK: u32 = 10_000;
 /// How many mistakes of each side a review lists unless a request says otherwise.
 pub const MISTAKES_SHOWN: usize = 3;
 
@@ -50,6 +53,8 @@ pub enum Question {
     /// The luck of the game, and so many of the costliest mistakes of each side: of all sides if the game is a replay
     /// and none is named.
     Review { mistakes: usize },
+    /// The rest of the turn of the asking side, which must be to move.
+    Advise { options: AdviceOptions },
 }
 
 /// A question, and who asks it.

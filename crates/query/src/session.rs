@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use warcouncil_advisor::{ReviewOptions, review};
+use warcouncil_advisor::{Advice, Adviser, ReviewOptions, review};
 use warcouncil_tactics::{
     Board, FightRequest, Hex, Kill, Limits, Moment, Move, Play, Position, Setup, SetupError, SideId, Sight, Threat,
     ThreatOptions, Unit, View,
@@ -257,6 +257,13 @@ fn find_on_board(view: &View, request: &Request) -> Result<Option<Finding>, Erro
         Question::Danger { unit } => {
             let danger = view.danger(unit, &limits(DANGER_TIME_LIMIT))?;
             Finding::Danger { projections: projections(view, &danger.hexes)?, danger }
+        }
+        Question::Advise { .. } if view.side() != view.to_move() => {
+            return Err(Error::NotToMove { side: view.side(), to_move: view.to_move() });
+        }
+        Question::Advise { options } => {
+            let steps = Adviser::new(options).plan(view);
+            Finding::Advice { advice: Advice::explain(view, &steps, &limits(DANGER_TIME_LIMIT)) }
         }
         Question::Standing => {
             let kills = view.standing_danger(&limits(DANGER_TIME_LIMIT));

@@ -2,9 +2,24 @@
 // UPDATE_PAGE_TYPES=1 cargo test -p warcouncil-report page_types
 
 /**
+ * The answer to `advise`.
+ */
+export type Advice = { steps: Array<AdvisedStep>, summary: [string, string], caveats: string, title: string, warnings: Array<string>, svg: FindingSvg, };
+
+export type AdvisedAttack = { target: Hex, weapon: string, };
+
+export type AdvisedStep = { deed: string, why: string, from: Hex, to: Hex,
+/**
+ * The edit of `assume` that plays a move or a recruit. An attack has none, since it can end in many ways.
+ */
+edit: object | null, attack: AdvisedAttack | null, svg: AdvisedStepSvg, };
+
+export type AdvisedStepSvg = { arrows: string, };
+
+/**
  * Any answer about a board.
  */
-export type Answer = Scene | Finding | Kills | Power | History | Review | Trials;
+export type Answer = Scene | Finding | Kills | Power | History | Review | Trials | Advice;
 
 export type Attack = { name: string, unit: Hex, from: Hex, weapon: string, chance: string, risk: string, first: string | null, };
 

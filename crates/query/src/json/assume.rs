@@ -17,6 +17,7 @@ impl Serialize for Edit {
             Self::Add { ref type_id, side, at, ref change } => {
                 changed(json!({ "add": type_id, "side": side.0, "at": hex(at) }), change)
             }
+            Self::Recruit { ref type_id, at } => json!({ "recruit": type_id, "at": hex(at) }),
             Self::Move(step) => json!({ "move": MoveJson::from(step) }),
             Self::Attack { unit, target, weapon, ends } => {
                 let [attacker, defender] = ends.map(end);

@@ -1,5 +1,6 @@
 //! Answers as JSON. Every field here is a promise: add, but never rename or remove.
 
+mod advice;
 mod assume;
 mod board;
 mod fight;
@@ -15,6 +16,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 use warcouncil_tactics::{Hex, Move, View};
 
+use self::advice::AdviceJson;
 use self::board::{AttackersJson, BoardJson, ReachJson, UnitsJson};
 use self::fight::ChosenFightJson;
 use self::history::HistoryJson;
@@ -49,6 +51,7 @@ enum FindingJson<'a> {
     Standing(StandingJson<'a>),
     History(HistoryJson<'a>),
     Review(ReviewJson<'a>),
+    Advice(AdviceJson<'a>),
 }
 
 impl<'a> FindingJson<'a> {
@@ -72,6 +75,7 @@ impl<'a> FindingJson<'a> {
             Finding::Targets { kills } => Self::Targets(TargetsJson::new(view, kills)),
             Finding::Danger { danger, projections } => Self::Danger(DangerJson::new(view, danger, projections)),
             Finding::Standing { kills, projections } => Self::Standing(StandingJson::new(view, kills, projections)),
+            Finding::Advice { advice } => Self::Advice(AdviceJson::new(view, advice)),
             Finding::History { entries, stop } => Self::History(HistoryJson::new(entries, stop.as_ref())),
             Finding::Review { reviewed, stop } => Self::Review(ReviewJson::new(reviewed, stop.as_ref())),
         }

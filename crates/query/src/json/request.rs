@@ -2,7 +2,7 @@
 
 use serde::ser::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use warcouncil_tactics::{Attack, FightRequest, Moves, Sight};
 
 use super::history::MomentJson;
@@ -66,6 +66,10 @@ enum QuestionJson {
     Review {
         mistakes: usize,
     },
+    Advise {
+        work: u32,
+        weights: Map<String, Value>,
+    },
 }
 
 #[derive(Serialize)]
@@ -108,6 +112,10 @@ impl QuestionJson {
             Question::Standing => Self::Danger { unit: None },
             Question::History => Self::History,
             Question::Review { mistakes } => Self::Review { mistakes },
+            Question::Advise { mut options } => {
+                let weights = options.weights.named().map(|(name, weight)| (name.to_owned(), (*weight).into()));
+                Self::Advise { work: options.work, weights: weights.collect() }
+            }
         }
     }
 }

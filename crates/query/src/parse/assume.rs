@@ -19,6 +19,8 @@ pub(super) fn edit(value: &Value) -> Result<Edit> {
         let side = fields.get("side", Expected::Side, whole)?.ok_or(Error::MissingField { field: "side" })?;
         let at = fields.required_hex("at")?;
         Edit::Add { type_id: type_id.to_owned(), side: SideId(side), at, change: change(&mut fields)? }
+    } else if let Some(type_id) = fields.get("recruit", Expected::Text, Value::as_str)? {
+        Edit::Recruit { type_id: type_id.to_owned(), at: fields.required_hex("at")? }
     } else if let Some(step) = fields.get("move", Expected::Moves, step)? {
         Edit::Move(step)
     } else if let Some(unit) = fields.hex("attack")? {

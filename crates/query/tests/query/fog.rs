@@ -47,7 +47,8 @@ fn with_hidden_units() -> String {
 }
 
 fn requests() -> Vec<Value> {
-    let mut requests = ["board", "units", "threat", "kill", "danger"].map(|ask| json!({ "ask": ask })).to_vec();
+    let mut requests =
+        ["board", "units", "threat", "kill", "danger", "advise"].map(|ask| json!({ "ask": ask })).to_vec();
     for at in (1..=7).flat_map(|x| (1..=3).map(move |y| [x, y])) {
         requests.extend([
             json!({ "ask": "reach", "unit": at }),
@@ -58,6 +59,7 @@ fn requests() -> Vec<Value> {
             json!({ "ask": "kill", "target": at }),
             json!({ "ask": "kill", "target": [5, 1], "attacks": [{ "unit": [1, 2], "from": at, "weapon": 0 }] }),
             json!({ "ask": "danger", "unit": at }),
+            json!({ "ask": "advise", "work": 20, "moves": [[[1, 2], at]] }),
             json!({ "ask": "units", "moves": [[[1, 2], at]] }),
             json!({ "ask": "danger", "moves": [[[1, 2], at]] }),
         ]);

@@ -1,5 +1,6 @@
 //! Asks in JSON, as a bot would.
 
+mod advice;
 mod best_play;
 mod fog;
 mod past;

@@ -20,6 +20,10 @@ pub fn edit(words: Words<'_>, edit: &Edit) -> String {
             let unit = tr!(lang, "{name} of side {side} stands at {at}", "{at} 有第 {side} 方的 {name}");
             lang.list([unit].into_iter().chain(figures(words, change)))
         }
+        Edit::Recruit { type_id, at } => {
+            let name = words.local(type_id);
+            tr!(lang, "{name} is recruited at {at}", "在 {at} 征募 {name}")
+        }
         Edit::Move(step) => format!("{} -> {}", step.from, step.to),
         Edit::Attack { unit, target, ends: [attacker, defender], .. } => {
             let (attacker, defender) = (attacker.hp, defender.hp);
@@ -54,6 +58,7 @@ pub fn edit_error_in_chinese(error: &EditError) -> Option<String> {
         EditError::NoSuchOutcome { attacker, defender } => {
             format!("这场战斗不可能以进攻方剩 {attacker}、防守方剩 {defender} 生命的这种结果结束")
         }
+        EditError::NotRecruitable { name } => format!("当前行动方不能征募 `{name}`"),
         EditError::EnemyMove { side } => format!("那是第 {side} 方的敌方单位"),
         EditError::Setup(cause) => setup_in_chinese(cause)?,
         EditError::Tactics(cause) => tactics_in_chinese(cause)?,

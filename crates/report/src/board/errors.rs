@@ -1,6 +1,6 @@
 //! Why a question has no answer.
 
-use warcouncil_query::{EditError, Error, Expected, MAX_MOVES};
+use warcouncil_query::{EditError, Error, Expected, MAX_MOVES, MAX_WORK};
 use warcouncil_tactics::{MAX_BOARD_SIDE, MAX_SIDES, MAX_UNITS, SetupError};
 
 use super::assume::edit_error_in_chinese;
@@ -53,6 +53,8 @@ fn query_in_chinese(error: &Error) -> Option<String> {
                 Expected::Text => "文本".into(),
                 Expected::Edits => r#"假设的列表，每项如 {"remove": [3, 4]} 或 {"unit": [3, 4], "hp": 12}"#.into(),
                 Expected::End => r#"战斗后的状态，如 {"hp": 12}"#.into(),
+                Expected::Work => format!(" 0 到 {MAX_WORK} 之间的整数"),
+                Expected::Weights => r#"权重的名称及 0 到一百万之间的数，如 {"caution": 0.8}"#.into(),
                 Expected::OneOf(words) => format!("以下之一：{}", Lang::Zh.list(words)),
                 _ => return None,
             };
@@ -71,6 +73,7 @@ fn query_in_chinese(error: &Error) -> Option<String> {
         Error::OffBoard { at, last } => format!("格子 {at} 在地图之外；地图范围是 1,1 到 {last}"),
         Error::NoSuchSide { side, count } => format!("没有第 {side} 方；编号是 1 到 {count}"),
         Error::Unreadable { translations, .. } => translations.get("zh")?.clone(),
+        Error::NotToMove { side, to_move } => format!("现在轮到第 {to_move} 方行动，第 {side} 方没有可规划的回合"),
         Error::NoHistory => "该局面没有历史记录；只有录像和存档才有".into(),
         Error::NoSuchMoment { when, first, last } => format!("对局中没有 {when} 这一时刻；范围是 {first} 到 {last}"),
         Error::NoSuchAction { when, count } => format!("对局中没有 {when} 这一时刻；该回合共有 {count} 次行动"),

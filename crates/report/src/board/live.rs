@@ -9,6 +9,7 @@ use super::chart::hp_chart;
 use super::ground::Camp;
 use super::heat::{Scale, css, ink};
 use super::legend::{Key, order_key, way_key};
+use super::live_advice::LiveAdvice;
 use super::live_past::{LiveHistory, LiveReview};
 use super::live_way::{LISTED_STEPS, LivePrice, LiveTrial, LiveWay};
 use super::overlay::Figure;
@@ -45,6 +46,7 @@ pub fn live_json(answer: &Answer, lang: Lang, layer: Layer, art: &Art) -> Value 
             threat: LiveProjection::new(words, &threat.threat),
             support: LiveProjection::new(words, &threat.support),
         }),
+        Finding::Advice { advice, .. } => LiveAnswer::Advice(LiveAdvice::new(words, advice, finding())),
         Finding::History { entries, stop, .. } => LiveAnswer::History(LiveHistory::new(words, entries, stop.as_ref())),
         Finding::Review { reviewed, stop, .. } => {
             LiveAnswer::Review(LiveReview::new(words, reviewed, stop.as_ref(), finding().warnings))
@@ -69,6 +71,7 @@ pub(crate) enum LiveAnswer {
     History(LiveHistory),
     Review(LiveReview),
     Trials(LiveTrials),
+    Advice(LiveAdvice),
 }
 
 #[derive(Serialize)]

@@ -3,6 +3,7 @@
 //! [`Report`] words an answer once and renders it for a terminal or as HTML. [`live_json`] gives the local page
 //! the same map and charts.
 
+mod advice;
 mod assume;
 mod chart;
 mod danger;
@@ -16,6 +17,7 @@ mod history;
 mod kill;
 mod legend;
 mod live;
+mod live_advice;
 mod live_past;
 mod live_way;
 mod luck;

@@ -81,6 +81,10 @@ impl Overlay {
                 overlay.fill_deaths(&danger.hexes);
                 overlay.marked = Some(danger.unit);
             }
+            Finding::Advice { advice, .. } => {
+                let steps = advice.steps.iter().zip(1..);
+                overlay.arrows = steps.map(|(step, number)| super::advice::arrow(step, number)).collect();
+            }
             Finding::Board
             | Finding::Units
             | Finding::Fight { .. }

@@ -5,7 +5,9 @@ use warcouncil_query::{Answer, Finding};
 use warcouncil_tactics::Distribution;
 
 use super::words::Words;
-use super::{Art, Overlay, assume, chart, danger, fight, history, kill, review, text_map, threat, units, warnings};
+use super::{
+    Art, Overlay, advice, assume, chart, danger, fight, history, kill, review, text_map, threat, units, warnings,
+};
 use crate::{Diagnostic, Lang, Page, Table, safe, tr};
 
 /// What a terminal can show.
@@ -75,6 +77,7 @@ impl<'a> Report<'a> {
             Finding::Targets { kills, .. } => kill::targets(out, kills),
             Finding::History { entries, stop, .. } => history::list(out, entries, stop.as_ref()),
             Finding::Review { reviewed, stop, .. } => review::review(out, reviewed, stop.as_ref()),
+            Finding::Advice { advice, .. } => advice::turn(out, advice),
             Finding::Danger { danger, .. } => danger::by_hex(out, danger),
             Finding::Standing { kills, .. } => danger::standing(out, kills),
             Finding::Board => {

@@ -53,6 +53,7 @@ fn requests(worded: &mut Worded) {
         E::OffBoard { at: HEX, last: HEX },
         E::NoSuchSide { side: SIDE, count: 1 },
         E::Unreadable { reason: name(), translations: [("zh".into(), "原因".into())].into() },
+        E::NotToMove { side: SIDE, to_move: SIDE },
         E::NoHistory,
         E::NoSuchMoment { when, first: when, last: when },
         E::NoSuchAction { when, count: 1 },
@@ -73,6 +74,8 @@ fn requests(worded: &mut Worded) {
         X::Text,
         X::Edits,
         X::End,
+        X::Work,
+        X::Weights,
         X::Moment,
         X::OneOf(vec!["x"]),
     ];
@@ -86,6 +89,7 @@ fn edits(worded: &mut Worded) {
     let errors = [
         E::UnknownType { name: name(), closest: None },
         E::NoSuchOutcome { attacker: 1, defender: 1 },
+        E::NotRecruitable { name: name() },
         E::EnemyMove { side: SIDE },
         E::Setup(SetupError::OffBoard { at: HEX }),
         E::Tactics(tactics::Error::NoUnit { at: HEX }),

@@ -1,5 +1,6 @@
 //! Runs the real binary, as a user would.
 
+mod advice;
 mod best_play;
 mod board;
 mod manual;

@@ -35,7 +35,7 @@ pub fn run(line: &str, folder: &Path) -> String {
 
 #[test]
 fn the_commands_shown_run_and_print_what_is_shown() {
-    for name in ["README.md", "README.zh-CN.md", "docs/query.md"] {
+    for name in ["README.md", "README.zh-CN.md", "docs/query.md", "docs/advice.md"] {
         let (page, folder) = (page(name), tempfile::tempdir().unwrap());
         // Files are told apart by content, so the example can stand in for a save.
         fs::write(folder.path().join("my-save.gz"), warcouncil_position::EXAMPLE).unwrap();

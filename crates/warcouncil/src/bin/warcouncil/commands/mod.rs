@@ -1,5 +1,6 @@
 //! The subcommands. Each module has its `Args`, whose doc comment is its help, and a `run`.
 
+mod advise;
 mod board_args;
 mod bot;
 mod check;
@@ -34,6 +35,7 @@ pub enum Command {
     Games(games::Args),
     Export(export::Args),
     Schema(schema::Args),
+    Advise(advise::Args),
     Threat(threat::Args),
     Danger(danger::Args),
     Kill(kill::Args),
@@ -56,6 +58,7 @@ impl Command {
             Self::Games(args) => games::run(&args, console),
             Self::Export(args) => export::run(&args, console),
             Self::Schema(args) => schema::run(&args, console),
+            Self::Advise(args) => advise::run(&args, console),
             Self::Threat(args) => threat::run(&args, console),
             Self::Danger(args) => danger::run(&args, console),
             Self::Kill(args) => kill::run(&args, console),

@@ -13,7 +13,7 @@ use crate::failure::Result;
   echo '{"ask": "threat", "hex": [7, 4]}' | warcouncil query
   warcouncil query my-save.gz < requests.jsonl
 
-The requests are board, units, reach, threat, fight, kill, danger, history and review: see docs/query.md."#)]
+The requests are board, units, reach, threat, fight, kill, danger, advise, history and review: see docs/query.md."#)]
 pub struct Args {
     /// A Wesnoth save or replay, or a TOML position [default: the built-in example]
     position: Option<PathBuf>,
