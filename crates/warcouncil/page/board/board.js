@@ -40,14 +40,14 @@ export class BoardView {
   );
   #checkLayer = segments("layers", (layer) => {
     this.#taste.keep({ layer });
-    this.#selected = null;
-    this.inspect();
+    this.advise(false);
   });
 
   /** @param {string | null} given the file that the command line named */
   constructor(given) {
     new Saves((source) => this.#open(source));
     listenToKeys(this);
+    byId("advise").onclick = () => this.advise(!this.isAdvising || this.#selected !== null);
     byId("undo").onclick = () => this.undo(false);
     byId("undo-all").onclick = () => this.undo(true);
     const side = byId("side", HTMLSelectElement);
@@ -122,10 +122,22 @@ export class BoardView {
     if (position) this.#show(position.after([...position.moves, { from, to }])).catch(complain);
   }
 
-  /** @param {object[]} edits */
-  assume(edits) {
+  /** Whether the advice for the turn is shown while nothing is selected. */
+  get isAdvising() {
+    return byId("advise").ariaPressed === "true";
+  }
+
+  /** @param {boolean} on */
+  advise(on) {
+    byId("advise").ariaPressed = String(on);
+    this.#selected = null;
+    this.inspect();
+  }
+
+  /** @param {object[]} edits @param {boolean} advised whether they are the next step of the advice */
+  assume(edits, advised) {
     const position = this.#shown?.position;
-    if (position) this.#show(position.after([...position.moves, { edits }])).catch(complain);
+    if (position) this.#show(position.after([...position.moves, { edits, advised }])).catch(complain);
   }
 
   /** @param {boolean} all */
@@ -151,8 +163,9 @@ export class BoardView {
       moves: position.moves,
       selected: this.#selected,
     });
-    // A unit's answer takes the place of the layer.
-    this.#checkLayer(this.#unitAt(this.#selected) ? null : this.#taste.now.layer);
+    // A unit's answer, or the advice, takes the place of the layer.
+    const isReplaced = this.#selected ? this.#unitAt(this.#selected) : this.isAdvising;
+    this.#checkLayer(isReplaced ? null : this.#taste.now.layer);
     await this.#inspector.show(position, scene, this.#selected, this.#taste.now.layer, limit);
     this.#describeCursor();
   }

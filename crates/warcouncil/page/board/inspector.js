@@ -3,6 +3,7 @@
 import { Latest, Refusal } from "../api.js";
 import { byId, complain, fill, make, wording } from "../dom.js";
 import { tr } from "../words.js";
+import { adviceCard, controls, followedPlan } from "./advice.js";
 import { same } from "./map.js";
 import * as panel from "./panel.js";
 import * as whatIf from "./whatif.js";
@@ -55,7 +56,7 @@ export class Inspector {
   /** The hex whose danger is shown. @type {Hex | null} */
   pointed = null;
 
-  #assume = (/** @type {object[]} */ edits) => this.#view.assume(edits);
+  #assume = (/** @type {object[]} */ edits, advised = false) => this.#view.assume(edits, advised);
 
   /** @param {BoardView} view */
   constructor(view) {
@@ -76,6 +77,7 @@ export class Inspector {
     try {
       if (unit) await this.#showUnit(context, unit);
       else if (selected) await this.#showPower(context, selected);
+      else if (this.#view.isAdvising) await this.#showAdvice(context);
       else await this.#showAll(context);
     } catch (error) {
       if (context.signal.aborted) return;
@@ -141,6 +143,19 @@ export class Inspector {
     this.#put(card, ...doubts, this.#detail, list);
     this.#danger = { unit, found };
     this.point(this.#view.map.cursor);
+  }
+
+  /** @param {Context} context */
+  async #showAdvice(context) {
+    const { position, signal, limit } = context;
+    this.#put(panel.waiting());
+    const { advice, done } = await followedPlan(position, signal, limit);
+    const left = advice.steps.slice(done);
+    const next = left[0] ? await controls(left[0], position, signal, this.#assume) : [];
+    this.#view.map.showArrows(left.map((step) => step.svg.arrows).join(""));
+    const card = adviceCard(advice, done, next, () => this.#view.advise(false));
+    this.#put(card, ...this.#reservations(context, [advice]));
+    card.querySelector(".whatif")?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Context} context @param {Hex} hex */

@@ -29,7 +29,7 @@ function facts(pairs) {
 }
 
 /** @param {Child[]} title @param {() => void} back */
-function titleBar(title, back) {
+export function titleBar(title, back) {
   const close = button("quiet", back, "✕");
   close.title = close.ariaLabel = tr("Back to all units (Esc)", "返回全部单位（Esc）");
   return make("div", "title", make("h2", "", ...title), close);

@@ -8,8 +8,8 @@ export type Moment = Highlight["when"];
 
 export type Move = { from: Hex; to: Hex };
 
-/** One thing that is being tried: a move, or the edits of `assume` that one click makes. */
-export type Trying = Move | { edits: object[] };
+/** One thing that is being tried: a move, or the edits of `assume` that one click makes, which may be `advised`. */
+export type Trying = Move | { edits: object[]; advised?: boolean };
 
 /** What to open: the query string of `/api/boards`, and the file if it is sent along. */
 export interface Source {

@@ -86,7 +86,7 @@ export function attackOn(target, first, { position, scene, signal }, assume) {
     try {
       /** @type {Trials} */
       const found = await position.ask({ ask: "fight", attacker: unit.at, defender: target.at, compare: true }, signal);
-      if (unit === units[attacker.selectedIndex]) fill(results, ...resultForms(unit, found, assume));
+      if (unit === units[attacker.selectedIndex]) fill(results, ...resultForms(unit.at, found.trials, assume));
     } catch (error) {
       if (error instanceof Refusal) fill(results, ...error.errors.map((one) => make("p", "warning", wording(one))));
       else complain(error);
@@ -99,15 +99,15 @@ export function attackOn(target, first, { position, scene, signal }, assume) {
   return element;
 }
 
-/** @param {Unit} unit @param {Trials} found @param {Assume} assume */
-function resultForms(unit, { trials }, assume) {
+/** @param {Hex} at the attacker @param {Trials["trials"]} trials @param {Assume} assume */
+export function resultForms(at, trials, assume) {
   if (trials.length === 0) return [aside(tr("It cannot make that attack now.", "它现在无法发动这次攻击。"))];
   return trials.map(({ weapon, from, results }) => {
     const result = select(
       "result",
       results.map(({ text }, index) => [text, `${index}`]),
     );
-    const walk = same(from, unit.at) ? [] : [{ move: { from: unit.at, to: from } }];
+    const walk = same(from, at) ? [] : [{ move: { from: at, to: from } }];
     const play = () => assume([...walk, results[result.selectedIndex]?.edit ?? {}]);
     return form(
       tr("It went so", "就是这样"),

@@ -25,6 +25,8 @@ const FILES: &[(&str, &str)] = embedded![
     "storage.js",
     "words.js",
     "style.css",
+    "board/advice.css",
+    "board/advice.js",
     "board/board.css",
     "board/board.js",
     "board/inspector.js",
