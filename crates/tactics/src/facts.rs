@@ -60,6 +60,8 @@ pub(crate) struct UnitFacts {
     pub shares_light: bool,
     pub feeds: bool,
     pub plagues: bool,
+    /// Whether a rule of it can give plague to another unit's strikes, in any of its forms.
+    pub lends_plague: bool,
     /// Whether a special of its weapons can heal it, and whether a rule of it can let another unit heal in a fight.
     pub drains: bool,
     pub lends_drain: bool,
@@ -117,8 +119,9 @@ impl UnitFacts {
             feeds: any(|kind| matches!(kind, AbilityKind::Feeding)),
             plagues: specials(unit).any(|it| it.kind == SpecialKind::Plague),
             drains: specials(unit).any(heals_striker),
-            lends_drain: specials(unit).any(|it| heals_striker(it) && it.applies_to != AppliesTo::Owner)
-                || any(|kind| matches!(kind, AbilityKind::Special(it) if heals_striker(it))),
+            lends_drain: lends(unit, heals_striker),
+            lends_plague: lends(unit, |it| it.kind == SpecialKind::Plague)
+                || advancements.iter().any(|form| form.lends_plague),
             petrifies: specials(unit).any(|it| it.kind == SpecialKind::Petrify),
             afflicts: specials(unit).any(|it| matches!(it.kind, SpecialKind::Poison | SpecialKind::Slow)),
             heals_others: (unit.abilities.iter())
@@ -194,15 +197,20 @@ fn audience(unit: &Unit) -> Audience {
 }
 
 fn helps_evenly(unit: &Unit) -> bool {
+    // A rule that reads a hex does so right after its owner's hex is read, so the order of reading depends on that.
+    let reads_hexes = |condition: &Condition| {
+        tests_neighbours(condition) || condition.mentions(&|part| matches!(part, Condition::ActiveSpecial { .. }))
+    };
     let tests_place = |condition: &Condition| {
         let is_of_place = |part: &Condition| matches!(part, Condition::OnTerrain(_) | Condition::OnHex(_));
-        tests_neighbours(condition) || condition.mentions(&is_of_place) || condition.mentions(&tests_status)
+        reads_hexes(condition) || condition.mentions(&is_of_place) || condition.mentions(&tests_status)
     };
+    let teaches_evenly = |it: &Ability| !matches!(&it.kind, AbilityKind::Special(own) if reads_hexes(&own.condition));
     let is_even =
         |aura: &Aura| Direction::ALL.iter().all(|it| aura.directions.contains(it)) && !tests_place(&aura.condition);
     let mut felt =
         unit.abilities.iter().filter(|it| is_light(&it.kind) || acts_in_fights(&it.kind) && !it.auras.is_empty());
-    felt.all(|it| !tests_place(&it.condition) && it.auras.iter().all(is_even))
+    felt.all(|it| !tests_place(&it.condition) && teaches_evenly(it) && it.auras.iter().all(is_even))
 }
 
 /// Each condition that a fight may test, with the name of its rule.
@@ -329,6 +337,12 @@ fn specials(unit: &Unit) -> impl Iterator<Item = &Special> {
         _ => None,
     });
     unit.weapons.iter().flat_map(|weapon| &weapon.specials).chain(of_abilities)
+}
+
+/// Whether such a special of a unit can act on the strikes of its opponent or of a neighbour.
+fn lends(unit: &Unit, is_such: fn(&Special) -> bool) -> bool {
+    let teaches = |it: &Ability| !it.auras.is_empty() && matches!(&it.kind, AbilityKind::Special(own) if is_such(own));
+    specials(unit).any(|it| is_such(it) && it.applies_to != AppliesTo::Owner) || unit.abilities.iter().any(teaches)
 }
 
 fn heals_striker(special: &Special) -> bool {

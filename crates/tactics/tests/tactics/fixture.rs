@@ -39,6 +39,13 @@ pub fn ability(name: &str) -> Ability {
     ability
 }
 
+/// An ability that gives a usual special to the owner's neighbours of its own side.
+pub fn teaching(name: &str) -> Ability {
+    let mut ability = Ability::new(name, AbilityKind::Special(special(name)));
+    (ability.affects_owner, ability.auras) = (false, vec![Aura::default()]);
+    ability
+}
+
 /// All of a position, as side 1 asks.
 pub fn view(setup: &Setup) -> View {
     Position::new(setup.clone()).unwrap().view(SideId(1), Sight::All).unwrap()

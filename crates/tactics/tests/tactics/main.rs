@@ -6,6 +6,7 @@ mod random;
 mod twin;
 
 mod against_twins;
+mod best_bounds;
 mod best_play;
 mod coming_turn;
 mod fog;

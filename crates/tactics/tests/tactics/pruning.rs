@@ -2,7 +2,7 @@
 
 use warcouncil_tactics::*;
 
-use crate::fixture::{ability, special, view};
+use crate::fixture::{WALL, ability, add, assert_close, field, kill, special, teaching, view, weapon};
 use crate::random::{CENTRE, Dice, seeds, siege};
 
 /// The chance, the damage, and the attackers' deaths and wounds; and the work that it took.
@@ -64,4 +64,25 @@ fn helpers_that_are_merged_help_as_they_would_on_each_hex() {
         }
     }
     assert!(savings > 5, "{savings}");
+}
+
+/// The teacher's rule looks behind the target between two looks at the attacker's neighbours.
+#[test]
+fn a_taught_backstab_counts_beside_another_helper() {
+    let ring = CENTRE.neighbours();
+    for (turn, mirror) in (0..6).flat_map(|turn| [(turn, 1), (turn, 5)]) {
+        let (mut setup, slot) = (field(5, 5), |step: usize| ring[(turn + step * mirror) % 6]);
+        let outside = |step: usize, direction: usize| slot(step).neighbours()[(turn + direction * mirror) % 6];
+        setup.to_move = SideId(2);
+        setup.board.set(slot(2), WALL);
+        add(&mut setup, 1, CENTRE, 11, []);
+        add(&mut setup, 2, slot(0), 9, [weapon(4, 1, &[])]).moves = 0;
+        add(&mut setup, 2, slot(3), 9, [weapon(0, 1, &[])]).moves = 0;
+        add(&mut setup, 2, outside(0, 5), 9, [weapon(0, 1, &[])]).abilities = vec![teaching("backstab")];
+        let captain = add(&mut setup, 2, outside(0, 1), 9, [weapon(0, 1, &[])]);
+        (captain.level, captain.moves, captain.abilities) = (2, 1, vec![ability("leadership")]);
+        // It needs the slot on the captain's side, so the teacher must help from the other.
+        add(&mut setup, 2, outside(1, 1), 9, [weapon(1, 1, &[])]).moves = 1;
+        assert_close(kill(&setup, CENTRE).chance, 0.6 * 0.6);
+    }
 }

@@ -50,6 +50,8 @@ pub(super) struct Cast {
     pub pieces: BoardState,
     /// Whether some attackers are enemies of each other.
     pub is_divided: bool,
+    /// Whether some unit can give plague to others. Any unit is then taken to have it.
+    pub lends_plague: bool,
 }
 
 impl Cast {
@@ -77,7 +79,10 @@ impl Cast {
         let is_divided = sides().any(|a| sides().any(|b| pieces.tables.are_enemies(a, b)));
         let forms = pieces.ids().map(|id| SmallVec::from_elem(id, 1)).collect();
         let variants = pieces.ids().map(|id| Variant { id, unit: Some(id) }).collect();
-        let mut cast = Self { start, target, turn_order, actors, actor_of, forms, variants, pieces, is_divided };
+        let mut present = pieces.pieces.iter().map(|piece| piece.form).chain(pieces.tables.forms.corpses.clone());
+        let lends_plague = present.any(|form| pieces.tables.facts(form).lends_plague);
+        let mut cast =
+            Self { start, target, turn_order, actors, actor_of, forms, variants, pieces, is_divided, lends_plague };
         while cast.add_advancements() {}
         cast.add_corpses();
         cast.add_statues();
@@ -129,6 +134,10 @@ impl Cast {
         self.forms_of(id).any(|form| test(self.pieces.facts(form)))
     }
 
+    pub fn plagues(&self, id: PieceId) -> bool {
+        self.lends_plague || self.any_form(id, |facts| facts.plagues)
+    }
+
     pub fn top_level(&self, id: PieceId) -> i64 {
         self.forms_of(id).map(|form| self.pieces.unit(form).level.into()).max().unwrap_or(0)
     }
@@ -154,7 +163,7 @@ impl Cast {
     /// The most experience that killing a unit, or a corpse that it has raised, can give.
     pub fn bounty(&self, id: PieceId) -> i64 {
         let pieces = &self.pieces;
-        let plagues = self.forms_of(id).any(|form| pieces.facts(form).plagues);
+        let plagues = self.plagues(id);
         let corpses = pieces.tables.setup.corpses.iter().filter(|_| plagues).map(|corpse| &corpse.unit);
         let units = self.forms_of(id).map(|form| pieces.unit(form)).chain(corpses);
         units.map(|unit| experience_from(unit.level)[1]).max().unwrap_or(0).into()
@@ -166,7 +175,7 @@ impl Cast {
             Some(actor) => self.actors[actor].prior_gain.is_some(),
             None => self.are_hostile(id, self.target) && self.has_turn_between(self.pieces.piece(id).side),
         };
-        self.is_divided && may_be_attacked && self.any_form(id, |facts| facts.plagues)
+        self.is_divided && may_be_attacked && self.plagues(id)
     }
 
     /// Adds the forms that units can reach if each fight that is near enough ends with a kill. Says whether that
@@ -188,10 +197,9 @@ impl Cast {
                 if attacks == 0 || distance > near + 1 || !self.are_hostile(id, other as PieceId) {
                     continue;
                 }
-                if distance <= near || self.any_form(other as PieceId, |facts| facts.plagues) {
+                if distance <= near || self.plagues(other as PieceId) {
                     // The experience for killing the target comes too late.
-                    let is_last =
-                        other == usize::from(self.target) && !self.any_form(self.target, |facts| facts.plagues);
+                    let is_last = other == usize::from(self.target) && !self.plagues(self.target);
                     best = best.max(if is_last { self.top_level(self.target) } else { bounties[other] });
                     gains[other] += attacks * bounties[own];
                     if let Some(actor) = actor.filter(|_| !has_moved) {
@@ -201,19 +209,33 @@ impl Cast {
             }
             gains[own] += attacks * best;
         }
-        for raiser in self.units().filter(|&id| self.may_raise_attackers(id)).collect::<Vec<_>>() {
-            for prey in self.prey_of(raiser) {
-                // A corpse may attack it from each side.
-                gains[usize::from(prey)] += 6 * bounties[usize::from(raiser)];
-                if let Some(actor) = self.actor_of[usize::from(prey)] {
-                    is_changed |= self.actors[actor].prior_gain.replace(ANY_GAIN).is_none();
-                }
-            }
-        }
+        is_changed |= self.meet_corpses(&mut gains);
         for id in self.units() {
             let known = self.forms[usize::from(id)].len();
             self.add_forms(Some(id), *self.pieces.piece(id), gains[usize::from(id)]);
             is_changed |= self.forms[usize::from(id)].len() > known;
+        }
+        is_changed
+    }
+
+    /// Adds the experience from corpses that get a turn. Says whether one more actor may be attacked before its own.
+    fn meet_corpses(&mut self, gains: &mut [i64]) -> bool {
+        let mut is_changed = false;
+        for raiser in self.units().filter(|&id| self.may_raise_attackers(id)).collect::<Vec<_>>() {
+            for prey in self.prey_of(raiser) {
+                // A corpse may attack it from each side.
+                gains[usize::from(prey)] += 6 * self.bounty(raiser);
+                if let Some(actor) = self.actor_of[usize::from(prey)] {
+                    is_changed |= self.actors[actor].prior_gain.replace(ANY_GAIN).is_none();
+                }
+            }
+            // Those that move later may walk up to a corpse, wherever that has gone.
+            let (range, hex) = (self.corpse_range(raiser), self.pieces.hex_of(raiser));
+            for actor in self.actors.iter().filter(|actor| self.are_hostile(actor.id, raiser)) {
+                if self.pieces.hex_of(actor.id).distance(hex) <= range.saturating_add(self.range(actor.id)) {
+                    gains[usize::from(actor.id)] += i64::from(self.attacks_of(actor)) * self.bounty(raiser);
+                }
+            }
         }
         is_changed
     }
@@ -248,7 +270,7 @@ impl Cast {
     fn add_corpses(&mut self) {
         let tables = self.pieces.tables.clone();
         let mut corpses: Vec<(SideId, FormId)> = Vec::new();
-        for piece in self.pieces.pieces.iter().filter(|piece| tables.facts(piece.form).plagues) {
+        for piece in self.pieces.pieces.iter().filter(|piece| self.lends_plague || tables.facts(piece.form).plagues) {
             let copy = tables.forms.copies[piece.form as usize].unwrap_or(piece.form);
             corpses.extend(tables.forms.corpses.clone().chain([copy]).map(|form| (piece.side, form)));
         }

@@ -7,7 +7,7 @@ use super::effort::Effort;
 use super::ground::{Ground, Pairing};
 use crate::Status;
 use crate::conditions::UnitRef;
-use crate::facts::{Has, UnitFacts};
+use crate::facts::Has;
 use crate::fight::{FighterStart, WeaponTable, experience_from};
 use crate::limits::Stopped;
 use crate::state::PieceId;
@@ -31,7 +31,6 @@ impl Cast {
         is_volatile: bool,
         effort: &Effort,
     ) -> Result<Vec<PieceId>, Stopped> {
-        let plagues = |cast: &Self, id| cast.forms_of(id).any(|form| cast.pieces.facts(form).plagues);
         let is_idle = |id: PieceId| self.actor_of[usize::from(id)].is_none();
         let mut raisers: Vec<PieceId> =
             self.units().filter(|&id| is_idle(id) && self.may_raise_attackers(id)).collect();
@@ -48,11 +47,11 @@ impl Cast {
                         self.attacking_forms(&actor).map(|form| self.pieces.unit(form).level).max().unwrap_or(0);
                     *gain.get_or_insert(0) +=
                         i64::from(experience_from(level)[usize::from(may_die)] * self.attacks_of(&actor));
-                    raisers.extend((may_die && plagues(self, victim.id)).then_some(victim.id));
+                    raisers.extend((may_die && self.plagues(victim.id)).then_some(victim.id));
                 }
             }
             if prey.contains(&victim.id) {
-                raisers.extend(plagues(self, victim.id).then_some(victim.id));
+                raisers.extend(self.plagues(victim.id).then_some(victim.id));
             } else if self.attacks_of(&victim) <= 1 {
                 self.actors[index].prior_gain = gain;
             }
@@ -63,22 +62,38 @@ impl Cast {
         Ok(raisers)
     }
 
-    /// How far from a unit a corpse that rises next to it may attack a unit, or change a fight against it.
+    /// How far from a unit a corpse that it raises may attack a unit, or change a fight against it.
     pub fn corpse_range(&self, raiser: PieceId) -> u32 {
         let (pieces, tables) = (&self.pieces, &self.pieces.tables);
         let own = self.forms_of(raiser).map(|form| pieces.piece(form).form);
         let copies = own.map(|form| tables.forms.copies[form as usize].unwrap_or(form));
         let (mut moves, mut is_felt) = (0, self.any(|facts| facts.condition_radius > 0));
-        for form in tables.forms.corpses.clone().chain(copies) {
+        let (mut open, mut spreads): (Vec<_>, _) =
+            (tables.forms.corpses.clone().chain(copies).collect(), self.lends_plague);
+        while let Some(form) = open.pop() {
+            open.extend(tables.forms.advancements[form as usize].clone());
             let (unit, facts) = (tables.unit(form), tables.facts(form));
             if facts.teleport != Has::Never || tables.shared_teleport || !tables.setup.tunnels.is_empty() {
                 return u32::MAX;
             }
             moves = moves.max(unit.max_moves as u32);
-            is_felt |= facts.is_influential() || facts.advancements.iter().any(UnitFacts::is_influential);
+            is_felt |= facts.is_influential();
+            spreads |= facts.plagues;
         }
         let radius = self.variants.iter().map(|it| pieces.facts(it.id).condition_radius).max().unwrap_or(0);
-        moves + 2 + if is_felt { 1 + radius } else { 0 }
+        let rise = if spreads { self.longest_chain(raiser) } else { 1 };
+        rise + moves + 1 + if is_felt { 1 + radius } else { 0 }
+    }
+
+    /// How far from a unit its side's corpses may rise before its turn, if they have plague too. Each lies at most one
+    /// hex further than the last, and takes the death of another attacker that can get that near.
+    fn longest_chain(&self, raiser: PieceId) -> u32 {
+        let turn = self.actor_of[usize::from(raiser)].map_or(usize::MAX, |actor| self.actors[actor].turn);
+        let victims = self.actors.iter().filter(|it| it.turn < turn && self.are_hostile(it.id, raiser));
+        let distance = |id| self.pieces.hex_of(id).distance(self.pieces.hex_of(raiser));
+        let mut nearest: Vec<u32> = victims.map(|it| distance(it.id).saturating_sub(self.range(it.id))).collect();
+        nearest.sort_unstable();
+        (1..).zip(nearest).take_while(|&(length, gap)| gap <= length).last().map_or(1, |(length, _)| length)
     }
 
     /// Whether a corpse that rises next to a unit may get next to the target, or take a village for a teleporter.

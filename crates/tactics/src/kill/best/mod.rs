@@ -118,7 +118,6 @@ fn report(mut kill: Kill, verdict: Verdict) -> Kill {
     debug_assert!(verdict.bound >= chance - 10.0 * EQUAL || !kill.warnings.is_empty(), "the bound is true");
     (kill.chance, kill.bound) = (chance, if is_proved { chance } else { verdict.bound.min(1.0) });
     kill.proof = if is_proved { Proof::Optimal } else { Proof::Feasible };
-
     if let Some(policy) = verdict.policy {
         kill.expected_damage = kill.expected_damage.max(policy.expected_damage);
         (kill.hp, kill.way) = (policy.hp, Some(policy.way));
