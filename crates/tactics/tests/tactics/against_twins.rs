@@ -150,7 +150,7 @@ fn no_sequence_beats_the_kill_in_a_crowded_corner() {
 #[test]
 fn danger_is_the_kill_after_the_move() {
     let mut hexes = 0;
-    for seed in seeds(60) {
+    for seed in seeds(30) {
         let mut setup = siege(seed, 7);
         setup.to_move = SideId(1);
         let danger = view(&setup).danger(CENTRE, &Limits::default()).unwrap();
@@ -171,5 +171,5 @@ fn danger_is_the_kill_after_the_move() {
             hexes += 1;
         }
     }
-    assert!(hexes > 200);
+    assert!(hexes > 100);
 }

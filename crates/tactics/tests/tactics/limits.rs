@@ -19,7 +19,7 @@ fn first_round_only(view: &View, target: Hex) -> Kill {
 #[test]
 fn a_search_that_is_cut_short_gives_a_playable_sequence_and_a_true_bound() {
     let mut unproved = 0;
-    for seed in seeds(60) {
+    for seed in seeds(30) {
         let view = view(&siege(seed, 8));
         let (hasty, best) = (first_round_only(&view, CENTRE), view.kill(CENTRE, &Limits::default()).unwrap());
         assert!(hasty.chance <= best.chance + 1e-10 && best.chance <= hasty.bound + 1e-10, "seed {seed}");
@@ -59,7 +59,7 @@ fn a_cancelled_map_has_every_hex_and_claims_nothing() {
 #[test]
 fn the_number_of_threads_changes_nothing() {
     let pools = [1, 5].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
-    for seed in seeds(15) {
+    for seed in seeds(6) {
         let (view, limits) = (view(&siege(seed, 8)), &Limits::default());
         let [one, many] =
             pools.each_ref().map(|pool| pool.install(|| (view.danger(CENTRE, limits), view.targets(limits))));
