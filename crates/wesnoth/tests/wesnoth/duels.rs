@@ -255,6 +255,17 @@ fn the_versions_take_weapons_and_abilities_in_opposite_orders() {
 }
 
 #[test]
+fn a_backstab_key_that_overwrites_warns_in_1_16_alone() {
+    let warns = |version, more: &str| {
+        let ours = unit(2, &specials(&format!("[damage]multiply,backstab=2,yes;{more};[/damage]")), "");
+        !strip(version, "", [&ours, &unit(3, "", "")]).fight(&request()).unwrap().warnings.is_empty()
+    };
+    for (more, in_1_16) in [("", false), ("overwrite_specials=none", false), ("overwrite_specials=one_side", true)] {
+        assert_eq!([warns("version=1.16.9", more), warns("version=1.18.5", more)], [in_1_16, false], "{more}");
+    }
+}
+
+#[test]
 fn an_effects_filter_sees_later_traits() {
     let effect = "[effect]apply_to,set=level,3;[filter]trait=late;[/filter][/effect]";
     let ours = unit(2, "", &format!("[modifications][object]{effect}[/object][trait]id=late;[/trait][/modifications]"));
