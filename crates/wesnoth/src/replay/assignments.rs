@@ -113,7 +113,7 @@ fn options(text: &str) -> Option<Vec<String>> {
             _ if part.is_empty() || part.contains('$') => return None,
             Some((low, high)) => {
                 let (low, high) = (low.parse::<i32>().ok()?, high.parse::<i32>().ok()?);
-                if low > high || options.len() + high.abs_diff(low) as usize > MAX_OPTIONS {
+                if low > high || options.len().saturating_add(high.abs_diff(low) as usize) > MAX_OPTIONS {
                     return None;
                 }
                 options.extend((low..=high).rev().map(|number| number.to_string()));

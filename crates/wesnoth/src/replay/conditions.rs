@@ -5,7 +5,7 @@ use warcouncil_wml::Node;
 
 use super::events::Occasion;
 use super::record::hex;
-use super::variables::{Variables, renamed};
+use super::variables::{Variables, is_open, renamed};
 use super::world::{World, set_hexes, without};
 use crate::rule::{Subject, holds_for, matches_pattern, weapon_filter};
 use crate::script::{is_among, parts, visit};
@@ -37,8 +37,14 @@ fn all(verdicts: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {
     so_far
 }
 
-fn any(verdicts: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {
+pub(super) fn any(verdicts: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {
     not(all(verdicts.into_iter().map(not)))
+}
+
+/// Whether a variable's text is another. The game may keep `true` as `yes`, and `false` as `no`.
+pub(super) fn is_same_text(own: &str, other: &str) -> Option<bool> {
+    let is_respelt = [own, other].iter().any(|text| matches!(*text, "true" | "false"));
+    (!(is_respelt && flag(own) == flag(other))).then_some(own == other)
 }
 
 /// Applies a tag's `[and]`, `[or]` and `[not]`, in order, to the verdict on the rest of it.
@@ -81,8 +87,8 @@ impl Scope<'_> {
         let truth = |text: &str| flag(text).or(text.is_empty().then_some(false));
         let number = |text: &str| real(text).or(text.is_empty().then_some(0.0));
         Some(match key {
-            "equals" => own == other,
-            "not_equals" => own != other,
+            "equals" => is_same_text(&own, other)?,
+            "not_equals" => !is_same_text(&own, other)?,
             "contains" => own.contains(other),
             "boolean_equals" => truth(&own)? == truth(other)?,
             "boolean_not_equals" => truth(&own)? != truth(other)?,
@@ -103,7 +109,9 @@ impl Scope<'_> {
         let is_alive = |unit: &Soldier| (!may_be_dead(unit.at)).then_some(true);
         let mut verdicts: Vec<_> =
             self.world.state.units().map(|unit| all([self.matches(&filter, &unit), is_alive(&unit)])).collect();
-        if test.flag("search_recall_list") == Some(true) {
+        if is_open(test, "search_recall_list") {
+            return None;
+        } else if test.flag("search_recall_list") == Some(true) {
             verdicts.extend(self.world.waiting().map(|(side, unit)| self.matches_waiting(&filter, side, unit)));
         }
         is_counted(&verdicts, test.get("count").unwrap_or("1-99999"))
@@ -280,7 +288,7 @@ impl Scope<'_> {
             |other: &Soldier| other.at != unit.at && (self.occasion.is_vague || other.at.distance(unit.at) == 1);
         let verdict = |other: Soldier| {
             let relation = filter.flag("is_enemy").is_none_or(|it| it == self.world.are_enemies(unit.side, other.side));
-            let is_sure = !self.occasion.is_vague && filter.get("adjacent").is_none();
+            let is_sure = !self.occasion.is_vague && filter.get("adjacent").is_none() && !is_open(filter, "is_enemy");
             all([Some(relation), self.matches(&inner, &other), is_sure.then_some(true)])
         };
         is_counted(&state.units().filter(is_near).map(verdict).collect::<Vec<_>>(), counts)

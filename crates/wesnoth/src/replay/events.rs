@@ -9,7 +9,7 @@ use warcouncil_wml::Node;
 use super::conditions::Scope;
 use super::player::Player;
 use super::scripts::{Exit, Run};
-use super::variables::Variables;
+use super::variables::{Variables, is_open};
 use super::world::World;
 use super::{Followed, Reason, excerpt};
 use crate::GameData;
@@ -35,7 +35,8 @@ struct Handler {
 pub(super) struct Events {
     handlers: Vec<Handler>,
     by_name: FxHashMap<String, Vec<usize>>,
-    ids: FxHashSet<String>,
+    /// The handlers that have had each id.
+    ids: FxHashMap<String, Vec<usize>>,
     /// The types whose events have been added.
     types: FxHashSet<String>,
     marks: Vec<&'static str>,
@@ -96,7 +97,7 @@ impl Events {
         let mut events = Self {
             handlers: Vec::new(),
             by_name: FxHashMap::default(),
-            ids: FxHashSet::default(),
+            ids: FxHashMap::default(),
             types: list(snapshot.text("unit_wml_ids")).map(String::from).collect(),
             marks: known.map(|(_, mark)| mark).collect(),
             lua: Lua::default(),
@@ -135,9 +136,20 @@ impl Events {
         found
     }
 
-    pub fn add(&mut self, tag: &Node, is_sure: bool) {
-        if self.is_known(tag) || tag.filled("id").is_some_and(|id| !self.ids.insert(id.to_owned())) {
+    pub fn add(&mut self, tag: &Node, mut is_sure: bool) {
+        if self.is_known(tag) {
             return;
+        }
+        is_sure &= !["id", "first_time_only", "remove"].iter().any(|key| is_open(tag, key));
+        if let Some(id) = tag.filled("id").filter(|id| !id.contains('$')) {
+            let earlier = self.ids.entry(id.to_owned()).or_default();
+            let holds_id = |it: &Handler| it.is_there.unwrap_or_else(|| *it.tag == *tag);
+            if earlier.last().is_some_and(|&index| holds_id(&self.handlers[index])) {
+                return;
+            }
+            // The id of an event that has run or been removed is not free at once, and when it is free is not known.
+            is_sure &= earlier.is_empty();
+            earlier.push(self.handlers.len());
         }
         for name in names(tag) {
             // A name that is made while the game runs may be any.
@@ -153,7 +165,20 @@ impl Events {
         event.set("name", &format!("menu item {}", item.text("id")));
         event.set("first_time_only", "no");
         event.children_mut().extend(item.all("command").flat_map(Node::children).cloned());
-        self.add(&event, is_sure);
+        // A second command may take the place of the first, and one that is not delayed has its variables filled in now.
+        let others =
+            self.by_name.get(&event.text("name").replace('_', " ")).filter(|_| item.child("command").is_some());
+        let last = others.and_then(|others| others.last()).map(|&index| &mut self.handlers[index]);
+        let is_delayed = item.all("command").all(|it| it.flag("delayed_variable_substitution") != Some(false));
+        match last {
+            Some(last) if *last.tag == event && is_delayed => {}
+            Some(last) => {
+                last.is_there = None;
+                self.add(&event, false);
+            }
+            None if event.children().is_empty() => {}
+            None => self.add(&event, is_sure && is_delayed),
+        }
     }
 
     /// Adds the events of a `[unit]` and of its type.
@@ -168,7 +193,6 @@ impl Events {
     /// From now on, an event with one of these ids may be gone, and may be added again.
     pub fn doubt(&mut self, ids: &str) {
         let is_named = |id: &str| ids.contains('$') || list(ids).any(|named| named == id);
-        self.ids.retain(|id| !is_named(id));
         for handler in self.handlers.iter_mut().filter(|it| it.is_there == Some(true) && is_named(it.tag.text("id"))) {
             handler.is_there = None;
         }
@@ -237,7 +261,10 @@ impl Player<'_> {
                 false => self.perhaps(|player| player.run_all(&tag, run))?,
             }
         }
+        // What leaves an event also leaves the one that fired it.
+        let is_left = self.events.exit != Exit::No && self.events.depth > 1;
         (self.events.occasion, self.events.exit) = outer;
+        self.events.exit = self.events.exit.max(if is_left { Exit::Perhaps } else { Exit::No });
         self.events.variables.restore(hidden);
         self.world.version += 1;
         Ok(())

@@ -163,6 +163,9 @@ impl<'a> Player<'a> {
         if self.has_begun {
             return Ok(());
         }
+        // When the game first sets these is not known.
+        self.events.variables.doubt("turn_number");
+        self.events.variables.doubt("side_number");
         self.fire(&["preload"], &Occasion::default())?;
         for at in self.scope().find(&Node::new("filter")).unwrap_or_default() {
             self.fire(&["unit placed"], &Occasion::of(Some(at)))?;

@@ -5,14 +5,15 @@
 
 use warcouncil_wml::Node;
 
-use super::conditions::Scope;
+use super::conditions::{Scope, any, is_same_text};
+use super::dice::Draws;
 use super::events::Occasion;
 use super::player::Player;
-use super::variables::UNKNOWN;
+use super::variables::{UNKNOWN, is_open};
 use super::world::without;
 use super::{Followed, Reason, excerpt};
 use crate::effort::weight;
-use crate::script::{HARMLESS, Writes, is_among};
+use crate::script::{HARMLESS, Writes, is_among, root};
 use crate::values::{Values, list};
 
 /// Besides [`HARMLESS`]: what the replay records for itself, and what only lets a side see more than it is shown.
@@ -26,10 +27,12 @@ const LOOKS_OF_A_SIDE: &str =
 const MAX_ROUNDS: usize = 1000;
 
 /// How far the event that is running has been left by `[return]`, `[break]` or `[continue]`.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Exit {
     #[default]
     No,
+    /// Any later action of the innermost loop may be passed over. Outside a loop, that is the whole event.
+    PerhapsLoop,
     /// Any later action of it may be passed over.
     Perhaps,
     Returned,
@@ -59,7 +62,7 @@ impl Player<'_> {
 
     /// Runs what the game may or may not run.
     pub(super) fn perhaps(&mut self, run: impl FnOnce(&mut Self) -> Followed) -> Followed {
-        self.world.spend(self.events.variables.len())?;
+        self.world.spend(8 * self.events.variables.len())?;
         let before = self.events.variables.clone();
         run(self)?;
         self.events.variables.join(&before);
@@ -78,7 +81,7 @@ impl Player<'_> {
             };
             match self.events.exit {
                 Exit::No => follow(self, run)?,
-                Exit::Perhaps => self.perhaps(|player| follow(player, run.doubtful()))?,
+                Exit::PerhapsLoop | Exit::Perhaps => self.perhaps(|player| follow(player, run.doubtful()))?,
                 Exit::Returned => break,
             }
         }
@@ -88,12 +91,16 @@ impl Player<'_> {
     /// Says whether the action could be followed.
     fn run(&mut self, action: &Node, run: Run) -> Followed<bool> {
         match action.name() {
+            "if" | "switch" | "while" | "repeat" | "for" | "foreach" | "set_menu_item" if inserts_actions(action) => {
+                return Ok(false);
+            }
             "if" => self.branch(action, run)?,
             "switch" => self.switch(action, run)?,
             "command" => self.run_all(action, run)?,
             "while" | "repeat" | "for" | "foreach" => self.repeat(action, run)?,
             "return" if run.is_direct => self.events.exit = Exit::Returned,
-            "return" | "break" | "continue" => self.events.exit = Exit::Perhaps,
+            "return" => self.events.exit = Exit::Perhaps,
+            "break" | "continue" => self.events.exit = self.events.exit.max(Exit::PerhapsLoop),
             "event" if action.flag("remove") == Some(true) => self.events.doubt(action.text("id")),
             "event" if action.flag("delayed_variable_substitution") == Some(false) => {
                 self.world.spend(weight(action))?;
@@ -110,7 +117,10 @@ impl Player<'_> {
             "lua" => return self.lua(action, run),
             name if name.starts_with("filter") => {}
             name if is_among(HOLDERS, name) => {
-                self.forget_written(action);
+                if name == "random_placement" {
+                    self.draws = Draws::unknown("[random_placement]");
+                }
+                self.forget_written(&self.events.variables.filled_in(&without(action, &["command", "option"]), false));
                 self.run_any_number(action, run)?;
             }
             _ => {
@@ -125,7 +135,10 @@ impl Player<'_> {
     fn run_plain(&mut self, action: &Node, run: Run) -> Followed<bool> {
         match action.name() {
             "remove_event" => self.events.doubt(action.text("id")),
-            "fire_event" => return self.fire_by_script(action.text("name"), action.children().is_empty(), run),
+            "fire_event" => {
+                let is_plain = action.children().is_empty() && action.get("id").is_none();
+                return self.fire_by_script(action.text("name"), is_plain, run);
+            }
             "modify_side" => {
                 let is_looks = |name| is_among(LOOKS_OF_A_SIDE, name);
                 return Ok(action.attributes().all(|(key, _)| is_looks(key)));
@@ -209,16 +222,19 @@ impl Player<'_> {
     }
 
     fn switch(&mut self, action: &Node, run: Run) -> Followed {
+        self.world.spend(weight(action) / 8)?;
         let is_plain = action.all("case").all(|case| !case.text("value").contains('$'));
         let variables = &self.events.variables;
-        let Some(value) = variables.text(&variables.substitute(action.text("variable"))).filter(|_| is_plain) else {
+        let value = variables.text(&variables.substitute(action.text("variable"))).filter(|_| is_plain);
+        let fits = |case: &Node| any(list(case.text("value")).map(|own| is_same_text(value.as_ref()?, own)));
+        let Some(verdicts) = action.all("case").map(fits).collect::<Option<Vec<bool>>>() else {
             let mut branches = action.children().iter();
             return branches.try_for_each(|branch| self.perhaps(|player| player.run_all(branch, run.doubtful())));
         };
-        match action.all("case").find(|case| list(case.text("value")).any(|own| own == value)) {
-            Some(case) => self.run_all(case, run),
-            None => action.all("else").try_for_each(|branch| self.run_all(branch, run)),
-        }
+        // Every case that fits is run.
+        let cases = action.all("case").zip(&verdicts).filter(|(_, fits)| **fits).map(|(case, _)| case);
+        let others = action.all("else").filter(|_| !verdicts.contains(&true));
+        cases.chain(others).try_for_each(|branch| self.run_all(branch, run))
     }
 
     /// Runs the actions of a tag until another round could leave no more variables in doubt.
@@ -236,7 +252,7 @@ impl Player<'_> {
         let head = self.events.variables.filled_in(&without(action, &["do"]), false);
         let mut body = Node::new("do");
         body.children_mut().extend(action.all("do").flat_map(Node::children).cloned());
-        self.world.spend(weight(&body))?;
+        self.world.spend(weight(action))?;
         let own = match action.name() {
             "for" => vec![head.filled("variable").unwrap_or("i")],
             "foreach" => {
@@ -244,14 +260,29 @@ impl Player<'_> {
             }
             _ => Vec::new(),
         };
+        // The game reads the array first, so it may be a part of the item of an outer loop, which this one's will hide.
+        let (array, outer) = (head.text("array"), self.events.exit);
+        let is_hidden = own.contains(&root(array));
+        if is_hidden && self.events.variables.array(array).is_some_and(|items| items.is_empty()) {
+            return Ok(());
+        }
         let hidden = self.events.variables.hide(&own);
-        if !self.count_rounds(action, &head, &own, &body, run)? {
-            for name in own.iter().copied().chain(head.filled("array").filter(|_| own.len() == 2)) {
+        let is_plain = !is_hidden && !own.iter().any(|name| name.contains('$')) && !is_open(&head, "readonly");
+        let is_counted = is_plain && self.count_rounds(action, &head, &own, &body, run)?;
+        let stale = head.filled("array").filter(|_| own.len() == 2 && !is_counted);
+        if !is_counted {
+            for name in own.iter().copied().chain(stale) {
                 self.events.variables.doubt(name);
             }
             self.run_any_number(&body, run)?;
         }
         self.events.variables.restore(hidden);
+        if let Some(array) = stale {
+            self.events.variables.doubt(array);
+        }
+        if self.events.exit == Exit::PerhapsLoop {
+            self.events.exit = outer;
+        }
         Ok(())
     }
 
@@ -265,7 +296,7 @@ impl Player<'_> {
         let end = match action.name() {
             "repeat" => head.get("times").unwrap_or("1").parse().ok(),
             _ if array.is_empty() => {
-                head.text("end").parse::<usize>().ok().filter(|&end| end >= first).map(|it| it + 1)
+                head.text("end").parse::<usize>().ok().filter(|&end| end >= first).and_then(|it| it.checked_add(1))
             }
             _ => length(self),
         };
@@ -273,6 +304,8 @@ impl Player<'_> {
             let goes_on = match action.name() {
                 "while" => self.verdict(action)?,
                 _ if !array.is_empty() && length(self) != end => None,
+                // The game reads the end again for each round.
+                _ if self.events.variables.substitute(action.text("end")) != head.text("end") => None,
                 _ => end.filter(|&end| is_plain || end == 0).map(|end| round < end),
             };
             if goes_on != Some(true) || self.events.exit != Exit::No {
@@ -286,8 +319,13 @@ impl Player<'_> {
             if let [_, item] = own {
                 self.copy(&element, item)?;
             }
+            let before = self.events.variables.whole(array);
             self.run_all(body, run)?;
+            // The game writes back the array as it was, with the changes to the items and no others.
+            let is_changed = before != self.events.variables.whole(array);
+            drop(before);
             match own {
+                [_, _] if is_changed || self.events.exit != Exit::No => return Ok(false),
                 [_, item] if head.flag("readonly") != Some(true) => self.copy(item, &element)?,
                 [counter] if self.events.variables.text(counter) != Some(round.to_string()) => return Ok(false),
                 _ => {}
@@ -322,4 +360,10 @@ impl Player<'_> {
         }
         Ok(true)
     }
+}
+
+/// Whether some branch of a tag may come from a variable.
+fn inserts_actions(tag: &Node) -> bool {
+    let is_branch = |it: &Node| is_among("then else elseif case do command", it.text("name")) || is_open(it, "name");
+    tag.all("insert_tag").any(is_branch) || tag.all("elseif").any(inserts_actions)
 }

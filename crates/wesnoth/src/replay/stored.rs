@@ -69,7 +69,8 @@ impl Scope<'_> {
         let (form, own) = (soldier.form, self.world.tags.get(&soldier.at));
         let mut tag = own.cloned().unwrap_or_default();
         write_unit(soldier, &mut tag);
-        let mut tag = without(&tag, &["status"]);
+        // Its looks are not kept up to date.
+        let mut tag = without(&tag, &LOOKS.split(' ').chain(["status"]).collect::<Vec<_>>());
         tag.set(PARTIAL, "yes");
         set(&mut tag, STORED, self.world.version);
         for (key, value) in DERIVED.into_iter().zip([soldier.max_hp, form.max_moves, form.max_experience]) {

@@ -8,7 +8,7 @@ use super::player::Player;
 use super::record::hex;
 use super::scripts::Run;
 use super::stored::{CONDITION, DERIVED, LOOKS, STORED, has_unknown, is_for_looks, unstored};
-use super::variables::renamed;
+use super::variables::{is_open, renamed};
 use super::world::{child_mut, set, set_hex, without, write_unit};
 use crate::script::{is_among, visit};
 use crate::values::{Values, list};
@@ -142,7 +142,7 @@ impl Player<'_> {
         };
         if units.is_empty() && !waiting.contains(&true) {
             return Ok(true);
-        } else if !is_sure || action.flag("fire_event") == Some(true) {
+        } else if !is_sure || action.flag("fire_event") == Some(true) || is_open(action, "fire_event") {
             return Ok(false);
         }
         self.world.take_waiting(&waiting)?;
@@ -150,7 +150,8 @@ impl Player<'_> {
     }
 
     fn store_units(&mut self, action: &Node, is_sure: bool) -> Followed<bool> {
-        let (scope, kills) = (self.scope(), action.flag("kill") == Some(true));
+        let is_sure = is_sure && !is_open(action, "kill");
+        let (scope, kills) = (self.scope(), action.flag("kill") == Some(true) || is_open(action, "kill"));
         let is_plain = is_among("always_clear append", action.get("mode").unwrap_or("append"));
         let Some(units) = action.child("filter").and_then(|filter| scope.find_anywhere(filter)).filter(|_| is_plain)
         else {

@@ -1,5 +1,6 @@
 //! The scripts' variables, as far as they are known. Whatever is read is either right or `None`.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -23,6 +24,8 @@ const MAX_STEPS: usize = 20;
 const MAX_TEXT: usize = 20_000;
 /// The most bytes that variables may add to one action.
 const MAX_GROWTH: usize = 1_000_000;
+/// The most bytes of variables that a replay searches or copies. Past that, none is known.
+const MAX_WORK: usize = 1_000_000_000;
 
 /// One name of a path such as `units[2].status.slowed`.
 #[derive(Clone, Copy)]
@@ -50,6 +53,11 @@ fn is_partial(tag: &Node) -> bool {
     !tag.text(PARTIAL).is_empty()
 }
 
+/// Whether the value of a key is not known.
+pub(super) fn is_open(tag: &Node, key: &str) -> bool {
+    tag.text(key).contains('$')
+}
+
 /// A tag of which only what is put into it is known.
 pub(super) fn partial() -> Node {
     let mut tag = Node::default();
@@ -64,6 +72,8 @@ pub(super) struct Variables {
     roots: FxHashMap<String, Rc<Node>>,
     /// Whether a script has set a variable of unknown name.
     are_lost: bool,
+    /// The bytes searched or copied so far. All copies share it, so it tells none of them apart.
+    work: Rc<Cell<usize>>,
 }
 
 /// What [`Variables::hide`] has put aside.
@@ -85,6 +95,17 @@ impl Variables {
 
     pub fn len(&self) -> usize {
         self.roots.len()
+    }
+
+    /// Counts work, and says whether it may be done.
+    fn spend(&self, bytes: usize) -> Option<()> {
+        self.work.set(self.work.get().saturating_add(bytes));
+        (self.work.get() <= MAX_WORK).then_some(())
+    }
+
+    /// All that begins with the first name of a path, to tell later whether it has changed.
+    pub fn whole(&self, path: &str) -> Option<Rc<Node>> {
+        self.roots.get(root(path)).cloned()
     }
 
     /// Forgets all that begins with the first name of the path.
@@ -123,9 +144,10 @@ impl Variables {
         }
         let mut tag = self.roots.get(steps[0].name).map_or(empty, |tag| tag);
         for step in &steps[..steps.len() - 1] {
+            self.spend(searching(tag))?;
             tag = children(tag, step.name)?.get(step.index.unwrap_or(0)).copied().unwrap_or(empty);
         }
-        Some(tag)
+        self.spend(searching(tag)).map(|()| tag)
     }
 
     pub fn text(&self, path: &str) -> Option<String> {
@@ -147,10 +169,9 @@ impl Variables {
         let (steps, empty) = (steps(path)?, Node::default());
         let last = steps[steps.len() - 1];
         let all = children(self.holder(&steps, &empty)?, last.name)?;
-        match last.index {
-            Some(index) => Some(vec![Node::clone(all.get(index)?)]),
-            None => Some(all.into_iter().cloned().collect()),
-        }
+        let wanted = last.index.map_or(Some(&all[..]), |index| all.get(index..=index))?;
+        self.spend(wanted.iter().copied().map(weight).sum())?;
+        Some(wanted.iter().copied().cloned().collect())
     }
 
     /// Lets `change` work on the tag that holds the last step. If that cannot be followed, the variable is forgotten.
@@ -173,7 +194,10 @@ impl Variables {
             }
             change(tag, steps[steps.len() - 1])
         };
-        if follow(&mut self.roots).is_none() {
+        // A variable that a copy shares is copied before it is changed.
+        let size = |tag: &Rc<Node>| if Rc::strong_count(tag) > 1 { weight(tag) } else { searching(tag) };
+        let work = self.spend(0).and_then(|()| self.spend(self.roots.get(root(path)).map_or(0, size)));
+        if work.and_then(|()| follow(&mut self.roots)).is_none() {
             self.doubt(path);
         }
     }
@@ -221,11 +245,12 @@ impl Variables {
     pub fn substitute(&self, text: &str) -> String {
         let (mut text, mut end) = (text.to_owned(), text.len());
         while let Some(start) = text[..end].rfind('$') {
+            if text.len() > MAX_TEXT || self.spend(text.len() - start).is_none() {
+                return UNKNOWN.into();
+            }
             let rest = &text[start + 1..];
             let (length, value) = self.reference(rest);
-            if text.len() > MAX_TEXT {
-                return UNKNOWN.into();
-            } else if value.is_some() || !OF_FILTERS.iter().any(|name| rest.starts_with(name)) {
+            if value.is_some() || !OF_FILTERS.iter().any(|name| rest.starts_with(name)) {
                 text.replace_range(start..=start + length, value.as_deref().unwrap_or(UNKNOWN));
             }
             end = start;
@@ -287,6 +312,11 @@ impl Variables {
         }
         filled
     }
+}
+
+/// What a search among the children of a tag counts as, in bytes.
+fn searching(tag: &Node) -> usize {
+    32 * tag.children().len()
 }
 
 /// All the children of a name; none if there may be more.

@@ -92,6 +92,12 @@ const VALUES: &[&str] = &[
     "\"(1/0)\"",
     "\"hitpoints > 2147483647\"",
     "High Warden",
+    "18446744073709551615",
+    "-2147483648..2147483647",
+    "$a[$n].中",
+    "$($n * $n",
+    "this_item",
+    "inner",
 ];
 const ODD_UNIT: &str = "level=1;max_moves=5;vision=4;[modifications][object][effect]apply_to=attack;times=2;increase=1;set=2;\
     increase_total=1;set_total=9;increase_damage=2;increase_attacks=1;increase_parry=1;replace=no;[defense]flat=-9;[/defense]\
@@ -185,9 +191,18 @@ fn save_reader() {
 
 #[test]
 fn replay_reader() {
+    fuzz_replay(&crate::replays::whole_game());
+}
+
+#[test]
+fn script_interpreter() {
+    fuzz_replay(&crate::replay_scripts::scripted_game());
+}
+
+fn fuzz_replay(text: &str) {
     let data = Arc::new(core());
     // Keys that share a line are written apart, so that a mutation changes one value.
-    let game = parse(&crate::replays::whole_game()).unwrap().to_string();
+    let game = parse(text).unwrap().to_string();
     fuzz(&game, Random::mutate_value, |bytes| {
         let Ok(Replay { history, stop, .. }) = Replay::from_bytes("fuzz".as_ref(), bytes, Arc::clone(&data)) else {
             return false;

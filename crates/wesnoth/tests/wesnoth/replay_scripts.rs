@@ -1,6 +1,7 @@
 //! The scripts that a replay follows. What each action does was seen in the game.
 
 use warcouncil_tactics::{Hex, SideId, State, Status};
+use warcouncil_wesnoth::Reason;
 
 use crate::replays::{SEED, command, end, fight, load, next_turn, reason, text};
 
@@ -135,4 +136,95 @@ fn a_unit_is_changed_in_place_or_through_a_variable() {
 fn healing_at_the_end_of_a_fight_follows_its_wounds() {
     let script = event("attack end", "[heal_unit]amount,restore_statuses=5,no;[/heal_unit]");
     assert_eq!(end(&script, "", &fight()).unit_at(Hex::new(1, 3)).unwrap().hp, 18 + 5);
+}
+
+/// An array of two tags. The first has two tags of its own.
+const ARRAY: &str = "[set_variables]name=a;[value]k=1;[b][/b][b][/b][/value][value]k=2;[/value][/set_variables]";
+
+fn when(test: &str, actions: &str) -> String {
+    format!("[if]{test}[then]{actions}[/then][/if]")
+}
+
+#[test]
+fn every_case_that_fits_is_run_and_a_break_leaves_only_its_loop() {
+    let cases =
+        format!("[case]value=a;{}[/case][case]value=b,a;{}[/case][else]{}[/else]", pay("1"), pay("2"), pay("4"));
+    assert_eq!(paid(&format!("{}[switch]variable=v;{cases}[/switch]", set("v", "value=a"))), 3);
+    assert_eq!(paid(&format!("{}[switch]variable=v;{cases}[/switch]", set("v", "value=c"))), 4);
+    assert_eq!(paid(&format!("[repeat]times=3;[do][break][/break][/do][/repeat]{}", pay("1"))), 1);
+}
+
+#[test]
+fn a_script_whose_course_is_not_known_ends_the_history() {
+    let (one, fire) = (pay("1"), "[fire_event]name=inner;[/fire_event]");
+    let each = |array: &str, actions: &str| format!("[foreach]array={array};[do]{actions}[/do][/foreach]");
+    let once = |actions: &str| format!("[event]name,id=inner,once;{actions}[/event]{fire}");
+    let unknown = "[store_side]variable=u;[/store_side]";
+    let branch = format!("[set_variables]name=t;[literal]{one}[/literal][/set_variables]");
+    for script in [
+        ARRAY.to_owned() + &each("a", &each("this_item.b", &one)),
+        format!("{ARRAY}{}{}", each("a", &set("a[1].k", "value=7")), pay("$a[1].k")),
+        format!("{}[for]start,end=1,$n;[do]{}{one}[/do][/for]", set("n", "value=5"), set("n", "value=2")),
+        format!("[for]start,end={0},{0};[do]{one}[/do][/for]", usize::MAX),
+        event("inner", "[return][/return]") + fire + &one,
+        event("inner", "[break][/break]") + fire + &one,
+        once("") + &once(&one),
+        event("inner", &one) + "[fire_event]name,id=inner,another;[/fire_event]",
+        set("v", "value=true") + &when("[variable]name,equals=v,yes;[/variable]", &one),
+        set("v", "value=true") + &when("[variable]name,equals=v,true;[/variable]", &one),
+        format!("{}[switch]variable=v;[case]value=yes;{one}[/case][/switch]", set("v", "value=true")),
+        format!("{branch}[if][true][/true][insert_tag]name,variable=then,t;[/insert_tag][/if]"),
+        format!("{unknown}[store_unit]variable,kill=v,$u.fog;[filter][/filter][/store_unit]"),
+        format!("{unknown}[kill]side,fire_event=2,$u.fog;[/kill]"),
+        unknown.to_owned() + &when("[have_unit][filter_adjacent]is_enemy=$u.fog;[/filter_adjacent][/have_unit]", &one),
+        unknown.to_owned() + &when("[have_location]terrain=$u.name;[/have_location]", &one),
+        unknown.to_owned() + &when("[have_unit]id=$u.name;[/have_unit]", &one),
+        "[random_placement]num_items=1;[/random_placement]".to_owned() + &set("die", "rand=1..6") + &pay("$die"),
+    ] {
+        let commands = command("[move]x=1,1,1;y=1,2,3;[/move]") + SEED;
+        let stop = load(&text(&event("moveto", &script), "", &commands)).unwrap().stop;
+        assert!(stop.is_some_and(|stop| matches!(stop.reason, Reason::Script { .. })), "{script}");
+    }
+}
+
+#[test]
+fn a_menu_item_that_is_set_twice_does_not_run_twice() {
+    let item = |amount| format!("[set_menu_item]id=tip;[command]{}[/command][/set_menu_item]", pay(amount));
+    let click = command("[fire_event]raise=menu item tip;[/fire_event]") + &next_turn(2);
+    assert_eq!(end(&event("start", &(item("1") + &item("1"))), "", &click).gold(SideId(1)), Some(21));
+    assert!(reason(&event("start", &(item("1") + &item("2"))), &click).contains("[gold]"));
+}
+
+#[test]
+fn a_large_variable_is_not_searched_without_end() {
+    let tags = "[value][/value]".repeat(9000);
+    let reads = set("n", &format!("value={}", "$a.length|".repeat(1000)));
+    let script = format!(
+        "[set_variables]name=a;{tags}[/set_variables][repeat]times=1000;[do]{reads}[/do][/repeat]{}",
+        pay("$a.length")
+    );
+    assert!(reason(&event("moveto", &script), &fight()).contains("[gold]"));
+}
+
+/// A game whose scripts use each kind of loop, test and variable, for the fuzzer.
+pub fn scripted_game() -> String {
+    let script = [
+        ARRAY,
+        &set("n", "value=$($a.length * 2)"),
+        &format!("[for]start,end=1,$n;[do]{}[/do][/for]", set("a[$i].k", "add=$i")),
+        &format!("[while][variable]name,less_than=n,9;[/variable][do]{}[/do][/while]", set("n", "multiply=2")),
+        &format!("[switch]variable=n;[case]value=16;{}[/case][else][return][/return][/else][/switch]", pay("$n")),
+        "[store_locations]variable,x,y,radius=near,$x1,$y1,1;[/store_locations]",
+        "[foreach]array=near;[do][unit]type,side,x,y=Page,1,$this_item.x,$this_item.y;[/unit][/do][/foreach]",
+        &when(
+            "[have_unit]count=1-9;[filter_adjacent]is_enemy=no;[/filter_adjacent][/have_unit]",
+            &set("r", "rand=1..6,8"),
+        ),
+        "[repeat]times=2;[do][fire_event]name=inner;[/fire_event][/do][/repeat][clear_variable]name=a[0],near;[/clear_variable]",
+        "[move_unit]x,y,to_x,to_y=$x1,$y1,3,4;[/move_unit][kill]type,x=Page,2;[/kill]",
+    ];
+    let inner = "first_time_only=no;[modify_unit]moves=1;[filter]side=2;[/filter][/modify_unit]\
+        [heal_unit]amount=1;[filter]side=2;[/filter][/heal_unit]";
+    let events = event("moveto", &script.concat()) + &event("inner", inner);
+    text(&events, "", &(command("[move]x=1,1;y=1,2;[/move]") + SEED + &next_turn(2)))
 }
