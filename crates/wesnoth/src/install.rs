@@ -235,6 +235,13 @@ pub fn save_folders() -> Vec<PathBuf> {
     user_folders(&Files::default(), "saves", &variable).into_iter().map(|(_, folder)| folder).collect()
 }
 
+/// The folders in which a series of the game keeps this user's saves, logs and add-ons.
+#[must_use]
+pub fn user_data_folders(series: Series) -> Vec<PathBuf> {
+    let found = user_folders(&Files::default(), "", &variable).into_iter();
+    found.filter(|(of, _)| *of == Some(series)).map(|(_, folder)| folder).collect()
+}
+
 /// The user's add-on folder for a series. With several, the first that has one of the `wanted` add-ons.
 pub(crate) fn add_on_folder(files: &Files, series: Option<Series>, wanted: &[String]) -> Option<PathBuf> {
     let found =

@@ -36,7 +36,7 @@ mod values;
 
 pub use data::{Content, GameData, Options};
 pub use error::{Error, MapFault};
-pub use install::{Install, Series, installs, save_folders};
+pub use install::{Install, Series, installs, save_folders, user_data_folders};
 pub use map::Map;
 pub use replay::{Reason, Replay, Stop, load_replay};
 pub use save::{Game, Save, is_save, load, load_bytes};

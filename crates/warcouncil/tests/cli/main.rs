@@ -4,6 +4,7 @@ mod advice;
 mod best_play;
 mod board;
 mod manual;
+mod opponent;
 mod planning;
 mod shell;
 

@@ -9,6 +9,7 @@ mod console;
 mod failure;
 mod files;
 mod language;
+mod opponent;
 mod serve;
 mod usage;
 

@@ -11,6 +11,7 @@ mod fight;
 mod game_args;
 mod games;
 mod kill;
+mod opponent;
 mod plan;
 mod query;
 mod reach;
@@ -44,6 +45,7 @@ pub enum Command {
     Units(units::Args),
     Review(review::Args),
     Query(query::Args),
+    Opponent(opponent::Args),
     Bot(bot::Args),
     Completions(completions::Args),
 }
@@ -67,6 +69,7 @@ impl Command {
             Self::Units(args) => units::run(&args, console),
             Self::Review(args) => review::run(&args, console),
             Self::Query(args) => query::run(&args, console),
+            Self::Opponent(args) => opponent::run(&args, console),
             Self::Bot(args) => bot::run(&args, console),
             Self::Completions(args) => completions::run(&args, console),
         }
