@@ -54,6 +54,7 @@ test("the review leads to each mistake, as its player saw it", async (t) => {
   const { mistakes } = json("review", GAME);
   await page.click("#open-review");
   await page.waitForSelector("#review .luck-chart");
+  assert.ok(await page.isVisible("#review .standing-chart"));
   assert.ok(mistakes.length > 1);
   assert.equal(await page.locator("#review .mistakes .row").count(), mistakes.length);
   const { turn, side, action } = mistakes[1].when;

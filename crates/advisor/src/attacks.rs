@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use warcouncil_tactics::{Action, Attack, Battle, Deed, Fight, FightRequest, Hex, Kill, State};
 
-use crate::evaluation::{VILLAGE, expected_gain, plain_gain, sequence_gain};
+use crate::evaluation::{expected_gain, plain_gain, sequence_gain, village};
 use crate::exposure::{Exposure, moved};
 use crate::turn::Turn;
 use crate::{Fault, Mistake};
@@ -49,12 +49,13 @@ fn idle_units(turn: Turn, step: usize) -> Option<State> {
 
 /// The gain of the kill, less the villages that its units took instead and the danger that they would have ended in.
 fn cost_of_passing(turn: Turn, step: usize, kill: &Kill, end: &State, exposure: &Exposure) -> Option<f64> {
-    let known = turn.view(step)?.state();
+    let view = turn.view(step)?;
+    let known = view.state();
     let (mut after, mut forgone) = (end.clone(), 0.0);
     for attack in kill.attacks.iter().map(|odds| &odds.attack) {
         let at = turn.final_hex(step, attack.unit)?;
         if end.village_owner(at).is_some() && at != attack.from {
-            forgone += VILLAGE;
+            forgone += village(&view);
         }
         // Where a friend has since taken the hex, that friend shows the danger there.
         if after.unit_at(attack.from).is_none() {

@@ -1,29 +1,45 @@
-//! What units and wounds are worth, in gold. These weights rank findings; no chance depends on them.
+//! What units, wounds and villages are worth in a review, in gold, by the adviser's [`Weights`]. No chance depends on it.
 
-use warcouncil_tactics::{Aftermath, Engagement, FightOutcome, Hex, Kill, Soldier, State};
+use warcouncil_tactics::{Aftermath, Engagement, FightOutcome, Hex, Kill, Soldier, State, Unit, View};
+
+use crate::Weights;
 
 /// What a leader is worth beyond its price, since its death loses the game.
 const LEADER: f64 = 100.0;
-/// The share of a unit's worth that lies in its hit points. The rest is lost only when it dies.
-const HEALTH_SHARE: f64 = 0.5;
 /// The hit points that being poisoned and being slowed count as.
 const POISON: f64 = 8.0;
 const SLOW: f64 = 4.0;
-/// What it is worth to take or to hold a village for one turn.
-pub(crate) const VILLAGE: f64 = 3.0;
 
-fn price(unit: &Soldier) -> f64 {
-    f64::from(unit.form.price.max(1))
+/// What it is worth to the side of a view to take or to hold a village.
+pub(crate) fn village(view: &View) -> f64 {
+    f64::from(Weights::default().village) * f64::from(view.village_yield().max(1))
+}
+
+fn price(unit: &Unit) -> f64 {
+    f64::from(unit.price.max(1))
 }
 
 /// What a unit's side loses with so many of its hit points.
 fn wounds(unit: &Soldier, hp: f64) -> f64 {
-    HEALTH_SHARE * price(unit) * hp / f64::from(unit.max_hp)
+    f64::from(Weights::default().health) * price(unit.form) * hp / f64::from(unit.max_hp)
+}
+
+/// What a unit is worth beyond its hit points: the rest of its price, and its experience.
+fn body(unit: &Soldier) -> f64 {
+    let (weights, form) = (Weights::default(), unit.form);
+    let promotion = form.advancements.iter().map(|next| price(next) - price(form)).fold(0.0, f64::max);
+    let progress = f64::from(unit.experience) / f64::from(form.max_experience.max(1));
+    (1.0 - f64::from(weights.health)) * price(form) + f64::from(weights.experience) * promotion * progress.min(1.0)
+}
+
+/// What a unit is worth as it is, be it a leader or not.
+pub(crate) fn worth(unit: &Soldier) -> f64 {
+    body(unit) + wounds(unit, unit.hp.into())
 }
 
 /// What a death costs beyond the hit points.
 pub(crate) fn life(unit: &Soldier) -> f64 {
-    (1.0 - HEALTH_SHARE) * price(unit) + if unit.form.leader { LEADER } else { 0.0 }
+    body(unit) + if unit.form.leader { LEADER } else { 0.0 }
 }
 
 /// What a unit's side loses if it dies.

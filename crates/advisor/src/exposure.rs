@@ -2,7 +2,7 @@
 
 use warcouncil_tactics::{Deed, Hex, Kill, Play, Soldier, State};
 
-use crate::evaluation::{VILLAGE, expected_gain, life, stake};
+use crate::evaluation::{expected_gain, life, stake, village};
 use crate::turn::Turn;
 use crate::{Fault, Mistake};
 
@@ -79,7 +79,7 @@ fn exposed_unit(turn: Turn, end: &State, exposure: &Exposure, fixed: &Kill, fina
     let judged = refuges.iter().take(REFUGES_TRIED).filter_map(judge);
     let (saved, refuge, refuge_death) = judged.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
     let holds_village = view.board().terrain(at)?.village;
-    let cost = saved - gain_of_attacks(turn, step, at) - if holds_village { VILLAGE } else { 0.0 };
+    let cost = saved - gain_of_attacks(turn, step, at) - if holds_village { village(&view) } else { 0.0 };
     Some(Mistake {
         moment: turn.steps[step].moment,
         cost,

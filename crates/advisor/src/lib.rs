@@ -15,6 +15,7 @@ mod exposure;
 mod luck;
 mod mistake;
 mod review;
+mod standing;
 mod sum;
 mod turn;
 
@@ -23,3 +24,4 @@ pub use explanation::{Advice, AdvisedAttack, AdvisedStep, Reason, Risk, SeriesOd
 pub use luck::{Luck, Measure, Swing, Tally};
 pub use mistake::{Fault, Mistake};
 pub use review::{Review, ReviewOptions, review};
+pub use standing::{Assets, Standing};

@@ -11,8 +11,9 @@ use warcouncil_tactics::{Deed, History, Limits, SideId, Step};
 use crate::attacks::{missed_kills, worse_attacks};
 use crate::exposure::{Exposure, exposed_units};
 use crate::luck::{fights, luck};
+use crate::standing::standings;
 use crate::turn::Turn;
-use crate::{Luck, Mistake, Swing};
+use crate::{Luck, Mistake, Standing, Swing};
 
 /// What costs less, in gold, is not worth a player's time.
 const LEAST_COST: f64 = 1.0;
@@ -47,6 +48,8 @@ impl Default for ReviewOptions {
 pub struct Review {
     /// For each side that has had a turn, in order.
     pub luck: Vec<Luck>,
+    /// Who stood better. The review of one side has only what that side could see, and so nothing under fog or shroud.
+    pub standings: Vec<Standing>,
     /// The fights that went furthest from their average, furthest first.
     pub swings: Vec<Swing>,
     /// The costliest first.
@@ -90,6 +93,7 @@ pub fn review(history: &History, options: &ReviewOptions, progress: &(dyn Fn(f64
     };
     Review {
         luck: sides.iter().map(|&side| luck(side, &fights)).collect(),
+        standings: standings(history, options.side),
         swings,
         mistakes: costliest(turns.par_iter().flat_map_iter(search).collect(), options.mistakes),
         fights_left_out,

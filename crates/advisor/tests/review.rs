@@ -1,6 +1,6 @@
 //! Reviews of games that are played here, move by move.
 
-use warcouncil_advisor::{Fault, Review, ReviewOptions, review};
+use warcouncil_advisor::{Fault, Review, ReviewOptions, Weights, review};
 use warcouncil_tactics::*;
 
 const GRUNT: Hex = Hex::new(5, 5);
@@ -183,4 +183,28 @@ fn a_hex_behind_a_screen_that_can_fall_is_no_refuge() {
     };
     // Once the screen has fallen, the enemy can attack as far as the fifth hex, or the fourth with the nearer unit.
     assert_eq!((refuge(7, 2), refuge(7, 4)), (None, Some(3)));
+}
+
+#[test]
+fn the_standing_counts_units_wounds_and_gold_and_gives_away_nothing_hidden() {
+    let (mut setup, at) = (field(), Hex::new(5, 4));
+    add(&mut setup, 1, at, 30, &[(10, 1)]);
+    add(&mut setup, 2, GRUNT, 40, &[]);
+    let hidden = add(&mut setup, 2, Hex::new(15, 5), 40, &[]);
+    setup.units[hidden].abilities.push(Ability::new("ambush", AbilityKind::Hides));
+    setup.sides[0].gold = 50;
+    let standings = |setup: &Setup, side| {
+        let mut options = ReviewOptions::default();
+        options.side = side;
+        review(&Game::new(setup).attack(at, GRUNT, 0, "x").end_turn().0, &options, &|_| {}).standings
+    };
+    let [first, second] = [0, 1].map(|side| standings(&setup, None)[side].course[0]);
+    let wound = f64::from(Weights::default().health) * 20.0 / 4.0;
+    assert_close(second.units, 40.0 - wound);
+    assert_close(first.lead, 20.0 + 50.0 - second.units - f64::from(second.gold));
+    assert_close(second.lead, -first.lead);
+
+    assert_close(standings(&setup, Some(SideId(1)))[1].course[0].units, 20.0 - wound);
+    setup.sides[0].fog = Cover::BeyondVision;
+    assert_eq!((standings(&setup, Some(SideId(1))).len(), standings(&setup, None).len()), (0, 2));
 }

@@ -109,9 +109,13 @@ edit: object, };
 /**
  * The answer to `review`.
  */
-export type Review = { title: string, warnings: Array<string>, luck: Array<Luck>, chart_title: string, swings: Array<Highlight>, mistakes: Array<Highlight>, svg: ReviewSvg, };
+export type Review = { title: string, warnings: Array<string>, luck: Array<Luck>, chart_title: string,
+/**
+ * None, like its chart, if it is not known who stood better.
+ */
+standing_title: string | null, swings: Array<Highlight>, mistakes: Array<Highlight>, svg: ReviewSvg, };
 
-export type ReviewSvg = { chart: string, };
+export type ReviewSvg = { chart: string, standing: string | null, };
 
 /**
  * The answer to `board`.

@@ -1,7 +1,7 @@
 //! The luck and the mistakes of a game.
 
 use serde::Serialize;
-use warcouncil_advisor::{Fault, Luck, Measure, Mistake, Swing, Tally};
+use warcouncil_advisor::{Assets, Fault, Luck, Measure, Mistake, Standing, Swing, Tally};
 use warcouncil_tactics::{Attack, Fight, Kill, View};
 
 use super::history::{BattleJson, MomentJson};
@@ -12,6 +12,7 @@ use crate::{Explanation, Reviewed};
 #[derive(Serialize)]
 pub(super) struct ReviewJson<'a> {
     luck: Vec<LuckJson>,
+    standings: Vec<StandingJson>,
     swings: Vec<SwingJson<'a>>,
     mistakes: Vec<MistakeJson<'a>>,
     fights_left_out: usize,
@@ -24,6 +25,7 @@ impl<'a> ReviewJson<'a> {
         let review = &reviewed.review;
         Self {
             luck: review.luck.iter().map(LuckJson::new).collect(),
+            standings: review.standings.iter().map(StandingJson::new).collect(),
             swings: reviewed.swings().map(|(swing, scene)| SwingJson::new(swing, scene.view())).collect(),
             mistakes: reviewed.mistakes().map(|(mistake, scene)| MistakeJson::new(mistake, scene.view())).collect(),
             fights_left_out: review.fights_left_out,
@@ -75,6 +77,34 @@ impl LuckJson {
             kills: measure(luck.kills),
             course: luck.course.iter().map(|&(when, damage)| PointJson { when: when.into(), damage }).collect(),
         }
+    }
+}
+
+#[derive(Serialize)]
+struct StandingJson {
+    side: u8,
+    course: Vec<AssetsJson>,
+}
+
+#[derive(Serialize)]
+struct AssetsJson {
+    when: MomentJson,
+    units: f64,
+    villages: f64,
+    gold: i32,
+    lead: f64,
+}
+
+impl StandingJson {
+    fn new(standing: &Standing) -> Self {
+        let assets = |&Assets { moment, units, villages, gold, lead, .. }: &Assets| AssetsJson {
+            when: moment.into(),
+            units,
+            villages,
+            gold,
+            lead,
+        };
+        Self { side: standing.side.0, course: standing.course.iter().map(assets).collect() }
     }
 }
 

@@ -152,7 +152,10 @@ pub fn summary(words: Words<'_>, advice: &Advice) -> [String; 2] {
 fn won(words: Words<'_>, advice: &Advice) -> String {
     let (lang, mut parts) = (words.lang, Vec::new());
     for attack in advice.last_attacks() {
-        let victim = named(lang, &words.short_name(attack.target), attack.target);
+        let mut victim = named(lang, &words.short_name(attack.target), attack.target);
+        if words.unit(attack.target).is_some_and(|unit| unit.leader) {
+            victim = tr!(lang, "their leader, {victim}", "敌方首领，{victim}");
+        }
         parts.push(match attack.odds.filter(|odds| odds.kill > 0.0).map(|odds| percent(odds.kill)) {
             Some(chance) => tr!(lang, "{chance} to kill {victim}", "击杀 {victim}（{chance}）"),
             None => tr!(lang, "an attack on {victim}", "攻击 {victim}"),

@@ -4,6 +4,7 @@ use serde::Serialize;
 use warcouncil_query::{Entry, Explanation, MomentJson, Reviewed, Seen};
 use warcouncil_tactics::{Hex, Moment};
 
+use super::course::{self, Course};
 use super::live::LiveHex;
 use super::overlay::Arrow;
 use super::words::Words;
@@ -74,6 +75,8 @@ pub(crate) struct LiveReview {
     warnings: Vec<String>,
     luck: Vec<LiveLuck>,
     chart_title: String,
+    /// None, like its chart, if it is not known who stood better.
+    standing_title: Option<String>,
     swings: Vec<LiveHighlight>,
     mistakes: Vec<LiveHighlight>,
     svg: ReviewSvg,
@@ -90,6 +93,7 @@ struct LiveLuck {
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct ReviewSvg {
     chart: String,
+    standing: Option<String>,
 }
 
 impl LiveReview {
@@ -114,14 +118,16 @@ impl LiveReview {
             let arrows = review::better_play(mistake).arrows_svg(scene);
             LiveHighlight::new(mistake.moment, lines.collect(), Some(mistake.fault.subject()), arrows)
         });
+        let (dice, standings) = (Course::of_luck(lang, all), Course::of_standings(lang, &reviewed.review.standings));
         Self {
             title: luck::headline(words, all),
             warnings: [review::reservations(lang, reviewed, stop), doubts].concat(),
             luck: luck.collect(),
-            chart_title: luck::course_title(lang),
+            chart_title: dice.title.clone(),
+            standing_title: standings.as_ref().map(|it| it.title.clone()),
             swings: swings.collect(),
             mistakes: mistakes.collect(),
-            svg: ReviewSvg { chart: luck::course_svg(lang, all) },
+            svg: ReviewSvg { chart: course::svg(lang, &dice), standing: standings.map(|it| course::svg(lang, &it)) },
         }
     }
 }

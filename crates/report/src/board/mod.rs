@@ -6,6 +6,7 @@
 mod advice;
 mod assume;
 mod chart;
+mod course;
 mod danger;
 mod errors;
 mod fight;

@@ -4,6 +4,7 @@ use warcouncil_advisor::{Fault, Mistake, Swing};
 use warcouncil_query::{Explanation, Reviewed, Scene};
 use warcouncil_tactics::{Fight, Kill};
 
+use super::course::{self, Course};
 use super::overlay::Arrow;
 use super::words::{Words, percent};
 use super::{Art, Overlay, Report, history, luck};
@@ -18,8 +19,10 @@ pub fn review(report: &mut Report<'_>, reviewed: &Reviewed, stop: Option<&Explan
     if review.luck.iter().any(|luck| !luck.course.is_empty()) {
         report.heading(lang.list(review.luck.iter().map(|luck| words.side(luck.side))));
         report.table(luck::table(lang, &review.luck));
-        report.heading(luck::course_title(lang));
-        report.picture(luck::course_text(lang, &review.luck), luck::course_svg(lang, &review.luck));
+        chart(report, &Course::of_luck(lang, &review.luck));
+    }
+    if let Some(standings) = Course::of_standings(lang, &review.standings) {
+        chart(report, &standings);
     }
     if !review.swings.is_empty() {
         report.heading(tr!(lang, "The fights that swung the game most", "最能左右战局的几次战斗"));
@@ -44,6 +47,12 @@ pub fn review(report: &mut Report<'_>, reviewed: &Reviewed, stop: Option<&Explan
             "概率是精确值，代价是估计值。其他命令可用 --when 查看某一时刻。"
         )
     });
+}
+
+fn chart(report: &mut Report<'_>, course: &Course) {
+    let lang = report.words().lang;
+    report.heading(course.title.clone());
+    report.picture(course::text(lang, course), course::svg(lang, course));
 }
 
 /// What the review does not cover.

@@ -62,6 +62,8 @@ export class ReviewPanel {
         tr("Mistakes, by what the player could see", "失误（只按玩家当时所见判断）"),
         review.mistakes,
       ),
+      review.standing_title && make("h2", "", review.standing_title),
+      review.svg.standing && markup(make("figure"), review.svg.standing),
       make("h2", "", review.chart_title),
       markup(make("figure"), review.svg.chart),
       ...luck,
