@@ -1,7 +1,6 @@
 //! The items that no plan can ever hold, since all that would bring them needs one of them in its turn.
 
-use crate::amounts::units_of;
-use crate::{Feature, Features, Game, ItemId, Order};
+use crate::{Amounts, Feature, Features, Game, ItemId};
 
 /// Under these an item is gained only at the start, by an event, by a delivery, by a yield or as a sum.
 const SUPPORTED: Features = {
@@ -11,6 +10,12 @@ const SUPPORTED: Features = {
     Features::FORMAT_1.union(yields).union(counts).with(Instant).with(Lasts).with(Speeds).with(TieBreak)
 };
 
+/// An order, a yield or the member of a sum: the items of which it takes some, and those that it brings.
+struct Way {
+    needs: Vec<ItemId>,
+    brings: Vec<ItemId>,
+}
+
 /// For `warcouncil-planner` and `warcouncil-report`; not part of the stable interface.
 impl Game {
     /// For each item, whether its stock is never above zero in any plan. A game with levels must be lowered first.
@@ -18,64 +23,66 @@ impl Game {
     /// Sound by induction over the ticks: the first of these to be gained would need one that is already held.
     #[doc(hidden)]
     pub fn unobtainable(&self) -> Vec<bool> {
-        let mut is_lacking: Vec<bool> = self.item_ids().map(|item| !self.comes_unasked(item)).collect();
-        if !SUPPORTED.covers(self.features()) {
-            is_lacking.fill(false);
-        }
-        loop {
-            let lacking = self.item_ids().filter(|&item| is_lacking[item]);
-            let is_brought =
-                |&item: &ItemId| self.ways_to(item).iter().any(|way| way.iter().all(|&it| !is_lacking[it]));
-            let brought: Vec<ItemId> = lacking.filter(is_brought).collect();
-            if brought.is_empty() {
-                return is_lacking;
-            }
-            for item in brought {
-                is_lacking[item] = false;
+        let mut is_lacking = vec![SUPPORTED.covers(self.features()); self.items.len()];
+        let (ways, mut waiting) = (self.ways(), vec![Vec::new(); self.items.len()]);
+        for (index, way) in ways.iter().enumerate() {
+            for &need in &way.needs {
+                waiting[need].push(index);
             }
         }
+        let mut missing: Vec<usize> = ways.iter().map(|way| way.needs.len()).collect();
+        let mut open: Vec<&Way> = ways.iter().filter(|way| way.needs.is_empty()).collect();
+        while let Some(way) = open.pop() {
+            for &item in way.brings.iter().filter(|&&item| std::mem::take(&mut is_lacking[item])) {
+                for &index in &waiting[item] {
+                    missing[index] -= 1;
+                    if missing[index] == 0 {
+                        open.push(&ways[index]);
+                    }
+                }
+            }
+        }
+        is_lacking
     }
 
-    /// Why `item` can never be held, if so: it needs the second of these, which needs the third, and so on. The last is
-    /// one of those before it, or else nothing brings it.
+    /// One reason why `item` can never be held, if so: it needs the second of these, which needs the third, and so on.
+    /// The last is one of those before it, or else nothing brings it.
     #[doc(hidden)]
     pub fn dead_end(&self, item: ItemId) -> Option<Vec<ItemId>> {
         let is_lacking = self.unobtainable();
         if !is_lacking[item] {
             return None;
         }
-        let (mut chain, mut last) = (vec![item], item);
-        while let Some(&next) = self.ways_to(last).iter().flatten().find(|&&need| is_lacking[need]) {
-            let is_cycle = chain.contains(&next);
-            chain.push(next);
-            last = next;
-            if is_cycle {
-                break;
+        let mut reasons = vec![None; self.items.len()];
+        for Way { needs, brings } in self.ways() {
+            for brought in brings {
+                reasons[brought] = reasons[brought].or(needs.iter().copied().find(|&need| is_lacking[need]));
             }
         }
-        Some(chain)
+        // Each reason is given once, so a circle ends the chain.
+        Some(std::iter::successors(Some(item), |&last| reasons[last].take()).collect())
     }
 
-    fn comes_unasked(&self, item: ItemId) -> bool {
-        // A negative weight can make a sum of negative sums positive.
-        self[item].start > 0
-            || self[item].sum.iter().flat_map(|sum| &sum.weights).any(|&(_, weight)| weight < 0)
-            || self.events.iter().any(|event| units_of(&event.change, item) > 0)
-            || self.under_way.iter().any(|batch| units_of(&self[batch.order].gives, item) > 0)
-    }
-
-    /// For each order, yield or member that brings `item`, the items of which it takes some.
-    fn ways_to(&self, item: ItemId) -> Vec<Vec<ItemId>> {
-        let gives = |order: &&Order| units_of(&order.gives, item) > 0 && order.limit != Some(0);
-        let orders = self.orders.iter().filter(gives).map(|order| {
-            let needs = order.requires.iter().chain(&order.uses).chain(&order.cost);
-            let held = if order.releases.is_some() { &[][..] } else { &order.holds };
-            needs.chain(held).filter(|&&(_, units)| units > 0).map(|&(need, _)| need).collect()
-        });
-        let sources = self.item_ids().filter(|&source| units_of(&self[source].yields, item) > 0);
-        let yields =
-            sources.map(|source| [source].into_iter().chain(self[source].draws.iter().map(|it| it.0)).collect());
-        let members = self[item].sum.iter().flat_map(|sum| &sum.weights).map(|&(member, _)| member);
-        orders.chain(yields).chain(members.map(|member| vec![member])).collect()
+    fn ways(&self) -> Vec<Way> {
+        let positive = |amounts: &Amounts| amounts.iter().filter(|it| it.1 > 0).map(|it| it.0).collect::<Vec<_>>();
+        let mut unasked: Vec<ItemId> = self.events.iter().flat_map(|event| positive(&event.change)).collect();
+        unasked.extend(self.under_way.iter().flat_map(|batch| positive(&self[batch.order].gives)));
+        let mut ways = Vec::new();
+        for order in self.orders.iter().filter(|order| order.limit != Some(0)) {
+            let held = Some(&order.holds).filter(|_| order.releases.is_none());
+            let needs = [&order.requires, &order.uses, &order.cost].into_iter().chain(held);
+            ways.push(Way { needs: needs.flat_map(positive).collect(), brings: positive(&order.gives) });
+        }
+        for (id, item) in self.item_ids().zip(&self.items) {
+            let members = item.sum.as_ref().map_or(&[][..], |sum| &sum.weights);
+            // A negative weight can make a sum of negative sums positive.
+            if item.start > 0 || members.iter().any(|&(_, weight)| weight < 0) {
+                unasked.push(id);
+            }
+            ways.push(Way { needs: [vec![id], positive(&item.draws)].concat(), brings: positive(&item.yields) });
+            ways.extend(members.iter().map(|&(member, _)| Way { needs: vec![member], brings: vec![id] }));
+        }
+        ways.push(Way { needs: Vec::new(), brings: unasked });
+        ways
     }
 }

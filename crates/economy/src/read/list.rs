@@ -19,7 +19,7 @@ pub(super) fn read<'text>(reader: &LineReader<'_>, text: &'text str) -> Result<V
     }
     if let Some(header) = written_header(reader, text) {
         let skipped = &text[..span_in(text, header.1).end];
-        if let Some(line) = lines(skipped).find(|line| is_command(reader, line)) {
+        if let Some(line) = lines(skipped).find(|line| header.0.titles.is_empty() && is_command(reader, line)) {
             return Err(PlanMistake::TitleOrOrder.at(line.trim()));
         }
         return entries(reader, text, Some(&header));
@@ -46,7 +46,8 @@ fn is_entry(reader: &LineReader<'_>, line: &str) -> bool {
 /// Whether a line that would pass for a title is a verb and an order too, as `Build a market` is.
 fn is_command(reader: &LineReader<'_>, line: &str) -> bool {
     let Some((verb, rest)) = line.trim().split_once(' ').filter(|_| !is_decoration(line)) else { return false };
-    let article = ["a ", "an ", "the "].iter().find_map(|article| rest.trim_start().strip_prefix(article));
+    let is_article = |word: &str| ["a", "an", "the"].contains(&&*word.to_lowercase());
+    let article = rest.trim_start().split_once(' ').filter(|(word, _)| is_article(word)).map(|(_, order)| order);
     ["build", "order", "建造", "下令"].contains(&&*verb.to_lowercase()) && is_entry(reader, article.unwrap_or(rest))
 }
 

@@ -5,7 +5,7 @@
 //! those orders give, and than the most that it holds of each source yields at every payout. So they are true after any
 //! number of rounds. They are weak, but they settle games whose size would defeat every search.
 
-use warcouncil_economy::{Amounts, Feature, Features, Game, ItemId, OrderId, State};
+use warcouncil_economy::{Amounts, Feature, Features, Game, ItemId, Order, OrderId, State};
 
 use super::UNBOUNDED;
 
@@ -45,13 +45,21 @@ impl Ceilings {
             add_gains(&mut certain, &event.change, 1);
         }
         let (is_plain, unobtainable) = (Features::FORMAT_1.covers(features), game.unobtainable());
-        let is_yielded =
-            |id| game.items().iter().flat_map(|it| &it.yields).any(|&(item, units)| item == id && units > 0);
-        for item in game.item_ids().filter(|&id| !is_plain && (game[id].sum.is_some() || is_yielded(id))) {
-            certain[item] = UNBOUNDED;
+        let mut is_sped = vec![false; items];
+        for (id, item) in game.item_ids().zip(game.items()).filter(|_| !is_plain) {
+            add_gains(&mut certain, &item.yields, UNBOUNDED);
+            if item.sum.is_some() {
+                certain[id] = UNBOUNDED;
+            }
+            for &(tool, _) in &item.speeds {
+                is_sped[tool] = true;
+            }
         }
+        let time =
+            |order: &Order| if order.uses.iter().any(|&(tool, _)| is_sped[tool]) { 1 } else { order.time.max(1) };
+        let times: Vec<u32> = game.orders().iter().map(time).collect();
         for _ in 0..ROUNDS {
-            let mut lowered = ceilings.lowered(game, start, certain.clone(), is_plain);
+            let mut lowered = ceilings.lowered(game, start, certain.clone(), &times, is_plain);
             for item in game.item_ids().filter(|&item| unobtainable[item]) {
                 (lowered.gained[item], lowered.held[item]) = (0, 0);
             }
@@ -69,8 +77,10 @@ impl Ceilings {
         terms.fold(0, i128::saturating_add)
     }
 
-    fn lowered(&self, game: &Game, start: &State, mut gained: Vec<i128>, has_caps: bool) -> Self {
-        let placed: Vec<i128> = game.order_ids().map(|order| self.most_placed(game, start, order)).collect();
+    /// `times` are the fewest ticks for which each order keeps its tools from the next.
+    fn lowered(&self, game: &Game, start: &State, mut gained: Vec<i128>, times: &[u32], has_caps: bool) -> Self {
+        let placed: Vec<i128> =
+            game.order_ids().map(|order| self.most_placed(game, start, order, times[order])).collect();
         for (order, &count) in game.orders().iter().zip(&placed) {
             add_gains(&mut gained, &order.gives, count);
         }
@@ -85,14 +95,12 @@ impl Ceilings {
         Self { held: game.item_ids().map(most_held).collect(), gained, placed }
     }
 
-    fn most_placed(&self, game: &Game, start: &State, id: OrderId) -> i128 {
+    fn most_placed(&self, game: &Game, start: &State, id: OrderId, time: u32) -> i128 {
         let (order, earlier) = (&game[id], start.ordered()[id]);
         let quotient = |amount: i128, each: i128| if amount == UNBOUNDED { UNBOUNDED } else { amount / each };
         let mut most = order.limit.map_or(self.placed[id], |limit| self.placed[id].min(limit - earlier));
         // The orders that are placed within one `time` are all under way at once.
-        let is_sped =
-            game.items().iter().flat_map(|it| &it.speeds).any(|sped| order.uses.iter().any(|it| it.0 == sped.0));
-        let shifts = i128::from((game.by().0 - start.tick().0).div_ceil(if is_sped { 1 } else { order.time.max(1) }));
+        let shifts = i128::from((game.by().0 - start.tick().0).div_ceil(time));
         for &(tool, units) in &order.uses {
             most = most.min(quotient(self.held[tool], units).saturating_mul(shifts));
         }

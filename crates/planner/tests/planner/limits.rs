@@ -174,3 +174,20 @@ fn a_price_above_the_cap_is_paid_once_the_store_has_grown() {
     let outcome = solve(&Game::from_toml(rules).unwrap(), &options).unwrap().outcome;
     assert!(outcome.best().is_some_and(|found| found.objective >= 121) && outcome.bound() <= Some(121));
 }
+
+#[test]
+fn thousands_of_levels_and_a_billion_workers_take_no_time() {
+    let levels = vec!["{ time = 1 }"; 200].join(", ");
+    let mines: String = (0..40).map(|n| format!("item.m{n} = {{ cost.gold = 1, levels = [{levels}] }}\n")).collect();
+    let game = Game::from_toml(&format!("{mines}item.gold.start = 5\ngoal = {{ reach.m0 = 2, by = 5 }}")).unwrap();
+    assert_eq!(solve(&game, &Options::default()).unwrap().outcome.best().unwrap().objective, 2);
+
+    let game = Game::from_toml(
+        "item.food = {}
+        item.settler = { start = 1000000000 }
+        item.hunter = { time = 1, holds = { settler = 1 }, release = 0, yields = { food = 1 } }
+        item.wonder = { time = 2, cost = { food = 3000000000 }, uses = { settler = 500000000 }, limit = 3 }
+        goal = { maximize = { wonder = 1 }, by = 30 }",
+    );
+    assert_eq!(solve(&game.unwrap(), &Options::default()).unwrap().outcome.best().unwrap().objective, 3);
+}

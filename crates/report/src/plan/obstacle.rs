@@ -97,11 +97,15 @@ fn dead_end(words: Words<'_>, item: ItemId) -> Option<String> {
     let needs = chain.iter().skip(1).map(name).collect::<Vec<_>>().join(lang.pick(", which needs ", "，它又需要"));
     let (first, (last, earlier)) = (name(&item), chain.split_last()?);
     Some(if earlier.is_empty() {
-        tr!(lang, " Nothing gives or yields {first}.", "没有任何东西能给予或产出{first}。")
+        tr!(lang, " Nothing that can be ordered or held brings {first}.", "没有任何东西能给予或产出{first}。")
     } else if earlier.contains(last) {
         tr!(lang, " The rules go in a circle: {first} needs {needs}.", "规则形成了循环：{first}需要{needs}。")
     } else {
-        tr!(lang, " {first} needs {needs}, which nothing gives or yields.", "{first}需要{needs}，而它没有任何来源。")
+        tr!(
+            lang,
+            " {first} needs {needs}, which nothing that can be ordered or held brings.",
+            "{first}需要{needs}，而它没有任何来源。"
+        )
     })
 }
 

@@ -324,8 +324,8 @@ fn declined_keys(words: Words<'_>) -> Option<String> {
     (!keys.is_empty()).then(|| {
         tr!(
             words.lang,
-            "The provers decline {keys} here, so any bound is that of a kinder game, and may be loose.",
-            "证明算法在此不支持 {keys}，因此界限来自条件更宽松的游戏，可能不够紧。"
+            "The fast provers decline a game with {keys}, so the bound may be loose.",
+            "快速证明算法不支持含有 {keys} 的游戏，因此界限可能不够紧。"
         )
     })
 }

@@ -71,6 +71,7 @@ impl Decoder<'_> {
             if entry.is_new { self.provide_upkeep(order)?.max(entry.not_before) } else { entry.not_before };
         let (mut was_held_up, mut is_provided_for, mut progress) = (false, false, Progress::default());
         loop {
+            self.check_steps()?;
             let world = &self.space.now.world;
             let Some(quote) = world.quote(tables, order) else { return Ok(None) };
             let ready = world.ready(tables, quote, &[]);

@@ -13,7 +13,7 @@ impl Decoder<'_> {
     fn serve(&mut self, index: usize, reserve: &[Term<f64>]) -> Option<u32> {
         loop {
             let (Standing { order, left, .. }, world) = (self.space.now.standing[index], &self.space.now.world);
-            if left == 0 || world.tick >= self.tables.rules.orders[order].useful_before {
+            if left == 0 || self.check_steps().is_err() || world.tick >= self.tables.rules.orders[order].useful_before {
                 return None;
             }
             let quote = world.quote(self.tables, order)?;
@@ -48,17 +48,17 @@ impl Decoder<'_> {
         let mut spare = standing.iter().filter(|it| it.mode == Mode::Spare).filter_map(|it| tables.job_of(it.order));
         let job = spare.find(|job| quote.takes(job.pool) && !has_item(&quote.price, job.worker))?;
         let (dismissal, lead) = (world.quote(tables, job.dismiss)?, tables.rules.orders[job.dismiss].time);
-        let (mut ready, mut is_short) = (not_before, false);
+        let (mut ready, mut shortfall) = (not_before, 0.0);
         for need in &quote.needs {
             let amount = need.amount + if need.is_taken { world.items[need.item].in_use } else { 0.0 };
             if need.is_taken && need.item == job.pool {
-                is_short = world.items[need.item].stock < amount;
+                shortfall = amount - world.items[need.item].stock;
             } else {
                 ready = ready.max(world.tick_with(tables, need.item, amount));
             }
         }
         let is_coming = world.next_help(tables, job.pool).is_some_and(|tick| tick <= ready.max(world.tick + lead));
-        if !is_short || is_coming || world.ready(tables, dismissal, &[]) > world.tick {
+        if shortfall <= 0.0 || is_coming || world.ready(tables, dismissal, &[]) > world.tick {
             return None;
         }
         if ready == NEVER {
@@ -69,7 +69,7 @@ impl Decoder<'_> {
                 .then_some(next);
         }
         if ready <= world.tick + lead {
-            self.place(job.dismiss, 1, &[]);
+            self.place(job.dismiss, shortfall.ceil() as u32, &[]);
         }
         Some(ready.saturating_sub(lead).max(self.tick()))
     }
