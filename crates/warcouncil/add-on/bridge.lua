@@ -11,10 +11,12 @@ local PATIENCE = 3 -- answers in a row that change nothing
 local asked = 0
 local preferences = {} -- the type that a unit should advance to, by the unit's id
 
+local function tr(english, chinese) return wesnoth.get_language():find("^zh") and chinese or english end
+
 local function wait_for(path, milliseconds)
 	local deadline = wesnoth.ms_since_init() + milliseconds
 	while not filesystem.have_file(path) do
-		if wesnoth.ms_since_init() > deadline then error("no answer", 0) end
+		if wesnoth.ms_since_init() > deadline then error(tr("no answer", "没有应答"), 0) end
 		wesnoth.interface.delay(5)
 	end
 end
@@ -58,7 +60,7 @@ function actions.recruit(ai, action)
 	return ai.recruit(type_id, action.x, action.y).gamestate_changed, false
 end
 
-function actions.give_up() error("it cannot read this game", 0) end
+function actions.give_up() error(tr("it cannot read this game", "无法读取本局"), 0) end
 
 local function play(ai)
 	local idle = 0
@@ -71,12 +73,15 @@ local function play(ai)
 			if not holds then break end
 		end
 	end
-	error("the game refuses its actions", 0)
+	error(tr("the game refuses its actions", "游戏拒绝了它的行动"), 0)
 end
 
 -- Fills the stage that runs after this one with the actions of the game's own AI.
 local function fall_back(why)
-	local message = "warcouncil does not play this turn (%s), so the game's AI does. Is `warcouncil opponent` running?"
+	local message = tr(
+		"warcouncil does not play this turn (%s), so the game's AI does. Is `warcouncil opponent` running?",
+		"warcouncil 本回合未行动（%s），改由游戏的 AI 行动。`warcouncil opponent` 是否在运行？"
+	)
 	wesnoth.interface.add_chat_message("warcouncil", message:format(why))
 	std_print(message:format(why))
 	local stage = wml.get_child(wml.get_child(wml.load(FOLDER .. "fallback.cfg"), "ai"), "stage")

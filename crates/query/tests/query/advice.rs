@@ -29,7 +29,7 @@ price = 14
 weapons = { name = "spear", damage = 7, strikes = 3 }
 "#;
 
-/// Three attackers that can only stand and fight, against one that is about to level up and may kill one of them.
+/// Three attackers that can only stand and fight, against a leader that may kill two of them.
 const BRAWL: &str = r#"
 map = """
 . . .

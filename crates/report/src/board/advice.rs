@@ -187,7 +187,12 @@ fn risked(words: Words<'_>, advice: &Advice) -> String {
         _ => tr!(lang, "on average {deaths:.2} units die in the attacks. ", "进攻中平均阵亡 {deaths:.2} 个单位。"),
     };
     let then = if own_turn.is_empty() { "in" } else { "In" };
-    let then = lang.pick(format!("{then} the enemies' turn"), "在敌方回合".to_owned());
+    let then = if advice.last_attacks().next().is_some() {
+        let english = format!("{then} the enemies' turn, if the kills fail and wounds are average");
+        lang.pick(english, "若击杀失败且伤势为平均值，在敌方回合".to_owned())
+    } else {
+        lang.pick(format!("{then} the enemies' turn"), "在敌方回合".to_owned())
+    };
     // By the bound, so that no unit is called safe only because the search ran out of time on it.
     let exposed: Vec<&Risk> = advice.risks.iter().filter(|risk| risk.kill.bound > 0.0).collect();
     let word = |risk: &&Risk| {

@@ -85,7 +85,9 @@ fn it_plays_in_the_real_game_which_goes_on_when_it_is_killed() {
     let (home, opponent) = (scratch.path(), start(scratch.path()));
     let mut game = Command::new("wesnoth-1.18");
     game.env("PATH", std::env::var("PATH").unwrap() + ":/usr/games");
-    game.envs([("SDL_VIDEODRIVER", "dummy"), ("SDL_AUDIODRIVER", "dummy")]).arg("--userdata-dir").arg(home);
+    game.envs([("SDL_VIDEODRIVER", "dummy"), ("SDL_AUDIODRIVER", "dummy"), ("LC_ALL", "C")])
+        .arg("--userdata-dir")
+        .arg(home);
     game.args(["--nogui", "--nosound", "--nodelay", "--log-to-file", "--multiplayer", "--controller", "1:ai"]);
     game.args(["--controller", "2:ai", "--ai-config", "1:~add-ons/warcouncil/ai.cfg", "--algorithm", "2:idle_ai"]);
     let _game = Running(game.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
