@@ -19,7 +19,7 @@ mod standing;
 mod sum;
 mod turn;
 
-pub use advice::{AdviceOptions, Adviser, Attack, TurnStep, Weights};
+pub use advice::{AdviceOptions, Adviser, Attack, ThreatModel, TurnStep, Weights};
 pub use explanation::{Advice, AdvisedAttack, AdvisedStep, Reason, Risk, SeriesOdds};
 pub use luck::{Luck, Measure, Swing, Tally};
 pub use mistake::{Fault, Mistake};

@@ -14,6 +14,10 @@ use super::field::{Field, Piece, price};
 const VILLAGES_IN_VIEW: usize = 8;
 /// The hit points that poison counts as.
 pub(crate) const POISON: f32 = 10.0;
+/// About the most gold that a turn's recruits take.
+const FULL_CASTLE: f32 = 100.0;
+/// However strong we are, so much of the usual caution is left.
+const LEAST_CAUTION: f32 = 0.1;
 const REST: i32 = 2;
 /// Where there is no way, each step of the straight line counts as so many moves.
 const DETOUR: f32 = 4.0;
@@ -58,8 +62,8 @@ impl<'a> Chooser<'a> {
         let cheapest = field.view.recruits(field.side).map(|(_, unit)| price(unit)).fold(f32::INFINITY, f32::min);
         let (gold, income) =
             (field.view.gold(field.side).unwrap_or(0) as f32, field.state.net_income(field.side) as f32);
-        let spendable = |gold: f32| if gold >= cheapest { gold.min(6.0 * cheapest) } else { 0.0 };
-        let change = if gold >= cheapest { (gold - 6.0 * cheapest).max(cheapest / 2.0) } else { gold };
+        let spendable = |gold: f32| if gold >= cheapest { gold.min(FULL_CASTLE) } else { 0.0 };
+        let change = if gold >= cheapest { (gold - FULL_CASTLE).max(cheapest / 2.0) } else { gold };
         let gold_later = [spendable(change + income), spendable(gold + income)];
         Self { field, atlas, balances: FxHashMap::default(), gold: spendable(gold), gold_later }
     }
@@ -80,7 +84,7 @@ impl<'a> Chooser<'a> {
             };
             let worth = place + self.recovery(piece, cell) + field.prize(self.atlas, cell);
             let balance = (self.balance(cell) + 0.5 * field.lead.max(0.0)).min(1.0);
-            let caution = field.weights.caution * (1.0 - field.weights.boldness * balance);
+            let caution = field.weights.caution * (1.0 - field.weights.boldness * balance).max(LEAST_CAUTION);
             let quiet =
                 Choice { cell, assault: None, worth, caution, prospects: self.prospects(piece, cell, &villages) };
             let is_resting = cell == piece.cell && piece.unit.statuses.has(Status::Resting);
@@ -192,8 +196,7 @@ impl<'a> Chooser<'a> {
         let now = if recruits { self.gold } else { 0.0 };
         let lost_turns = (turns - 1.0).max(0.0).ceil();
         let later = self.gold_later[usize::from(!recruits)] * (lost_turns + 0.1 * turns);
-        let is_blind = self.field.view.is_fogged(self.atlas.hex(cell));
-        let wandering = turns * if is_blind { 3.0 } else { 1.0 };
+        let wandering = turns * (1.0 + if self.field.is_blind { 6.0 } else { 2.0 } * turns);
         weights.recruiting * (now - later) - wandering + 0.03 * weights.leader * self.balance(cell).min(0.0)
     }
 

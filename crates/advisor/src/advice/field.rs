@@ -12,6 +12,8 @@ pub(crate) const MOST_ENEMIES: usize = 64;
 const PRICE_OF_A_LEVEL: f32 = 8.0;
 /// A level-up adds at least this share of a unit's worth.
 const LEAST_GAIN: f32 = 0.3;
+/// Wounds to a leader bring its death nearer, so they count so much more.
+const LEADERS_WOUNDS: f32 = 1.5;
 /// A unit's strength is felt in full within one turn's move, and not at all beyond this many.
 const FELT_WITHIN: f32 = 2.6;
 
@@ -47,6 +49,8 @@ pub(crate) struct Field<'a> {
     pub village: f32,
     /// From -1 to 1: how much the stronger our whole army is.
     pub lead: f32,
+    /// Whether fog may hide enemies.
+    pub is_blind: bool,
 }
 
 pub(crate) fn price(unit: &warcouncil_tactics::Unit) -> f32 {
@@ -78,7 +82,7 @@ impl<'a> Piece<'a> {
             cell: atlas.cell(unit.at),
             gait: atlas.gait(&form.footing),
             life: (1.0 - weights.health) * price(form) + per_experience * unit.experience as f32 + crown,
-            per_hp: weights.health * price(form) / unit.max_hp as f32,
+            per_hp: weights.health * price(form) / unit.max_hp as f32 * if form.leader { LEADERS_WOUNDS } else { 1.0 },
             promotion,
             per_experience,
             regenerates: form.abilities.iter().map(healing).max().unwrap_or(0),
@@ -130,7 +134,7 @@ impl<'a> Field<'a> {
         }
         let total = |pieces: &[Piece]| pieces.iter().map(|it| price(it.unit.form)).sum::<f32>();
         // What fog hides may be a whole army.
-        let is_blind = enemies.iter().all(|it| view.gold(it.unit.side).is_none());
+        let is_blind = view.board().hexes().any(|hex| view.is_fogged(hex));
         let (ours, theirs) = (total(&own), total(&enemies));
         let lead = balance(ours, if is_blind { theirs + 0.5 * ours } else { theirs });
         if enemies.len() > MOST_ENEMIES {
@@ -138,7 +142,7 @@ impl<'a> Field<'a> {
             bystanders.extend(enemies.drain(MOST_ENEMIES..).map(|it| it.cell));
         }
         let village = weights.village * view.village_yield().max(1) as f32;
-        Self { view, state, side, weights, own, enemies, bystanders, village, lead }
+        Self { view, state, side, weights, own, enemies, bystanders, village, lead, is_blind }
     }
 
     /// From -1 to 1: how much the stronger we are around a cell.

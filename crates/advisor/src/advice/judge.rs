@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::ThreatModel;
 use super::atlas::{Atlas, Cell};
 use super::choices::Choice;
 use super::field::Field;
@@ -42,7 +43,7 @@ pub(crate) struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(field: &'a Field<'a>, atlas: &'a Atlas, choices: &'a [Vec<Choice>]) -> Self {
+    pub fn new(field: &'a Field<'a>, atlas: &'a Atlas, choices: &'a [Vec<Choice>], threat: ThreatModel) -> Self {
         let reach = EnemyReach::new(field, atlas);
         let is_ours = |&cell: &Cell| field.state.village_owner(atlas.hex(cell)) == Some(field.side);
         let exposed = atlas.villages.iter().copied().filter(is_ours).filter(|&it| reach.unopposed[it as usize] != 0);
@@ -50,7 +51,7 @@ impl<'a> Judge<'a> {
             field,
             atlas,
             choices,
-            reply: Reply::new(field),
+            reply: Reply::new(field, threat),
             exposed: exposed.collect(),
             reach,
             series: FxHashMap::default(),

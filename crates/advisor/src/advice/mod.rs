@@ -9,6 +9,7 @@
 //! | `reach`, `reply` | Where the enemy can get to after a plan, and what it can do there |
 //! | `judge`, `search` | The worth of a plan, and the search for a good one |
 //! | `recruit`, `sequence` | What to recruit, and in which sequence to play |
+//! | `play` | A turn in our own simulator |
 
 mod atlas;
 mod choices;
@@ -16,11 +17,14 @@ mod duel;
 mod field;
 mod judge;
 mod offence;
+mod play;
 mod reach;
 mod recruit;
 mod reply;
 mod search;
 mod sequence;
+#[cfg(test)]
+mod tests;
 mod weights;
 
 use std::fmt;
@@ -43,11 +47,24 @@ pub struct AdviceOptions {
     pub work: u32,
     /// What it cares for.
     pub weights: Weights,
+    /// How it judges what the enemy will do.
+    pub threat: ThreatModel,
+}
+
+/// A way to judge the danger to a unit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ThreatModel {
+    /// By the attacks that the enemy can make once all our units have moved.
+    #[default]
+    Reply,
+    /// By the power projection of the game's own AI. It is there to be compared with.
+    PowerProjection,
 }
 
 impl Default for AdviceOptions {
     fn default() -> Self {
-        Self { work: 300, weights: Weights::default() }
+        Self { work: 300, weights: Weights::default(), threat: ThreatModel::Reply }
     }
 }
 
@@ -100,6 +117,8 @@ pub struct Adviser {
     atlas: Atlas,
     /// The number of the turn that was last planned, and that plan.
     last: (u32, Vec<Intent>),
+    /// The target of its first attack.
+    focus: Option<Cell>,
 }
 
 impl fmt::Debug for Adviser {
@@ -123,16 +142,16 @@ impl Adviser {
         if view.side() != view.to_move() {
             return Vec::new();
         }
-        let (state, Self { options, atlas, last }) = (view.state(), self);
+        let (state, Self { options, atlas, last, focus }) = (view.state(), self);
         atlas.update(view);
         let field = Field::new(view, &state, options.weights, atlas);
         let mut chooser = Chooser::new(&field, atlas);
         let choices: Vec<Vec<Choice>> = field.own.iter().map(|piece| chooser.choices(piece)).collect();
         let hints = if last.0 == state.turn() { hints(&field, &choices, &last.1) } else { Vec::new() };
-        let mut judge = Judge::new(&field, atlas, &choices);
+        let mut judge = Judge::new(&field, atlas, &choices, options.threat);
         // Most of a turn's first plan still holds after one fight.
         let work = if hints.is_empty() { 2 * options.work } else { options.work };
-        let plan = Search::new(&mut judge).run(&hints, work);
+        let plan = Search::new(&mut judge).run(&hints, *focus, work);
         let intent = |(unit, order): (usize, &Order)| {
             let Choice { cell, assault, .. } = choices[unit][order.choice];
             let attack = assault.map(|it| (field.enemies[it.target].cell, it.duel.weapon));
@@ -151,6 +170,9 @@ impl Adviser {
                 }
             }
         }
+        *focus = steps
+            .iter()
+            .find_map(|step| if let TurnStep::Attack(it) = step { Some(atlas.cell(it.target)) } else { None });
         steps
     }
 }

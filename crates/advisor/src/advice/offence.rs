@@ -99,9 +99,8 @@ pub(crate) fn series(field: &Field, atlas: &Atlas, target: &Piece, strikes: &[St
 /// What the enemy loses, once the target has healed.
 fn harm(field: &Field, atlas: &Atlas, target: &Piece, odds: &Odds) -> f32 {
     let healed = |hp: i32| (hp + target.healing(atlas, target.cell)).min(target.unit.max_hp.max(hp)) as f32;
-    // Wounds to a leader bring its death nearer, and a village that is cleared can be taken.
-    let per_hp = target.per_hp * if target.unit.form.leader { 1.5 } else { 1.0 };
-    let life = target.life + 0.4 * field.prize(atlas, target.cell);
+    // A village that is cleared can be taken.
+    let (per_hp, life) = (target.per_hp, target.life + 0.4 * field.prize(atlas, target.cell));
     let left = |&(hp, chance): &(i32, f32)| if hp > 0 { chance * (life + per_hp * healed(hp)) } else { 0.0 };
     life + per_hp * healed(target.unit.hp) - odds.iter().map(left).sum::<f32>()
 }

@@ -63,7 +63,8 @@ pub(crate) fn recruits(field: &Field, atlas: &mut Atlas, mut castle: Vec<Cell>, 
         let (gait, upkeep) = (atlas.gait(&unit.footing), unit.upkeep.unwrap_or(unit.level) as f32);
         let Fitness { exposure, pace } = fitness(atlas, unit);
         let contribution = contribution(&whole(unit), exposure, &opponents);
-        let (cost, moves) = (price(unit) + UPKEEP_TURNS * upkeep, unit.max_moves.max(1) as f32);
+        let (cost, moves) =
+            (price(unit) + UPKEEP_TURNS * upkeep + field.weights.crowding, unit.max_moves.max(1) as f32);
         Candidate { choice, price: unit.price, cost, pace, gait, moves, contribution }
     };
     let candidates: Vec<Candidate> = field.view.recruits(field.side).map(candidate).collect();
@@ -80,12 +81,15 @@ pub(crate) fn recruits(field: &Field, atlas: &mut Atlas, mut castle: Vec<Cell>, 
                 .iter()
                 .filter(|&&(choice, _)| candidates.iter().any(|it| it.choice == choice && it.moves >= 7.0))
                 .count();
-        let haste = field.weights.speed * if open.len() > 4 * runners + 2 { 3.0 } else { 1.0 };
+        let haste = field.weights.speed * if open.len() > 4 * runners + 2 { 4.0 } else { 1.0 };
+        // Gold for which the castle has no room lies idle, so a cheap unit saves only half of it.
+        let room = gold as f32 / castle.len() as f32;
+        let cost = |it: &Candidate| it.cost + 0.5 * (room - it.price as f32).clamp(0.0, 10.0);
         let merit =
-            |it: &Candidate| army.gain(&it.contribution, &opponents) / it.cost * (1.0 + haste * (it.pace / 4.0 - 1.0));
+            |it: &Candidate| army.gain(&it.contribution, &opponents) / cost(it) * (1.0 + haste * (it.pace / 4.0 - 1.0));
         let Some(best) = candidates.iter().max_by(|a, b| merit(a).total_cmp(&merit(b))) else { break };
         // It is better to wait a turn for the right unit than to have a poor one now.
-        let affordable = candidates.iter().filter(|it| it.price <= gold.max(0) && merit(it) >= 0.8 * merit(best));
+        let affordable = candidates.iter().filter(|it| it.price <= gold.max(0) && merit(it) >= 0.88 * merit(best));
         let Some(chosen) = affordable.max_by(|a, b| merit(a).total_cmp(&merit(b))) else { break };
         gold -= chosen.price;
         army.add(&chosen.contribution);

@@ -2,6 +2,9 @@
 
 use smallvec::SmallVec;
 
+use warcouncil_tactics::{Assignment, ThreatMap, ThreatOptions};
+
+use super::ThreatModel;
 use super::atlas::{Atlas, Cell};
 use super::choices::POISON;
 use super::duel::Duel;
@@ -16,6 +19,9 @@ const WORTHWHILE: f32 = 0.3;
 const USUAL_EXPOSURE: [f32; 2] = [0.5, 0.55];
 /// The share of a leader's worst case that is feared, were all who screen it to fall.
 const BROKEN_SCREEN: f32 = 0.12;
+
+/// Power projection counts each enemy against every hex that it can attack, so only this share of it is feared.
+const SHARED: f32 = 0.5;
 
 /// Where one of our units is, and how it stands, when the enemy's turn begins.
 #[derive(Clone, Copy)]
@@ -44,6 +50,8 @@ struct Gang {
 pub(crate) struct Reply {
     /// For each of our units, each enemy's index and its best duel with it, the most harmful first.
     duels: Vec<Vec<(usize, Duel)>>,
+    /// If the reply is to be judged by this instead.
+    projection: Option<ThreatMap>,
 }
 
 /// All that a reply is worked out from.
@@ -65,7 +73,7 @@ struct Damage {
 }
 
 impl Reply {
-    pub fn new(field: &Field) -> Self {
+    pub fn new(field: &Field, threat: ThreatModel) -> Self {
         let against = |own: &Piece| {
             let worth = |duel: &Duel, enemy: &Piece| {
                 let poison = if duel.attack.poisons { 0.6 * POISON } else { 0.0 };
@@ -81,13 +89,19 @@ impl Reply {
             duels.sort_by(|a, b| worth(&b.1, &field.enemies[b.0]).total_cmp(&worth(&a.1, &field.enemies[a.0])));
             duels
         };
-        Self { duels: field.own.iter().map(against).collect() }
+        let mut as_the_game = ThreatOptions::default();
+        as_the_game.assignment = Assignment::Greedy;
+        let projection = (threat == ThreatModel::PowerProjection).then(|| field.view.threat_map(as_the_game));
+        Self { duels: field.own.iter().map(against).collect(), projection }
     }
 
     /// What the enemy's attacks cost, and the enemies that have no part in them.
     pub fn cost(&self, scene: Scene) -> (f32, u64) {
         let Scene { field, reach, posts, foes, .. } = scene;
         let mut idle = (0..foes.len()).filter(|&it| foes[it].health.alive > 0.02).fold(0, |set, it| set | 1 << it);
+        if let Some(projection) = &self.projection {
+            return ((0..posts.len()).map(|unit| projected_cost(scene, projection, unit)).sum(), idle);
+        }
         let (mut gangs, mut cost) = (SmallVec::<[(usize, Gang); 16]>::new(), 0.0);
         for (unit, post) in posts.iter().enumerate() {
             let gang = self.gang(scene, unit, idle, &reach.now);
@@ -180,6 +194,16 @@ impl Damage {
         let stretched = z * (0.8 + 0.25 * z * z);
         0.5 + 0.5 * stretched / (1.0 + stretched * stretched).sqrt()
     }
+}
+
+/// What the threat on a unit's hex costs. Its power is about the damage done to a unit that half of all strikes hit.
+fn projected_cost(scene: Scene, projection: &ThreatMap, unit: usize) -> f32 {
+    let (piece, Post { cell, health, caution }) = (&scene.field.own[unit], scene.posts[unit]);
+    let power = projection.get(scene.atlas.hex(cell)).map_or(0.0, |it| it.threat.value() as f32);
+    let mean = 2.0 * power * scene.atlas.gaits[piece.gait].exposure[cell as usize];
+    let death = Damage { mean, variance: 3.0 * mean, most: 2.0 * power }.death(health);
+    let caution = if piece.unit.form.leader { 1.0 } else { SHARED * caution };
+    health.alive * caution * (death * piece.life + mean.min(health.mean) * piece.per_hp)
 }
 
 /// What it costs that enemies can walk into one of our villages. Those who are `idle` are the likelier to.

@@ -4,10 +4,13 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::atlas::Cell;
 use super::judge::{Judge, Order};
 
 /// The most that a change may lose at first, in gold.
 const FIRST_MARGIN: f32 = 2.5;
+/// So many units are planned anew after a fight, and beyond them only those whose orders no longer hold.
+const MOST_REPLANNED: usize = 9;
 
 pub(crate) struct Search<'a, 'b> {
     judge: &'b mut Judge<'a>,
@@ -42,7 +45,8 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     /// The best plan found in about `work` tries for each unit that has a choice. It begins with the orders of `hints`.
-    pub fn run(mut self, hints: &[(usize, Order)], work: u32) -> Vec<Order> {
+    /// Of the units that have one, only those nearest to `focus`, where something has just happened, are planned anew.
+    pub fn run(mut self, hints: &[(usize, Order)], focus: Option<Cell>, work: u32) -> Vec<Order> {
         for &(unit, order) in hints {
             let before = self.plan.clone();
             self.give(unit, order);
@@ -50,6 +54,11 @@ impl<'a, 'b> Search<'a, 'b> {
                 self.plan = before;
             }
         }
+        let is_settled = |unit: usize| hints.contains(&(unit, self.plan[unit]));
+        let distance =
+            |unit: usize| focus.map(|cell| self.judge.atlas.steps_between(cell, self.judge.field.own[unit].cell));
+        self.active.sort_by_key(|&unit| (is_settled(unit), distance(unit)));
+        self.active.truncate(self.active.iter().filter(|&&unit| !is_settled(unit)).count().max(MOST_REPLANNED));
         let mut worth = self.sweep();
         let (mut best, mut most) = (self.plan.clone(), worth);
         let tries = u64::from(work) * self.active.len() as u64;
@@ -184,7 +193,7 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     /// The other unit that is to end on a cell.
-    fn holder(&self, unit: usize, cell: u32) -> Option<usize> {
+    fn holder(&self, unit: usize, cell: Cell) -> Option<usize> {
         (0..self.plan.len()).find(|&other| other != unit && self.judge.choice(other, &self.plan).cell == cell)
     }
 
@@ -192,7 +201,7 @@ impl<'a, 'b> Search<'a, 'b> {
     fn is_possible(&self) -> bool {
         let (own, end) = (&self.judge.field.own, |unit: usize| self.judge.choice(unit, &self.plan).cell);
         let awaited = |&unit: &usize| own.iter().position(|it| it.cell == end(unit)).filter(|&other| other != unit);
-        self.active.iter().all(|&unit| {
+        (0..own.len()).filter(|&unit| self.plan[unit].choice > 0).all(|unit| {
             self.holder(unit, end(unit)).is_none()
                 && std::iter::successors(Some(unit), awaited).nth(own.len()).is_none()
         })

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde_json::json;
-use warcouncil::advisor::AdviceOptions;
+use warcouncil::advisor::{AdviceOptions, ThreatModel};
 use warcouncil::{Bot, BotAction, Input};
 
 use super::board_args::WesnothArgs;
@@ -38,6 +38,10 @@ pub struct ThinkingArgs {
     /// Change one of the weights that docs/advice.md lists; repeatable
     #[arg(long = "weight", value_name = "NAME=NUMBER", value_parser = values::weight)]
     weights: Vec<(String, f32)>,
+
+    /// Judge threat by the power projection of the game's own AI, to compare the two
+    #[arg(long)]
+    power_projection: bool,
 }
 
 #[derive(Deserialize)]
@@ -50,6 +54,9 @@ impl ThinkingArgs {
     pub fn options(&self) -> AdviceOptions {
         let mut options = AdviceOptions::default();
         options.work = self.work;
+        if self.power_projection {
+            options.threat = ThreatModel::PowerProjection;
+        }
         for (name, weight) in options.weights.named() {
             *weight = self.weights.iter().rfind(|given| given.0 == name).map_or(*weight, |given| given.1);
         }
