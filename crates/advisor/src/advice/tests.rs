@@ -1,6 +1,6 @@
 //! The adviser's quick odds and reach, against the exact ones of the tactics.
 
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use warcouncil_tactics::{
@@ -55,9 +55,9 @@ fn quick_odds_are_exact_for_plain_weapons() {
 fn the_enemy_reaches_what_the_rules_say_however_our_units_came_to_their_hexes() {
     let mut random = Random::seed_from_u64(2);
     for _ in 0..200 {
-        let hexes: Vec<Hex> = Board::filled(8, 8, Vec::new()).hexes().collect();
-        let units = hexes.choose_multiple(&mut random, 7).zip([1, 1, 1, 1, 2, 2, 2]).map(|(&at, side)| (at, side));
-        let units = units.collect::<Vec<_>>().into_iter().map(|(at, side)| unit(side, at, &mut random)).collect();
+        let mut hexes: Vec<Hex> = Board::filled(8, 8, Vec::new()).hexes().collect();
+        hexes.shuffle(&mut random);
+        let units = hexes.iter().zip([1, 1, 1, 1, 2, 2, 2]).map(|(&at, side)| unit(side, at, &mut random)).collect();
         let view = view(units, &mut random);
         let (state, mut atlas) = (view.state(), Atlas::default());
         atlas.update(&view);
