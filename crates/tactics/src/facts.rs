@@ -120,8 +120,7 @@ impl UnitFacts {
             plagues: specials(unit).any(|it| it.kind == SpecialKind::Plague),
             drains: specials(unit).any(heals_striker),
             lends_drain: lends(unit, heals_striker),
-            lends_plague: lends(unit, |it| it.kind == SpecialKind::Plague)
-                || advancements.iter().any(|form| form.lends_plague),
+            lends_plague: lends_plague(unit) || advancements.iter().any(|form| form.lends_plague),
             petrifies: specials(unit).any(|it| it.kind == SpecialKind::Petrify),
             afflicts: specials(unit).any(|it| matches!(it.kind, SpecialKind::Poison | SpecialKind::Slow)),
             heals_others: (unit.abilities.iter())
@@ -343,6 +342,10 @@ fn specials(unit: &Unit) -> impl Iterator<Item = &Special> {
 fn lends(unit: &Unit, is_such: fn(&Special) -> bool) -> bool {
     let teaches = |it: &Ability| !it.auras.is_empty() && matches!(&it.kind, AbilityKind::Special(own) if is_such(own));
     specials(unit).any(|it| is_such(it) && it.applies_to != AppliesTo::Owner) || unit.abilities.iter().any(teaches)
+}
+
+pub(crate) fn lends_plague(unit: &Unit) -> bool {
+    lends(unit, |it| it.kind == SpecialKind::Plague)
 }
 
 fn heals_striker(special: &Special) -> bool {

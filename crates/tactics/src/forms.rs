@@ -18,7 +18,9 @@ pub(crate) struct Forms {
     pub added: Vec<Arc<Unit>>,
     /// For each form, those that it advances to.
     pub advancements: Vec<Range<FormId>>,
-    /// For each form with plague and a name or rank: the same without those, for its victims to rise as.
+    /// Whether some form can give plague to others, so that any may have it.
+    is_plague_lent: bool,
+    /// For each form that may have plague and has a name or rank: the same without those, for its victims to rise as.
     pub copies: Vec<Option<FormId>>,
     /// The forms of the setup's lists, in the same order.
     pub recruits: Range<FormId>,
@@ -78,13 +80,24 @@ impl Tables {
                 ..next.clone()
             };
             let next: Vec<Unit> = unit.advancements.iter().map(same_person).collect();
-            // Only a unit that is somebody in particular needs a form of its own for its copies.
-            let is_somebody = unit.leader || !unit.id.is_empty() || !unit.name.is_empty();
-            let nobody = || Unit { id: String::new(), name: String::new(), leader: false, ..unit.clone() };
-            let copy = (is_somebody && self.facts(form).plagues).then(nobody);
-            let (next, mut copy) = (self.add_all(next.into_iter()), self.add_all(copy.into_iter()));
+            let next = self.add_all(next.into_iter());
             self.forms.advancements.push(next);
-            self.forms.copies.push(copy.next());
+            self.forms.copies.push(None);
+            let is_first_lender = self.facts(form).lends_plague && !self.forms.is_plague_lent;
+            self.forms.is_plague_lent |= is_first_lender;
+            for form in if is_first_lender { 0 } else { form }..=form {
+                self.add_copy(form);
+            }
+        }
+    }
+
+    fn add_copy(&mut self, form: FormId) {
+        let (unit, may_plague) = (self.unit(form), self.forms.is_plague_lent || self.facts(form).plagues);
+        // Only a unit that is somebody in particular needs a form of its own for its copies.
+        let is_somebody = unit.leader || !unit.id.is_empty() || !unit.name.is_empty();
+        if is_somebody && may_plague && self.forms.copies[form as usize].is_none() {
+            let nobody = Unit { id: String::new(), name: String::new(), leader: false, ..unit.clone() };
+            self.forms.copies[form as usize] = Some(self.add_all([nobody].into_iter()).start);
         }
     }
 }

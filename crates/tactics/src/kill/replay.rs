@@ -11,6 +11,7 @@ use super::fight_cache::{FightCache, Outcome};
 use super::profile::{AttackProfile, Cost};
 use super::target::{Target, TargetClass};
 use crate::conditions::{RuleContext, UnitRef};
+use crate::facts::lends_plague;
 use crate::fight::{experience_from, toss_up};
 use crate::grid::Cell;
 use crate::limits::{Clock, Stopped};
@@ -18,7 +19,7 @@ use crate::paths::Walk;
 use crate::reach::check_move;
 use crate::state::{BoardState, PieceId};
 use crate::warning::distinct;
-use crate::{Distribution, Error, Hex, Move, Note, Source, Topic, Warning};
+use crate::{Condition, Distribution, Error, Hex, Move, Note, Source, Topic, Warning};
 
 /// One case of the sequence so far.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,6 +47,8 @@ struct Replay<'a> {
     branches: Branches,
     /// The attackers so far that may be dead.
     maybe_dead: Vec<PieceId>,
+    /// Those of them that plague may have raised.
+    maybe_risen: Vec<PieceId>,
     is_toss_up: bool,
     warnings: Vec<Warning>,
 }
@@ -108,6 +111,7 @@ impl<'a> Replay<'a> {
             dead: 0.0,
             branches: Branches::from([(Branch { class, lost: 0 }, vec![(hp, 1.0)])]),
             maybe_dead: Vec::new(),
+            maybe_risen: Vec::new(),
             is_toss_up: false,
             warnings: Vec::new(),
         })
@@ -131,6 +135,7 @@ impl<'a> Replay<'a> {
         let Cost { risk, loss } = self.fight(index, &attack)?;
         if risk > 0.0 {
             self.maybe_dead.push(id);
+            self.maybe_risen.extend(self.may_rise(id).then_some(id));
         }
         let piece = self.state.to_mut().piece_mut(id);
         (piece.moves, piece.attacks_left) = (0, 0);
@@ -161,13 +166,37 @@ impl<'a> Replay<'a> {
             worst.to_mut().exert_control(first.piece.side, centre);
         }
         for &id in &self.maybe_dead {
-            if self.state.can_rise(id) && self.target.forms().any(|form| form.facts.plagues) {
+            if self.maybe_risen.contains(&id) {
                 worst.to_mut().piece_mut(id).side = first.piece.side;
+                if self.may_corpse_control() {
+                    worst.to_mut().exert_control(first.piece.side, self.state.piece(id).cell);
+                }
             } else if self.state.facts(id).shares_movement() {
                 worst.to_mut().lift(id);
             }
         }
         worst
+    }
+
+    /// Whether an attacker may rise if it dies where it stands: by the target's own plague, or by one that a fighter or
+    /// a fighter's neighbour lends. An earlier corpse may be such a neighbour.
+    fn may_rise(&self, id: PieceId) -> bool {
+        let (state, tables) = (&self.state, &self.state.tables);
+        let near = [self.approaches.centre, state.piece(id).cell].into_iter().flat_map(|cell| tables.grid.around(cell));
+        let is_lent = near.filter_map(|cell| state.occupant(cell)).any(|near| state.facts(near).lends_plague);
+        let corpse_lends = || tables.setup.corpses.iter().any(|corpse| lends_plague(&corpse.unit));
+        state.can_rise(id)
+            && (is_lent
+                || self.target.forms().any(|form| form.facts.plagues)
+                || !self.maybe_risen.is_empty() && corpse_lends())
+    }
+
+    /// Whether the target's victim may rise with a zone of control. Where no listed corpse fits, it rises as a copy.
+    fn may_corpse_control(&self) -> bool {
+        let corpses = &self.state.tables.setup.corpses;
+        let may_be_copy = corpses.iter().all(|corpse| corpse.condition != Condition::Always);
+        corpses.iter().any(|corpse| corpse.unit.zone_of_control)
+            || may_be_copy && self.target.forms().any(|form| form.unit.zone_of_control)
     }
 
     /// A move that frees the hex of the first attack: to where its holder will attack from, or else out of the way.

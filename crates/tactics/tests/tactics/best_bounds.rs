@@ -134,3 +134,40 @@ fn plague_that_is_taught_raises_attackers_too() {
     teacher.abilities.push(teaching("plague"));
     check(&setup, 0.6 * 0.6);
 }
+
+/// The target falls only to a blow with leadership, which a helper gains by killing a corpse. The helper stands at the
+/// end of a row of frail friends, whose other end is at a unit with plague.
+fn leader_by_a_graveyard(victims: i32, corpse: Unit) -> Setup {
+    let mut setup = future_leader(8, 5);
+    setup.board = field(1, 9).board;
+    let raiser = &mut setup.units[1];
+    (raiser.at, raiser.hp, raiser.max_hp) = (hex(1, 4 + victims), 30, 30);
+    raiser.weapons.push(weapon(5, 1, &["plague"]));
+    for y in 4..4 + victims {
+        stay(add(&mut setup, 2, hex(1, y), 1, [weapon(0, 1, &[])]));
+    }
+    setup.corpses = vec![Corpse::new(corpse)];
+    setup
+}
+
+#[test]
+fn a_helper_can_level_up_on_a_corpse_that_a_corpse_has_raised() {
+    for victims in 1..=3 {
+        check(&leader_by_a_graveyard(victims, corpse(0)), 0.6_f64.powi(victims + 2));
+    }
+}
+
+#[test]
+fn a_helper_can_level_up_on_a_corpse_that_has_gained_a_level() {
+    let (mut young, mut old) = (corpse(0), corpse(0));
+    old.level = 2;
+    (young.max_experience, young.advancements) = (1, vec![old]);
+    let mut setup = leader_by_a_graveyard(2, young);
+    // Only a kill at the second level is enough. The first corpse gets there by killing the other frail unit.
+    setup.units[3].experience -= 8;
+    setup.units[1].at = hex(1, 5);
+    let unit = &mut setup.units[5];
+    (unit.at, unit.moves, unit.max_moves) = (hex(2, 4), 0, 0);
+    setup.board = field(2, 9).board;
+    check(&setup, 0.6_f64.powi(3));
+}

@@ -197,6 +197,19 @@ fn only_a_unit_that_stood_still_rests() {
 }
 
 #[test]
+fn a_leader_that_is_taught_plague_raises_no_second_leader() {
+    let (killer, victim) = (hex(1, 2), hex(1, 3));
+    let mut setup = field(1, 4);
+    add(&mut setup, 1, killer, 20, [weapon(9, 1, &[])]).leader = true;
+    add(&mut setup, 1, hex(1, 1), 5, []).abilities.push(crate::fixture::teaching("plague"));
+    add(&mut setup, 2, victim, 5, []);
+    add(&mut setup, 2, hex(1, 4), 5, []).leader = true;
+    let mut played = state(&setup);
+    attack(&mut played, killer, victim, HIT);
+    assert_eq!(played.unit_at(victim).map(|corpse| (corpse.side, corpse.form.leader)), Some((SideId(1), false)));
+}
+
+#[test]
 fn a_killer_feeds_raises_its_victim_and_advances() {
     let (killer, victim) = (hex(1, 1), hex(1, 2));
     let mut setup = field(3, 3);

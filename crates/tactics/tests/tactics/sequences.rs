@@ -221,6 +221,34 @@ fn a_way_that_a_victim_of_plague_can_close_is_reported() {
 }
 
 #[test]
+fn so_it_is_with_plague_that_is_taught_or_lent() {
+    let mut setup = lane();
+    setup.units[1].hp = 1;
+    let mut lent = setup.clone();
+    lent.units[1].weapons[0].specials.push(special("plague"));
+    assert_eq!(doubted_units(&lent), []);
+    lent.units[1].weapons[0].specials[0].applies_to = AppliesTo::Opponent;
+    assert_eq!(doubted_units(&lent), [Source::Unit(FIRST)]);
+    add(&mut setup, 2, SECOND, 10, []).abilities.push(teaching("plague"));
+    assert_eq!(doubted_units(&setup), []);
+    setup.units[3].at = hex(5, 6);
+    assert_eq!(doubted_units(&setup), [Source::Unit(FIRST)]);
+}
+
+#[test]
+fn so_it_is_with_the_zone_of_control_of_a_corpse() {
+    let mut setup = lane();
+    for at in [hex(6, 3), hex(6, 2)] {
+        setup.board.set(at, TerrainId(0));
+    }
+    setup.units[0].weapons[0].specials.push(special("plague"));
+    (setup.units[1].hp, setup.units[1].zone_of_control) = (1, false);
+    assert_eq!(doubted_units(&setup), []);
+    setup.corpses = vec![Corpse::new(setup.units[2].clone())];
+    assert_eq!(doubted_units(&setup), [Source::Unit(FIRST)]);
+}
+
+#[test]
 fn a_weapon_that_the_targets_wounds_can_disable_is_reported() {
     let mut setup = pincer(10, 1, [5, 5]);
     let mut mercy = Special::new("mercy", SpecialKind::Disable);

@@ -163,8 +163,8 @@ impl Cast {
     /// The most experience that killing a unit, or a corpse that it has raised, can give.
     pub fn bounty(&self, id: PieceId) -> i64 {
         let pieces = &self.pieces;
-        let plagues = self.plagues(id);
-        let corpses = pieces.tables.setup.corpses.iter().filter(|_| plagues).map(|corpse| &corpse.unit);
+        let corpses = if self.plagues(id) { self.corpse_forms(id) } else { Vec::new() };
+        let corpses = corpses.into_iter().map(|form| pieces.tables.unit(form));
         let units = self.forms_of(id).map(|form| pieces.unit(form)).chain(corpses);
         units.map(|unit| experience_from(unit.level)[1]).max().unwrap_or(0).into()
     }
@@ -184,6 +184,7 @@ impl Cast {
         let hexes: Vec<_> = self.units().map(|id| self.pieces.hex_of(id)).collect();
         let ranges: Vec<u32> = self.units().map(|id| self.range(id)).collect();
         let bounties: Vec<i64> = self.units().map(|id| self.bounty(id)).collect();
+        let graves: Vec<[u32; 2]> = self.units().map(|id| self.grave_ranges(id)).collect();
         let (mut gains, mut is_changed) = (vec![0; hexes.len()], false);
         for index in 0..self.actors.len() {
             let Actor { id, turn, .. } = self.actors[index];
@@ -191,20 +192,17 @@ impl Cast {
             for other in self.units().map(usize::from) {
                 let actor = self.actor_of[other];
                 let has_moved = actor.is_some_and(|actor| self.actors[actor].turn < turn);
-                // A corpse rises where one of an enemy's attackers fell, which is next to that enemy.
-                let near = ranges[own] + 1 + if has_moved { ranges[other] } else { 0 };
-                let distance = hexes[own].distance(hexes[other]);
-                if attacks == 0 || distance > near + 1 || !self.are_hostile(id, other as PieceId) {
+                let (moved, grave) = if has_moved { (ranges[other], graves[other][1]) } else { (0, graves[other][0]) };
+                let is_near = hexes[own].distance(hexes[other]) <= ranges[own] + 1 + moved.max(grave);
+                if attacks == 0 || !is_near || !self.are_hostile(id, other as PieceId) {
                     continue;
                 }
-                if distance <= near || self.plagues(other as PieceId) {
-                    // The experience for killing the target comes too late.
-                    let is_last = other == usize::from(self.target) && !self.plagues(self.target);
-                    best = best.max(if is_last { self.top_level(self.target) } else { bounties[other] });
-                    gains[other] += attacks * bounties[own];
-                    if let Some(actor) = actor.filter(|_| !has_moved) {
-                        is_changed |= self.actors[actor].prior_gain.replace(ANY_GAIN).is_none();
-                    }
+                // The experience for killing the target comes too late.
+                let is_last = other == usize::from(self.target) && !self.plagues(self.target);
+                best = best.max(if is_last { self.top_level(self.target) } else { bounties[other] });
+                gains[other] += attacks * bounties[own];
+                if let Some(actor) = actor.filter(|_| !has_moved) {
+                    is_changed |= self.actors[actor].prior_gain.replace(ANY_GAIN).is_none();
                 }
             }
             gains[own] += attacks * best;
@@ -229,8 +227,9 @@ impl Cast {
                     is_changed |= self.actors[actor].prior_gain.replace(ANY_GAIN).is_none();
                 }
             }
-            // Those that move later may walk up to a corpse, wherever that has gone.
-            let (range, hex) = (self.corpse_range(raiser), self.pieces.hex_of(raiser));
+            // Those that move later may walk up to a corpse, wherever that has gone, or to one that it has raised.
+            let range = self.longest_chain(raiser, self.corpse_range(raiser), usize::MAX).saturating_add(1);
+            let hex = self.pieces.hex_of(raiser);
             for actor in self.actors.iter().filter(|actor| self.are_hostile(actor.id, raiser)) {
                 if self.pieces.hex_of(actor.id).distance(hex) <= range.saturating_add(self.range(actor.id)) {
                     gains[usize::from(actor.id)] += i64::from(self.attacks_of(actor)) * self.bounty(raiser);

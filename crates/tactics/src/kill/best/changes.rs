@@ -9,6 +9,7 @@ use crate::Status;
 use crate::conditions::UnitRef;
 use crate::facts::Has;
 use crate::fight::{FighterStart, WeaponTable, experience_from};
+use crate::forms::FormId;
 use crate::limits::Stopped;
 use crate::state::PieceId;
 
@@ -62,38 +63,55 @@ impl Cast {
         Ok(raisers)
     }
 
+    /// The forms that a unit's victims may rise as, and all that those can advance to.
+    pub fn corpse_forms(&self, raiser: PieceId) -> Vec<FormId> {
+        let forms = &self.pieces.tables.forms;
+        let own = self.forms_of(raiser).map(|form| self.pieces.piece(form).form);
+        let copies = own.map(|form| forms.copies[form as usize].unwrap_or(form));
+        let (mut open, mut found): (Vec<_>, _) = (forms.corpses.clone().chain(copies).collect(), Vec::new());
+        while let Some(form) = open.pop() {
+            open.extend(forms.advancements[form as usize].clone());
+            found.push(form);
+        }
+        found
+    }
+
     /// How far from a unit a corpse that it raises may attack a unit, or change a fight against it.
     pub fn corpse_range(&self, raiser: PieceId) -> u32 {
         let (pieces, tables) = (&self.pieces, &self.pieces.tables);
-        let own = self.forms_of(raiser).map(|form| pieces.piece(form).form);
-        let copies = own.map(|form| tables.forms.copies[form as usize].unwrap_or(form));
         let (mut moves, mut is_felt) = (0, self.any(|facts| facts.condition_radius > 0));
-        let (mut open, mut spreads): (Vec<_>, _) =
-            (tables.forms.corpses.clone().chain(copies).collect(), self.lends_plague);
-        while let Some(form) = open.pop() {
-            open.extend(tables.forms.advancements[form as usize].clone());
+        for form in self.corpse_forms(raiser) {
             let (unit, facts) = (tables.unit(form), tables.facts(form));
             if facts.teleport != Has::Never || tables.shared_teleport || !tables.setup.tunnels.is_empty() {
                 return u32::MAX;
             }
             moves = moves.max(unit.max_moves as u32);
             is_felt |= facts.is_influential();
-            spreads |= facts.plagues;
         }
         let radius = self.variants.iter().map(|it| pieces.facts(it.id).condition_radius).max().unwrap_or(0);
-        let rise = if spreads { self.longest_chain(raiser) } else { 1 };
-        rise + moves + 1 + if is_felt { 1 + radius } else { 0 }
+        let turn = self.actor_of[usize::from(raiser)].map_or(usize::MAX, |actor| self.actors[actor].turn);
+        self.longest_chain(raiser, 0, turn).max(1) + moves + 1 + if is_felt { 1 + radius } else { 0 }
     }
 
-    /// How far from a unit its side's corpses may rise before its turn, if they have plague too. Each lies at most one
-    /// hex further than the last, and takes the death of another attacker that can get that near.
-    fn longest_chain(&self, raiser: PieceId) -> u32 {
-        let turn = self.actor_of[usize::from(raiser)].map_or(usize::MAX, |actor| self.actors[actor].turn);
+    /// How far from a unit its corpses may lie before a turn, if they begin within `start` hexes. Where they have plague
+    /// too, each lies at most one hex further than the last, and takes the death of another attacker that can get there.
+    pub fn longest_chain(&self, raiser: PieceId, start: u32, turn: usize) -> u32 {
+        let tables = &self.pieces.tables;
+        if !self.lends_plague && !self.corpse_forms(raiser).into_iter().any(|form| tables.facts(form).plagues) {
+            return start;
+        }
         let victims = self.actors.iter().filter(|it| it.turn < turn && self.are_hostile(it.id, raiser));
         let distance = |id| self.pieces.hex_of(id).distance(self.pieces.hex_of(raiser));
         let mut nearest: Vec<u32> = victims.map(|it| distance(it.id).saturating_sub(self.range(it.id))).collect();
         nearest.sort_unstable();
-        (1..).zip(nearest).take_while(|&(length, gap)| gap <= length).last().map_or(1, |(length, _)| length)
+        nearest.into_iter().fold(start, |far, gap| far.saturating_add((gap.saturating_sub(1) <= far).into()))
+    }
+
+    /// How far from a unit its corpses may lie while they have had no turn: if it has not moved, and if it has.
+    pub fn grave_ranges(&self, id: PieceId) -> [u32; 2] {
+        // The first rises next to it: where an attacker fell, or a unit that it attacked.
+        let starts = [0, self.range(id) + 1];
+        if self.plagues(id) { starts.map(|start| self.longest_chain(id, start, usize::MAX).max(1)) } else { [0; 2] }
     }
 
     /// Whether a corpse that rises next to a unit may get next to the target, or take a village for a teleporter.
