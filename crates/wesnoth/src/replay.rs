@@ -9,6 +9,7 @@ mod conditions;
 mod dice;
 mod edits;
 mod events;
+mod hidden_draws;
 mod placement;
 mod player;
 mod record;

@@ -50,6 +50,15 @@ impl Draws {
         Ok(self.source.as_mut().map_err(|reason| reason.clone())?.next_u32() % options)
     }
 
+    /// Passes over so many numbers, without counting them.
+    pub fn skip(&mut self, numbers: u32) {
+        if let Ok(source) = &mut self.source {
+            for _ in 0..numbers {
+                source.next_u32();
+            }
+        }
+    }
+
     fn pick<T: Copy>(&mut self, options: &[T]) -> Followed<T> {
         Ok(options[self.below(options.len() as u32)? as usize])
     }
@@ -74,13 +83,18 @@ pub(super) fn outfit(unit: &mut Node, number: i32, data: &GameData, draws: &mut 
     add_traits(unit, &kind, data, draws)?;
     if unit.filled("name").is_none() && unit.flag("generate_name").or(kind.flag("generate_name")) != Some(false) {
         // A name depends on the player's language, so it is not made. Its draws come before those of the next unit.
-        let race = data.units.race(&kind);
-        let has = |key: &str| race.is_some_and(|race| race.attributes().any(|(own, _)| own.ends_with(key)));
-        for _ in 0..NAME_DRAWS.into_iter().find(|(key, _)| has(key)).map_or(0, |(_, count)| count) {
+        for _ in 0..name_draws(&kind, data) {
             draws.below(1)?;
         }
     }
     Ok(())
+}
+
+/// The draws that the name of a unit of this type takes.
+pub(super) fn name_draws(kind: &Node, data: &GameData) -> u32 {
+    let race = data.units.race(kind);
+    let has = |key: &str| race.is_some_and(|race| race.attributes().any(|(own, _)| own.ends_with(key)));
+    NAME_DRAWS.into_iter().find(|(key, _)| has(key)).map_or(0, |(_, count)| count)
 }
 
 fn add_traits(unit: &mut Node, kind: &Node, data: &GameData, draws: &mut Draws) -> Followed {

@@ -7,6 +7,8 @@ use warcouncil_tactics::{Battle, Hex, SideId};
 use warcouncil_wml::Node;
 
 use super::conditions::Scope;
+use super::dice::Draws;
+use super::hidden_draws::HiddenDraws;
 use super::player::Player;
 use super::scripts::{Exit, Run};
 use super::variables::{Variables, is_open};
@@ -41,6 +43,7 @@ pub(super) struct Events {
     types: FxHashSet<String>,
     marks: Vec<&'static str>,
     pub lua: Lua,
+    pub hidden_draws: HiddenDraws,
     pub variables: Variables,
     /// That of the event which is running.
     pub occasion: Occasion,
@@ -101,6 +104,7 @@ impl Events {
             types: list(snapshot.text("unit_wml_ids")).map(String::from).collect(),
             marks: known.map(|(_, mark)| mark).collect(),
             lua: Lua::default(),
+            hidden_draws: HiddenDraws::default(),
             variables: Variables::new(snapshot.all("variables")),
             occasion: Occasion::default(),
             exit: Exit::No,
@@ -110,6 +114,7 @@ impl Events {
         let is_preload = |tag: &&Node| names(tag).iter().any(|name| name == "preload") && !events.is_known(tag);
         let of_events = snapshot.all("event").filter(is_preload).flat_map(|event| event.all("lua"));
         events.lua = Lua::read(world.data.lua.iter().chain(snapshot.all("lua")).chain(of_events), &world.data);
+        events.hidden_draws.read_variables(snapshot);
         for tag in snapshot.children() {
             match tag.name() {
                 "event" => events.add(tag, true),
@@ -140,6 +145,7 @@ impl Events {
         if self.is_known(tag) {
             return;
         }
+        self.hidden_draws.read_variables(tag);
         is_sure &= !["id", "first_time_only", "remove"].iter().any(|key| is_open(tag, key));
         if let Some(id) = tag.filled("id").filter(|id| !id.contains('$')) {
             let earlier = self.ids.entry(id.to_owned()).or_default();
@@ -183,6 +189,7 @@ impl Events {
 
     /// Adds the events of a `[unit]` and of its type.
     pub fn add_those_of(&mut self, unit: &Node, data: &GameData) {
+        self.hidden_draws.read_variables(unit);
         let is_new = self.types.insert(unit.text("type").to_owned());
         let of_type = data.units.events(unit.filled("parent_type").unwrap_or(unit.text("type")));
         for tag in of_type.filter(|tag| is_new || tag.filled("id").is_some()).chain(unit.all("event")) {
@@ -236,6 +243,9 @@ impl Player<'_> {
         }
         let tag = tag.clone();
         self.world.spend(crate::effort::weight(&tag) / 8)?;
+        if self.draws.is_known() && self.events.hidden_draws.are_in_filters(&tag) {
+            self.draws = Draws::unknown("[event] [filter]");
+        }
         let hidden = self.events.variables.hide(&AUTOMATIC);
         for name in AUTOMATIC {
             self.events.variables.doubt(name);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use warcouncil_tactics::{Action, Deed, Hex, History, Move, Note, SideId, Status, Topic};
 use warcouncil_wml::Node;
 
-use super::dice::{Draws, outfit};
+use super::dice::{Draws, name_draws, outfit};
 use super::events::{Events, Occasion};
 use super::record::{Command, Record, hex, path};
 use super::world::{World, without};
@@ -279,7 +279,12 @@ impl<'a> Player<'a> {
             self.fire(&["capture"], &arrival)?;
         }
         self.fire(&["moveto"], &Occasion { origin: Some(from), ..arrival })?;
+        let has_drawn = self.draws.is_known() && self.draws.count > 0;
         self.fire(&["sighted"], &Occasion::UNKNOWN)?;
+        if has_drawn {
+            // The game may have run that event first, and then its draws have changed those of the others.
+            self.draws.check_known()?;
+        }
         Ok(Some(Deed::Move(Move { from, to })))
     }
 
@@ -299,6 +304,9 @@ impl<'a> Player<'a> {
         outfit(&mut unit, self.world.unit_count, &self.world.data, &mut self.draws)?;
         // Only the draws of a name may follow.
         let spare = self.command().result("random_calls").map(|count| i64::from(count) - i64::from(self.draws.count));
+        let kind = self.world.data.units.resolve(unit.text("type"), unit.text("gender"), "");
+        let named = kind.filter(|kind| kind.flag("generate_name") != Some(false));
+        self.draws.skip(named.map_or(0, |kind| name_draws(&kind, &self.world.data)));
         let at = self.enlist(unit, tag, None)?;
         if let Some(spare) = spare.filter(|spare| ![0, 12, 20].contains(spare)) {
             self.check_draws(spare as i32 + self.draws.count as i32)?;

@@ -90,6 +90,9 @@ impl Player<'_> {
 
     /// Says whether the action could be followed.
     fn run(&mut self, action: &Node, run: Run) -> Followed<bool> {
+        if self.draws.is_known() && self.events.hidden_draws.are_in(action) {
+            self.draws = Draws::unknown(&format!("[{}]", action.name()));
+        }
         match action.name() {
             "if" | "switch" | "while" | "repeat" | "for" | "foreach" | "set_menu_item" if inserts_actions(action) => {
                 return Ok(false);
@@ -115,7 +118,7 @@ impl Player<'_> {
                 self.events.add_menu_item(action, run.is_sure);
             }
             "lua" => return self.lua(action, run),
-            name if name.starts_with("filter") => {}
+            name if name.starts_with("filter") => self.world.spend(weight(action) / 8)?,
             name if is_among(HOLDERS, name) => {
                 if name == "random_placement" {
                     self.draws = Draws::unknown("[random_placement]");

@@ -61,6 +61,61 @@ fn a_script_draws_from_the_top_of_a_range() {
 }
 
 #[test]
+fn the_event_of_a_recruit_draws_after_its_name() {
+    let script = event("recruit", &(set("die", "rand=1..100") + &pay("$die")));
+    let commands = command("[recruit]type,x,y=Levy,2,1;[/recruit]") + SEED;
+    // Gender, trait and name take 14 draws, and the next is 62.
+    assert_eq!(end(&script, "", &commands).gold(SideId(1)), Some(20 - 7 + 100 - 62));
+}
+
+/// Actions that may draw, other than by `rand`.
+fn hidden_rolls() -> Vec<String> {
+    vec![
+        set("a", "value=$(1d6)"),
+        set("a", "formula=2 d 6"),
+        set("n", "value=2") + &set("a", "value=$($n|d6)"),
+        set("f", "value=1d6") + &set("a", "value=$($f)"),
+        "[message]message=You roll $(1d6).;[/message]".into(),
+        "[store_locations]formula=1d2 = 1;[/store_locations]".into(),
+        "[switch]variable=a;[case]value=$(1d6);[/case][/switch]".into(),
+        "[repeat]times=$(1d6);[do][/do][/repeat]".into(),
+        "[event]name,delayed_variable_substitution=never,no;[chat]message=$(1d6);[/chat][/event]".into(),
+        when("[have_unit]formula=1d2 = 1;[/have_unit]", ""),
+        when("[lua]code=\"return mathx.random(2) == 1\";[/lua]", ""),
+        when("[not][lucky][/lucky][/not]", ""),
+    ]
+}
+
+#[test]
+fn no_draw_is_known_after_one_that_is_not_followed() {
+    let (roll, walk) = (set("die", "rand=1..100") + &pay("$die"), command("[move]x=1,1;y=1,2;[/move]") + SEED);
+    let mut games = vec![
+        (event("moveto", "[filter]side,formula=2,1d2 = 1;[/filter]") + &event("moveto", &roll), walk.clone()),
+        (event("sighted", &set("a", "rand=1..6")) + &event("moveto", &roll), walk.clone()),
+    ];
+    for hidden in hidden_rolls() {
+        games.push((event("moveto", &(hidden.clone() + &roll)), walk.clone()));
+        games.extend(["attack", "attacker hits"].map(|name| (event(name, &hidden), fight())));
+    }
+    games.retain(|(script, commands)| load(&text(script, "", commands)).unwrap().stop.is_none());
+    assert_eq!(games.iter().map(|(script, _)| script).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn dice_that_are_not_rolled_in_a_command_leave_its_draws_known() {
+    let (roll, walk) = (set("die", "rand=1..100") + &pay("$die"), command("[move]x=1,1;y=1,2;[/move]") + SEED);
+    for script in [
+        set("d", "value=1") + &set("a", "value=$($d + $unknown.d + round(1.5))"),
+        "[message]message=I'd roll 1d6.;[/message]".into(),
+        when("[false][/false]", &set("a", "value=$(1d6)")),
+        event("never", &set("a", "value=$(1d6)")),
+    ] {
+        assert_eq!(end(&event("moveto", &(script + &roll)), "", &walk).gold(SideId(1)), Some(20 + 94));
+    }
+    end(&event("moveto", &hidden_rolls().concat()), "", &fight());
+}
+
+#[test]
 fn what_only_may_have_run_leaves_its_variables_unknown() {
     let maybe = |actions: &str| format!("[if][lua]code=\"return f()\";[/lua][then]{actions}[/then][/if]");
     assert_eq!(paid(&(set("a", "value=3") + &maybe(&set("a", "value=3")) + &pay("$a"))), 3);
