@@ -3,11 +3,9 @@
 use warcouncil_tactics::{Aftermath, Engagement, FightOutcome, Hex, Kill, Soldier, State, Unit, View};
 
 use crate::Weights;
+use crate::advice::{self, POISON};
 
-/// What a leader is worth beyond its price, since its death loses the game.
-const LEADER: f64 = 100.0;
-/// The hit points that being poisoned and being slowed count as.
-const POISON: f64 = 8.0;
+/// The hit points that being slowed counts as.
 const SLOW: f64 = 4.0;
 
 /// What it is worth to the side of a view to take or to hold a village.
@@ -16,7 +14,7 @@ pub(crate) fn village(view: &View) -> f64 {
 }
 
 fn price(unit: &Unit) -> f64 {
-    f64::from(unit.price.max(1))
+    advice::price(unit).into()
 }
 
 /// What a unit's side loses with so many of its hit points.
@@ -27,7 +25,7 @@ fn wounds(unit: &Soldier, hp: f64) -> f64 {
 /// What a unit is worth beyond its hit points: the rest of its price, and its experience.
 fn body(unit: &Soldier) -> f64 {
     let (weights, form) = (Weights::default(), unit.form);
-    let promotion = form.advancements.iter().map(|next| price(next) - price(form)).fold(0.0, f64::max);
+    let promotion = f64::from(advice::promotion(form));
     let progress = f64::from(unit.experience) / f64::from(form.max_experience.max(1));
     (1.0 - f64::from(weights.health)) * price(form) + f64::from(weights.experience) * promotion * progress.min(1.0)
 }
@@ -39,7 +37,7 @@ pub(crate) fn worth(unit: &Soldier) -> f64 {
 
 /// What a death costs beyond the hit points.
 pub(crate) fn life(unit: &Soldier) -> f64 {
-    body(unit) + if unit.form.leader { LEADER } else { 0.0 }
+    body(unit) + if unit.form.leader { Weights::default().leader.into() } else { 0.0 }
 }
 
 /// What a unit's side loses if it dies.
@@ -55,7 +53,7 @@ fn loss(unit: &Soldier, end: Aftermath) -> f64 {
     let gained = |has: bool, status, weight| if has && !unit.statuses.has(status) { weight } else { 0.0 };
     wounds(
         unit,
-        f64::from(unit.hp - end.hp) + gained(end.poisoned, Poisoned, POISON) + gained(end.slowed, Slowed, SLOW),
+        f64::from(unit.hp - end.hp) + gained(end.poisoned, Poisoned, POISON.into()) + gained(end.slowed, Slowed, SLOW),
     )
 }
 

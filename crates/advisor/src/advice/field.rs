@@ -1,6 +1,6 @@
 //! The units of one turn as the adviser sees them: what each is worth, and who is the stronger where.
 
-use warcouncil_tactics::{AbilityKind, SideId, Soldier, State, Status, View};
+use warcouncil_tactics::{Ability, AbilityKind, SideId, Soldier, State, Status, Unit, View};
 
 use super::Weights;
 use super::atlas::{Atlas, Cell};
@@ -53,22 +53,27 @@ pub(crate) struct Field<'a> {
     pub is_blind: bool,
 }
 
-pub(crate) fn price(unit: &warcouncil_tactics::Unit) -> f32 {
+pub(crate) fn price(unit: &Unit) -> f32 {
     if unit.price > 0 { unit.price as f32 } else { PRICE_OF_A_LEVEL * (unit.level.max(0) + 1) as f32 }
+}
+
+/// What a level-up adds to a unit's worth.
+pub(crate) fn promotion(unit: &Unit) -> f32 {
+    let best = unit.advancements.iter().map(price).reduce(f32::max);
+    best.map_or(0.0, |best| (best - price(unit)).max(LEAST_GAIN * price(unit)))
 }
 
 impl<'a> Piece<'a> {
     fn new(unit: Soldier<'a>, view: &View, weights: &Weights, atlas: &mut Atlas) -> Self {
         let (form, is_own) = (unit.form, unit.side == view.side());
-        let best = form.advancements.iter().map(price).reduce(f32::max);
-        let promotion = best.map_or(0.0, |best| (best - price(form)).max(LEAST_GAIN * price(form)));
+        let promotion = promotion(form);
         let per_experience = weights.experience * promotion / form.max_experience.max(1) as f32;
         let crown = match (form.leader, is_own) {
             (true, true) => weights.leader,
             (true, false) => weights.victory,
             (false, _) => 0.0,
         };
-        let healing = |it: &warcouncil_tactics::Ability| match it.kind {
+        let healing = |it: &Ability| match it.kind {
             AbilityKind::Heals { amount, .. } if it.regenerates => amount,
             _ => 0,
         };

@@ -33,8 +33,10 @@ use warcouncil_tactics::{Hex, Move, View};
 pub use weights::Weights;
 
 use atlas::{Atlas, Cell};
+pub(crate) use choices::POISON;
 use choices::{Choice, Chooser};
 use field::Field;
+pub(crate) use field::{price, promotion};
 use judge::{Judge, Order};
 use search::Search;
 use sequence::{Slot, sequence};

@@ -29,3 +29,21 @@ fn the_page_has_an_arrow_for_each_attack() {
 fn a_side_that_is_not_to_move_gets_no_advice() {
     assert!(stderr(&["advise", "--side", "2"], 1).contains("side 2 is not to move"));
 }
+
+#[test]
+fn the_bot_answers_every_line_and_always_ends_its_turn() {
+    let fixture = crate::manual::root().join("crates/wesnoth/tests/wesnoth/fixture");
+    let (folder, save) =
+        (tempfile::tempdir().unwrap(), std::fs::read_to_string(fixture.join("skirmish.save")).unwrap());
+    // The page starts beside an enemy's village.
+    std::fs::write(folder.path().join("skirmish.save"), save.replace("x,y,canrecruit=4,2,yes", "x,y,moves=2,1,5"))
+        .unwrap();
+    let act = |name: &str| serde_json::json!({ "ask": "act", "save": folder.path().join(name) }).to_string();
+    let requests = [act("skirmish.save"), act("missing.save"), "{}".to_owned(), act("skirmish.save")];
+    let mut bot = crate::warcouncil(&["bot", "--data", fixture.join("data").to_str().unwrap()]);
+    let output = bot.write_stdin(requests.join("\n")).assert().success().get_output().stdout.clone();
+    let answers: Vec<serde_json::Value> = serde_json::Deserializer::from_slice(&output).into_iter().flatten().collect();
+    assert_eq!(answers.iter().map(|it| it["error"].is_string()).collect::<Vec<_>>(), [false, true, true, false]);
+    assert!(answers.iter().all(|it| it["actions"].as_array().unwrap().last().unwrap()["do"] == "end"));
+    assert_eq!((&answers[0]["actions"][0]["to"], &answers[0]), (&serde_json::json!([2, 2]), &answers[3]));
+}
