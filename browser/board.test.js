@@ -176,11 +176,11 @@ test("a followed folder shows each new save, even one that is found half written
   await shows(page, "Fallenstar Lake");
   assert.ok(await page.isHidden("#notice"));
 
-  // Or else its next look could find the save changed since it was half written, and open it again.
-  await page.uncheck("#follow");
   await page.click("#open-saves");
   await page.click("#save-list .row:has-text('Auto-Save1.gz')");
   await shows(page, "Hamlets");
+  await pause(1500);
+  assert.match(await page.textContent("#setting"), /Hamlets/);
 });
 
 test("an ambusher is in nothing that the page receives", async (t) => {

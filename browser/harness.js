@@ -1,4 +1,5 @@
 // Starts the real server and a real browser. WARCOUNCIL names the binary, and CHROMIUM the browser if not on PATH.
+// FIREFOX names a Firefox to use in its place.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -8,7 +9,7 @@ import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const LAPTOP = { viewport: { width: 1366, height: 768 } };
@@ -30,6 +31,8 @@ export async function startServer(...words) {
 }
 
 export function startBrowser() {
+  // Playwright drives a stock Firefox through WebDriver BiDi.
+  if (process.env.FIREFOX) return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
   const folders = process.env.PATH.split(delimiter);
   const found = folders.flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)));
   const executablePath = process.env.CHROMIUM ?? found.find(existsSync);

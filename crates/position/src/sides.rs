@@ -35,6 +35,8 @@ pub fn side<'a>(node: Node<'a>, types: &Types<'a>) -> Option<Player> {
     let mut side = Side::default();
     fields.update("name", &mut side.name, Node::label);
     fields.update("human", &mut side.human, Node::flag);
+    fields.update("secret_name", &mut side.secret_name, Node::flag);
+    fields.update("hidden", &mut side.hidden, Node::flag);
     fields.update("skips_turns", &mut side.skips_turns, Node::flag);
     side.colour = fields.get("colour").and_then(Node::colour);
     side.teams = fields.each("team", Node::string);

@@ -129,7 +129,8 @@ fn attack(value: &Value) -> Result<Attack> {
     let mut attack = Attack::new(fields.required_hex("unit")?, fields.required_hex("from")?, weapon);
     attack.step_aside = fields.get("step_aside", Expected::Moves, step)?;
     // So that the attacks of an answer can be sent back as they came.
-    fields.finish(&["type", "weapon_name", "chance", "risk", "expected_loss"])?;
+    let weapon = ["weapon_name", "weapon_range", "weapon_type", "weapon_damage", "weapon_strikes"];
+    fields.finish(&[&["type", "chance", "risk", "expected_loss"][..], &weapon].concat())?;
     Ok(attack)
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use warcouncil_tactics::{Hex, Move, Position, SideId, Terrain, TimeOfDay, View};
+use warcouncil_tactics::{Hex, Move, Position, Side, SideId, Sight, Terrain, TimeOfDay, View};
 
 use crate::Edit;
 
@@ -78,11 +78,30 @@ impl Scene {
         (1..=self.position.setup().sides.len() as u8).map(SideId)
     }
 
-    /// A side's name. It may be empty.
+    /// The sides that the asking one is told of: all but the hidden ones that have not shown themselves.
+    pub fn listed_sides(&self) -> impl Iterator<Item = SideId> {
+        let has_shown = |side| side == self.view.to_move() || self.view.units().any(|unit| unit.side == side);
+        self.sides().filter(move |&side| !self.is_hidden(side) || has_shown(side))
+    }
+
+    /// A side's name. It may be empty, and is so for one that is hidden. Under fog or shroud, an enemy's secret
+    /// name is known only while its leader is seen.
     #[must_use]
     pub fn side_name(&self, side: SideId) -> &str {
-        let index = usize::from(side.0).wrapping_sub(1);
-        self.position.setup().sides.get(index).map_or("", |side| &side.name)
+        let Some(Side { name, secret_name, .. }) = self.side(side).filter(|_| !self.is_hidden(side)) else { return "" };
+        let is_open = self.view.sight() == Sight::All || !self.is_enemy(side) || self.view.gold(side).is_some();
+        // A leader that is only supposed reveals nothing.
+        let leads = |at| self.position.setup().units.iter().any(|it| it.at == at && it.side == side && it.leader);
+        let is_seen = || self.view.units().any(|unit| unit.side == side && unit.leader && leads(unit.at));
+        if !secret_name || is_open || is_seen() { name } else { "" }
+    }
+
+    fn side(&self, side: SideId) -> Option<&Side> {
+        self.position.setup().sides.get(usize::from(side.0).wrapping_sub(1))
+    }
+
+    fn is_hidden(&self, side: SideId) -> bool {
+        self.view.sight() != Sight::All && side != self.view.side() && self.side(side).is_some_and(|side| side.hidden)
     }
 
     /// Whether a side is an enemy of the one that asks.

@@ -75,6 +75,11 @@ impl Session {
         self.past.exists()
     }
 
+    /// The sides that people play.
+    pub fn human_sides(&self) -> impl Iterator<Item = SideId> {
+        (1..).zip(&self.position.setup().sides).filter(|(_, side)| side.human).map(|(number, _)| SideId(number))
+    }
+
     /// Supplies [`Scene::translation`]: `translate` takes a language and an English name. JSON does not use it.
     pub fn translate_with(&mut self, translate: impl Fn(&str, &str) -> Option<String> + Send + Sync + 'static) {
         self.translator = Translator(Arc::new(translate));

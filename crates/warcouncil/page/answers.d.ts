@@ -120,7 +120,11 @@ export type ReviewSvg = { chart: string, standing: string | null, };
 /**
  * The answer to `board`.
  */
-export type Scene = { name: string, turn: number, time_of_day: string | null, next_time_of_day: string | null, side: number, to_move: number, sides: Array<string>, units: Array<Unit>,
+export type Scene = { name: string, turn: number, time_of_day: string | null, next_time_of_day: string | null, side: number, to_move: number, sides: Array<string>,
+/**
+ * The numbers of the sides that are not hidden.
+ */
+listed: Array<number>, units: Array<Unit>,
 /**
  * Each edit of `assume`, in words.
  */
@@ -166,6 +170,6 @@ export type Trial = { weapon: string, from: Hex, results: Array<Result>, };
  */
 export type Trials = { trials: Array<Trial>, title: string, warnings: Array<string>, svg: FindingSvg, };
 
-export type Unit = { at: Hex, side: number, camp: Camp, type_id: string, name: string, health: string, moves: string, experience: string, weapons: string, notes: string, };
+export type Unit = { at: Hex, side: number, camp: Camp, type_id: string, name: string, health: string, moves: string, experience: string, weapons: string, notes: string, petrified: boolean, };
 
 export type Way = { summary: string, step_count: number, steps: Array<Step>, };

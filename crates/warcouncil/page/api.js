@@ -9,6 +9,9 @@ import { tr } from "./words.js";
 
 /** Why the server gave no answer. */
 export class Refusal extends Error {
+  /** Whether the connection failed. */
+  isLoss = false;
+
   /** @param {Mistake[]} errors @param {number} status 0 if the server never said */
   constructor(errors, status = 0) {
     super(errors.map((error) => error.message).join("\n"));
@@ -31,15 +34,30 @@ export class Latest {
 /** @param {unknown} error */
 export const wasCalledOff = (error) => error instanceof DOMException && error.name === "AbortError";
 
-let lang = new URLSearchParams(location.search).get("lang") ?? "";
+let lang = "";
 let mostBytes = Infinity;
 
-/** @returns {Promise<Start>} */
-export async function start() {
+/** @param {string} wanted a language, or "" to leave it to the server @returns {Promise<Start>} */
+export async function start(wanted) {
+  lang = wanted;
   const answer = await get("/api/start");
   lang = answer.lang;
   mostBytes = answer.most_bytes;
   return answer;
+}
+
+/** Tells `back` when a server that did not answer does so again. */
+export const connection = new EventTarget();
+const RETRY_MILLISECONDS = 1000;
+let isWaiting = false;
+
+async function waitForServer() {
+  if (isWaiting) return;
+  isWaiting = true;
+  do await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
+  while (!(await fetch("/api/start").catch(() => null))?.ok);
+  isWaiting = false;
+  connection.dispatchEvent(new Event("back"));
 }
 
 /**
@@ -49,8 +67,10 @@ export async function start() {
  */
 function lost(error) {
   if (wasCalledOff(error)) throw error;
+  waitForServer();
   const hints = [tr("Start `warcouncil serve` again.", "请重新运行 `warcouncil serve`。")];
-  throw new Refusal([{ message: tr("The server does not answer.", "服务器没有响应。"), hints }]);
+  const refusal = new Refusal([{ message: tr("The server does not answer.", "服务器没有响应。"), hints }]);
+  throw Object.assign(refusal, { isLoss: true });
 }
 
 /** @param {string} method @param {string} path @param {Parts} parts */

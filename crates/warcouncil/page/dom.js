@@ -1,6 +1,6 @@
 // Builds elements. Every string becomes a text node, except in `markup`.
 
-import { Refusal, wasCalledOff } from "./api.js";
+import { connection, Refusal, wasCalledOff } from "./api.js";
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
@@ -77,8 +77,11 @@ export function complain(error) {
   const mistakes = error instanceof Refusal ? error.errors : [{ message: String(error) }];
   const lines = mistakes.map((one) => make("p", "", one.line ? make("b", "line", `${one.line}`) : null, wording(one)));
   byId("notice").hidden = false;
+  byId("notice").classList.toggle("loss", error instanceof Refusal && error.isLoss);
   fill(byId("notice-text"), ...lines);
 }
+
+connection.addEventListener("back", () => byId("notice").matches(".loss") && dismissNotice());
 
 export function dismissNotice() {
   byId("notice").hidden = true;

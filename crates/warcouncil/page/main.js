@@ -7,6 +7,7 @@ import { byId, complain, dismissNotice } from "./dom.js";
 import { recognise } from "./files.js";
 import { PlannerView } from "./planner/planner.js";
 import { listKeys } from "./planner/reference.js";
+import { Memory } from "./storage.js";
 import { speak, tr } from "./words.js";
 
 /** @param {(file: File) => void} onFile */
@@ -29,11 +30,14 @@ function acceptDrops(onFile) {
 
 async function main() {
   byId("notice-close").onclick = dismissNotice;
-  const { lang, version, position, games } = await start();
+  const chosen = new Memory("language", "localStorage", { lang: "" });
+  const wanted = new URLSearchParams(location.search).get("lang") ?? chosen.now.lang;
+  const { lang, version, position, games } = await start(wanted);
   speak(lang);
   byId("version").textContent = `warcouncil ${version}`;
   byId("language").lang = tr("zh-CN", "en");
   byId("language").onclick = () => {
+    chosen.keep({ lang: tr("zh", "en") });
     location.search = tr("lang=zh", "lang=en");
   };
   listShortcuts();

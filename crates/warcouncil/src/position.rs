@@ -40,6 +40,7 @@ pub struct LoadedPosition {
     focus: Option<Hex>,
     paths: Vec<PathBuf>,
     data: Option<Arc<GameData>>,
+    game_id: Option<String>,
 }
 
 impl PositionRequest {
@@ -104,6 +105,11 @@ impl LoadedPosition {
         &self.paths
     }
 
+    /// What all saves of one game have in common, and those of another game on the same map do not.
+    pub fn game_id(&self) -> Option<&str> {
+        self.game_id.as_deref()
+    }
+
     /// The game's data that the position was built from, if any.
     pub fn game_data(&self) -> Option<&GameData> {
         self.data.as_deref()
@@ -166,7 +172,7 @@ impl Loader {
         });
         list_types(&mut session, Vec::new(), Some(game.data.clone()));
         translate(&mut session, HashMap::new(), Some(game.data.clone()));
-        Ok(LoadedPosition { session, focus: None, paths: Vec::new(), data: Some(game.data) })
+        Ok(LoadedPosition { session, focus: None, paths: Vec::new(), data: Some(game.data), game_id: game.id })
     }
 
     fn replay(&self, name: &Path, bytes: &[u8]) -> Result<LoadedPosition> {
@@ -178,7 +184,7 @@ impl Loader {
             Session::of_replay(record(replay)).map_err(|error| Error::one(setup_error(lang, name, &error), lang))?;
         list_types(&mut session, Vec::new(), Some(data.clone()));
         translate(&mut session, HashMap::new(), Some(data.clone()));
-        Ok(LoadedPosition { session, focus: None, paths: Vec::new(), data: Some(data) })
+        Ok(LoadedPosition { session, focus: None, paths: Vec::new(), data: Some(data), game_id: None })
     }
 
     fn toml(&self, name: &str, text: &str, folder: Option<&Path>) -> Result<LoadedPosition> {
@@ -190,7 +196,13 @@ impl Loader {
         let mut session = Session::new(file.position);
         list_types(&mut session, file.types, file.game.clone());
         translate(&mut session, file.translations, file.game.clone());
-        Ok(LoadedPosition { session, focus: file.focus, paths: file.map_file.into_iter().collect(), data: file.game })
+        Ok(LoadedPosition {
+            session,
+            focus: file.focus,
+            paths: file.map_file.into_iter().collect(),
+            data: file.game,
+            game_id: None,
+        })
     }
 }
 

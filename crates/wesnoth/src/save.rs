@@ -25,6 +25,8 @@ pub struct Game {
     pub setup: Setup,
     /// The version of the game that wrote the save, such as `1.18.5`.
     pub version: String,
+    /// The same in all saves of one scenario as it was played once. None if the save has no random seed to tell by.
+    pub id: Option<String>,
     /// The data that the position was built from.
     pub data: Arc<GameData>,
     /// Units of unknown type that fog hides from the side to move. To fail at once would give them away, so each
@@ -167,7 +169,8 @@ impl Save {
             return Err(self.too_many("bytes in the position", MAX_POSITION));
         }
         let (setup, unreadable) = scenario::read(&save, &data)?;
-        Ok(Game { setup, version: self.version().to_owned(), data, unreadable })
+        let id = self.snapshot.filled("random_seed").map(|seed| format!("{seed} {}", self.snapshot.text("id")));
+        Ok(Game { setup, id, version: self.version().to_owned(), data, unreadable })
     }
 
     /// Up to 1.14, a saved unit states all that it is.

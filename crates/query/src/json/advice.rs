@@ -4,6 +4,7 @@ use serde::Serialize;
 use warcouncil_advisor::{Advice, AdvisedAttack, AdvisedStep, Reason, Risk};
 use warcouncil_tactics::{Proof, View};
 
+use super::WieldedJson;
 use super::{HexJson, type_at};
 
 #[derive(Serialize)]
@@ -34,7 +35,8 @@ struct StepJson<'a> {
 struct AttackJson<'a> {
     target: HexJson,
     weapon: usize,
-    weapon_name: Option<&'a str>,
+    #[serde(flatten)]
+    wielded: WieldedJson<'a>,
     range: Option<&'a str>,
     damage: i32,
     strikes: i32,
@@ -111,7 +113,7 @@ impl<'a> StepJson<'a> {
             AttackJson {
                 target: target.into(),
                 weapon,
-                weapon_name: wielded.map(|weapon| weapon.name.as_str()),
+                wielded: WieldedJson::new(view, step.unit.unwrap_or(step.walk.from), Some(weapon)),
                 range: wielded.map(|weapon| weapon.range.as_str()),
                 damage,
                 strikes,

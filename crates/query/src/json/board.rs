@@ -48,7 +48,7 @@ impl<'a> BoardJson<'a> {
     pub fn new(scene: &'a Scene) -> Self {
         let view = &scene.view;
         let time = |time: &'a TimeOfDay| TimeJson { name: &time.name, lawful_bonus: time.lawful_bonus };
-        let sides = scene.sides().map(|side| SideJson {
+        let sides = scene.listed_sides().map(|side| SideJson {
             side: side.0,
             name: scene.side_name(side),
             enemy: scene.is_enemy(side),

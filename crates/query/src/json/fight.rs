@@ -3,7 +3,7 @@
 use serde::Serialize;
 use warcouncil_tactics::{DamageSteps, Fight, Fighter, View};
 
-use super::{HexJson, type_at, weapon_name};
+use super::{HexJson, WieldedJson, type_at};
 
 #[derive(Serialize)]
 pub(super) struct ChosenFightJson<'a> {
@@ -45,7 +45,8 @@ struct FighterJson<'a> {
     unit: HexJson,
     r#type: Option<&'a str>,
     weapon: Option<usize>,
-    weapon_name: Option<&'a str>,
+    #[serde(flatten)]
+    wielded: WieldedJson<'a>,
     damage: i32,
     strikes: i32,
     chance_to_hit: i32,
@@ -66,7 +67,7 @@ impl<'a> FighterJson<'a> {
             unit: fighter.unit.into(),
             r#type: type_at(view, fighter.unit),
             weapon: fighter.weapon,
-            weapon_name: weapon_name(view, fighter.unit, fighter.weapon),
+            wielded: WieldedJson::new(view, fighter.unit, fighter.weapon),
             damage: fighter.damage,
             strikes: fighter.strikes,
             chance_to_hit: fighter.chance_to_hit,

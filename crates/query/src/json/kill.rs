@@ -5,7 +5,7 @@ use warcouncil_tactics::{AttackOdds, Danger, Kill, Play, Threat, View};
 
 use super::threat::TotalsJson;
 use super::way::{PriceJson, WayJson};
-use super::{HexJson, MoveJson, type_at, weapon_name};
+use super::{HexJson, MoveJson, WieldedJson, type_at};
 use crate::Price;
 use crate::words::proof_word;
 
@@ -79,7 +79,8 @@ struct AttackJson<'a> {
     r#type: Option<&'a str>,
     from: HexJson,
     weapon: usize,
-    weapon_name: Option<&'a str>,
+    #[serde(flatten)]
+    wielded: WieldedJson<'a>,
     step_aside: Option<MoveJson>,
     chance: f64,
     risk: f64,
@@ -94,7 +95,7 @@ impl<'a> AttackJson<'a> {
             r#type: type_at(view, attack.unit),
             from: attack.from.into(),
             weapon: attack.weapon,
-            weapon_name: weapon_name(view, attack.unit, Some(attack.weapon)),
+            wielded: WieldedJson::new(view, attack.unit, Some(attack.weapon)),
             step_aside: attack.step_aside.map(MoveJson::from),
             chance: odds.chance,
             risk: odds.risk,

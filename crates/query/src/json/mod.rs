@@ -124,6 +124,25 @@ fn type_at(view: &View, hex: Hex) -> Option<&str> {
     view.unit_at(hex).map(|unit| unit.type_id.as_str())
 }
 
-fn weapon_name(view: &View, hex: Hex, weapon: Option<usize>) -> Option<&str> {
-    Some(&view.unit_at(hex)?.weapons.get(weapon?)?.name)
+/// What tells a weapon from the unit's others, which may have the same name. The figures are those before any bonus.
+#[derive(Serialize)]
+struct WieldedJson<'a> {
+    weapon_name: Option<&'a str>,
+    weapon_range: Option<&'a str>,
+    weapon_type: Option<&'a str>,
+    weapon_damage: Option<i32>,
+    weapon_strikes: Option<i32>,
+}
+
+impl<'a> WieldedJson<'a> {
+    fn new(view: &'a View, hex: Hex, index: Option<usize>) -> Self {
+        let weapon = view.unit_at(hex).zip(index).and_then(|(unit, index)| unit.weapons.get(index));
+        Self {
+            weapon_name: weapon.map(|it| it.name.as_str()),
+            weapon_range: weapon.map(|it| it.range.as_str()),
+            weapon_type: weapon.map(|it| it.damage_type.as_str()),
+            weapon_damage: weapon.map(|it| it.damage),
+            weapon_strikes: weapon.map(|it| it.strikes),
+        }
+    }
 }

@@ -6,7 +6,7 @@ use warcouncil_tactics::{Attack, Fight, Kill, View};
 
 use super::history::{BattleJson, MomentJson};
 use super::kill::KillJson;
-use super::{HexJson, type_at, weapon_name};
+use super::{HexJson, WieldedJson, type_at};
 use crate::{Explanation, Reviewed};
 
 #[derive(Serialize)]
@@ -161,7 +161,8 @@ struct OpeningJson<'a> {
     unit: HexJson,
     from: HexJson,
     weapon: usize,
-    weapon_name: Option<&'a str>,
+    #[serde(flatten)]
+    wielded: WieldedJson<'a>,
     chance: f64,
 }
 
@@ -177,8 +178,8 @@ impl<'a> MistakeJson<'a> {
     fn new(mistake: &'a Mistake, view: &'a View) -> Self {
         let kill = |kill: &'a Kill| KillJson::new(view, kill);
         let opening = |&Attack { unit, from, weapon, .. }: &Attack, chance| {
-            let weapon_name = weapon_name(view, unit, Some(weapon));
-            OpeningJson { unit: unit.into(), from: from.into(), weapon, weapon_name, chance }
+            let wielded = WieldedJson::new(view, unit, Some(weapon));
+            OpeningJson { unit: unit.into(), from: from.into(), weapon, wielded, chance }
         };
         let weapon = |Fight { attacker, defender, .. }: &Fight| WeaponJson {
             attack: opening(

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use warcouncil_tactics::{Aftermath, Kill, View, Way, WayBranch, WayDeed, WayStep};
 
-use super::{HexJson, type_at, weapon_name};
+use super::{HexJson, WieldedJson, type_at};
 use crate::words::{UNKNOWN, proof_word};
 use crate::{Exposure, Price};
 
@@ -53,7 +53,8 @@ enum DeedJson<'a> {
         from: HexJson,
         target: HexJson,
         weapon: usize,
-        weapon_name: Option<&'a str>,
+        #[serde(flatten)]
+        wielded: WieldedJson<'a>,
     },
     Advance {
         at: HexJson,
@@ -81,7 +82,7 @@ impl<'a> StepJson<'a> {
                 from: from.into(),
                 target: target.into(),
                 weapon,
-                weapon_name: weapon_name(view, unit, Some(weapon)),
+                wielded: WieldedJson::new(view, unit, Some(weapon)),
             },
             WayDeed::Advance { at, choice, ref type_id, .. } => {
                 DeedJson::Advance { at: at.into(), choice, r#type: type_id.clone() }

@@ -87,3 +87,17 @@ fn a_unit_that_could_not_be_loaded_is_an_error_only_to_those_who_see_it() {
     assert_eq!(ask(&session, &json!({ "ask": "units" }))["error"], Value::Null);
     assert_eq!(ask(&session, &json!({ "ask": "units", "side": 2 }))["error"], "unknown type");
 }
+
+#[test]
+fn a_side_is_named_and_listed_only_as_far_as_it_is_known() {
+    let sides = |text: &str, side: u8| {
+        let text =
+            text.replace("}, {}]", "}, { name = 'Orcs', secret_name = true }, { name = 'Ghosts', hidden = true }]");
+        let board = ask(&session(&text), &json!({ "ask": "board", "side": side }));
+        board["sides"].as_array().unwrap().iter().map(|side| side["name"].clone()).collect::<Vec<_>>()
+    };
+    let with_leader = |at| format!("{SEEN}[[unit]]\ntype = 'Guard'\nside = 2\nleader = true\nat = {at}\n");
+    assert_eq!(sides(&with_leader("[7, 1]"), 1), ["", ""]);
+    assert_eq!(sides(&with_leader("[4, 1]"), 1), ["", "Orcs"]);
+    assert_eq!(sides(SEEN, 3), ["", "Orcs", "Ghosts"]);
+}

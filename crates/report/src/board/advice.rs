@@ -86,13 +86,8 @@ pub fn why(words: Words<'_>, advice: &Advice, step: &AdvisedStep) -> String {
 fn figures(words: Words<'_>, step: &AdvisedStep, attack: &AdvisedAttack) -> Vec<String> {
     let (lang, unit) = (words.lang, step.unit.unwrap_or(step.walk.from));
     let AdvisedAttack { weapon, damage, strikes, chance_to_hit: hit, odds, .. } = *attack;
-    let range = words.unit(unit).and_then(|unit| unit.weapons.get(weapon)).map(|weapon| words.term(&weapon.range));
-    let (name, range) = (words.weapon(unit, Some(weapon)), range.unwrap_or_default());
-    let mut parts = vec![tr!(
-        lang,
-        "{name}, {range} {damage}×{strikes} at {hit}%",
-        "{name}，{range} {damage}×{strikes}，命中 {hit}%"
-    )];
+    let weapon = words.weapon_dealing(unit, Some(weapon), Some((damage, strikes)));
+    let mut parts = vec![tr!(lang, "{weapon} at {hit}%", "{weapon}，命中 {hit}%")];
     let Some(odds) = odds else {
         parts.push(tr!(lang, "its odds are too large to work out", "数值过大，无法计算概率"));
         return parts;

@@ -87,11 +87,16 @@ impl<'a> Pair<'a> {
     }
 }
 
+/// A fighter's weapon, with the figures that the game's attack dialog shows.
+fn wielded(words: Words<'_>, fighter: &Fighter) -> String {
+    words.weapon_dealing(fighter.unit, fighter.weapon, Some((fighter.damage, fighter.strikes)))
+}
+
 fn side_by_side(words: Words<'_>, fight: &Fight) -> Table {
     let mut pair = Pair::new(words.lang, fight);
     pair.row("unit", "单位", |fighter| words.name(fighter.unit));
     pair.row("stands on", "所在地形", |fighter| format!("{} {}", fighter.at, words.terrain(fighter.at)));
-    pair.row("weapon", "武器", |fighter| words.weapon(fighter.unit, fighter.weapon));
+    pair.row("weapon", "武器", |fighter| wielded(words, fighter));
     pair.armed("damage x strikes", "伤害 x 次数", |fighter| format!("{} x {}", fighter.damage, fighter.strikes));
     pair.armed("chance to hit", "命中率", |fighter| format!("{}%", fighter.chance_to_hit));
     pair.row("hit points now", "当前生命值", |fighter| words.health(fighter.unit));
@@ -130,9 +135,9 @@ pub fn weapons(report: &mut Report<'_>, chosen: &Fight, fights: &[Fight]) {
     let titles = [
         ">#|#",
         "weapon|武器",
-        ">blows|伤害",
+        ">hits|命中率",
         "answered with|对方反击",
-        ">blows|伤害",
+        ">hits|命中率",
         ">kills|击杀",
         ">dies|阵亡",
         ">their hp|对方生命",
@@ -140,17 +145,17 @@ pub fn weapons(report: &mut Report<'_>, chosen: &Fight, fights: &[Fight]) {
         "|",
     ];
     let mut table = columns(lang, &titles);
-    let blows = |fighter: &Fighter| match fighter.weapon {
-        Some(_) => format!("{} x {}, {}%", fighter.damage, fighter.strikes, fighter.chance_to_hit),
+    let hits = |fighter: &Fighter| match fighter.weapon {
+        Some(_) => format!("{}%", fighter.chance_to_hit),
         None => "-".into(),
     };
     for Fight { attacker, defender, .. } in fights {
         table.row([
             attacker.weapon.map(|index| index.to_string()).unwrap_or_default(),
-            words.weapon(attacker.unit, attacker.weapon),
-            blows(attacker),
-            words.weapon(defender.unit, defender.weapon),
-            blows(defender),
+            wielded(words, attacker),
+            hits(attacker),
+            wielded(words, defender),
+            hits(defender),
             percent(defender.hp.death()),
             percent(attacker.hp.death()),
             format!("{:.1}", defender.hp.mean()),

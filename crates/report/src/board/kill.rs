@@ -102,15 +102,16 @@ fn attacks(words: Words<'_>, kill: &Kill) -> Table {
         ">dead by now|累计击杀",
         ">own risk|自身阵亡",
         ">own loss|自身损失",
-        "|",
     ];
     let mut table = columns(lang, &titles);
     for (odds, number) in kill.attacks.iter().zip(1..) {
         let attack = &odds.attack;
-        let first = attack.step_aside.map(|step| {
-            let (friend, to) = (words.name_at(step.from), step.to);
-            tr!(lang, "first move {friend} to {to}", "先把 {friend}移到 {to}")
-        });
+        if let Some(step) = attack.step_aside {
+            let (name, to) = (words.name(step.from), step.to);
+            let deed = tr!(lang, "first steps aside to {to}", "先让位到 {to}");
+            let cells = [String::new(), name, step.from.to_string(), String::new(), deed];
+            table.row(cells.into_iter().chain(std::iter::repeat_n(String::new(), 3)));
+        }
         table.row([
             format!("{number}"),
             words.name(attack.unit),
@@ -120,7 +121,6 @@ fn attacks(words: Words<'_>, kill: &Kill) -> Table {
             percent(odds.chance),
             percent(odds.risk),
             format!("{:.1}", odds.expected_loss),
-            first.unwrap_or_default(),
         ]);
     }
     table

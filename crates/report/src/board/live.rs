@@ -15,7 +15,7 @@ use super::live_way::{LISTED_STEPS, LivePrice, LiveTrial, LiveWay};
 use super::overlay::Figure;
 use super::words::{Words, chance_or_range, percent, power};
 use super::{Art, Layer, Overlay, Report, svg_map};
-use crate::{Lang, tr};
+use crate::Lang;
 
 /// An answer as worded figures and SVG fragments. A threat map shows `layer`.
 ///
@@ -95,6 +95,8 @@ pub(crate) struct LiveScene {
     side: u8,
     to_move: u8,
     sides: Vec<String>,
+    /// The numbers of the sides that are not hidden.
+    listed: Vec<u8>,
     units: Vec<LiveUnit>,
     /// Each edit of `assume`, in words.
     edits: Vec<String>,
@@ -123,6 +125,7 @@ impl LiveScene {
             side: view.side().0,
             to_move: view.to_move().0,
             sides: scene.sides().map(|side| words.side(side)).collect(),
+            listed: scene.listed_sides().map(|side| side.0).collect(),
             units: view.units().map(|unit| LiveUnit::new(words, unit)).collect(),
             edits: scene.edits().iter().map(|edit| super::assume::edit(words, edit)).collect(),
             svg: SceneSvg {
@@ -148,13 +151,12 @@ struct LiveUnit {
     experience: String,
     weapons: String,
     notes: String,
+    petrified: bool,
 }
 
 impl LiveUnit {
     fn new(words @ Words { scene, lang }: Words<'_>, unit: &Unit) -> Self {
-        let weapons = unit.weapons.iter().enumerate().map(|(index, weapon)| {
-            format!("{} {}×{}", words.weapon(unit.at, Some(index)), weapon.damage, weapon.strikes)
-        });
+        let weapons = (0..unit.weapons.len()).map(|index| words.weapon(unit.at, Some(index)));
         let states = [Status::Poisoned, Status::Slowed, Status::Petrified].into_iter().filter(|&state| unit.is(state));
         let notes = unit.leader.then_some("leader").into_iter().chain(states.map(Status::name));
         let abilities = unit.abilities.iter().map(|ability| ability.name.as_str());
@@ -168,6 +170,7 @@ impl LiveUnit {
             moves: format!("{}/{}", unit.moves, unit.max_moves),
             experience: format!("{}/{}", unit.experience, unit.max_experience),
             weapons: lang.list(weapons),
+            petrified: unit.is(Status::Petrified),
             notes: words.terms(notes.map(|note| note as &str).chain(abilities)),
         }
     }
@@ -332,10 +335,6 @@ struct LiveAttack {
 impl LiveAttack {
     fn new(words: Words<'_>, odds: &AttackOdds) -> Self {
         let attack = &odds.attack;
-        let first = attack.step_aside.map(|step| {
-            let (friend, to) = (words.name_at(step.from), step.to);
-            tr!(words.lang, "first move {friend} to {to}", "先把 {friend}移到 {to}")
-        });
         Self {
             name: words.name(attack.unit),
             unit: attack.unit.into(),
@@ -343,7 +342,7 @@ impl LiveAttack {
             weapon: words.weapon(attack.unit, Some(attack.weapon)),
             chance: percent(odds.chance),
             risk: percent(odds.risk),
-            first,
+            first: attack.step_aside.map(|step| words.step_aside(step)),
         }
     }
 }

@@ -119,8 +119,8 @@ pub fn mistake_in_words(lang: Lang, mistake: &Mistake, scene: &Scene) -> [String
             let (from, chance) = (played.from, percent(*chance));
             let what = tr!(
                 lang,
-                "Attacking with {attacker} @{from} ({weapon}) left {chance} to kill {name} at {subject}.",
-                "用 {attacker} @{from}（{weapon}）进攻后，击杀 {subject} 的 {name} 的概率只剩 {chance}。"
+                "Attacking with {attacker} @{from} and its {weapon} left {chance} to kill {name} at {subject}.",
+                "{attacker} @{from} 用 {weapon} 进攻后，击杀 {subject} 的 {name} 的概率只剩 {chance}。"
             );
             (what, sequence(words, better))
         }
@@ -144,7 +144,8 @@ fn sequence(words: Words<'_>, kill: &Kill) -> String {
         let attack = &odds.attack;
         let (name, unit, from) = (words.short_name(attack.unit), attack.unit, attack.from);
         let weapon = words.weapon(unit, Some(attack.weapon));
-        let first = attack.step_aside.map(|step| format!("{} -> {}; ", step.from, step.to)).unwrap_or_default();
+        let first =
+            attack.step_aside.map(|step| words.step_aside(step) + lang.pick(", then ", "，然后 ")).unwrap_or_default();
         tr!(lang, "{first}{name} at {unit} from {from} with {weapon}", "{first}{unit} 的 {name} 在 {from} 用 {weapon}")
     });
     let attacks = attacks.collect::<Vec<_>>().join(lang.pick(", then ", "，然后 "));

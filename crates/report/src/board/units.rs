@@ -32,7 +32,7 @@ pub fn list(report: &mut Report<'_>) {
     for unit in units {
         let weapons = unit.weapons.iter().enumerate().map(|(index, weapon)| {
             let (name, kind) = (words.weapon(unit.at, Some(index)), words.term(&weapon.damage_type));
-            format!("{name} {}x{} {kind}", weapon.damage, weapon.strikes)
+            if name.contains(&format!(" {kind}")) { name } else { format!("{name} {kind}") }
         });
         let states = [Status::Poisoned, Status::Slowed, Status::Petrified].into_iter().filter(|&state| unit.is(state));
         let notes = unit.leader.then_some("leader").into_iter().chain(states.map(Status::name));

@@ -5,10 +5,33 @@ use std::collections::BTreeSet;
 use warcouncil_tactics::{Source, Topic, Warning};
 
 use super::words::{Words, shortened};
-use crate::{Diagnostic, tr};
+use crate::{Diagnostic, Lang, tr};
 
 /// In a terminal, the causes past this many share a line.
 pub(super) const MOST_LINES: usize = 6;
+
+/// The notes that are our own words, and not a file's, with their Chinese.
+const PHRASES: [(&str, &str); 10] = [
+    ("choice of weapon", "武器的选择"),
+    ("two tie, and the game may pick either", "两件武器不分高下，游戏可能选任意一件"),
+    ("one strike of no damage", "无伤害的单次攻击"),
+    ("the game's chances for it do not add up", "游戏对它算出的概率之和不为一"),
+    ("hit points", "生命值"),
+    ("specials", "武器特效"),
+    ("they depend on each other", "它们互相依赖"),
+    ("way to its hex", "通往攻击位置的路线"),
+    ("an earlier fight can close it, so move first", "之前的战斗可能堵住这条路，请先移动"),
+    ("advancement", "升级"),
+];
+
+/// A note's rule or detail in the reader's language. Keys and tags stay as their file spells them.
+fn worded(words: Words<'_>, text: &str) -> String {
+    match PHRASES.iter().find(|(english, _)| *english == text) {
+        Some(&(english, chinese)) => words.lang.pick(english, chinese).to_owned(),
+        None if words.lang == Lang::Zh && !text.is_empty() && !text.contains(['_', '=', '[']) => words.term(text),
+        None => shortened(text),
+    }
+}
 
 /// One rule, and all that carry it.
 struct Cause<'a> {
@@ -49,7 +72,7 @@ pub(super) fn lines(words: Words<'_>, all: &[Warning], most: usize) -> Vec<Diagn
     if !rest.is_empty() {
         let lang = words.lang;
         let (count, names) =
-            (rest.len(), lang.list(rest.iter().map(|it| format!("`{}`", shortened(&it.first.note.rule)))));
+            (rest.len(), lang.list(rest.iter().map(|it| format!("`{}`", worded(words, &it.first.note.rule)))));
         lines.push(Diagnostic::warning(tr!(
             lang,
             "{count} more rules are not fully modelled, and --json says why: {names}",
@@ -61,7 +84,7 @@ pub(super) fn lines(words: Words<'_>, all: &[Warning], most: usize) -> Vec<Diagn
 
 fn line(words: Words<'_>, cause: &Cause) -> Diagnostic {
     let (lang, Warning { source, note, .. }) = (words.lang, cause.first);
-    let rule = shortened(&note.rule);
+    let rule = worded(words, &note.rule);
     if note.detail == "untested version" {
         return Diagnostic::warning(tr!(
             lang,
@@ -89,7 +112,7 @@ fn line(words: Words<'_>, cause: &Cause) -> Diagnostic {
         Topic::Anything => lang.pick("this answer", "本结果"),
         _ => lang.pick("this answer", "本结果"),
     };
-    let detail = match shortened(&note.detail) {
+    let detail = match worded(words, &note.detail) {
         detail if detail.is_empty() => detail,
         detail => tr!(lang, " ({detail})", "（{detail}）"),
     };

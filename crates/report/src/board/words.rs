@@ -1,7 +1,7 @@
 //! Names and figures as players read them.
 
 use warcouncil_query::Scene;
-use warcouncil_tactics::{Hex, Kill, Power, Proof, SideId, Sight, Unit};
+use warcouncil_tactics::{Hex, Kill, Move, Power, Proof, SideId, Sight, Unit};
 
 use crate::{Lang, tr};
 
@@ -118,16 +118,29 @@ impl<'a> Words<'a> {
         self.unit(at).map(|unit| format!("{}/{}", unit.hp, unit.max_hp)).unwrap_or_default()
     }
 
+    /// A weapon as the unit's card has it. A name alone will not do, since two weapons may share one.
     pub fn weapon(self, at: Hex, index: Option<usize>) -> String {
-        match self.unit(at).zip(index).and_then(|(unit, index)| unit.weapons.get(index)) {
-            Some(weapon) if weapon.specials.is_empty() => self.local(&weapon.name),
-            Some(weapon) => {
-                let name = self.local(&weapon.name);
-                let specials = self.terms(weapon.specials.iter().map(|special| special.name.as_str()));
-                if specials.is_empty() { name } else { tr!(self.lang, "{name} ({specials})", "{name}（{specials}）") }
-            }
-            None => tr!(self.lang, "none", "无"),
+        self.weapon_dealing(at, index, None)
+    }
+
+    /// As [`Self::weapon`], with the damage and the strikes of a certain fight if `blows` has them.
+    pub fn weapon_dealing(self, at: Hex, index: Option<usize>, blows: Option<(i32, i32)>) -> String {
+        let weapons = self.unit(at).map_or(&[][..], |unit| &unit.weapons[..]);
+        let Some(weapon) = index.and_then(|index| weapons.get(index)) else { return tr!(self.lang, "none", "无") };
+        let (name, (damage, strikes)) = (self.local(&weapon.name), blows.unwrap_or((weapon.damage, weapon.strikes)));
+        let mut facts = format!("{} {damage}×{strikes}", self.term(&weapon.range));
+        if weapons.iter().filter(|it| it.range == weapon.range && self.local(&it.name) == name).count() > 1 {
+            facts = format!("{facts} {}", self.term(&weapon.damage_type));
         }
+        let specials = self.terms(weapon.specials.iter().map(|special| special.name.as_str()));
+        let facts = if specials.is_empty() { facts } else { self.lang.list([facts, specials]) };
+        tr!(self.lang, "{name} ({facts})", "{name}（{facts}）")
+    }
+
+    /// The move of a friend that frees the hex for an attack.
+    pub fn step_aside(self, step: Move) -> String {
+        let (friend, to) = (self.name_at(step.from), step.to);
+        tr!(self.lang, "first move {friend} to {to}", "先把 {friend}移到 {to}")
     }
 
     /// A list of rule words, without the nameless and the repeated.

@@ -66,10 +66,14 @@ pub enum Defeat {
 pub struct Side {
     /// Its name, for display.
     pub name: String,
+    /// Whether its name tells its faction or its leader, and so is kept from enemies who cannot see that one.
+    pub secret_name: bool,
     /// Its colour, as red, green and blue.
     pub colour: Option<[u8; 3]>,
     /// Whether a person plays it.
     pub human: bool,
+    /// Whether it is left out of the list of sides that the others are shown.
+    pub hidden: bool,
     /// Whether it gets no turns, so that its units neither attack nor heal.
     pub skips_turns: bool,
     /// Two sides are enemies unless they share a team.
@@ -98,8 +102,10 @@ impl Default for Side {
     fn default() -> Self {
         Self {
             name: String::new(),
+            secret_name: false,
             colour: None,
             human: false,
+            hidden: false,
             skips_turns: false,
             teams: Vec::new(),
             fog: Cover::Off,

@@ -1,9 +1,11 @@
 // The board view: which position is shown, what is chosen on it, and the moves that are being tried.
 
-import { Latest } from "../api.js";
+import { connection, Latest, Refusal } from "../api.js";
 import { byId, complain, dismissNotice, fill, make, segments } from "../dom.js";
 import { Memory } from "../storage.js";
 import { tr } from "../words.js";
+import { Eyes } from "./eyes.js";
+import { Follower } from "./follow.js";
 import { Inspector } from "./inspector.js";
 import { listenToKeys } from "./keys.js";
 import { HexMap, same } from "./map.js";
@@ -11,6 +13,7 @@ import { openBoard, Position } from "./position.js";
 import { ReviewPanel } from "./review.js";
 import { fromFile, Saves } from "./saves.js";
 import { Timeline } from "./timeline.js";
+import { keyOf, Tried } from "./tried.js";
 
 /** @import { Handle } from "./position.js" */
 /** @import { Hex, Highlight, Moment, Scene, Source, Trying } from "./types.js" */
@@ -26,6 +29,9 @@ export class BoardView {
   timeline = new Timeline((step) => this.#jump(step, this.#shown?.scene.side ?? null));
   #review = new ReviewPanel((highlight) => this.#jump(highlight, highlight.when.side));
   #inspector = new Inspector(this);
+  #eyes = new Eyes();
+  #tried = new Tried();
+  #follower = new Follower((handle) => busy("source", this.#opening, (signal) => this.#enter(handle, signal)));
   #opening = new Latest();
   #drawing = new Latest();
   /** @type {{ position: Position, scene: Scene } | null} */
@@ -45,19 +51,21 @@ export class BoardView {
 
   /** @param {string | null} given the file that the command line named */
   constructor(given) {
-    new Saves((source) => this.#open(source));
+    new Saves((source) => this.#pick(source));
+    connection.addEventListener("back", () => this.inspect());
     listenToKeys(this);
     byId("advise").onclick = () => this.advise(!this.isAdvising || this.#selected !== null);
     byId("undo").onclick = () => this.undo(false);
     byId("undo-all").onclick = () => this.undo(true);
+    byId("redo").onclick = () => this.redo();
     const side = byId("side", HTMLSelectElement);
-    side.onchange = () => this.#shown && this.#show(this.#shown.position.seenBy(Number(side.value))).catch(complain);
+    side.onchange = () => this.#viewAs(Number(side.value));
     this.#resume(given ? { name: given, query: {} } : { name: "", query: { example: "true" } });
   }
 
   /** @param {File} file */
   openFile(file) {
-    this.#open(fromFile(file));
+    this.#pick(fromFile(file));
   }
 
   /**
@@ -94,7 +102,7 @@ export class BoardView {
 
   /** @param {"own" | "enemy"} camp @param {1 | -1} direction */
   chooseNext(camp, direction) {
-    const units = this.#shown?.scene.units.filter((unit) => unit.camp === camp) ?? [];
+    const units = this.#shown?.scene.units.filter((unit) => unit.camp === camp && !unit.petrified) ?? [];
     const index = units.findIndex((unit) => same(unit.at, this.#selected));
     const next = units.at((index < 0 ? Math.min(direction, 0) : index + direction) % units.length);
     if (next) this.visit(next.at);
@@ -148,6 +156,11 @@ export class BoardView {
     if (all || position.moves.length === 1) this.map.focus();
   }
 
+  redo() {
+    const [position, move] = [this.#shown?.position, this.#tried.undone];
+    if (position && move) this.#show(position.after([...position.moves, move])).catch(complain);
+  }
+
   /**
    * Answers about what is selected, or else about the whole board.
    * @param {number} [limit] seconds to search for
@@ -197,24 +210,58 @@ export class BoardView {
     const { handle, side, when, moves, selected } = this.#kept.now;
     const signal = this.#opening.next();
     const resumed = handle && this.#show(new Position(handle, side, moves, when), selected).then(Boolean, () => false);
-    if (!(await resumed) && !signal.aborted) this.#open(otherwise);
+    if ((await resumed) || signal.aborted) return;
+    // A save that has been overwritten since is opened as it is now.
+    const first = handle?.source.query.save ? handle.source : otherwise;
+    await this.#open(first)
+      .catch((error) =>
+        error instanceof Refusal && first !== otherwise ? this.#open(otherwise) : Promise.reject(error),
+      )
+      .catch(complain);
+    if (handle) this.#follower.startOver();
+  }
+
+  /** @param {Source} source */
+  #pick(source) {
+    this.#follower.giveWay();
+    this.#open(source).catch(complain);
   }
 
   /** @param {Source} source */
   #open(source) {
-    const open = async (/** @type {AbortSignal} */ signal) => {
-      const opened = new Position(await openBoard(source, signal), null, []);
-      if (opened.handle.past === "replay") {
-        const [first] = (await opened.ask({ ask: "history" }, signal)).steps;
-        return void (await this.#show(opened.at(first.when, first.when.side)));
-      }
-      // A side that the reader chose stays theirs from one save of a game to the next.
-      const side = this.#shown?.position.side;
-      const scene = side && (await opened.ask({ ask: "board" }, signal));
-      const sameGame = scene && scene.name === this.#shown?.scene.name && side <= scene.sides.length;
-      await this.#show(sameGame ? opened.seenBy(side) : opened);
-    };
-    busy("source", this.#opening, open).catch(complain);
+    return busy("source", this.#opening, async (signal) => this.#enter(await openBoard(source, signal), signal));
+  }
+
+  /** @param {Handle} handle @param {AbortSignal} signal */
+  async #enter(handle, signal) {
+    const opened = new Position(handle, null, []);
+    if (handle.past !== "replay") return this.#eyes.find(handle, (side) => this.#return(opened.seenBy(side)), complain);
+    this.#eyes.dismiss();
+    const [first] = (await opened.ask({ ask: "history" }, signal)).steps;
+    return this.#show(opened.at(first.when, first.when.side));
+  }
+
+  /** @param {number} side */
+  #viewAs(side) {
+    const position = this.#shown?.position;
+    if (!position) return;
+    this.#eyes.choose(position.handle, side);
+    this.#return(position.seenBy(side)).catch(complain);
+  }
+
+  /**
+   * Changes to a position with the moves that were being tried on it, if they can still be made.
+   * @param {Position} position
+   */
+  async #return(position) {
+    const moves = await busy("frame", this.#drawing, async (signal) => {
+      const key = await keyOf(position, await position.ask({ ask: "board" }, signal));
+      signal.throwIfAborted();
+      return this.#tried.movesOn(key);
+    });
+    return this.#show(position.after(moves)).catch((error) =>
+      error instanceof Refusal && !error.isLoss ? this.#show(position) : Promise.reject(error),
+    );
   }
 
   /**
@@ -226,7 +273,8 @@ export class BoardView {
     if (!position) return;
     // In a game that is going on, the reader keeps their own side's eyes.
     const eyes = position.handle.past === "replay" ? side : (this.#shown?.scene.side ?? null);
-    this.#show(position.at(highlight?.when ?? null, eyes), null, highlight).catch(complain);
+    const next = position.at(highlight?.when ?? null, eyes);
+    (highlight ? this.#show(next, null, highlight) : this.#return(next)).catch(complain);
   }
 
   /**
@@ -234,8 +282,13 @@ export class BoardView {
    * @param {Position} position @param {Hex | null} selected @param {Highlight | null} highlight what to draw on it
    */
   async #show(position, selected = null, highlight = null) {
-    /** @type {Scene} */
-    const scene = await busy("frame", this.#drawing, (signal) => position.ask({ ask: "board" }, signal));
+    const { scene, key } = await busy("frame", this.#drawing, async (signal) => {
+      const key = await keyOf(position, await position.after([]).ask({ ask: "board" }, signal));
+      return { key, scene: /** @type {Scene} */ (await position.ask({ ask: "board" }, signal)) };
+    });
+    // A look at a moment of the past does not undo what is being tried there.
+    this.#tried.record(highlight ? "" : key, position.moves);
+    byId("undone").hidden = !this.#tried.undone;
     this.#shown = { position, scene };
     this.#selected = selected;
     dismissNotice();
@@ -276,7 +329,7 @@ function showSetting(position, scene) {
     position.handle.source.name,
   ];
   fill(byId("setting"), make("b", "", scene.name), make("span", "", parts.filter(Boolean).join(" · ")));
-  const options = scene.sides.map((name, index) => new Option(name, `${index + 1}`, false, index + 1 === scene.side));
+  const options = scene.listed.map((side) => new Option(scene.sides[side - 1], `${side}`, false, side === scene.side));
   fill(byId("side"), ...options);
 }
 

@@ -61,6 +61,14 @@ export class Inspector {
   /** @param {BoardView} view */
   constructor(view) {
     this.#view = view;
+    // The detail sticks to the top and changes its height, so the row that has the focus could end up under it.
+    new ResizeObserver(() => this.#uncoverFocus()).observe(this.#detail);
+    this.#answer.addEventListener("focusin", () => this.#uncoverFocus());
+  }
+
+  #uncoverFocus() {
+    this.#answer.style.scrollPaddingTop = `${this.#detail.offsetHeight}px`;
+    this.#answer.querySelector(".hexes .row:focus-visible")?.scrollIntoView({ block: "nearest" });
   }
 
   /**

@@ -47,6 +47,7 @@ const shortcuts = () => [
     meaning: tr("Undo a move; with Shift, all", "撤销一步；加 Shift 全部撤销"),
     act: (board, _, shift) => board.undo(shift),
   },
+  { keys: ["r", "ctrl+y"], shown: "R", meaning: tr("Redo a move", "重做一步"), act: (board) => board.redo() },
   {
     keys: [",", "."],
     shown: ", .",

@@ -1,6 +1,7 @@
 // The map on the page. The server draws every part of it; this stacks them, and tells which hex is meant.
 
 import { byId, make, markup } from "../dom.js";
+import { Ruler } from "./rulers.js";
 import { dyeSprites } from "./sprites.js";
 import { Viewport } from "./viewport.js";
 
@@ -40,7 +41,12 @@ function takeTitles(part) {
 export class HexMap {
   #frame = byId("map");
   #content = this.#frame.appendChild(make("div"));
-  viewport = new Viewport(this.#frame, this.#content);
+  #columns = new Ruler(this.#frame, "left");
+  #rows = new Ruler(this.#frame, "top");
+  viewport = new Viewport(this.#frame, this.#content, ({ x, y }, scale) => {
+    this.#columns.draw(x, scale, this.#frame.clientWidth);
+    this.#rows.draw(y, scale, this.#frame.clientHeight);
+  });
   /** The hex that the mouse or the keyboard is on. @type {Hex | null} */
   cursor = null;
   #ground = this.#content.appendChild(make("div"));
@@ -77,6 +83,8 @@ export class HexMap {
     });
     this.#frame.addEventListener("pointerleave", (event) => event.pointerType === "touch" || on.point(null));
     this.#frame.addEventListener("click", (event) => {
+      // The second half of a double click would take back the first. A finger's second tap means more.
+      if (event.detail > 1 && pointerType !== "touch") return;
       const hex = meant(event);
       if (!this.viewport.dragged) hex ? on.choose(hex, pointerType) : on.back();
     });
@@ -175,6 +183,9 @@ export class HexMap {
     this.#terrains = takeTitles(this.#ground);
     const hexes = /** @type {NodeListOf<SVGGElement>} */ (this.#ground.querySelectorAll(".hex"));
     this.#hexes = new Map([...hexes].map((hex) => [String(hexOf(hex)), hex]));
+    const all = [...hexes].map(hexOf);
+    this.#columns.marks = all.filter(([, y]) => y === 1).map((hex) => ({ text: `${hex[0]}`, at: this.#place(hex).x }));
+    this.#rows.marks = all.filter(([x]) => x === 1).map((hex) => ({ text: `${hex[1]}`, at: this.#place(hex).y }));
   }
 
   /**

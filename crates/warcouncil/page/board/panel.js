@@ -110,8 +110,9 @@ function attackTable(kill) {
   }
   const line = (/** @type {Attack} */ attack, /** @type {number} */ index) => {
     const stays = String(attack.unit) === String(attack.from);
-    const how = [stays ? attack.from : `${attack.unit} → ${attack.from}`, attack.weapon, attack.first];
-    return make(
+    const how = [stays ? attack.from : `${attack.unit} → ${attack.from}`, attack.weapon];
+    const first = Object.assign(make("td", "", attack.first), { colSpan: 3 });
+    const row = make(
       "tr",
       "",
       make("td", "", make("b", "order", String(index + 1))),
@@ -119,6 +120,7 @@ function attackTable(kill) {
       make("td", "number running", attack.chance),
       make("td", "number", attack.risk),
     );
+    return attack.first ? [make("tr", "step-aside", make("td", "", "↪"), first), row] : [row];
   };
   const titles = make(
     "tr",
@@ -127,7 +129,7 @@ function attackTable(kill) {
     make("th", "number", tr("Dead by\u00a0now", "累计击杀")),
     make("th", "number", tr("Own risk", "自身阵亡")),
   );
-  return make("table", "attacks", make("thead", "", titles), make("tbody", "", ...kill.attacks.map(line)));
+  return make("table", "attacks", make("thead", "", titles), make("tbody", "", ...kill.attacks.flatMap(line)));
 }
 
 /**
@@ -153,7 +155,7 @@ export function hexDanger(kill, move) {
   return [
     verdict(kill, meaning, ...(move ? [button("primary", move, tr("Move here", "移到此处")), hint] : [])),
     facts([
-      [kill.terrain, kill.defence],
+      [tr(`${kill.terrain}: defence`, `${kill.terrain}：防御`), kill.defence],
       [tr("Damage", "平均伤害"), kill.damage],
       [tr("Poison", "中毒"), kill.poison],
       [tr("Slow", "减速"), kill.slow],

@@ -4,7 +4,11 @@ import { post, Refusal } from "../api.js";
 import { same } from "./map.js";
 
 /** @import { Hex, Moment, Source, Trying } from "./types.js" */
-/** @typedef {{ source: Source, board: string, past?: "replay" | "save" | null }} Handle */
+/**
+ * @typedef {{ source: Source, board: string, past?: "replay" | "save" | null, digest: string, game: string,
+ *   humans: number[] }} Handle
+ */
+/** @typedef {Map<string, { answer: any, seconds: number }>} Answers `seconds` is 0 for the usual time limit */
 
 const MOST_REMEMBERED = 40;
 
@@ -21,7 +25,7 @@ export class Position {
    * @param {Handle} handle @param {number | null} side null for the side to move @param {Trying[]} moves
    * @param {Moment | null} when null for the present of a save
    */
-  constructor(handle, side, moves, when = null, answers = /** @type {Map<string, any>} */ (new Map())) {
+  constructor(handle, side, moves, when = null, answers = /** @type {Answers} */ (new Map())) {
     this.handle = handle;
     this.side = side;
     this.moves = moves;
@@ -61,28 +65,36 @@ export class Position {
 
   /**
    * Asks a request of docs/query.md.
-   * @param {object} request @param {AbortSignal} signal
+   * An answer that was searched for longer stands in for the usual one from then on.
+   * @param {{ time_limit?: number, [key: string]: unknown }} request @param {AbortSignal} signal
    */
   async ask(request, signal, layer = "threat") {
     const body = { ...request, side: this.side, when: this.when, play: "best", ...this.#suppositions() };
-    const key = JSON.stringify([body, layer]);
+    const key = JSON.stringify([{ ...body, time_limit: undefined }, layer]);
     const send = () => post(`/api/boards/${this.handle.board}/ask`, { query: { layer }, body, signal });
-    const answer = await (this.#answers.get(key) ?? send().catch((error) => this.#reopen(error, signal).then(send)));
+    const [known, seconds] = [this.#answers.get(key), request.time_limit ?? 0];
+    const fetched = () => send().catch((error) => this.#reopen(error, signal).then(send));
+    const entry = known && known.seconds >= seconds ? known : { answer: await fetched(), seconds };
     this.#answers.delete(key);
-    this.#answers.set(key, answer);
-    for (const old of [...this.#answers.keys()].slice(0, -MOST_REMEMBERED)) this.#answers.delete(old);
+    this.#answers.set(key, entry);
+    const quick = [...this.#answers].filter(([, { seconds }]) => seconds === 0);
+    for (const [old] of quick.slice(0, -MOST_REMEMBERED)) this.#answers.delete(old);
     signal.throwIfAborted();
-    return answer;
+    return entry.answer;
   }
 
   /**
-   * The server forgets a board when it restarts or many others are opened. Only a file that the page holds is sure to
-   * be the same position again.
+   * The server forgets a board when it restarts or many others are opened. Its file may have changed since.
    * @param {unknown} error @param {AbortSignal} signal
    */
   async #reopen(error, signal) {
-    const { source } = this.handle;
-    if (!(error instanceof Refusal && error.status === 404 && (source.file || source.query.example))) throw error;
-    this.handle.board = (await openBoard(source, signal)).board;
+    const { source, digest } = this.handle;
+    const isLost = "file" in source.query && !source.file;
+    if (!(error instanceof Refusal && error.status === 404) || isLost) throw error;
+    const opened = await openBoard(source, signal);
+    if (opened.digest !== digest) throw error;
+    this.handle.board = opened.board;
+    // Their pictures are those of the old board.
+    for (const [key, { answer }] of this.#answers) if (answer.svg?.units) this.#answers.delete(key);
   }
 }

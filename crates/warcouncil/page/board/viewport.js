@@ -33,6 +33,7 @@ function middleOfMost(points, room) {
 export class Viewport {
   #frame;
   #content;
+  #onMove;
   #size = { width: 1, height: 1 };
   /** The point of the content that is in the middle of the frame. */
   #centre = { x: 0, y: 0 };
@@ -46,8 +47,12 @@ export class Viewport {
   /** How to frame the content again when the frame changes size, until the reader moves it. @type {(() => void) | null} */
   #framing = null;
 
-  /** @param {HTMLElement} frame @param {HTMLElement} content */
-  constructor(frame, content) {
+  /**
+   * @param {HTMLElement} frame @param {HTMLElement} content
+   * @param {(corner: Point, scale: number) => void} onMove hears where the content lies in the frame
+   */
+  constructor(frame, content, onMove) {
+    this.#onMove = onMove;
     this.#frame = frame;
     this.#content = content;
     frame.addEventListener("pointerdown", (event) => this.#press(event));
@@ -138,6 +143,7 @@ export class Viewport {
     if (!this.#content.classList.contains("moving")) this.#restScale = this.#scale;
     const x = this.#frame.clientWidth / 2 - this.#centre.x * this.#scale;
     const y = this.#frame.clientHeight / 2 - this.#centre.y * this.#scale;
+    this.#onMove({ x, y }, this.#scale);
     // Chromium lays out all SVG text again for each new `scale`, but not for a zoom by the homogeneous coordinate.
     const [scale, w] = [this.#restScale, this.#restScale / this.#scale];
     this.#content.style.transform =

@@ -18,6 +18,8 @@ pub(super) fn sides(save: &Save, data: &GameData, board: &Board, allowance: &mut
         let mut side = Side::new(shown(name.into_iter().find(|name| *name != "Custom").unwrap_or_default()));
         side.colour = data.side_colour(tag.text("color")).or_else(|| data.side_colour(&number.to_string()));
         side.human = matches!(tag.text("controller"), "human" | "network");
+        side.secret_name = true;
+        side.hidden = tag.flag("hidden") == Some(true);
         side.skips_turns = tag.text("controller") == "null";
         side.teams = owned_list(tag.filled("team_name").unwrap_or(&number.to_string()));
         if side.teams.len() > MAX_TEAMS {

@@ -21,10 +21,14 @@ pub fn of_locale() -> Lang {
 
 /// The language for a command line that could not be parsed as a whole.
 pub fn of_raw_arguments() -> Lang {
+    asked_for().unwrap_or_else(of_locale)
+}
+
+/// The language that `--lang` names.
+pub fn asked_for() -> Option<Lang> {
     let words: Vec<String> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
-    let asked = words.iter().enumerate().find_map(|(index, word)| match word.strip_prefix("--lang")? {
+    words.iter().enumerate().find_map(|(index, word)| match word.strip_prefix("--lang")? {
         "" => Lang::from_tag(words.get(index + 1)?),
         rest => Lang::from_tag(rest.strip_prefix('=')?),
-    });
-    asked.unwrap_or_else(of_locale)
+    })
 }

@@ -70,6 +70,7 @@ pub fn run(args: &Args, console: Console) -> Result {
     let settings = Settings {
         port,
         lang,
+        follows_browser: crate::language::asked_for().is_none(),
         wesnoth: args.files.request(None),
         position: args.position.clone(),
         saves: args.saves.clone(),

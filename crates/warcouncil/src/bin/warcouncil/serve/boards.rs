@@ -1,7 +1,7 @@
 //! The positions that are open, and the questions about them.
 
 use std::collections::{HashMap, VecDeque};
-use std::hash::{BuildHasher, RandomState};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, RandomState};
 use std::path::{self, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -89,40 +89,60 @@ struct Opening {
     /// The built-in position, even if the command line named another.
     #[serde(default)]
     example: bool,
+    /// Passes over a `save` that holds no game in progress.
+    #[serde(default)]
+    ongoing: bool,
 }
 
 pub async fn open(State(server): Shared, Language(lang): Language, uri: Uri, body: Bytes) -> Result<Json<Value>> {
     let opening: Opening = parse_query(&uri, lang)?;
     blocking(lang, move || {
-        let position = load(&server.settings, &opening, &body, lang)?;
+        let Some((position, digest)) = load(&server.settings, &opening, &body, lang)? else {
+            return Ok(Json(Value::Null));
+        };
         let board = Board { id: random_name(), position, images: Mutex::default() };
         let session = board.position.session();
         let past = session.has_past().then(|| if session.is_replay() { "replay" } else { "save" });
-        let opened = json!({ "board": board.id, "past": past });
+        let humans: Vec<u8> = session.human_sides().map(|side| side.0).collect();
+        // The game's id holds its random seed, which a player must not learn.
+        let game = board.position.game_id().map_or_else(|| digest.clone(), |id| digest_of(id.as_bytes()));
+        let opened = json!({ "board": board.id, "past": past, "digest": digest, "game": game, "humans": humans });
         server.boards.add(board);
         Ok(Json(opened))
     })
     .await
 }
 
-/// Only the file that the command line named may bring in a map file from beside it.
-fn load(settings: &Settings, opening: &Opening, body: &[u8], lang: Lang) -> Result<LoadedPosition> {
-    let load = |file: Option<Input>| {
+/// The same in each run of the server.
+fn digest_of(bytes: &[u8]) -> String {
+    format!("{:016x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(bytes))
+}
+
+/// The position, with a digest of its file. Only the file that the command line named may bring in a map file from
+/// beside it.
+fn load(settings: &Settings, opening: &Opening, body: &[u8], lang: Lang) -> Result<Option<(LoadedPosition, String)>> {
+    let load = |file: Option<Input>, bytes: &[u8]| {
         let mut request = settings.wesnoth.clone();
         request.file = file;
-        Ok(request.load(&Context::new(lang))?)
+        Ok(Some((request.load(&Context::new(lang))?, digest_of(bytes))))
     };
     if let Some(id) = &opening.save {
         let path = saves::find(settings, id, lang)?;
-        let read = || load(Some(Input::bytes(&path, files::read_bytes(&path, guard::MOST_BYTES, lang)?)));
-        saves::read_when_whole(&path, read)
+        saves::read_when_whole(&path, || {
+            let bytes = files::read_bytes(&path, guard::MOST_BYTES, lang)?;
+            if opening.ongoing && !saves::may_be_ongoing(&path, &bytes) {
+                return Ok(None);
+            }
+            load(Some(Input::bytes(&path, bytes.clone())), &bytes)
+        })
     } else if let Some(name) = &opening.file {
         // A folder in the name would be searched for add-ons.
-        load(Some(Input::bytes(path::Path::new(name).file_name().unwrap_or_default(), body)))
-    } else if opening.example {
-        load(None)
+        load(Some(Input::bytes(path::Path::new(name).file_name().unwrap_or_default(), body)), body)
+    } else if let Some(path) = settings.position.as_deref().filter(|_| !opening.example) {
+        // Loading says what is wrong with a file that cannot be read.
+        load(Some(Input::path(path)), &files::read_bytes(path, guard::MOST_BYTES, lang).unwrap_or_default())
     } else {
-        load(settings.position.as_deref().map(Input::path))
+        load(None, &[])
     }
 }
 

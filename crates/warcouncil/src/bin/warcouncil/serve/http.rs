@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use axum::Json;
 use axum::extract::{FromRequestParts, Query};
+use axum::http::header::ACCEPT_LANGUAGE;
 use axum::http::request::Parts;
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
@@ -20,7 +21,7 @@ const MOST_ERRORS: usize = 50;
 
 pub type Result<T> = std::result::Result<T, Refusal>;
 
-/// The `lang` of the query string, or else that of the command line.
+/// The `lang` of the query string, or else `--lang`, the browser's language, or the locale's.
 pub struct Language(pub Lang);
 
 impl FromRequestParts<Arc<Server>> for Language {
@@ -32,7 +33,10 @@ impl FromRequestParts<Arc<Server>> for Language {
             lang: String,
         }
         let asked = Query::<Asked>::try_from_uri(&parts.uri).ok().and_then(|asked| Lang::from_tag(&asked.lang));
-        Ok(Self(asked.unwrap_or(server.settings.lang)))
+        // Browsers list their languages from the most wanted.
+        let accepted = parts.headers.get(ACCEPT_LANGUAGE).filter(|_| server.settings.follows_browser);
+        let wanted = accepted.and_then(|list| list.to_str().ok()?.split([',', ';']).find_map(Lang::from_tag));
+        Ok(Self(asked.or(wanted).unwrap_or(server.settings.lang)))
     }
 }
 

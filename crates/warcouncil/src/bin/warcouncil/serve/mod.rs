@@ -29,6 +29,8 @@ pub struct Settings {
     pub port: u16,
     /// The page's language, until the reader chooses another.
     pub lang: Lang,
+    /// Whether `lang` is only the locale's, and so gives way to the browser's.
+    pub follows_browser: bool,
     /// Where Wesnoth's files are. It names no position.
     pub wesnoth: PositionRequest,
     /// The position to start with, in place of the example.

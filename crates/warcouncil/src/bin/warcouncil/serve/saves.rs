@@ -52,8 +52,9 @@ fn saves_in(folders: &[PathBuf]) -> Vec<Save> {
     for (index, folder) in folders.iter().enumerate() {
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
-            // The game keeps an index of its saves among them.
-            let is_save = !name.starts_with('.') && !name.starts_with("save_index");
+            // The game keeps an index of its saves among them, and Windows its notes on the folder.
+            let is_note = ["desktop.ini", "thumbs.db"].iter().any(|note| name.eq_ignore_ascii_case(note));
+            let is_save = !name.starts_with('.') && !name.starts_with("save_index") && !is_note;
             if is_save && let Some(stamp) = Stamp::of(&path) {
                 saves.push(Save { id: format!("{index}/{name}"), name, path, stamp });
             }
@@ -83,6 +84,16 @@ pub fn find(settings: &Settings, id: &str, lang: Lang) -> Result<PathBuf> {
     found.map(|save| save.path).ok_or_else(|| {
         Refusal::not_found(tr!(lang, "there is no save {id} in the save folders", "存档文件夹中没有 {id}"))
     })
+}
+
+/// False for a replay, a start-of-scenario save and a stray file. A damaged save passes, so that its error is told.
+pub fn may_be_ongoing(path: &Path, bytes: &[u8]) -> bool {
+    use warcouncil_wesnoth::Error::{NotASave, Replay, StartOfScenario};
+    if !warcouncil_wesnoth::is_save(bytes) {
+        return path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    }
+    let save = warcouncil_wesnoth::Save::from_bytes(path, bytes);
+    !matches!(save, Err(NotASave { .. } | Replay { .. } | StartOfScenario { .. }))
 }
 
 /// Calls `read` again each time the file changes, until it succeeds or the file has settled.
