@@ -100,8 +100,7 @@ weapons = [
 test("tried moves outlast another save of the position and another side's view, and can be redone", async (t) => {
   const { page, open } = await evening(t);
   await open("first", LAKE);
-  await page.mouse.dblclick(...(await middleOf(page, [24, 6])));
-  await settled(page);
+  await clickHex(page, [24, 6]);
   await clickHex(page, [22, 6]);
   const tried = () => page.waitForSelector("#moves:not([hidden]) li:has-text('24,6 → 22,6')");
   await tried();
@@ -115,6 +114,16 @@ test("tried moves outlast another save of the position and another side's view, 
   await page.click("#redo");
   await tried();
   assert.ok(await page.isHidden("#redo"));
+});
+
+test("a double click leaves a unit chosen, and the coordinates stay in sight", async (t) => {
+  const { page } = await evening(t);
+  await page.mouse.dblclick(...(await middleOf(page, [7, 7])));
+  await settled(page);
+  assert.match(await page.textContent(".card h2"), /Xu Huang/);
+  for (let clicks = 0; clicks < 3; clicks++) await page.click("#zoom-in");
+  const [mark, [x]] = [await page.locator(".from-left :text-is('7')").boundingBox(), await middleOf(page, [7, 5])];
+  assert.ok(Math.abs(mark.x + mark.width / 2 - x) < 2 && mark.y >= (await page.locator("#map").boundingBox()).y);
 });
 
 test("Follow passes over what is no game in progress, and minds no wrong date", async (t) => {

@@ -4,10 +4,12 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium, firefox } from "playwright-core";
 
@@ -30,9 +32,34 @@ export async function startServer(...words) {
   throw new Error("the server did not start");
 }
 
+let downloadsPath;
+
+/** Playwright drives a stock Firefox through WebDriver BiDi. */
+function startFirefox(executablePath) {
+  downloadsPath = mkdtempSync(join(tmpdir(), "warcouncil-"));
+  process.on("exit", () => rmSync(downloadsPath, { recursive: true, force: true }));
+  return firefox.launch({ channel: "moz-firefox", executablePath, downloadsPath });
+}
+
+/** The text of the file that a button downloads. Playwright hears of no download in Firefox, so its folder is watched. */
+export async function downloaded(page, button) {
+  if (!downloadsPath) {
+    const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
+    return readFileSync(await download.path(), "utf8");
+  }
+  const before = readdirSync(downloadsPath);
+  await page.click(button);
+  for (let tries = 0; tries < 300; tries++) {
+    await pause(100);
+    const name = readdirSync(downloadsPath).find((name) => !before.includes(name) && !name.endsWith(".part"));
+    const text = name && readFileSync(join(downloadsPath, name), "utf8");
+    if (text) return text;
+  }
+  throw new Error("nothing was downloaded");
+}
+
 export function startBrowser() {
-  // Playwright drives a stock Firefox through WebDriver BiDi.
-  if (process.env.FIREFOX) return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
+  if (process.env.FIREFOX) return startFirefox(process.env.FIREFOX);
   const folders = process.env.PATH.split(delimiter);
   const found = folders.flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)));
   const executablePath = process.env.CHROMIUM ?? found.find(existsSync);

@@ -4,16 +4,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { cli, drop, headline, PHONE, ROOT, retype, session, texts } from "./harness.js";
+import { cli, downloaded, drop, headline, PHONE, ROOT, retype, session, texts } from "./harness.js";
 
 const visit = await session();
 const ARCHERS = cli("games", "archers");
 const firstLine = (...words) => cli(...words).split("\n")[0];
-
-async function downloaded(page, button) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
-  return readFileSync(await download.path(), "utf8");
-}
 
 test("an edited rule gives the plan of the command line, survives a reload, and can be downloaded", async (t) => {
   const page = await visit(t, "#planner");
