@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use warcouncil_tactics::{Hex, Move, Position, Side, SideId, Sight, Terrain, TimeOfDay, View};
+use warcouncil_tactics::{Hex, Move, Position, Side, SideId, Sight, Status, Terrain, TimeOfDay, Unit, View};
 
 use crate::Edit;
 
@@ -80,7 +80,10 @@ impl Scene {
 
     /// The sides that the asking one is told of: all but the hidden ones that have not shown themselves.
     pub fn listed_sides(&self) -> impl Iterator<Item = SideId> {
-        let has_shown = |side| side == self.view.to_move() || self.view.units().any(|unit| unit.side == side);
+        // Maps keep their statues on a hidden side, which is no player.
+        let acts = |unit: &&Unit| !unit.statuses.has(Status::Petrified);
+        let has_shown =
+            move |side| side == self.view.to_move() || self.view.units().filter(acts).any(|unit| unit.side == side);
         self.sides().filter(move |&side| !self.is_hidden(side) || has_shown(side))
     }
 

@@ -4,7 +4,7 @@
 /**
  * The answer to `advise`.
  */
-export type Advice = { steps: Array<AdvisedStep>, summary: [string, string], caveats: string, title: string, warnings: Array<string>, svg: FindingSvg, };
+export type Advice = { steps: Array<AdvisedStep>, summary: Array<string>, caveats: string, title: string, warnings: Array<string>, svg: FindingSvg, };
 
 export type AdvisedAttack = { target: Hex, weapon: string, };
 

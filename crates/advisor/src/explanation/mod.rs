@@ -2,11 +2,13 @@
 
 mod reasons;
 mod series;
+mod setbacks;
 
 use warcouncil_tactics::{Action, FightRequest, Hex, Kill, Limits, Move, Play, State, Status, View, Warning};
 
 pub use reasons::Reason;
 pub use series::SeriesOdds;
+pub use setbacks::Setback;
 
 use crate::{Attack, TurnStep};
 use series::Series;
@@ -24,6 +26,8 @@ pub struct Advice {
     /// off. It supposes that only certain deaths have happened, and that other fighters have their mean hit points if
     /// they live.
     pub risks: Vec<Risk>,
+    /// Each single death in the attacks that would raise those risks.
+    pub setbacks: Vec<Setback>,
     /// Rules that may change the figures.
     pub warnings: Vec<Warning>,
 }
@@ -89,22 +93,24 @@ impl Advice {
                 TurnStep::Recruit { choice, at } => rehearsal.recruit(choice, at),
             };
         }
-        let end = view_of(view, &rehearsal.end()).with_play(Play::Best);
+        let end = rehearsal.end();
         let Rehearsal { mut steps, mut warnings, .. } = rehearsal;
-        reasons::add(view, &end, &mut steps);
-        let risk = |kill: Kill| {
-            let unit = end.unit_at(kill.target)?;
-            Some(Risk { type_id: unit.type_id.clone(), leader: unit.leader, kill })
-        };
-        let risks: Vec<Risk> = end.standing_danger(limits).into_iter().filter_map(risk).collect();
-        warnings.extend(risks.iter().flat_map(|risk| risk.kill.warnings.clone()));
+        reasons::add(view, &view_of(view, &end).with_play(Play::Best), &mut steps);
+        let (deaths, mut limits) = (setbacks::uncertain_deaths(&steps), limits.clone());
+        if !deaths.is_empty() {
+            limits.time = limits.time.map(|time| time / 2);
+        }
+        let risks = risks_on(view, &end, &limits);
+        let setbacks = setbacks::judge(deaths, view, &end, &risks, &limits);
+        let all_risks = risks.iter().chain(setbacks.iter().flat_map(|setback| &setback.risks));
+        warnings.extend(all_risks.flat_map(|risk| risk.kill.warnings.clone()));
         for warning in &mut warnings {
             // The answer names a unit by the hex that it has now.
             if let warcouncil_tactics::Source::Unit(at) = &mut warning.source {
                 *at = steps.iter().rfind(|step| step.walk.to == *at).and_then(|step| step.unit).unwrap_or(*at);
             }
         }
-        Self { steps, risks, warnings }
+        Self { steps, risks, setbacks, warnings }
     }
 
     /// The risk to the unit that ends the turn on a hex.
@@ -131,6 +137,16 @@ impl Advice {
     pub fn spent(&self) -> i64 {
         self.steps.iter().filter_map(|step| step.price).map(i64::from).sum()
     }
+}
+
+/// The enemies' best play against each of the side's units in `state`.
+fn risks_on(view: &View, state: &State, limits: &Limits) -> Vec<Risk> {
+    let board = view_of(view, state).with_play(Play::Best);
+    let risk = |kill: Kill| {
+        let unit = board.unit_at(kill.target)?;
+        Some(Risk { type_id: unit.type_id.clone(), leader: unit.leader, kill })
+    };
+    board.standing_danger(limits).into_iter().filter_map(risk).collect()
 }
 
 /// `state` came from `view`, and so holds nothing that its side does not see.

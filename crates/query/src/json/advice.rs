@@ -1,7 +1,7 @@
 //! The advice for a turn.
 
 use serde::Serialize;
-use warcouncil_advisor::{Advice, AdvisedAttack, AdvisedStep, Reason, Risk};
+use warcouncil_advisor::{Advice, AdvisedAttack, AdvisedStep, Reason, Risk, Setback};
 use warcouncil_tactics::{Proof, View};
 
 use super::WieldedJson;
@@ -14,6 +14,7 @@ pub(super) struct AdviceJson<'a> {
     villages: usize,
     spent: i64,
     risks: Vec<RiskJson<'a>>,
+    setbacks: Vec<SetbackJson<'a>>,
     fog: bool,
 }
 
@@ -79,6 +80,14 @@ struct RiskJson<'a> {
     status: &'static str,
 }
 
+#[derive(Serialize)]
+struct SetbackJson<'a> {
+    dies: HexJson,
+    attacker: bool,
+    chance: f64,
+    risks: Vec<RiskJson<'a>>,
+}
+
 impl<'a> AdviceJson<'a> {
     pub fn new(view: &'a View, advice: &'a Advice) -> Self {
         let target = |attack: &AdvisedAttack| TargetJson {
@@ -94,12 +103,19 @@ impl<'a> AdviceJson<'a> {
             bound: kill.bound,
             status: if kill.proof == Proof::Optimal { "optimal" } else { "feasible" },
         };
+        let setback = |setback: &'a Setback| SetbackJson {
+            dies: setback.at.into(),
+            attacker: setback.is_attacker,
+            chance: setback.chance,
+            risks: setback.risks.iter().map(risk).collect(),
+        };
         Self {
             steps: advice.steps.iter().map(|step| StepJson::new(view, step)).collect(),
             kills: advice.last_attacks().map(target).collect(),
             villages: advice.villages(),
             spent: advice.spent(),
             risks: advice.risks.iter().map(risk).collect(),
+            setbacks: advice.setbacks.iter().map(setback).collect(),
             fog: view.board().hexes().any(|at| view.is_fogged(at)),
         }
     }

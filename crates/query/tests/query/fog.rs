@@ -100,4 +100,6 @@ fn a_side_is_named_and_listed_only_as_far_as_it_is_known() {
     assert_eq!(sides(&with_leader("[7, 1]"), 1), ["", ""]);
     assert_eq!(sides(&with_leader("[4, 1]"), 1), ["", "Orcs"]);
     assert_eq!(sides(SEEN, 3), ["", "Orcs", "Ghosts"]);
+    let with_ghost = |status| format!("{SEEN}[[unit]]\ntype = 'Guard'\nside = 3\nat = [4, 1]\nstatus = [{status}]\n");
+    assert_eq!((sides(&with_ghost(""), 1).len(), sides(&with_ghost("'petrified'"), 1).len()), (3, 2));
 }

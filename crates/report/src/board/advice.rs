@@ -1,6 +1,6 @@
 //! The advice for a turn: its steps with their reasons, what it wins, and what it risks.
 
-use warcouncil_advisor::{Advice, AdvisedAttack, AdvisedStep, Reason, Risk};
+use warcouncil_advisor::{Advice, AdvisedAttack, AdvisedStep, Reason, Risk, Setback};
 use warcouncil_tactics::{Hex, Kill, Move};
 
 use super::Report;
@@ -139,9 +139,10 @@ fn reason(words: Words<'_>, advice: &Advice, reason: Reason) -> Option<String> {
     })
 }
 
-/// What is won, and what is risked.
-pub fn summary(words: Words<'_>, advice: &Advice) -> [String; 2] {
-    [won(words, advice), risked(words, advice)]
+/// What is won, what is risked, and each setback.
+pub fn summary(words: Words<'_>, advice: &Advice) -> Vec<String> {
+    let setbacks = advice.setbacks.iter().map(|it| setback(words, advice, it));
+    [won(words, advice), risked(words, advice)].into_iter().chain(setbacks).collect()
 }
 
 fn won(words: Words<'_>, advice: &Advice) -> String {
@@ -183,13 +184,50 @@ fn risked(words: Words<'_>, advice: &Advice) -> String {
     };
     let then = if own_turn.is_empty() { "in" } else { "In" };
     let then = if advice.last_attacks().next().is_some() {
-        let english = format!("{then} the enemies' turn, if the kills fail and wounds are average");
-        lang.pick(english, "若击杀失败且伤势为平均值，在敌方回合".to_owned())
+        let english = format!("{then} the enemies' turn, if only certain deaths have happened and wounds are average");
+        lang.pick(english, "若只有必然的阵亡发生且伤势为平均值，在敌方回合".to_owned())
     } else {
         lang.pick(format!("{then} the enemies' turn"), "在敌方回合".to_owned())
     };
+    match exposed(words, advice, &advice.risks) {
+        Some(names) => {
+            tr!(
+                lang,
+                "Risks: {own_turn}{then}, these can die: {names}.",
+                "风险：{own_turn}{then}可能阵亡的有：{names}。"
+            )
+        }
+        None => tr!(
+            lang,
+            "Risks: {own_turn}{then}, no enemy that is seen can kill a unit.",
+            "风险：{own_turn}{then}，可见的敌人无法击杀己方单位。"
+        ),
+    }
+}
+
+fn setback(words: Words<'_>, advice: &Advice, setback: &Setback) -> String {
+    let (lang, dead, chance) = (words.lang, name_at_end(words, advice, setback.at), percent(setback.chance));
+    let names = exposed(words, advice, &setback.risks).unwrap_or_default();
+    if setback.is_attacker {
+        tr!(
+            lang,
+            "But if {dead} dies in its attack ({chance}), these are in more danger: {names}.",
+            "但若 {dead} 在进攻中阵亡（{chance}），以下单位将更危险：{names}。"
+        )
+    } else {
+        tr!(
+            lang,
+            "But if {dead} is killed ({chance}), its hex is free, and these are in more danger: {names}.",
+            "但若 {dead} 被击杀（{chance}），该格将空出，以下单位将更危险：{names}。"
+        )
+    }
+}
+
+/// The units that can be killed, with their chances.
+fn exposed(words: Words<'_>, advice: &Advice, risks: &[Risk]) -> Option<String> {
+    let lang = words.lang;
     // By the bound, so that no unit is called safe only because the search ran out of time on it.
-    let exposed: Vec<&Risk> = advice.risks.iter().filter(|risk| risk.kill.bound > 0.0).collect();
+    let exposed: Vec<&Risk> = risks.iter().filter(|risk| risk.kill.bound > 0.0).collect();
     let word = |risk: &&Risk| {
         let (name, chance) = (name_at_end(words, advice, risk.kill.target), chance_or_range(lang, &risk.kill));
         if risk.leader {
@@ -203,16 +241,7 @@ fn risked(words: Words<'_>, advice: &Advice) -> String {
         let (more, bound) = (exposed.len() - MOST_NAMED, percent(bound));
         names.push(tr!(lang, "{more} more (at most {bound})", "另有 {more} 个（至多 {bound}）"));
     }
-    let names = names.join(lang.pick("; ", "；"));
-    if exposed.is_empty() {
-        tr!(
-            lang,
-            "Risks: {own_turn}{then}, no enemy that is seen can kill a unit.",
-            "风险：{own_turn}{then}，可见的敌人无法击杀己方单位。"
-        )
-    } else {
-        tr!(lang, "Risks: {own_turn}{then}, these can die: {names}.", "风险：{own_turn}{then}可能阵亡的有：{names}。")
-    }
+    (!names.is_empty()).then(|| names.join(lang.pick("; ", "；")))
 }
 
 /// What the figures suppose, and that the plan is no proof.
@@ -226,8 +255,8 @@ pub fn caveats(words: Words<'_>, advice: &Advice) -> String {
     if advice.last_attacks().next().is_some() {
         sentences.push(tr!(
             lang,
-            "It supposes that every kill that can fail does, and that the fighters are left with their average hit points. So ask again after each fight.",
-            "这些概率还假定没有把握的击杀全部失败，且交战双方剩下平均生命值。因此每次战斗后请重新询问。"
+            "It supposes that the fighters are left with their average hit points, and looks at one uncertain death at a time. So ask again after each fight.",
+            "这些概率还假定交战双方剩下平均生命值，且每次只考虑一个不确定的阵亡。因此每次战斗后请重新询问。"
         ));
     }
     sentences.extend(fog_note(words));

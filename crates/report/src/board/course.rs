@@ -75,9 +75,8 @@ pub fn text(lang: Lang, Course { lines: all, .. }: &Course) -> String {
         let first = all.first().map_or(0.0, so_far);
         let bar = "#".repeat((first.abs() / extreme(all) * HALF as f64).round() as usize);
         let bar = if first < 0.0 { format!("{bar:.>HALF$}|") } else { format!("{:.>HALF$}|{bar}", "") };
-        table.row(
-            [turn.to_string()].into_iter().chain(all.iter().map(|line| format!("{:+.0}", so_far(line)))).chain([bar]),
-        );
+        let figures = all.iter().map(|line| format!("{:+}", so_far(line).round() as i64));
+        table.row([turn.to_string()].into_iter().chain(figures).chain([bar]));
     }
     table.text()
 }

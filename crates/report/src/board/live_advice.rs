@@ -16,7 +16,7 @@ pub(crate) struct LiveAdvice {
     #[serde(flatten)]
     finding: LiveFinding,
     steps: Vec<LiveAdvisedStep>,
-    summary: [String; 2],
+    summary: Vec<String>,
     caveats: String,
 }
 

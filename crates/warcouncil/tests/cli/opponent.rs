@@ -79,6 +79,19 @@ fn what_others_wrote_is_never_overwritten_or_removed() {
 }
 
 #[test]
+#[cfg(unix)]
+fn no_link_is_followed_out_of_the_add_on() {
+    let (scratch, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let (home, theirs) = (scratch.path(), elsewhere.path().join("7-1.cfg"));
+    drop(start(home));
+    fs::write(&theirs, "mine").unwrap();
+    fs::remove_dir(add_on(home).join("answers")).unwrap();
+    std::os::unix::fs::symlink(elsewhere.path(), add_on(home).join("answers")).unwrap();
+    assert!(stderr(&["opponent", "--remove", "--user-data", home.to_str().unwrap()], 1).contains("left alone"));
+    assert!(theirs.exists());
+}
+
+#[test]
 #[ignore = "needs Wesnoth 1.18"]
 fn it_plays_in_the_real_game_which_goes_on_when_it_is_killed() {
     let scratch = tempfile::tempdir().unwrap();

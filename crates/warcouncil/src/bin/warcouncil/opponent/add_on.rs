@@ -39,7 +39,9 @@ impl AddOn {
     /// Its place in a player's folder. That must be free, or hold the add-on already.
     pub fn new(user_data: &Path, lang: Lang) -> Result<Self> {
         let folder = user_data.join("data").join("add-ons").join("warcouncil");
-        let is_ours = |metadata: fs::Metadata| metadata.is_dir() && folder.join(MARK).is_file();
+        // This program makes no links, and writing through one would change a file elsewhere.
+        let has_link = entries(&folder).chain(entries(&folder.join(ANSWERS))).any(|path| path.is_symlink());
+        let is_ours = |metadata: fs::Metadata| metadata.is_dir() && folder.join(MARK).is_file() && !has_link;
         if fs::symlink_metadata(&folder).map_or(true, is_ours) {
             return Ok(Self { folder, lang });
         }
