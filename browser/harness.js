@@ -71,17 +71,22 @@ export function startBrowser() {
  * Starts a server and a browser for a file of tests, and returns a function that opens the page afresh. A test fails
  * if the page throws, breaks its own content policy, or asks for anything from elsewhere.
  */
-export async function session(...words) {
+export const session = async (...words) => visitor(await startServer(...words));
+
+/** As `session`, for any server that has been started. */
+export async function visitor(server) {
   const browser = await startBrowser();
   after(() => browser.close());
-  const server = await startServer(...words);
   after(server.stop);
   return async (test, path = "", device = LAPTOP) => {
     const [page, faults] = [await (await browser.newContext(device)).newPage(), []];
     page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => faults.push(error));
     page.on("console", (message) => /Content Security/.test(message.text()) && faults.push(message.text()));
-    page.on("request", (request) => request.url().includes(server.address) || faults.push(request.url()));
+    page.on(
+      "request",
+      (request) => request.url().includes(new URL(server.address).origin) || faults.push(request.url()),
+    );
     test.after(() =>
       page
         .context()

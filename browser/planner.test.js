@@ -75,9 +75,7 @@ test("a long search shows its progress, and Stop gives the best so far", async (
   const page = await visit(t, "#planner");
   await headline(page);
   await page.selectOption("#time-limit", "600");
-  await page.selectOption("#game", "geodes");
-  await retype(page, "by = 24", "by = 300");
-  await page.waitForResponse((response) => response.request().postData()?.includes('"time_limit"'));
+  await page.selectOption("#game", "cookies");
   await page.waitForSelector("#progress:has-text('bound')");
   await page.click("#run:text('Stop')");
   assert.match(await headline(page), /the best found before/);

@@ -58,6 +58,12 @@ impl Session {
         Ok(Self { past: Past::known(record), ..last })
     }
 
+    /// Starts answering about another position, with the same unit types and translations, and no past.
+    #[must_use]
+    pub fn at(&self, position: Position) -> Self {
+        Self { catalogue: self.catalogue.clone(), translator: self.translator.clone(), ..Self::new(position) }
+    }
+
     /// Supplies the game that led to the position. `load` is called once, when a request first needs that.
     pub fn recall_with(&mut self, load: impl Fn() -> Result<Record, Explanation> + Send + Sync + 'static) {
         self.past = Past::lazy(Box::new(load));

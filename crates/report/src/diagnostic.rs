@@ -134,6 +134,11 @@ impl Diagnostic {
         &self.hints
     }
 
+    /// The name of the file pointed at.
+    pub fn file(&self) -> Option<&str> {
+        self.place.as_ref().map(|place| place.file.as_str())
+    }
+
     /// The line pointed at, from 1.
     pub fn line(&self) -> Option<usize> {
         self.place.as_ref().map(|place| place.line)

@@ -1,5 +1,6 @@
 // Talks to the server. docs/page.md describes the routes.
 
+import { request } from "./host.js";
 import { tr } from "./words.js";
 
 /** @typedef {{ message: string, line?: number | null, column?: number | null, hints?: string[] }} Mistake */
@@ -55,7 +56,7 @@ async function waitForServer() {
   if (isWaiting) return;
   isWaiting = true;
   do await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
-  while (!(await fetch("/api/start").catch(() => null))?.ok);
+  while (!(await request("/api/start").catch(() => null))?.ok);
   isWaiting = false;
   connection.dispatchEvent(new Event("back"));
 }
@@ -82,7 +83,11 @@ async function send(method, path, { query, body, signal }) {
   }
   const url = `${path}?${new URLSearchParams({ ...query, lang })}`;
   const content = body instanceof Blob ? await bytesOf(body) : JSON.stringify(body);
-  const response = await fetch(url, { method, signal, body: content }).catch(lost);
+  return accepted(await request(url, { method, signal, body: content }).catch(lost));
+}
+
+/** The response, unless it is a refusal. @param {Response} response */
+export async function accepted(response) {
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({ errors: [{ message: response.statusText }] }));
   throw new Refusal(refusal.errors, response.status);

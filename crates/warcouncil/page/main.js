@@ -5,6 +5,7 @@ import { BoardView } from "./board/board.js";
 import { listShortcuts } from "./board/keys.js";
 import { byId, complain, dismissNotice } from "./dom.js";
 import { recognise } from "./files.js";
+import { carriesRules } from "./planner/link.js";
 import { PlannerView } from "./planner/planner.js";
 import { listKeys } from "./planner/reference.js";
 import { Memory } from "./storage.js";
@@ -49,6 +50,9 @@ async function main() {
   let planner;
   // A view is made when it is first shown, since it needs to know its size.
   const show = () => {
+    const { hash } = location;
+    // A reload must not add the game again, after it has been edited.
+    if (carriesRules(hash)) history.replaceState(null, "", "#planner");
     const name = location.hash === "#planner" ? "planner" : "board";
     for (const view of document.querySelectorAll("main")) view.hidden = view.id !== `${name}-view`;
     for (const link of document.querySelectorAll("nav a")) {
@@ -57,6 +61,7 @@ async function main() {
     dismissNotice();
     if (name === "board") board ??= new BoardView(position);
     else planner ??= new PlannerView(games);
+    if (carriesRules(hash)) planner?.openLink(hash).catch(complain);
   };
   addEventListener("hashchange", show);
   show();

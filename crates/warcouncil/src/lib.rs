@@ -1,8 +1,8 @@
 //! Provably best build orders, and exact danger on a hex board.
 //!
-//! This library is all of the `warcouncil` program but its terminal and its server. Each half has two steps: load, then
+//! The `warcouncil` program is a thin layer on this library. Each half has two steps: load, then
 //! ask. Requests and answers own their data. A request can be read from JSON, and an answer serialises to the JSON of
-//! `--json`. Nothing here prints: the language, the files, cancellation and progress come in a [`Context`].
+//! `--json`. No request prints: the language, the files, cancellation and progress come in a [`Context`].
 //!
 //! | Half | Load | Ask |
 //! |---|---|---|
@@ -24,15 +24,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The default feature `cli` builds the program. To use the library alone, set `default-features = false`.
+//! The default feature `cli` builds the program, and offers it as `run_command_line`. To use the library alone, set `default-features = false`.
 
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod bot;
+#[cfg(feature = "cli")]
+mod cli;
 mod context;
 mod error;
 mod file_type;
 mod input;
+#[cfg(feature = "page")]
+#[doc(hidden)]
+pub mod page;
 mod planning;
 mod position;
 
@@ -46,6 +51,8 @@ pub use warcouncil_wesnoth as wesnoth;
 pub use warcouncil_wml::{FileKind, FileSystem, Files, MemoryFiles};
 
 pub use crate::bot::{Bot, BotAction};
+#[cfg(feature = "cli")]
+pub use crate::cli::run_command_line;
 pub use crate::context::{Context, Progress, ProgressListener};
 pub use crate::error::Error;
 pub use crate::input::{Input, MAX_TEXT_BYTES, decode_text};

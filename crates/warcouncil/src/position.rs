@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use warcouncil_query::{Answer, Explanation, Record, Request, Session};
 use warcouncil_report::board::{position_errors, query_error, replay_stop, setup_error, wesnoth_error};
 use warcouncil_report::{Diagnostic, Lang, Source, tr};
-use warcouncil_tactics::{Hex, Position, SideId, Unit};
+use warcouncil_tactics::{Hex, Position, SideId, State, Unit};
 use warcouncil_wesnoth::{GameData, Replay, load_bytes, load_replay};
 use warcouncil_wml::Limit;
 
@@ -88,6 +88,16 @@ impl LoadedPosition {
         };
         let answer = self.session.answer_with_progress(&request, &progress);
         answer.map_err(|error| Error::one(query_error(context.lang, &error), context.lang))
+    }
+
+    /// The position that play from this one has led to. Take the first state from an answer's view.
+    ///
+    /// # Errors
+    /// If the state is past a limit.
+    pub fn at(&self, state: &State, context: &Context) -> Result<Self> {
+        let failed = |error| Error::one(setup_error(context.lang, Path::new("state"), &error), context.lang);
+        let session = self.session.at(Position::new(state.to_setup()).map_err(failed)?);
+        Ok(Self { session, focus: None, paths: Vec::new(), data: self.data.clone(), game_id: self.game_id.clone() })
     }
 
     /// What answers the questions. Its errors are data, and it can reply to lines of JSON.

@@ -1,6 +1,9 @@
 //! The ends of a fight that open a way to a unit: its screen dies in its own attack, or a kill frees a hex.
 
+use std::sync::Arc;
+
 use warcouncil_tactics::{Hex, Limits, State, View};
+use web_time::Instant;
 
 use super::{AdvisedStep, NOISE, Risk, risks_on};
 
@@ -17,7 +20,7 @@ pub struct Setback {
     pub is_attacker: bool,
     /// The chance of that death.
     pub chance: f64,
-    /// The units that could not be killed before, or whose bound rises by 5 points or more.
+    /// The units that are no longer proved safe, or whose chance of death is shown to rise by 5 points or more.
     pub risks: Vec<Risk>,
 }
 
@@ -43,14 +46,18 @@ pub(super) fn uncertain_deaths(steps: &[AdvisedStep]) -> Vec<Setback> {
 /// Judges the board `end` without each of the dead in turn, and keeps the deaths that make it worse than `usual`:
 /// first those that endanger a leader, then the likeliest.
 pub(super) fn judge(deaths: Vec<Setback>, view: &View, end: &State, usual: &[Risk], limits: &Limits) -> Vec<Setback> {
-    let mut each = limits.clone();
+    let (started, mut each) = (Instant::now(), limits.clone());
     each.time = limits.time.map(|time| time / deaths.len().max(1) as u32);
     let is_worse = |risk: &Risk| {
         let before = usual.iter().find(|it| it.kill.target == risk.kill.target).map_or(0.0, |it| it.kill.bound);
-        risk.kill.bound > 0.0 && (before == 0.0 || risk.kill.bound >= before + LEAST_RISE)
+        if before == 0.0 { risk.kill.bound > 0.0 } else { risk.kill.chance >= before + LEAST_RISE }
     };
     let mut setbacks = Vec::new();
     for mut death in deaths {
+        // Each search may run a little over its time, and that adds up. A cancelled one gives only its quick bounds.
+        if limits.time.is_some_and(|time| started.elapsed() > time) {
+            each.cancel = Some(Arc::new(true.into()));
+        }
         let mut board = end.clone();
         if board.remove(death.at).is_ok() {
             death.risks = risks_on(view, &board, &each).into_iter().filter(is_worse).collect();

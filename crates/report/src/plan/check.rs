@@ -101,6 +101,10 @@ impl<'a> CheckReport<'a> {
         for table in losses.iter().chain([&table.clone().with_last_column_second()]) {
             page.table(table);
         }
+        let [wide, narrow] = [picture::WIDTH, picture::NARROW].map(|width| picture::of_plan(words, plan, width));
+        for (picture, narrow) in wide.into_iter().zip(narrow) {
+            picture.add_to(&narrow, &mut page);
+        }
         SearchResult {
             status: if is_optimal { SearchStatus::Optimal } else { SearchStatus::Stopped },
             headline: self.headline(),

@@ -38,6 +38,8 @@ export class BoardView {
   #shown = null;
   /** @type {Hex | null} */
   #selected = null;
+  /** @type {Source | null} */
+  #refused = null;
   #taste = new Memory("board", "localStorage", { layer: "risk" });
   #kept = new Memory(
     "position",
@@ -51,7 +53,10 @@ export class BoardView {
 
   /** @param {string | null} given the file that the command line named */
   constructor(given) {
-    new Saves((source) => this.#pick(source));
+    new Saves(
+      (source) => this.#pick(source),
+      () => this.#retry(),
+    );
     connection.addEventListener("back", () => this.inspect());
     listenToKeys(this);
     byId("advise").onclick = () => this.advise(!this.isAdvising || this.#selected !== null);
@@ -224,7 +229,18 @@ export class BoardView {
   /** @param {Source} source */
   #pick(source) {
     this.#follower.giveWay();
-    this.#open(source).catch(complain);
+    this.#refused = null;
+    this.#open(source).catch((error) => {
+      if (error instanceof Refusal) this.#refused = source;
+      complain(error);
+    });
+  }
+
+  /** Opens again what was last refused, and says whether anything was. */
+  #retry() {
+    const source = this.#refused;
+    if (source) this.#pick(source);
+    return source !== null;
   }
 
   /** @param {Source} source */

@@ -2,6 +2,7 @@
 
 import { get, Latest, post, Refusal, wasCalledOff } from "../api.js";
 import { byId, complain } from "../dom.js";
+import { mount } from "../host.js";
 import { Memory } from "../storage.js";
 import { tr } from "../words.js";
 
@@ -17,10 +18,15 @@ const SKEW_SECONDS = 60;
 export const listing = () => get("/api/saves");
 
 export const noFolder = () =>
-  tr(
-    "No save folder was found. Name one with `warcouncil serve --saves DIR`.",
-    "未找到存档文件夹。可用 `warcouncil serve --saves 目录` 指定。",
-  );
+  mount
+    ? tr(
+        "To list your saves, choose the game's user data folder with “Wesnoth folder…”.",
+        "如需列出存档，请用“韦诺文件夹…”选择游戏的用户数据文件夹。",
+      )
+    : tr(
+        "No save folder was found. Name one with `warcouncil serve --saves DIR`.",
+        "未找到存档文件夹。可用 `warcouncil serve --saves 目录` 指定。",
+      );
 
 /**
  * The files that are new or changed, the likeliest to be the latest first. Dates alone cannot tell, as they may be wrong.

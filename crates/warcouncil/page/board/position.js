@@ -1,6 +1,7 @@
 // A position that is open on the server, with its moment, the side that looks at it and the moves that it is trying.
 
 import { post, Refusal } from "../api.js";
+import { Memory } from "../storage.js";
 import { same } from "./map.js";
 
 /** @import { Hex, Moment, Source, Trying } from "./types.js" */
@@ -11,6 +12,12 @@ import { same } from "./map.js";
 /** @typedef {Map<string, { answer: any, seconds: number }>} Answers `seconds` is 0 for the usual time limit */
 
 const MOST_REMEMBERED = 40;
+const MOST_KEPT = 4;
+
+/** The last answers that were searched for longer, which a reload must not lose. */
+const kept = new Memory("long-searches", "sessionStorage", {
+  answers: /** @type {{ key: string, answer: any, seconds: number }[]} */ ([]),
+});
 
 /** @param {Source} source @param {AbortSignal} signal @returns {Promise<Handle>} */
 export async function openBoard(source, signal) {
@@ -72,9 +79,14 @@ export class Position {
     const body = { ...request, side: this.side, when: this.when, play: "best", ...this.#suppositions() };
     const key = JSON.stringify([{ ...body, time_limit: undefined }, layer]);
     const send = () => post(`/api/boards/${this.handle.board}/ask`, { query: { layer }, body, signal });
-    const [known, seconds] = [this.#answers.get(key), request.time_limit ?? 0];
+    const lasting = `${this.handle.digest} ${document.documentElement.lang} ${key}`;
+    const known = this.#answers.get(key) ?? kept.now.answers.findLast((it) => it.key === lasting);
+    const seconds = request.time_limit ?? 0;
     const fetched = () => send().catch((error) => this.#reopen(error, signal).then(send));
     const entry = known && known.seconds >= seconds ? known : { answer: await fetched(), seconds };
+    if (seconds > 0 && entry !== known) {
+      kept.keep({ answers: [...kept.now.answers, { key: lasting, ...entry }].slice(-MOST_KEPT) });
+    }
     this.#answers.delete(key);
     this.#answers.set(key, entry);
     const quick = [...this.#answers].filter(([, { seconds }]) => seconds === 0);

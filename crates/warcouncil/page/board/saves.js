@@ -1,6 +1,9 @@
-// Where positions come from: the list of recent saves, a file, and the example.
+// Where positions come from: the list of recent saves, a file, and the example. With no server, the reader also chooses
+// Wesnoth's folders here.
 
-import { button, byId, chooseFile, complain, fill, make } from "../dom.js";
+import { accepted } from "../api.js";
+import { button, byId, chooseFile, complain, dismissNotice, fill, make } from "../dom.js";
+import { mount } from "../host.js";
 import { ago, tr } from "../words.js";
 import { listing, noFolder } from "./follow.js";
 
@@ -17,12 +20,36 @@ export class Saves {
   #open;
   #menu = byId("saves");
 
-  /** @param {(source: Source) => void} open */
-  constructor(open) {
+  /** @param {(source: Source) => void} open @param {() => boolean} retry opens what was last refused, if anything was */
+  constructor(open, retry) {
     this.#open = open;
     this.#menu.addEventListener("toggle", ({ newState }) => newState === "open" && this.#list().catch(complain));
     byId("example").onclick = () => this.#pick({ name: "", query: { example: "true" } });
     byId("choose-save").onclick = () => chooseFile((file) => this.#pick(fromFile(file)));
+    if (mount) this.#offerFolders(mount, retry);
+  }
+
+  /** @param {(chosen: File[]) => Promise<Response>} take @param {() => boolean} retry */
+  #offerFolders(take, retry) {
+    const [choose, input] = [byId("choose-folder"), byId("folder", HTMLInputElement)];
+    choose.hidden = false;
+    // A browser shows a page its folders only as they were when they were chosen.
+    byId("follow").closest("label")?.toggleAttribute("hidden", true);
+    choose.onclick = () => {
+      input.value = "";
+      input.click();
+    };
+    input.onchange = async () => {
+      choose.ariaBusy = "true";
+      try {
+        await accepted(await take([...(input.files ?? [])]));
+        dismissNotice();
+        if (!retry()) this.#menu.showPopover();
+      } catch (error) {
+        complain(error);
+      }
+      choose.ariaBusy = "false";
+    };
   }
 
   /** @param {Source} source */

@@ -1,5 +1,7 @@
 // The game paints the team colour of its units magenta, to be replaced when they are drawn. This replaces it.
 
+import { request } from "../host.js";
+
 /** @type {Record<string, number[]>} */
 const TEAMS = { own: [30, 120, 240], ally: [0, 170, 145], enemy: [225, 25, 25] };
 
@@ -15,7 +17,7 @@ function isTeamColour(red, green, blue) {
 
 /** @param {string} url @param {number[]} team */
 async function dye(url, team) {
-  const image = await createImageBitmap(await (await fetch(url)).blob());
+  const image = await createImageBitmap(await (await request(url)).blob());
   const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
   const context = canvas.getContext("2d", { willReadFrequently: true });
   if (!context) return url;

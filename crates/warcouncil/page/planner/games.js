@@ -5,6 +5,7 @@ import { byId, chooseFile, complain, dismissNotice, download, fill, make } from 
 import { Memory } from "../storage.js";
 import { tr } from "../words.js";
 import { Editor } from "./editor.js";
+import { gameIn, linkTo } from "./link.js";
 import { Shelf } from "./shelf.js";
 
 /** @import { Game } from "../api.js" */
@@ -32,6 +33,7 @@ export class Games {
     byId("new-game").onclick = () => this.choose(this.#shelf.add(tr("my-game", "我的游戏")));
     byId("choose-rules").onclick = () => chooseFile((file) => this.open(file));
     byId("save-rules").onclick = () => download(`${this.name}.toml`, this.editor.text);
+    byId("link-rules").onclick = () => this.#showLink().catch(complain);
     byId("rename-game").onclick = () => this.#rename();
     byId("reset-rules").onclick = () => this.#discard();
     byId("undo-reset").onclick = () => this.choose(this.#shelf.restore(0));
@@ -69,6 +71,26 @@ export class Games {
     } catch (error) {
       complain(error);
     }
+  }
+
+  /** Adds the game of a link, unless it is here already. It never replaces one. @param {string} hash */
+  async openLink(hash) {
+    const { name, rules } = await gameIn(hash);
+    this.choose(this.#shelf.find(rules) ?? this.#shelf.add(name, rules));
+  }
+
+  async #showLink() {
+    const [field, copy] = [byId("link-text", HTMLInputElement), byId("copy-link")];
+    field.value = "";
+    copy.textContent = tr("Copy", "复制");
+    // Browsers offer no clipboard to a page that is served without HTTPS.
+    copy.hidden = !navigator.clipboard;
+    copy.onclick = async () => {
+      await navigator.clipboard.writeText(field.value).catch(complain);
+      copy.textContent = tr("Copied", "已复制");
+    };
+    field.value = await linkTo(this.name, this.editor.text);
+    field.select();
   }
 
   #showMenu() {

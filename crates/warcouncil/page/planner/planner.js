@@ -56,6 +56,12 @@ export class PlannerView {
     return this.#games.open(file);
   }
 
+  /** @param {string} hash the fragment of a link that carries rules */
+  async openLink(hash) {
+    await this.#games.openLink(hash);
+    if (this.#task !== "plan") this.#ask("plan");
+  }
+
   /** Checks a plan against the chosen game. @param {string} text */
   openPlan(text) {
     if (this.#plan.replace(text)) this.#ask("check");

@@ -84,6 +84,12 @@ export class Shelf {
     return this.draft(game) ?? this.builtin(game)?.rules;
   }
 
+  /** A game that has just these rules. @param {string} rules */
+  find(rules) {
+    const games = [...this.#builtins.map(({ name }) => name), ...Object.keys(this.#drafts.refresh())];
+    return games.find((game) => this.rules(game) === rules);
+  }
+
   /** Newest first. */
   get discarded() {
     return this.#bin.refresh().games;

@@ -101,6 +101,16 @@ impl LoadedGame {
         &self.game
     }
 
+    /// What errors call its rules file.
+    pub fn file_name(&self) -> &str {
+        &self.file.name
+    }
+
+    /// The text of that file, without the request's changes.
+    pub fn file_text(&self) -> &str {
+        &self.file.text
+    }
+
     /// The game as an LP file, for any integer solver.
     ///
     /// # Errors

@@ -87,6 +87,37 @@ fn completions_name_the_options() {
 }
 
 #[test]
+fn no_arguments_are_wrong_usage_in_a_script() {
+    let mut command = warcouncil(&[]);
+    command.env("DISPLAY", ":77").env("TERM", "xterm").assert().code(2);
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("TERM").assert().code(2);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_double_click_opens_the_page() {
+    use std::io::{BufRead, BufReader};
+    use std::os::unix::fs::PermissionsExt;
+    use std::process::{Command, Stdio};
+
+    let folder = tempfile::tempdir().unwrap();
+    let (opener, opened) = (folder.path().join("xdg-open"), folder.path().join("opened"));
+    std::fs::write(&opener, format!("#!/bin/sh\nprintf %s \"$1\" > '{}'\n", opened.display())).unwrap();
+    std::fs::set_permissions(&opener, std::fs::Permissions::from_mode(0o755)).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_warcouncil"));
+    command.env_clear().env("DISPLAY", ":77").env("PATH", folder.path()).stdout(Stdio::piped());
+    let mut server = command.spawn().unwrap();
+    let greeting = BufReader::new(server.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    let address = || {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        std::fs::read_to_string(&opened).ok().filter(|address| !address.is_empty())
+    };
+    let address = (0..6000).find_map(|_| address());
+    server.kill().and_then(|()| server.wait()).unwrap();
+    assert_eq!(Some(greeting), address.map(|address| format!("Serving on {address}")));
+}
+
+#[test]
 fn a_closed_pipe_is_no_error() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);

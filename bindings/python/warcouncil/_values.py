@@ -1,0 +1,73 @@
+"""Python's values as the engine reads them. Nothing is rounded on the way."""
+
+import json
+import math
+import numbers
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from os import PathLike, fspath
+
+from . import _native
+from .errors import Error
+
+Path = str | PathLike[str]
+Number = int | float | Decimal | Fraction
+
+DEEPEST = 32
+# TOML's integers have 64 bits.
+LARGEST = 2**63 - 1
+
+
+def to_json(value: object) -> str:
+    return json.dumps(_plain(value, []))
+
+
+def to_toml(table: Mapping[str, object]) -> str:
+    return _native.to_toml(to_json(table))
+
+
+def to_word(value: object, name: str) -> str:
+    """A value as it is typed after an option of the command line."""
+    plain = _plain(value, [name])
+    if isinstance(plain, dict):
+        return ",".join(f"{key}={amount}" for key, amount in plain.items())
+    return plain if isinstance(plain, str) else json.dumps(plain)
+
+
+def given(**fields: object) -> dict[str, object]:
+    """The fields that are not None."""
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _plain(value: object, path: list[str]) -> object:
+    """Only dicts, lists, text and numbers. A key whose value is None counts as absent."""
+    if len(path) > DEEPEST:
+        raise Error(f"`{'.'.join(path[:3])}` is nested more than {DEEPEST} deep")
+    if isinstance(value, str | bool):
+        return value
+    if isinstance(value, PathLike):
+        return fspath(value)
+    if isinstance(value, numbers.Real | Decimal):
+        return _number(value, path)
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item, [*path, str(key)]) for key, item in value.items() if item is not None}
+    # A set has no order, and bytes are no text.
+    if isinstance(value, Iterable) and not isinstance(value, bytes | set | frozenset):
+        return [_plain(item, [*path, str(index)]) for index, item in enumerate(value)]
+    raise Error(f"`{'.'.join(path)}` is {value!r}, which is no number, text, list or dict")
+
+
+def _number(value: numbers.Real | Decimal, path: list[str]) -> int | float:
+    place = ".".join(path)
+    if not isinstance(value, numbers.Rational) and not math.isfinite(value):
+        raise Error(f"`{place}` is {value}, which is not a finite number")
+    # A float means the decimal that it prints as.
+    exact = Fraction(str(value))
+    if abs(exact) > LARGEST:
+        raise Error(f"`{place}` is {value}, which is beyond the limit of {LARGEST}")
+    if exact.denominator == 1:
+        return exact.numerator
+    if Fraction(str(float(exact))) != exact:
+        raise Error(f"`{place}` is {value}, which has too many decimals to be exact")
+    return float(exact)
