@@ -6,16 +6,16 @@ import { clickHex, headline, pointAt, ROOT, settled, startBrowser, startServer }
 const [server, browser] = [await startServer(), await startBrowser()];
 try {
   for (const [lang, suffix] of Object.entries({ en: "", zh: ".zh-CN" })) {
-    const page = await browser.newPage({ viewport: { width: 1400, height: 800 } });
+    const page = await browser.newPage({ viewport: { width: 1180, height: 740 } });
     const shoot = (name) => page.screenshot({ path: join(ROOT, "docs/pictures", `${name}${suffix}.png`) });
     await page.goto(`${server.address}?lang=${lang}`);
     await settled(page);
     await clickHex(page, [7, 7]);
     await pointAt(page, [9, 4]);
     await shoot("board");
-    await page.setViewportSize({ width: 1400, height: 1110 });
     await page.click("nav a:last-child");
     await headline(page);
+    await page.locator("#lines div:text('[item.gold]')").evaluate((line) => line.scrollIntoView());
     await shoot("planner");
   }
 } finally {
