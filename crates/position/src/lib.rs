@@ -89,5 +89,8 @@ pub fn read(text: &str, options: &Options) -> Result<PositionFile, Vec<Error>> {
     let reader = reader::Reader::default();
     let file = scenario::read(text, node::Fields::new(&reader, root.get_ref(), 0..0), options);
     let errors = reader.into_errors();
-    file.filter(|_| errors.is_empty()).ok_or(errors)
+    match file {
+        Some(file) if errors.is_empty() => Ok(file),
+        _ => Err(errors),
+    }
 }

@@ -36,7 +36,9 @@ impl Map {
         if entries.len() > MAX_TERRAINS {
             return terrain.fail(ErrorKind::OutOfRange { key: "terrain".into(), min: 1, max: MAX_TERRAINS as i32 });
         }
-        entries.into_iter().for_each(|(_, node)| map.add_terrain(node).unwrap_or_default());
+        for (_, node) in entries {
+            map.add_terrain(node);
+        }
         let symbols: HashMap<&str, TerrainId> =
             map.board.terrains.iter().zip(0..).map(|(terrain, id)| (terrain.code.as_str(), TerrainId(id))).collect();
         let rows = rows(source, drawing)?;
@@ -52,8 +54,8 @@ impl Map {
         Some(map)
     }
 
-    fn add_terrain(&mut self, node: Node<'_>) -> Option<()> {
-        let mut fields = node.fields()?;
+    fn add_terrain(&mut self, node: Node<'_>) {
+        let Some(mut fields) = node.fields() else { return };
         let mut terrain = Terrain::new(node.key);
         fields.update("symbol", &mut terrain.code, |node| match node.text()? {
             symbol if symbol.is_empty() || symbol.contains(is_separator) => node.wrong(Expected::Symbol),
@@ -78,7 +80,6 @@ impl Map {
         self.names.push(vec![terrain.class.clone(), node.key.to_owned()]);
         self.footing.push(footing);
         self.board.terrains.push(terrain);
-        Some(())
     }
 
     /// The terrains that go by `name`, which stands at `span` in `node`'s file.

@@ -189,7 +189,9 @@ impl<'a> Fields<'a> {
 
     pub fn required(&mut self, key: &'static str) -> Option<Node<'a>> {
         let node = self.get(key);
-        self.missing.extend(node.is_none().then_some(key));
+        if node.is_none() {
+            self.missing.push(key);
+        }
         node
     }
 
@@ -218,7 +220,10 @@ impl<'a> Fields<'a> {
 impl Drop for Fields<'_> {
     fn drop(&mut self) {
         let unknown = self.table.keys().filter(|key| !self.abandoned && !self.asked.contains(&key.get_ref().as_ref()));
-        for key in unknown.take_while(|_| self.reader.spend(self.asked.len())) {
+        for key in unknown {
+            if !self.reader.spend(self.asked.len()) {
+                break;
+            }
             let closest = closest(key.get_ref(), self.asked.iter().copied());
             // One slip is one error, not an unknown key and a missing one.
             self.missing.retain(|missing| closest.as_deref() != Some(missing));

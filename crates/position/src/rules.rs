@@ -16,7 +16,8 @@ use crate::node::{Fields, Node};
 
 const STANDARD_SPECIALS: &str =
     "backstab berserk charge deflect drain firststrike magical marksman petrify plague poison slow swarm";
-const STANDARD_ABILITIES: &str = "cures diversion feeding heals+4 heals+8 illuminates leadership nightstalk regenerates skirmisher steadfast teleport";
+const STANDARD_ABILITIES: &str = "cures diversion feeding heals+4 heals+8 illuminates leadership nightstalk \
+    regenerates skirmisher steadfast teleport";
 const SPECIAL_KINDS: &str = "chance_to_hit damage strikes drain heal_on_hit berserk swarm damage_type firststrike slow \
     poison petrify plague disable label";
 const ABILITY_KINDS: &str = "skirmisher teleport hides leadership illuminates resistance heals special feeding label";
@@ -37,8 +38,12 @@ pub struct Rules<'a> {
 impl Rules<'_> {
     /// Reads every definition, so that mistakes show even in those that nothing uses.
     pub fn check(&self) {
-        self.specials.values().for_each(|node| drop(self.define_special(*node)));
-        self.abilities.values().for_each(|node| drop(self.define_ability(*node)));
+        for &node in self.specials.values() {
+            self.define_special(node);
+        }
+        for &node in self.abilities.values() {
+            self.define_ability(node);
+        }
     }
 
     /// The special that `node` names.

@@ -27,8 +27,10 @@ pub fn read(source: &str, mut root: Fields<'_>, options: &Options) -> Option<Pos
         node.fail::<()>(ErrorKind::NewerFormat { found });
         return root.abandon();
     }
-    let Some(Ground { map, game, map_file }) = ground(source, &mut root, options) else {
-        OTHER_KEYS.split(' ').for_each(|key| _ = root.get(key));
+    let Some(MapAndGame { map, game, map_file }) = map_and_game(source, &mut root, options) else {
+        for key in OTHER_KEYS.split(' ') {
+            root.get(key);
+        }
         return None;
     };
     let (specials, abilities) = (definitions(&mut root, "special"), definitions(&mut root, "ability"));
@@ -64,18 +66,20 @@ pub fn read(source: &str, mut root: Fields<'_>, options: &Options) -> Option<Pos
     })
 }
 
-/// What the rest of the file stands on.
-struct Ground {
+/// The map and the game's data, which are read first because the other keys refer to them.
+struct MapAndGame {
     map: Map,
     game: Option<Game>,
     map_file: Option<PathBuf>,
 }
 
-fn ground(source: &str, root: &mut Fields<'_>, options: &Options) -> Option<Ground> {
+fn map_and_game(source: &str, root: &mut Fields<'_>, options: &Options) -> Option<MapAndGame> {
     let (series, file) = (root.get("wesnoth"), root.get("map_file"));
     let drawing = if file.is_some() { root.get("map") } else { root.required("map") };
     let terrain = if series.or(file).is_some() { root.get("terrain") } else { root.required("terrain") };
-    if let Some(own) = drawing.or(terrain).filter(|_| file.is_some()) {
+    if file.is_some()
+        && let Some(own) = drawing.or(terrain)
+    {
         return own
             .fail(ErrorKind::Conflict { key: if drawing.is_some() { "map" } else { "terrain" }, other: "map_file" });
     }
@@ -88,12 +92,12 @@ fn ground(source: &str, root: &mut Fields<'_>, options: &Options) -> Option<Grou
         (None, Some(terrain)) => (Map::drawn(source, drawing?, terrain)?, None),
         (None, None) => (game.as_ref()?.drawn(source, drawing?)?, None),
     };
-    Some(Ground { map, game, map_file })
+    Some(MapAndGame { map, game, map_file })
 }
 
 /// The keys that cannot be read without a map, but are no mistake when there is none.
-const OTHER_KEYS: &str = "name turn opening_turn luck abilities_first to_move focus liminal_bonus liminal_penalty time time_area side special ability type unit unmodelled \
-    script tunnel wesnoth_quirks last_turn corpse";
+const OTHER_KEYS: &str = "name turn opening_turn luck abilities_first to_move focus liminal_bonus \
+    liminal_penalty time time_area side special ability type unit unmodelled script tunnel wesnoth_quirks last_turn corpse";
 
 fn setup<'a>(root: &mut Fields<'a>, types: &Types<'a>, units: Option<Node<'a>>) -> Setup {
     let board = &types.rules.map.board;

@@ -13,8 +13,8 @@ use crate::node::{Fields, Node};
 use crate::rules::{Definitions, Rules, note};
 use crate::{ErrorKind, Name};
 
-/// No honest chain of `like` is this long, so a longer one is taken for a loop.
-const MAX_LIKENESS: usize = 32;
+/// A longer chain of `like` is reported as a cycle.
+const MAX_LIKE_DEPTH: usize = 32;
 
 pub struct Types<'a> {
     pub rules: Rules<'a>,
@@ -76,7 +76,7 @@ impl<'a> Types<'a> {
 
     /// All of a unit but its side and its hex.
     pub fn individual(&self, fields: &mut Fields<'a>) -> Option<Unit> {
-        let variation = self.game.as_ref().and_then(|_| fields.get("variation"));
+        let variation = if self.game.is_some() { fields.get("variation") } else { None };
         let choices = Choices { traits: fields.each("traits", Some), variation };
         let traits: Vec<String> = choices.traits.iter().filter_map(|node| node.string()).collect();
         let of_type = fields.required("type").and_then(|name| self.named(name, &choices, 0));
@@ -104,7 +104,7 @@ impl<'a> Types<'a> {
 
     fn named(&self, name: Node<'a>, choices: &Choices<'a>, depth: usize) -> Option<Draft<'a>> {
         match self.definitions.get(name.text()?) {
-            Some(_) if depth > MAX_LIKENESS => name.fail(ErrorKind::Cycle { name: name.string()? }),
+            Some(_) if depth > MAX_LIKE_DEPTH => name.fail(ErrorKind::Cycle { name: name.string()? }),
             Some(definition) => self.define(*definition, choices, depth),
             None => self.of_game(name, choices),
         }
@@ -165,7 +165,9 @@ impl<'a> Types<'a> {
         fields.update("image", &mut unit.image, Node::string);
         fields.update("weapons", &mut unit.weapons, |node| Some(node.each(|node| self.weapon(node))));
         fields.update("abilities", &mut unit.abilities, |node| Some(node.each(|node| self.rules.ability(node))));
-        fields.each("status", status).into_iter().for_each(|status| unit.statuses.set(status, true));
+        for status in fields.each("status", status) {
+            unit.statuses.set(status, true);
+        }
         unit.tags.extend(fields.each("tags", Node::string));
         for (_, node) in fields.get("numbers").map(Node::entries).unwrap_or_default() {
             node.reader.spend(unit.numbers.len() / 16 + node.key.len() / 32);
@@ -196,12 +198,19 @@ impl<'a> Types<'a> {
         let Some(node) = node else { return };
         let footing = Arc::make_mut(&mut unit.footing);
         if !node.raw().is_table() {
-            return read(node).into_iter().for_each(|value| footing.iter_mut().for_each(|entry| set(entry, value)));
+            if let Some(value) = read(node) {
+                for entry in footing {
+                    set(entry, value);
+                }
+            }
+            return;
         }
         for (span, entry) in node.entries() {
             let terrains = self.rules.map.called(entry.key, span, entry);
             if let Some(value) = read(entry) {
-                terrains.into_iter().for_each(|id| set(&mut footing[usize::from(id.0)], value));
+                for id in terrains {
+                    set(&mut footing[usize::from(id.0)], value);
+                }
             }
         }
     }

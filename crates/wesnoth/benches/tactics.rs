@@ -65,7 +65,7 @@ fn recorded_fights(save: &Path) -> Vec<(&'static str, FightRequest)> {
             ("drain", differs("drain_percent", 0.into())),
             ("slow", differs("slows", false.into())),
         ];
-        (kinds.iter().find(|kind| kind.1).map_or("plain", |kind| kind.0), request)
+        (kinds.into_iter().find(|&(_, applies)| applies).map_or("plain", |(kind, _)| kind), request)
     };
     record["combats"].as_array().into_iter().flatten().map(fight).collect()
 }

@@ -86,7 +86,9 @@ impl GameData {
         }
         // The data does not say which release of its series it is. Add-ons ask for "at least", so claim a late one.
         preprocessor.define("WESNOTH_VERSION", &format!("{}.99", install.series.unwrap_or(Series::V1_18)));
-        content.defines.iter().for_each(|name| preprocessor.define(name, ""));
+        for name in &content.defines {
+            preprocessor.define(name, "");
+        }
 
         let mut reader = Reader {
             preprocessor,
@@ -109,7 +111,9 @@ impl GameData {
             sources,
         };
         data.image_folders.push(data.install.data.join("core/images"));
-        tags.into_iter().for_each(|tag| data.add(tag));
+        for tag in tags {
+            data.add(tag);
+        }
         Ok(data)
     }
 
@@ -266,7 +270,8 @@ impl Reader<'_> {
         let tags = read(&mut self.preprocessor.clone(), &include);
         let lacks_macro = matches!(&tags, Err(Error::Wml(error)) if matches!(*error.kind, ErrorKind::UnknownMacro(_)));
         // An add-on may call any macro of the game, but few call one from the parts that are slow to read.
-        if lacks_macro && !std::mem::replace(&mut self.knows_all_macros, true) {
+        if lacks_macro && !self.knows_all_macros {
+            self.knows_all_macros = true;
             let mut whole = self.preprocessor.clone();
             if whole.expand("_main.cfg").is_ok() {
                 self.preprocessor = whole;

@@ -220,33 +220,44 @@ pub(crate) fn installs_in(files: &Files) -> Vec<Install> {
     find_installs(files, &variable)
 }
 
-fn user_folders(files: &Files, inside: &str, environment: Environment<'_>) -> Vec<(Option<Series>, PathBuf)> {
+struct UserFolder {
+    series: Option<Series>,
+    path: PathBuf,
+}
+
+/// The folder called `inside` in each of the [`USER_FOLDERS`] that has one, newest series first.
+fn user_folders(files: &Files, inside: &str, environment: Environment<'_>) -> Vec<UserFolder> {
     let places = USER_FOLDERS.iter().flat_map(|pattern| folders(files, pattern, environment));
-    let named =
-        places.map(|folder| (folder.file_name().and_then(|name| Series::in_name(name.to_str()?)), folder.join(inside)));
-    let mut found = distinct(files, named, |(_, folder)| folder);
-    found.sort_by_key(|(series, _)| std::cmp::Reverse(*series));
+    let named = places.map(|folder| UserFolder {
+        series: folder.file_name().and_then(|name| Series::in_name(name.to_str()?)),
+        path: folder.join(inside),
+    });
+    let mut found = distinct(files, named, |folder| &folder.path);
+    found.sort_by_key(|folder| std::cmp::Reverse(folder.series));
     found
 }
 
 /// The folders in which the game keeps this user's saves, newest series first.
 #[must_use]
 pub fn save_folders() -> Vec<PathBuf> {
-    user_folders(&Files::default(), "saves", &variable).into_iter().map(|(_, folder)| folder).collect()
+    user_folders(&Files::default(), "saves", &variable).into_iter().map(|folder| folder.path).collect()
 }
 
 /// The folders in which a series of the game keeps this user's saves, logs and add-ons.
 #[must_use]
 pub fn user_data_folders(series: Series) -> Vec<PathBuf> {
     let found = user_folders(&Files::default(), "", &variable).into_iter();
-    found.filter(|(of, _)| *of == Some(series)).map(|(_, folder)| folder).collect()
+    found.filter(|folder| folder.series == Some(series)).map(|folder| folder.path).collect()
 }
 
 /// The user's add-on folder for a series. With several, the first that has one of the `wanted` add-ons.
 pub(crate) fn add_on_folder(files: &Files, series: Option<Series>, wanted: &[String]) -> Option<PathBuf> {
-    let found =
-        user_folders(files, "data/add-ons", &variable).into_iter().filter(|(of, _)| series.is_none() || *of == series);
-    found.map(|(_, folder)| folder).min_by_key(|folder| !wanted.iter().any(|id| files.is_folder(&folder.join(id))))
+    let mut found = user_folders(files, "data/add-ons", &variable);
+    found.retain(|folder| series.is_none() || folder.series == series);
+    found
+        .into_iter()
+        .map(|folder| folder.path)
+        .min_by_key(|folder| !wanted.iter().any(|id| files.is_folder(&folder.join(id))))
 }
 
 #[cfg(test)]
@@ -308,8 +319,10 @@ mod tests {
             "HOME/Library/Application Support/Wesnoth_1.14",
         ]
         .map(|folder| home.path().join(folder).join("saves"));
-        folders.iter().for_each(|folder| touch(&folder.join("save.gz"), ""));
+        for folder in &folders {
+            touch(&folder.join("save.gz"), "");
+        }
         let found = user_folders(&Files::default(), "saves", &|name| Some(home.path().join(name)));
-        assert_eq!(found.into_iter().map(|(_, folder)| folder).collect::<Vec<_>>(), folders);
+        assert_eq!(found.into_iter().map(|folder| folder.path).collect::<Vec<_>>(), folders);
     }
 }

@@ -29,6 +29,7 @@ mod replay;
 mod rule;
 mod save;
 mod script;
+mod tags;
 mod terrain;
 mod translations;
 mod unit;

@@ -167,7 +167,7 @@ pub fn load_replay(name: &Path, bytes: &[u8], options: &Options) -> Result<Repla
 }
 
 impl Replay {
-    /// Like [`load_replay`], with data that has been read already, such as that of the same file's [`Game`](crate::Game).
+    /// Like [`load_replay`], with data that is loaded, such as that of the same file's [`Game`](crate::Game).
     pub fn from_bytes(name: &Path, bytes: &[u8], data: Arc<GameData>) -> Result<Self, Error> {
         player::play(&Record::read(name, bytes)?, data)
     }

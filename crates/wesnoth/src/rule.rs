@@ -15,7 +15,7 @@ use warcouncil_tactics::{Board, Note, Topic, Tunnel, Unit};
 use warcouncil_wml::Node;
 
 pub(crate) use self::ability::is_mark;
-pub(crate) use self::filter::{Subject, holds_for, is_logic, weapon_filter};
+pub(crate) use self::filter::{NOT_LIVING, Subject, holds_for, is_logic, weapon_filter};
 pub(crate) use self::formula::Formula;
 pub(crate) use self::special::RAISES;
 pub(crate) use self::wml_filter::{SavedTests, matches_pattern};
@@ -153,9 +153,12 @@ fn stacking_id(rule: &Node) -> &str {
 
 /// Fails if the rule has one of these keys or tags, which the game acts on and we do not.
 fn refuse(rule: &Node, parts: &[&str]) -> Result<(), Unknown> {
-    parts.iter().try_for_each(|&part| match (rule.filled(part), rule.child(part)) {
-        (Some(value), _) if value != "none" => Err(Unknown::key(part, value)),
-        (_, Some(tag)) => Err(Unknown::tag(tag)),
-        _ => Ok(()),
-    })
+    for &part in parts {
+        match (rule.filled(part), rule.child(part)) {
+            (Some(value), _) if value != "none" => return Err(Unknown::key(part, value)),
+            (_, Some(tag)) => return Err(Unknown::tag(tag)),
+            _ => {}
+        }
+    }
+    Ok(())
 }

@@ -151,8 +151,10 @@ impl Save {
             ["difficulty", "campaign_define", "campaign_extra_defines", "scenario_define", "era_define", "mod_defines"];
         let mut defines: Vec<_> =
             keys.into_iter().flat_map(|key| list(self.header.text(key))).map(String::from).collect();
-        defines.extend((self.header.text("campaign_type") == "multiplayer").then(|| "MULTIPLAYER".into()));
-        let series = Series::of(self.version()).filter(|_| !self.is_self_contained());
+        if self.header.text("campaign_type") == "multiplayer" {
+            defines.push("MULTIPLAYER".into());
+        }
+        let series = if self.is_self_contained() { None } else { Series::of(self.version()) };
         Content {
             series,
             defines,
@@ -187,7 +189,7 @@ impl Save {
 
     /// Where something that `data` lacks should come from: the content that the save names and `data` has not read,
     /// or else all that it names.
-    pub(crate) fn suspects(&self, data: &GameData) -> Vec<String> {
+    pub(crate) fn add_ons_to_install(&self, data: &GameData) -> Vec<String> {
         let mut named: Vec<_> = self.add_ons().map(|tag| tag.text("id")).collect();
         if named.is_empty() {
             named.extend(self.header.filled("campaign"));

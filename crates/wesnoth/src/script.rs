@@ -17,7 +17,7 @@ use self::bounds::{both, never, opponent, shallow};
 use self::change::Moment;
 pub(crate) use self::lua::{Lua, Writes};
 use self::variables::EmptyArrays;
-pub(crate) use self::variables::{root, visit, written};
+pub(crate) use self::variables::{root, written};
 use crate::rule::{Translator, Unknown};
 use crate::values::{Values, list};
 
@@ -101,7 +101,7 @@ pub(crate) fn read(
             script.trigger = trigger;
             scripts.push(script);
         }
-        let words = chunk.literals().flat_map(|(_, literal, _)| words_of(literal)).collect();
+        let words = chunk.literals().flat_map(|literal| words_of(literal.text)).collect();
         for topic in [Topic::Sequence, Topic::LaterTurns] {
             mentions.add(&words, topic, &format!("[lua] {}", chunk.name));
         }
@@ -209,8 +209,8 @@ fn rule_in(tag: &Node) -> Option<&str> {
 /// What tells a reader which event is meant.
 fn description(event: &Node, name: &str) -> String {
     let unit = event.child("filter").and_then(|filter| filter.filled("id").or(filter.filled("type")));
-    let keys =
-        [("name", Some(name)), ("id", event.filled("id")), ("filter", unit.filter(|_| event.get("id").is_none()))];
+    let unit = if event.get("id").is_none() { unit } else { None };
+    let keys = [("name", Some(name)), ("id", event.filled("id")), ("filter", unit)];
     let keys = keys.into_iter().filter_map(|(key, value)| Some(Unknown::key(key, value?).0));
     format!("[event] {}", keys.collect::<Vec<_>>().join(" "))
 }

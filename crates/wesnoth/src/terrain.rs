@@ -17,6 +17,8 @@ const MOVEMENT: &str = "mvt_alias";
 const DEFENCE: &str = "def_alias";
 /// The entries of an alias list that are read. The game's longest has a handful.
 const MAX_ALIASES: usize = 1000;
+/// The most aliases inside one another.
+const MAX_ALIAS_DEPTH: usize = 100;
 
 /// Basic terrains, from the one that most marks the look of a mixed hex.
 const CLASSES: &[&str] = &[
@@ -48,6 +50,8 @@ pub(crate) struct TerrainTypes(FxHashMap<String, Node>);
 struct Layers<'a> {
     base: &'a Node,
     overlay: Option<&'a Node>,
+    /// False if the code has an overlay that is not known, and so is left out.
+    is_complete: bool,
 }
 
 impl TerrainTypes {
@@ -56,18 +60,18 @@ impl TerrainTypes {
         self.0.entry(terrain.text("string").trim().to_owned()).or_insert(terrain);
     }
 
-    /// The layers of a code, and whether they are all known. An unknown overlay is left out.
-    fn layers(&self, code: &str) -> Option<(Layers<'_>, bool)> {
+    /// The layers of a code, if its base is known.
+    fn layers(&self, code: &str) -> Option<Layers<'_>> {
         if let Some(base) = self.0.get(code) {
-            return Some((Layers { base, overlay: None }, true));
+            return Some(Layers { base, overlay: None, is_complete: true });
         }
         let (base, overlay) = code.split_at(code.find('^')?);
         let overlay = self.0.get(overlay);
-        Some((Layers { base: self.0.get(base)?, overlay }, overlay.is_some()))
+        Some(Layers { base: self.0.get(base)?, overlay, is_complete: overlay.is_some() })
     }
 
     pub(crate) fn knows(&self, code: &str) -> bool {
-        self.layers(code).is_some_and(|(_, whole)| whole)
+        self.layers(code).is_some_and(|layers| layers.is_complete)
     }
 }
 
@@ -131,7 +135,10 @@ impl Aliases {
         if let Some(&step) = self.by_code.get(code) {
             return step;
         }
-        let Some((layers, _)) = types.layers(code).filter(|_| depth < 100) else { return 0 };
+        if depth >= MAX_ALIAS_DEPTH {
+            return 0;
+        }
+        let Some(layers) = types.layers(code) else { return 0 };
         self.by_code.insert(code.to_owned(), 0);
         let entries = layers.aliases(key);
         let step = if entries == [code] {
@@ -171,18 +178,18 @@ impl Aliases {
 
 /// The tables that decide a unit's footing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Gait {
+pub(crate) struct TerrainTables {
     pub(crate) costs: Table,
     pub(crate) vision_costs: Table,
-    /// The chance to be hit. A negative entry is also a cap on mixed terrain.
-    pub(crate) exposure: Table,
+    /// A negative entry is also a cap on mixed terrain.
+    pub(crate) chance_to_be_hit: Table,
 }
 
-/// Works out footing on one board, once for each distinct [`Gait`].
+/// Works out footing on one board, once for each distinct set of tables.
 pub(crate) struct Footings {
     movement: Aliases,
     defence: Aliases,
-    known: FxHashMap<Gait, Arc<[Footing]>>,
+    known: FxHashMap<TerrainTables, Arc<[Footing]>>,
 }
 
 impl Footings {
@@ -192,24 +199,25 @@ impl Footings {
     }
 
     /// `working` hears the number of terrains, if they have to be worked out.
-    pub(crate) fn of(&mut self, gait: &Gait, working: impl FnOnce(usize)) -> Arc<[Footing]> {
-        if let Some(footing) = self.known.get(gait) {
+    pub(crate) fn of(&mut self, tables: &TerrainTables, working: impl FnOnce(usize)) -> Arc<[Footing]> {
+        if let Some(footing) = self.known.get(tables) {
             return Arc::clone(footing);
         }
         working(self.movement.steps.len());
-        let costs = self.movement.evaluate(99, |id| gait.costs.get(id).copied());
-        let vision = self.movement.evaluate(99, |id| gait.vision_costs.get(id).or(gait.costs.get(id)).copied());
-        let exposure = self.defence.evaluate(100, |id| gait.exposure.get(id).map(|value| value.saturating_abs()));
+        let costs = self.movement.evaluate(99, |id| tables.costs.get(id).copied());
+        let vision = self.movement.evaluate(99, |id| tables.vision_costs.get(id).or(tables.costs.get(id)).copied());
+        let chance_to_be_hit =
+            self.defence.evaluate(100, |id| tables.chance_to_be_hit.get(id).map(|value| value.saturating_abs()));
         // Caps stay negative here, so that `+`, which keeps the lower number, keeps the stricter cap.
-        let caps = self.defence.evaluate(0, |id| gait.exposure.get(id).copied());
-        let footing: Arc<[Footing]> = (costs.zip(vision).zip(exposure.zip(caps)))
-            .map(|((cost, vision), (exposure, cap))| {
-                let mut footing = Footing::new(cost.max(1) as u8, (100 - exposure.max(-cap.max(-100))) as u8);
+        let caps = self.defence.evaluate(0, |id| tables.chance_to_be_hit.get(id).copied());
+        let footing: Arc<[Footing]> = (costs.zip(vision).zip(chance_to_be_hit.zip(caps)))
+            .map(|((cost, vision), (chance_to_be_hit, cap))| {
+                let mut footing = Footing::new(cost.max(1) as u8, (100 - chance_to_be_hit.max(-cap.max(-100))) as u8);
                 footing.vision_cost = vision.max(1) as u8;
                 footing
             })
             .collect();
-        self.known.insert(gait.clone(), Arc::clone(&footing));
+        self.known.insert(tables.clone(), Arc::clone(&footing));
         footing
     }
 }
@@ -228,7 +236,7 @@ impl GameData {
         if !self.terrains.knows(code) {
             terrain.notes.push(Note::new(Topic::Anything, "[terrain_type]", format!("string={code}")));
         }
-        if let Some((layers, _)) = self.terrains.layers(code) {
+        if let Some(layers) = self.terrains.layers(code) {
             let numbers = |key| layers.iter().map(move |layer| layer.int(key).or(layer.int("light")).unwrap_or(0));
             terrain.village = layers.iter().any(|layer| layer.flag("gives_income") == Some(true));
             terrain.castle = layers.iter().any(|layer| layer.flag("recruit_onto") == Some(true));

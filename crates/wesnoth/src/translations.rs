@@ -38,7 +38,7 @@ fn messages(file: &[u8]) -> impl Iterator<Item = (&str, &str)> {
         let entry = word(table)?.checked_add(index * 8)?;
         file.get(word(entry + 4)?..)?.get(..word(entry)?)
     };
-    let count = word(8).filter(|_| word(0) == Some(0x9504_12de)).unwrap_or(0);
+    let count = if word(0) == Some(0x9504_12de) { word(8).unwrap_or(0) } else { 0 };
     let name = |bytes| str::from_utf8(bytes).ok().filter(|name| (1..=MAX_NAME_BYTES).contains(&name.len()));
     (0..count)
         .map_while(move |index| text(12, index).zip(text(16, index)))

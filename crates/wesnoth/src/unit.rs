@@ -140,7 +140,7 @@ impl<'a> Builder<'a> {
         // A variation with an id of its own is saved under that id, and names the type that holds it.
         let holder = saved.filled("parent_type").unwrap_or(saved.text("type"));
         let kind = self.resolve(holder, saved).or_else(|| complete.then(Rc::default))?;
-        let mut draft = self.modified(saved.text("type"), &kind, saved, (side, at));
+        let mut draft = self.modified(saved.text("type"), &kind, saved, side, at);
         if complete {
             draft.forget_type();
         }
@@ -172,15 +172,16 @@ impl<'a> Builder<'a> {
     pub(crate) fn promotions(&mut self, saved: &Node) -> Vec<Promotion> {
         let holder = saved.filled("parent_type").unwrap_or(saved.text("type"));
         let Some(kind) = self.resolve(holder, saved) else { return Vec::new() };
-        let mut draft = self.modified(saved.text("type"), &kind, saved, (SideId(1), Hex::default()));
+        let mut draft = self.modified(saved.text("type"), &kind, saved, SideId(1), Hex::default());
         draft.overrule(saved);
-        let own = draft.advancements.iter().filter(|it| is_open(it, &draft, saved)).cloned().map(Promotion::Within);
+        let own =
+            draft.advancements.iter().filter(|it| is_available(it, &draft, saved)).cloned().map(Promotion::Within);
         draft.advances_to.iter().cloned().map(Promotion::To).chain(own).take(MAX_ADVANCEMENTS).collect()
     }
 
     /// A unit that only blocks its hex, in place of one whose type is unknown.
     pub(crate) fn stand_in(&mut self, saved: &Node, side: SideId, at: Hex) -> Unit {
-        let mut draft = self.modified(saved.text("type"), &Node::default(), saved, (side, at));
+        let mut draft = self.modified(saved.text("type"), &Node::default(), saved, side, at);
         draft.overrule(saved);
         draft.unit.notes.push(Note::new(Topic::Anything, "[unit_type]", format!("id={}", saved.text("type"))));
         self.finish(draft)
@@ -216,7 +217,7 @@ impl<'a> Builder<'a> {
     }
 
     /// A unit of the type, with the saved unit's identity and modifications.
-    fn modified(&mut self, type_id: &str, kind: &Node, saved: &Node, (side, at): (SideId, Hex)) -> Draft {
+    fn modified(&mut self, type_id: &str, kind: &Node, saved: &Node, side: SideId, at: Hex) -> Draft {
         let mut draft =
             Draft::new(Unit::new(type_id, side, at, 1, 1, []), kind, saved, &self.data.units, self.experience_modifier);
         let modifications = with_required_traits(saved, self.data.units.own_traits(kind));
@@ -241,7 +242,7 @@ impl<'a> Builder<'a> {
                 return forms;
             }
             let form = match kind {
-                Some(kind) => self.modified(type_id, &kind, saved, (draft.unit.side, draft.unit.at)),
+                Some(kind) => self.modified(type_id, &kind, saved, draft.unit.side, draft.unit.at),
                 None => {
                     draft.unit.notes.push(Note::new(Topic::Combat, "[unit_type]", format!("id={type_id}")));
                     draft.clone()
@@ -251,7 +252,7 @@ impl<'a> Builder<'a> {
         }
         let taken = saved.child("modifications").map_or(0, |tag| tag.children().len());
         let own = if self.effort.spend(own.len(), 8 * taken) { &own[..] } else { &[] };
-        for advancement in own.iter().filter(|it| is_open(it, draft, saved)).take(MAX_ADVANCEMENTS - forms.len()) {
+        for advancement in own.iter().filter(|it| is_available(it, draft, saved)).take(MAX_ADVANCEMENTS - forms.len()) {
             if !self.effort.spend(1, bulk + weight(advancement)) {
                 return forms;
             }
@@ -267,10 +268,10 @@ impl<'a> Builder<'a> {
 
     fn finish(&mut self, draft: Draft) -> Unit {
         let tags = draft.tags();
-        let Draft { mut unit, attacks, abilities, gait, resistance, .. } = draft;
+        let Draft { mut unit, attacks, abilities, tables, resistance, .. } = draft;
         self.rules.set_owner(&unit);
         unit.tags = tags;
-        unit.footing = self.footings.of(&gait, |terrains| _ = self.effort.spend(terrains, 16));
+        unit.footing = self.footings.of(&tables, |terrains| _ = self.effort.spend(terrains, 16));
         unit.damage_taken = resistance.iter().map(|(kind, &percent)| (kind.to_string(), percent)).collect();
         for attack in &attacks {
             let mut weapon = attack.weapon.clone();
@@ -302,7 +303,7 @@ impl<'a> Builder<'a> {
 }
 
 /// Whether the unit may take an `[advancement]` now.
-fn is_open(advancement: &Node, draft: &Draft, saved: &Node) -> bool {
+fn is_available(advancement: &Node, draft: &Draft, saved: &Node) -> bool {
     let taken = |id: &str| {
         let modifications = saved.child("modifications").map_or(&[][..], Node::children);
         modifications

@@ -13,11 +13,14 @@ pub fn parse(text: &str) -> Result<Node, Error> {
 
 /// Parses like [`parse`], but builds only the tags that `keep` accepts. The others are still checked.
 pub fn parse_only(text: &str, keep: Keep<'_>) -> Result<Node, Error> {
-    parse_located(text, keep).map_err(|(offset, kind)| Error::at_line(line_at(text.as_bytes(), offset), kind))
+    parse_located(text, keep).map_err(|Fault { at, kind }| Error::at_line(line_at(text.as_bytes(), at), kind))
 }
 
 /// A byte offset, and what is wrong there.
-type Fault = (usize, ErrorKind);
+pub(crate) struct Fault {
+    pub at: usize,
+    pub kind: ErrorKind,
+}
 
 pub(crate) fn parse_located(text: &str, keep: Keep<'_>) -> Result<Node, Fault> {
     let mut parser = Parser { text, at: 0, keep, open: Vec::new(), items: 0, counted: (0, 1), value: String::new() };
@@ -74,7 +77,8 @@ impl<'a> Parser<'a> {
     }
 
     fn unexpected(&self, expected: &'static str) -> Fault {
-        (self.at, ErrorKind::Unexpected { expected, found: self.rest().chars().next().unwrap_or('\n') })
+        let found = self.rest().chars().next().unwrap_or('\n');
+        Fault { at: self.at, kind: ErrorKind::Unexpected { expected, found } }
     }
 
     fn word(&mut self, expected: &'static str) -> Result<&'a str, Fault> {
@@ -92,7 +96,10 @@ impl<'a> Parser<'a> {
 
     fn count(&mut self, items: usize) -> Result<(), Fault> {
         self.items += items;
-        if self.items > Limit::Items.most() { Err((self.at, ErrorKind::TooLarge(Limit::Items))) } else { Ok(()) }
+        if self.items > Limit::Items.most() {
+            return Err(Fault { at: self.at, kind: ErrorKind::TooLarge(Limit::Items) });
+        }
+        Ok(())
     }
 
     /// Reads up to and including the end of the innermost open tag, which began at `start`.
@@ -118,7 +125,7 @@ impl<'a> Parser<'a> {
                     } else if self.open.contains(&name) {
                         return Err(unclosed_tag(start, self.open[self.open.len() - 1]));
                     } else {
-                        return Err((here, ErrorKind::Unopened(format!("[/{}]", excerpt(name)))));
+                        return Err(Fault { at: here, kind: ErrorKind::Unopened(format!("[/{}]", excerpt(name))) });
                     }
                 }
                 Some(_) => self.attribute(node.as_deref_mut())?,
@@ -128,10 +135,12 @@ impl<'a> Parser<'a> {
 
     fn tag(&mut self, parent: Option<&mut Node>, name: &'a str, amends: bool, start: usize) -> Result<(), Fault> {
         if self.open.len() == Limit::Nesting.most() {
-            return Err((start, ErrorKind::TooLarge(Limit::Nesting)));
+            return Err(Fault { at: start, kind: ErrorKind::TooLarge(Limit::Nesting) });
         }
         let mut node = None;
-        if let Some(parent) = parent.filter(|_| (self.keep)(&self.open, name)) {
+        if let Some(parent) = parent
+            && (self.keep)(&self.open, name)
+        {
             let siblings = parent.children_mut();
             let amended = if amends { siblings.iter().rposition(|sibling| sibling.name() == name) } else { None };
             // A long search counts as items too, or a small file could make this quadratic.
@@ -202,7 +211,7 @@ impl<'a> Parser<'a> {
         if first == b'"' {
             self.quoted()?;
         } else if let Some(rest) = self.rest().strip_prefix("<<") {
-            let mut length = rest.find(">>").ok_or((self.at, ErrorKind::Unclosed("<<".into())))?;
+            let mut length = rest.find(">>").ok_or_else(|| unclosed(self.at, "<<"))?;
             length += rest[length + 2..].bytes().take_while(|&byte| byte == b'>').count();
             self.value.push_str(&rest[..length]);
             self.at += length + 4;
@@ -232,7 +241,7 @@ impl<'a> Parser<'a> {
         loop {
             self.at += 1;
             let rest = self.rest();
-            let length = rest.find('"').ok_or_else(|| (start, ErrorKind::Unclosed("\"".into())))?;
+            let length = rest.find('"').ok_or_else(|| unclosed(start, "\""))?;
             self.value.push_str(&rest[..length]);
             self.at += length + 1;
             if self.peek() != Some(b'"') {
@@ -243,6 +252,10 @@ impl<'a> Parser<'a> {
     }
 }
 
+fn unclosed(at: usize, opening: &str) -> Fault {
+    Fault { at, kind: ErrorKind::Unclosed(opening.into()) }
+}
+
 fn unclosed_tag(start: usize, name: &str) -> Fault {
-    (start, ErrorKind::Unclosed(format!("[{}]", excerpt(name))))
+    unclosed(start, &format!("[{}]", excerpt(name)))
 }

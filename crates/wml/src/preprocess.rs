@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use self::expand::Expander;
 use self::folders::Folders;
 use crate::error::line_at;
-use crate::parse::parse_located;
+use crate::parse::{Fault, parse_located};
 use crate::{Error, ErrorKind, Files, Keep, Node};
 
 /// Expands game data. It remembers the macros of everything that it has expanded; a clone goes on independently.
@@ -123,7 +123,7 @@ impl Expansion {
 
     /// Parses like [`Expansion::parse`], but builds only the tags that `keep` accepts.
     pub fn parse_only(&self, keep: Keep<'_>) -> Result<Node, Error> {
-        parse_located(&self.text, keep).map_err(|(at, kind)| {
+        parse_located(&self.text, keep).map_err(|Fault { at, kind }| {
             match self.origins.iter().rfind(|origin| origin.output <= at) {
                 Some(origin) if origin.copied => origin.source.error(origin.offset + at - origin.output, kind),
                 Some(origin) => origin.source.error(origin.offset, kind),

@@ -129,7 +129,9 @@ impl Node {
     /// Sorts the attributes of the whole tree.
     pub(crate) fn settle(&mut self) {
         self.sort_attributes();
-        self.children.iter_mut().for_each(Node::settle);
+        for child in &mut self.children {
+            child.settle();
+        }
     }
 
     /// Of two attributes with one key, the later stays.

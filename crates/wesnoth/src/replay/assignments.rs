@@ -8,10 +8,10 @@ use super::dice::Draws;
 use super::player::Player;
 use super::stored::has_unknown;
 use super::variables::{UNKNOWN, partial};
-use super::world::{set_hex, without};
 use crate::Map;
 use crate::effort::weight;
 use crate::script::{is_among, written};
+use crate::tags::{set_hex, without};
 use crate::values::list;
 
 /// A draw among more values is not followed.
@@ -23,9 +23,9 @@ impl Player<'_> {
         let path = written(action).next().unwrap_or_default();
         let tags = match action.name() {
             "set_variable" => {
-                self.world.spend(if action.get("rand").is_some() { 10 * MAX_OPTIONS } else { 0 })?;
-                let value =
-                    if action.get("rand").is_some() { self.roll(action, is_sure) } else { self.new_value(action) };
+                let is_drawn = action.get("rand").is_some();
+                self.world.spend(if is_drawn { 10 * MAX_OPTIONS } else { 0 })?;
+                let value = if is_drawn { self.roll(action, is_sure) } else { self.new_value(action) };
                 self.events.variables.set(path, value.as_deref().unwrap_or(UNKNOWN));
                 return Ok(());
             }
@@ -73,20 +73,25 @@ impl Player<'_> {
 
     /// The value that a `[set_variable]` draws. If that is not known, neither are the action's later draws.
     fn roll(&mut self, action: &Node, is_sure: bool) -> Option<String> {
-        let options =
-            options(action.text("rand")).filter(|it| is_sure && action.attributes().len() == 2 && it.len() > 1);
-        let drawn = options
-            .and_then(|mut options| Some(options.swap_remove(self.draws.below(options.len() as u32).ok()? as usize)));
-        if drawn.is_none() {
-            self.draws = Draws::unknown("[set_variable] rand");
+        if is_sure
+            && action.attributes().len() == 2
+            && let Some(mut options) = options(action.text("rand"))
+            && options.len() > 1
+            && let Ok(index) = self.draws.below(options.len() as u32)
+        {
+            return Some(options.swap_remove(index as usize));
         }
-        drawn
+        self.draws = Draws::unknown("[set_variable] rand");
+        None
     }
 
     /// The value that a `[set_variable]` gives, where it copies or counts in whole numbers.
     fn new_value(&self, action: &Node) -> Option<String> {
         let mut operations = action.attributes().filter(|(key, _)| *key != "name");
-        let (key, operand) = operations.next().filter(|_| operations.count() == 0 && action.children().is_empty())?;
+        let (key, operand) = operations.next()?;
+        if operations.next().is_some() || !action.children().is_empty() {
+            return None;
+        }
         let number = |text: &str| if text.is_empty() { Some(0) } else { text.parse::<i32>().ok() };
         let operands = || Some((number(&self.events.variables.text(action.text("name"))?)?, number(operand)?));
         match key {
@@ -100,7 +105,10 @@ impl Player<'_> {
     }
 
     fn starting_location(&self, action: &Node) -> Option<Hex> {
-        let side = SideId(action.text("side").parse().ok().filter(|_| action.children().is_empty())?);
+        if !action.children().is_empty() {
+            return None;
+        }
+        let side = SideId(action.text("side").parse().ok()?);
         Map::from_rows(self.world.save.snapshot.text("map_data")).ok()?.location(&side.to_string())
     }
 }

@@ -3,14 +3,15 @@
 use warcouncil_tactics::{Battle, Deed, FightRequest, Hex, Sight, Soldier, Source, State, Status, Strike};
 use warcouncil_wml::Node;
 
-use super::dice::outfit;
+use super::dice::draw_new_unit;
 use super::events::Occasion;
 use super::player::Player;
 use super::record::{hex, path};
 use super::units::UNTIL_LEVEL;
-use super::world::{child_mut, set, tag_with, without, write_unit};
+use super::world::write_unit;
 use super::{Followed, Reason};
 use crate::rule::RAISES;
+use crate::tags::{child_mut, set, tag_with, without};
 use crate::unit::{Promotion, UNDEAD_VARIATION};
 use crate::values::{Values, list};
 
@@ -45,7 +46,13 @@ impl Player<'_> {
         let usual = engagement.reply().map_or(-1, |index| index as i64);
         let engagement = engagement.with_reply(weapons[1]).ok_or(Reason::differs("defender_weapon", reply, usual))?;
         let mut failure = Ok(());
-        let mut dice = |sides| self.draws.below(sides).map_err(|reason| failure = Err(reason)).unwrap_or(0);
+        let mut dice = |sides| match self.draws.below(sides) {
+            Ok(number) => number,
+            Err(reason) => {
+                failure = Err(reason);
+                0
+            }
+        };
         let battle = Battle::roll(engagement, &mut dice);
         failure?;
         self.world.spend(size_of::<Strike>() * battle.strikes.len())?;
@@ -57,7 +64,7 @@ impl Player<'_> {
         Ok(Deed::Attack(Box::new(battle)))
     }
 
-    /// Carries out the healing that the last events of a fight have ordered. Its place among a death, a meal and a
+    /// Carries out the healing that the last events of a fight have ordered. Its place among a death, feeding and a
     /// level-up is not followed, so it must be for a unit that has had none.
     fn heal_after(&mut self, battle: &Battle, before: &State) -> Followed {
         for (at, action) in std::mem::take(&mut self.healings) {
@@ -134,18 +141,21 @@ impl Player<'_> {
             None => None,
         };
         self.world.state.conclude(&battle.engagement, &battle.outcome)?;
-        let risen = corpse.and_then(|(at, tag)| {
-            self.world.tags.remove(&at).and(self.world.state.unit_at(at)).map(|it| (at, it.side, tag))
-        });
-        for at in hexes.into_iter().filter(|&at| risen.as_ref().is_none_or(|risen| risen.0 != at)) {
+        let mut risen = None;
+        if let Some((at, tag)) = corpse
+            && self.world.tags.remove(&at).is_some()
+        {
+            risen = self.world.state.unit_at(at).map(|unit| (at, unit.side, tag));
+        }
+        for at in hexes.into_iter().filter(|at| risen.as_ref().is_none_or(|(hex, ..)| hex != at)) {
             if before.unit_at(at).zip(self.world.state.unit_at(at)).is_some_and(|(old, new)| new.max_hp > old.max_hp) {
-                child_mut(self.world.tag_mut(at)?, "modifications").children_mut().push(meal());
+                child_mut(self.world.tag_mut(at)?, "modifications").children_mut().push(feeding_bonus());
             }
         }
         let mut arrivals = Vec::new();
         if let Some((at, side, mut tag)) = risen {
             self.world.unit_count += 1;
-            outfit(&mut tag, self.world.unit_count, &self.world.data, &mut self.draws)?;
+            draw_new_unit(&mut tag, self.world.unit_count, &self.world.data, &mut self.draws)?;
             let unit = self.world.build(&tag, side, at)?;
             self.world.state.put(unit)?;
             self.world.tags.insert(at, tag);
@@ -164,12 +174,8 @@ impl Player<'_> {
         for (at, event) in arrivals {
             let tag = self.world.tag_mut(at)?.clone();
             // Only the event of a lone arrival comes when all else is done.
-            self.arrived(
-                tag,
-                at,
-                event,
-                &if count == 1 { Occasion::of(Some(at)) } else { Occasion::perhaps(at, None) },
-            )?;
+            let occasion = if count == 1 { Occasion::of(Some(at)) } else { Occasion::perhaps(at, None) };
+            self.arrived(tag, at, event, &occasion)?;
             self.world.state.look_from(at, at)?;
         }
         // The game lets the fog close in on a defender that sees less than it did.
@@ -265,7 +271,7 @@ impl Player<'_> {
 }
 
 /// The `[object]` by which feeding outlasts a level-up.
-fn meal() -> Node {
+fn feeding_bonus() -> Node {
     let (mut object, mut effect) = (Node::new("object"), Node::new("effect"));
     effect.set("apply_to", "hitpoints");
     set(&mut effect, "increase_total", 1);

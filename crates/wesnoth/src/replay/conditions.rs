@@ -5,10 +5,11 @@ use warcouncil_wml::Node;
 
 use super::events::Occasion;
 use super::record::hex;
-use super::variables::{Variables, is_open, renamed};
-use super::world::{World, set_hexes, without};
+use super::variables::{Variables, is_unknown};
+use super::world::World;
 use crate::rule::{Subject, holds_for, matches_pattern, weapon_filter};
-use crate::script::{is_among, parts, visit};
+use crate::script::{is_among, parts};
+use crate::tags::{renamed, set_hexes, visit, without};
 use crate::values::{Values, flag, ranges, real};
 
 /// All that a script's test can look at.
@@ -44,7 +45,7 @@ pub(super) fn any(verdicts: impl IntoIterator<Item = Option<bool>>) -> Option<bo
 /// Whether a variable's text is another. The game may keep `true` as `yes`, and `false` as `no`.
 pub(super) fn is_same_text(own: &str, other: &str) -> Option<bool> {
     let is_respelt = [own, other].iter().any(|text| matches!(*text, "true" | "false"));
-    (!(is_respelt && flag(own) == flag(other))).then_some(own == other)
+    if is_respelt && flag(own) == flag(other) { None } else { Some(own == other) }
 }
 
 /// Applies a tag's `[and]`, `[or]` and `[not]`, in order, to the verdict on the rest of it.
@@ -59,7 +60,8 @@ fn with_logic(tag: &Node, own: Option<bool>, inner: impl Fn(&Node) -> Option<boo
 
 /// Whether the number of verdicts that hold is one of `counts`, for each way in which the open ones may turn out.
 fn is_counted(verdicts: &[Option<bool>], counts: &str) -> Option<bool> {
-    let (counts, of) = (ranges(counts)?, |wanted| verdicts.iter().filter(|it| **it == wanted).count() as i32);
+    let counts = ranges(counts)?;
+    let of = |wanted| verdicts.iter().filter(|it| **it == wanted).count() as i32;
     let passes = |count: i32| counts.iter().any(|range| range.contains(&count));
     let least = of(Some(true));
     (least..=least + of(None)).all(|count| passes(count) == passes(least)).then(|| passes(least))
@@ -83,7 +85,10 @@ impl Scope<'_> {
     fn compare(&self, test: &Node) -> Option<bool> {
         let own = self.variables.text(test.text("name"))?;
         let mut comparisons = test.attributes().filter(|(key, _)| *key != "name");
-        let (key, other) = comparisons.next().filter(|(_, other)| !other.contains('$') && comparisons.count() == 0)?;
+        let (key, other) = comparisons.next()?;
+        if other.contains('$') || comparisons.next().is_some() {
+            return None;
+        }
         let truth = |text: &str| flag(text).or(text.is_empty().then_some(false));
         let number = |text: &str| real(text).or(text.is_empty().then_some(0.0));
         Some(match key {
@@ -109,7 +114,7 @@ impl Scope<'_> {
         let is_alive = |unit: &Soldier| (!may_be_dead(unit.at)).then_some(true);
         let mut verdicts: Vec<_> =
             self.world.state.units().map(|unit| all([self.matches(&filter, &unit), is_alive(&unit)])).collect();
-        if is_open(test, "search_recall_list") {
+        if is_unknown(test, "search_recall_list") {
             return None;
         } else if test.flag("search_recall_list") == Some(true) {
             verdicts.extend(self.world.waiting().map(|(side, unit)| self.matches_waiting(&filter, side, unit)));
@@ -202,10 +207,11 @@ impl Scope<'_> {
         let is_passing = matches!(status, Status::Poisoned | Status::Slowed | Status::Petrified | Status::Uncovered);
         let is_involved = self.occasion.units.contains(&Some(unit.at)) || self.occasion.is_vague;
         let has_worn_off = self.is_between_turns && has && status == Status::Slowed;
-        (!(has_worn_off || is_passing && is_involved && self.occasion.is_tentative)).then_some(has)
+        let may_have_changed = is_passing && is_involved && self.occasion.is_tentative;
+        if has_worn_off || may_have_changed { None } else { Some(has) }
     }
 
-    /// Whether a unit, as the state has it, passes a unit filter. One part that fails settles it, whatever the others are.
+    /// Whether a unit, as the state has it, passes a unit filter. One part that fails settles it.
     pub fn matches(&self, filter: &Node, unit: &Soldier) -> Option<bool> {
         let own = all(parts(filter).map(|part| self.matches_part(part, unit)));
         with_logic(filter, own, |inner| self.matches(inner, unit))
@@ -288,7 +294,8 @@ impl Scope<'_> {
             |other: &Soldier| other.at != unit.at && (self.occasion.is_vague || other.at.distance(unit.at) == 1);
         let verdict = |other: Soldier| {
             let relation = filter.flag("is_enemy").is_none_or(|it| it == self.world.are_enemies(unit.side, other.side));
-            let is_sure = !self.occasion.is_vague && filter.get("adjacent").is_none() && !is_open(filter, "is_enemy");
+            let is_sure =
+                !self.occasion.is_vague && filter.get("adjacent").is_none() && !is_unknown(filter, "is_enemy");
             all([Some(relation), self.matches(&inner, &other), is_sure.then_some(true)])
         };
         is_counted(&state.units().filter(is_near).map(verdict).collect::<Vec<_>>(), counts)
@@ -305,8 +312,8 @@ struct Fighter<'a> {
 
 impl Fighter<'_> {
     fn meets(&self, condition: &Condition) -> Option<bool> {
-        let (unit, is_among) =
-            (self.unit, |it: &Special, names: &[String]| it.tags.iter().chain([&it.id]).any(|own| names.contains(own)));
+        let unit = self.unit;
+        let is_named = |it: &Special, names: &[String]| it.tags.iter().chain([&it.id]).any(|own| names.contains(own));
         match condition {
             Condition::Not(part) => not(self.meets(part)),
             Condition::All(parts) => all(parts.iter().map(|part| self.meets(part))),
@@ -324,9 +331,9 @@ impl Fighter<'_> {
                 let weapons = self.weapon.into_iter().chain(self.other.iter().flat_map(|it| &it.form.weapons));
                 let near = self.scope.world.state.units().filter(|it| it.at.distance(unit.at) <= 2);
                 let mut abilities = near.flat_map(|it| &it.form.abilities);
-                let may_act = weapons.flat_map(|weapon| &weapon.specials).any(|it| is_among(it, names))
+                let may_act = weapons.flat_map(|weapon| &weapon.specials).any(|it| is_named(it, names))
                     || abilities.any(|it| {
-                        names.contains(&it.id) || matches!(&it.kind, AbilityKind::Special(own) if is_among(own, names))
+                        names.contains(&it.id) || matches!(&it.kind, AbilityKind::Special(own) if is_named(own, names))
                     });
                 if may_act { None } else { Some(false) }
             }

@@ -4,9 +4,9 @@ use rand_mt::Mt;
 use warcouncil_wml::Node;
 
 use super::record::Command;
-use super::world::child_mut;
 use super::{Followed, Reason};
 use crate::GameData;
+use crate::tags::child_mut;
 use crate::values::{Values, list};
 
 /// The draws that a name takes: from a grammar, and from a list of examples.
@@ -66,7 +66,7 @@ impl Draws {
 
 /// Gives a new `[unit]` the id of its number, and draws its gender, its traits and its name, in that order.
 /// A unit of unknown type is left as it is.
-pub(super) fn outfit(unit: &mut Node, number: i32, data: &GameData, draws: &mut Draws) -> Followed {
+pub(super) fn draw_new_unit(unit: &mut Node, number: i32, data: &GameData, draws: &mut Draws) -> Followed {
     let type_id = unit.text("type").to_owned();
     unit.set("underlying_id", &number.to_string());
     if unit.filled("id").is_none() {
@@ -110,7 +110,7 @@ fn add_traits(unit: &mut Node, kind: &Node, data: &GameData, draws: &mut Draws) 
         }
     }
     while own.all("trait").count() < wanted {
-        let is_open = |tag: &&Node| {
+        let is_available = |tag: &&Node| {
             let is_excluded =
                 own.all("trait").any(|had| list(had.text("exclude_traits")).any(|id| id == tag.text("id")))
                     || list(tag.text("exclude_traits")).any(|id| has(own, id));
@@ -119,11 +119,11 @@ fn add_traits(unit: &mut Node, kind: &Node, data: &GameData, draws: &mut Draws) 
                 && list(tag.text("require_traits")).all(|id| has(own, id))
                 && (!is_leader || tag.text("availability") == "any")
         };
-        let open: Vec<&Node> = pool.iter().copied().filter(is_open).collect();
-        if open.is_empty() {
+        let available: Vec<&Node> = pool.iter().copied().filter(is_available).collect();
+        if available.is_empty() {
             break;
         }
-        own.children_mut().push(draws.pick(&open)?.clone());
+        own.children_mut().push(draws.pick(&available)?.clone());
     }
     Ok(())
 }

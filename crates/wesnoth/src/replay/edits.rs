@@ -9,7 +9,7 @@ use super::Followed;
 use super::player::Player;
 use super::stored::has_unknown;
 use super::units::states_its_own_rules;
-use super::world::{child_mut, set, set_hexes, tag_with, without};
+use crate::tags::{child_mut, set, set_hexes, tag_with, without};
 use crate::values::{Values, list};
 
 impl Player<'_> {
@@ -24,18 +24,15 @@ impl Player<'_> {
     }
 
     fn capture_villages(&mut self, action: &Node) -> Followed<bool> {
-        let side = action
-            .text("side")
-            .parse()
-            .ok()
-            .filter(|&side| action.flag("fire_event") != Some(true) && !self.world.is_defeated(SideId(side)));
-        let Some((side, hexes)) = side.zip(self.scope().locations(&without(action, &["side", "fire_event"]))) else {
+        let Ok(side) = action.text("side").parse().map(SideId) else { return Ok(false) };
+        if action.flag("fire_event") == Some(true) || self.world.is_defeated(side) {
             return Ok(false);
-        };
+        }
+        let Some(hexes) = self.scope().locations(&without(action, &["side", "fire_event"])) else { return Ok(false) };
         self.world.edit(|world| {
             for at in hexes {
                 if world.board.terrain(at).is_some_and(|terrain| terrain.village) {
-                    world.give_village(at, SideId(side));
+                    world.give_village(at, side);
                 }
             }
             Ok(())
@@ -90,10 +87,10 @@ impl Player<'_> {
 
     fn change_terrain(&mut self, action: &Node) -> Followed<bool> {
         let (code, map) = (action.text("terrain"), self.world.save.snapshot.text("map_data"));
-        let hexes = self.scope().locations(&without(action, &["terrain"]));
-        let Some(hexes) = hexes.filter(|_| !code.is_empty() && !code.starts_with('^') && !map.contains('=')) else {
+        if code.is_empty() || code.starts_with('^') || map.contains('=') {
             return Ok(false);
-        };
+        }
+        let Some(hexes) = self.scope().locations(&without(action, &["terrain"])) else { return Ok(false) };
         // The border is row and column 0, and a cell may have the names of locations before its code.
         let lines = map.lines().map(str::trim).filter(|line| !line.is_empty());
         let mut rows: Vec<Vec<String>> =

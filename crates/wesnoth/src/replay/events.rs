@@ -11,11 +11,12 @@ use super::dice::Draws;
 use super::hidden_draws::HiddenDraws;
 use super::player::Player;
 use super::scripts::{Exit, Run};
-use super::variables::{Variables, is_open};
+use super::variables::{Variables, is_unknown};
 use super::world::World;
 use super::{Followed, Reason, excerpt};
 use crate::GameData;
-use crate::script::{Lua, names, visit};
+use crate::script::{Lua, names};
+use crate::tags::any_tag;
 use crate::values::{Values, list};
 
 /// Modifications whose scripts change no position, each with a word that marks those scripts. The first narrows
@@ -110,7 +111,7 @@ impl Events {
             exit: Exit::No,
             depth: 0,
         };
-        // Code that runs whenever the game is loaded can only define things, so it counts by the events that it handles.
+        // Code that runs whenever the game is loaded can only define things, so it counts by the events it handles.
         let is_preload = |tag: &&Node| names(tag).iter().any(|name| name == "preload") && !events.is_known(tag);
         let of_events = snapshot.all("event").filter(is_preload).flat_map(|event| event.all("lua"));
         events.lua = Lua::read(world.data.lua.iter().chain(snapshot.all("lua")).chain(of_events), &world.data);
@@ -133,12 +134,7 @@ impl Events {
     }
 
     fn is_known(&self, event: &Node) -> bool {
-        let mut found = false;
-        visit(event, &mut |tag| {
-            found |= self.marks.iter().any(|mark| tag.text("code").contains(mark));
-            !found
-        });
-        found
+        any_tag(event, |tag| self.marks.iter().any(|mark| tag.text("code").contains(mark)))
     }
 
     pub fn add(&mut self, tag: &Node, mut is_sure: bool) {
@@ -146,7 +142,7 @@ impl Events {
             return;
         }
         self.hidden_draws.read_variables(tag);
-        is_sure &= !["id", "first_time_only", "remove"].iter().any(|key| is_open(tag, key));
+        is_sure &= !["id", "first_time_only", "remove"].iter().any(|key| is_unknown(tag, key));
         if let Some(id) = tag.filled("id").filter(|id| !id.contains('$')) {
             let earlier = self.ids.entry(id.to_owned()).or_default();
             let holds_id = |it: &Handler| it.is_there.unwrap_or_else(|| *it.tag == *tag);
@@ -171,9 +167,9 @@ impl Events {
         event.set("name", &format!("menu item {}", item.text("id")));
         event.set("first_time_only", "no");
         event.children_mut().extend(item.all("command").flat_map(Node::children).cloned());
-        // A second command may take the place of the first, and one that is not delayed has its variables filled in now.
-        let others =
-            self.by_name.get(&event.text("name").replace('_', " ")).filter(|_| item.child("command").is_some());
+        // A second command may replace the first, and one that is not delayed has its variables filled in now.
+        let name = event.text("name").replace('_', " ");
+        let others = if item.child("command").is_some() { self.by_name.get(&name) } else { None };
         let last = others.and_then(|others| others.last()).map(|&index| &mut self.handlers[index]);
         let is_delayed = item.all("command").all(|it| it.flag("delayed_variable_substitution") != Some(false));
         match last {
@@ -265,10 +261,12 @@ impl Player<'_> {
             }
             let run = Run { event: name, is_sure: runs && !occasion.is_tentative, is_direct: runs };
             // An event of a fight may run for each strike, and in another order than here.
-            match run.is_sure || runs && occasion.ends_fight {
-                true => self.run_all(&tag, run)?,
-                false if repeats => self.run_any_number(&tag, run)?,
-                false => self.perhaps(|player| player.run_all(&tag, run))?,
+            if run.is_sure || runs && occasion.ends_fight {
+                self.run_all(&tag, run)?;
+            } else if repeats {
+                self.run_any_number(&tag, run)?;
+            } else {
+                self.perhaps(|player| player.run_all(&tag, run))?;
             }
         }
         // What leaves an event also leaves the one that fired it.

@@ -3,7 +3,8 @@
 
 use warcouncil_wml::Node;
 
-use crate::script::{is_among, visit};
+use crate::script::is_among;
+use crate::tags::{any_tag, visit};
 use crate::values::Values;
 
 /// Tags whose actions are looked at one by one, when they run.
@@ -56,15 +57,6 @@ impl HiddenDraws {
         self.are_in_variables && tag.name() == "insert_tag"
             || tag.attributes().any(|(key, value)| key == "lua_function" || formulas(key, value).is_some_and(rolls))
     }
-}
-
-fn any_tag(tag: &Node, test: impl Fn(&Node) -> bool) -> bool {
-    let mut found = false;
-    visit(tag, &mut |tag| {
-        found |= test(tag);
-        !found
-    });
-    found
 }
 
 /// A part of a value that has all its formulas.

@@ -4,13 +4,13 @@ use warcouncil_tactics::{Footing, Hex, SideId};
 use warcouncil_wml::Node;
 
 use super::Followed;
-use super::dice::outfit;
+use super::dice::draw_new_unit;
 use super::events::Occasion;
 use super::player::Player;
 use super::record::hex;
 use super::stored::has_unknown;
-use super::world::{set, set_hex, without};
 use crate::script::is_among;
+use crate::tags::{set, set_hex, without};
 use crate::values::{Values, list};
 
 /// How far from a hex that is taken a free one is looked for.
@@ -35,7 +35,10 @@ impl Player<'_> {
 
     fn only_leader(&self, side: SideId) -> Option<Hex> {
         let mut leaders = self.world.state.units().filter(|unit| unit.side == side && unit.form.leader);
-        leaders.next().filter(|_| leaders.count() == 0).map(|unit| unit.at)
+        match (leaders.next(), leaders.next()) {
+            (Some(leader), None) => Some(leader.at),
+            _ => None,
+        }
     }
 
     pub(super) fn add_unit(&mut self, action: &Node) -> Followed<bool> {
@@ -47,7 +50,7 @@ impl Player<'_> {
         let side = SideId(action.get("side").unwrap_or("1").parse().unwrap_or(0));
         set(&mut unit, "side", side);
         self.world.unit_count += 1;
-        outfit(&mut unit, self.world.unit_count, &self.world.data, &mut self.draws)?;
+        draw_new_unit(&mut unit, self.world.unit_count, &self.world.data, &mut self.draws)?;
         self.events.add_those_of(&unit, &self.world.data);
         let stated = hex(Some(action)).ok();
         let wanted = match action.get("placement").unwrap_or("map") {
@@ -56,10 +59,11 @@ impl Player<'_> {
             // Add-ons make a unit that stands nowhere, to bring in the events of its type.
             "map" | "recall" if is_among("recall", action.get("x").unwrap_or("recall")) => {
                 unit = without(&unit, &["x", "y"]);
-                return self
-                    .world
-                    .edit(|world| world.side_mut(side).map(|it| it.children_mut().push(unit)))
-                    .map(|()| true);
+                self.world.edit(|world| {
+                    world.side_mut(side)?.children_mut().push(unit);
+                    Ok(())
+                })?;
+                return Ok(true);
             }
             _ => None,
         };
@@ -107,9 +111,11 @@ impl Player<'_> {
         let found = self.world.waiting().zip(&verdicts).filter(|(_, is_found)| **is_found);
         let found: Vec<(SideId, Node)> = found.map(|((side, unit), _)| (SideId(side as u8), unit.clone())).collect();
         let [(side, unit)] = &found[..] else { return Ok(found.is_empty()) };
+        if !is_sure || has_unknown(action) || action.flag("fire_event") == Some(true) {
+            return Ok(false);
+        }
         let wanted = if action.get("x").is_some() { hex(Some(action)).ok() } else { self.only_leader(*side) };
-        let is_plain = is_sure && !has_unknown(action) && action.flag("fire_event") != Some(true);
-        let Some(wanted) = wanted.filter(|_| is_plain) else { return Ok(false) };
+        let Some(wanted) = wanted else { return Ok(false) };
         let unit = without(unit, &["hitpoints", "moves", "attacks_left"]);
         let Some(at) = self.vacant_hex(wanted, &unit)? else { return Ok(false) };
         self.world.take_waiting(&verdicts)?;
@@ -119,10 +125,13 @@ impl Player<'_> {
 
     /// A `[move_unit]` or a `[teleport]`. Only the second takes a village.
     pub(super) fn relocate(&mut self, from: Hex, action: &Node) -> Followed<bool> {
+        if action.flag("fire_event") == Some(true) {
+            return Ok(false);
+        }
         let teleports = action.name() == "teleport";
         let last = |key| list(action.text(key)).last()?.parse().ok();
         let [x, y] = if teleports { ["x", "y"] } else { ["to_x", "to_y"] }.map(last);
-        let Some((x, y)) = x.zip(y).filter(|_| action.flag("fire_event") != Some(true)) else { return Ok(false) };
+        let Some((x, y)) = x.zip(y) else { return Ok(false) };
         let (mut tag, side) = (self.current_tag(from)?, self.world.soldier(from)?.side);
         if from == Hex::new(x, y) {
             return Ok(!teleports);

@@ -6,11 +6,12 @@ use rustc_hash::FxHashSet;
 use warcouncil_tactics::{Action, Deed, Hex, History, Move, Note, SideId, Status, Topic};
 use warcouncil_wml::Node;
 
-use super::dice::{Draws, name_draws, outfit};
+use super::dice::{Draws, draw_new_unit, name_draws};
 use super::events::{Events, Occasion};
 use super::record::{Command, Record, hex, path};
-use super::world::{World, without};
+use super::world::World;
 use super::{Followed, Reason, Replay, Stop, start};
+use crate::tags::without;
 use crate::values::Values;
 use crate::{Error, GameData};
 
@@ -124,7 +125,7 @@ impl<'a> Player<'a> {
         Ok(deed)
     }
 
-    /// When a side that a script has left without a leader loses its villages is not followed.
+    /// Stops if a script has left a side with villages but no leader: it is not known when the game takes them away.
     fn check_leaders(&mut self) -> Followed {
         let state = &self.world.state;
         let has_leader = |side| state.units().any(|unit| unit.side == side && unit.form.leader);
@@ -142,7 +143,11 @@ impl<'a> Player<'a> {
             "attack" => Some(self.attack(tag)?),
             "recruit" => Some(self.recruit(tag)?),
             "recall" => Some(self.recall(tag)?),
-            "disband" => self.take_from_recall_list(tag).and_then(|_| self.world.edit(|_| Ok(()))).map(|()| None)?,
+            "disband" => {
+                self.take_from_recall_list(tag)?;
+                self.world.rebuild()?;
+                None
+            }
             "end_turn" => self.end_turn().map(|()| None)?,
             "auto_shroud" => {
                 self.looks_at_once[usize::from(side.0) - 1] = tag.flag("active") != Some(false);
@@ -171,7 +176,9 @@ impl<'a> Player<'a> {
             self.fire(&["unit placed"], &Occasion::of(Some(at)))?;
         }
         self.fire(&["prestart", "start"], &Occasion::default())?;
-        if let Some(count) = self.command().result("random_calls").filter(|_| self.draws.is_known()) {
+        if self.draws.is_known()
+            && let Some(count) = self.command().result("random_calls")
+        {
             self.check_draws(count)?;
         }
         for side in (1..=self.looks_at_once.len() as u8).map(SideId) {
@@ -269,7 +276,11 @@ impl<'a> Player<'a> {
         self.world.state = state;
         let mover = self.world.tags.remove(&from);
         self.world.tags.extend(mover.map(|tag| (to, tag)));
-        self.unseen.iter_mut().filter(|(unit, _)| *unit == from).for_each(|(unit, _)| *unit = to);
+        for (unit, _) in &mut self.unseen {
+            if *unit == from {
+                *unit = to;
+            }
+        }
         self.unseen.extend(walked[1..].iter().map(|&passed| (to, passed)));
         if self.looks_at_once[usize::from(self.world.state.to_move().0) - 1] {
             self.catch_up_on_sight();
@@ -301,7 +312,7 @@ impl<'a> Player<'a> {
         unit.set("random_gender", "yes");
         unit.set("generate_name", "no");
         self.world.unit_count += 1;
-        outfit(&mut unit, self.world.unit_count, &self.world.data, &mut self.draws)?;
+        draw_new_unit(&mut unit, self.world.unit_count, &self.world.data, &mut self.draws)?;
         // Only the draws of a name may follow.
         let spare = self.command().result("random_calls").map(|count| i64::from(count) - i64::from(self.draws.count));
         let kind = self.world.data.units.resolve(unit.text("type"), unit.text("gender"), "");
@@ -320,7 +331,7 @@ impl<'a> Player<'a> {
         let side = self.world.side_mut(self.world.state.to_move())?;
         let price = [&unit, side].into_iter().filter_map(|tag| tag.int("recall_cost")).find(|&cost| cost >= 0);
         let at = self.enlist(without(&unit, &["hitpoints"]), tag, Some(price.unwrap_or(20)))?;
-        self.world.edit(|_| Ok(()))?;
+        self.world.rebuild()?;
         self.fire(&["prerecall", "recall"], &Occasion::of(Some(at)))?;
         Ok(Deed::Recall(at))
     }

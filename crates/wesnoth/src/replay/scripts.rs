@@ -9,11 +9,11 @@ use super::conditions::{Scope, any, is_same_text};
 use super::dice::Draws;
 use super::events::Occasion;
 use super::player::Player;
-use super::variables::{UNKNOWN, is_open};
-use super::world::without;
+use super::variables::{UNKNOWN, is_unknown};
 use super::{Followed, Reason, excerpt};
 use crate::effort::weight;
 use crate::script::{HARMLESS, Writes, is_among, root};
+use crate::tags::without;
 use crate::values::{Values, list};
 
 /// Besides [`HARMLESS`]: what the replay records for itself, and what only lets a side see more than it is shown.
@@ -73,11 +73,11 @@ impl Player<'_> {
     pub(super) fn run_all(&mut self, holder: &Node, run: Run) -> Followed {
         for action in holder.children() {
             self.world.spend(100)?;
-            let follow = |player: &mut Self, run| match player.run(action, run)? {
-                true => Ok(()),
-                false => {
-                    Err(Reason::Script { event: excerpt(run.event), action: excerpt(&format!("[{}]", action.name())) })
+            let follow = |player: &mut Self, run| {
+                if player.run(action, run)? {
+                    return Ok(());
                 }
+                Err(Reason::Script { event: excerpt(run.event), action: excerpt(&format!("[{}]", action.name())) })
             };
             match self.events.exit {
                 Exit::No => follow(self, run)?,
@@ -228,16 +228,27 @@ impl Player<'_> {
         self.world.spend(weight(action) / 8)?;
         let is_plain = action.all("case").all(|case| !case.text("value").contains('$'));
         let variables = &self.events.variables;
-        let value = variables.text(&variables.substitute(action.text("variable"))).filter(|_| is_plain);
+        let value = variables.text(&variables.substitute(action.text("variable")));
+        let value = if is_plain { value } else { None };
         let fits = |case: &Node| any(list(case.text("value")).map(|own| is_same_text(value.as_ref()?, own)));
         let Some(verdicts) = action.all("case").map(fits).collect::<Option<Vec<bool>>>() else {
-            let mut branches = action.children().iter();
-            return branches.try_for_each(|branch| self.perhaps(|player| player.run_all(branch, run.doubtful())));
+            for branch in action.children() {
+                self.perhaps(|player| player.run_all(branch, run.doubtful()))?;
+            }
+            return Ok(());
         };
         // Every case that fits is run.
-        let cases = action.all("case").zip(&verdicts).filter(|(_, fits)| **fits).map(|(case, _)| case);
-        let others = action.all("else").filter(|_| !verdicts.contains(&true));
-        cases.chain(others).try_for_each(|branch| self.run_all(branch, run))
+        for (case, &fits) in action.all("case").zip(&verdicts) {
+            if fits {
+                self.run_all(case, run)?;
+            }
+        }
+        if !verdicts.contains(&true) {
+            for branch in action.all("else") {
+                self.run_all(branch, run)?;
+            }
+        }
+        Ok(())
     }
 
     /// Runs the actions of a tag until another round could leave no more variables in doubt.
@@ -270,9 +281,9 @@ impl Player<'_> {
             return Ok(());
         }
         let hidden = self.events.variables.hide(&own);
-        let is_plain = !is_hidden && !own.iter().any(|name| name.contains('$')) && !is_open(&head, "readonly");
+        let is_plain = !is_hidden && !own.iter().any(|name| name.contains('$')) && !is_unknown(&head, "readonly");
         let is_counted = is_plain && self.count_rounds(action, &head, &own, &body, run)?;
-        let stale = head.filled("array").filter(|_| own.len() == 2 && !is_counted);
+        let stale = if action.name() == "foreach" && !is_counted { head.filled("array") } else { None };
         if !is_counted {
             for name in own.iter().copied().chain(stale) {
                 self.events.variables.doubt(name);
@@ -367,6 +378,6 @@ impl Player<'_> {
 
 /// Whether some branch of a tag may come from a variable.
 fn inserts_actions(tag: &Node) -> bool {
-    let is_branch = |it: &Node| is_among("then else elseif case do command", it.text("name")) || is_open(it, "name");
+    let is_branch = |it: &Node| is_among("then else elseif case do command", it.text("name")) || is_unknown(it, "name");
     tag.all("insert_tag").any(is_branch) || tag.all("elseif").any(inserts_actions)
 }

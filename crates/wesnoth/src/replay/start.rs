@@ -3,10 +3,10 @@
 use warcouncil_tactics::Hex;
 use warcouncil_wml::Node;
 
-use super::dice::{Draws, outfit};
+use super::dice::{Draws, draw_new_unit};
 use super::record::{Command, Record};
-use super::world::tag_with;
 use super::{Followed, Reason};
+use crate::tags::tag_with;
 use crate::values::Values;
 use crate::{Error, GameData, Map, Save, Series};
 
@@ -24,8 +24,8 @@ pub(super) fn start(record: &Record, commands: &[Command], data: &GameData) -> F
     // A side that is known to have fog must not see through it, whenever it was switched on.
     let later = record.snapshot.iter().flat_map(|snapshot| snapshot.all("side"));
     for (side, later) in start.children_mut().iter_mut().filter(|tag| tag.name() == "side").zip(later) {
-        for veil in ["fog", "shroud"].into_iter().filter(|veil| later.flag(veil) == Some(true)) {
-            side.set(veil, "yes");
+        for cover in ["fog", "shroud"].into_iter().filter(|cover| later.flag(cover) == Some(true)) {
+            side.set(cover, "yes");
         }
     }
     if start.flag("init_side_done") != Some(true) {
@@ -37,7 +37,7 @@ pub(super) fn start(record: &Record, commands: &[Command], data: &GameData) -> F
         start.set("init_side_done", "yes");
     }
     if record.is_from_lobby {
-        take_over(header, start)?;
+        add_lobby_content(header, start)?;
         settle_time(start, commands)?;
         let map = Map::from_rows(start.text("map_data"));
         place_units(start, &map.map_err(|fault| Error::Map { file: record.start.file.clone(), fault })?, data)?;
@@ -47,7 +47,7 @@ pub(super) fn start(record: &Record, commands: &[Command], data: &GameData) -> F
 }
 
 /// Brings in what lies beside a lobby's scenario: variables, menu items, and the events of the era and modifications.
-fn take_over(header: &Node, start: &mut Node) -> Followed {
+fn add_lobby_content(header: &Node, start: &mut Node) -> Followed {
     for carried in header.all("carryover_sides_start") {
         if carried.child("side").is_some() {
             return Err(Reason::unsupported("[carryover_sides_start] [side]"));
@@ -63,10 +63,10 @@ fn take_over(header: &Node, start: &mut Node) -> Followed {
 
 /// A random time of day is drawn outside the record, but each attack says what time it is.
 fn settle_time(start: &mut Node, commands: &[Command]) -> Followed {
-    let Some(stated) = start.filled("random_start_time").filter(|_| start.flag("random_start_time") != Some(false))
-    else {
+    let stated = start.text("random_start_time");
+    if stated.is_empty() || start.flag("random_start_time") == Some(false) {
         return Ok(());
-    };
+    }
     let times: Vec<&str> = start.all("time").map(|time| time.text("id")).collect();
     let attacks = commands.iter().filter_map(|command| command.action).filter(|tag| tag.name() == "attack");
     let seen: Vec<(usize, &str)> =
@@ -86,8 +86,8 @@ fn place_units(start: &mut Node, map: &Map, data: &GameData) -> Followed {
     let mut count = 0;
     for (number, side) in (1..).zip(start.children_mut().iter_mut().filter(|tag| tag.name() == "side")) {
         let mut units: Vec<Node> = side.children_mut().extract_if(.., |tag| tag.name() == "unit").collect();
-        let own =
-            side.filled("type").filter(|id| *id != "null" && side.flag("no_leader") != Some(true)).map(|_| &*side);
+        let has_own = !matches!(side.text("type"), "" | "null") && side.flag("no_leader") != Some(true);
+        let own = has_own.then_some(&*side);
         units.splice(0..0, own.into_iter().chain(side.all("leader")).map(leader));
         for unit in &mut units {
             if unit.filled("x").is_none() {
@@ -99,7 +99,7 @@ fn place_units(start: &mut Node, map: &Map, data: &GameData) -> Followed {
             count += 1;
             // These are drawn outside the record. A name is only shown, but a trait would be a guess.
             unit.set("generate_name", "no");
-            outfit(unit, count, data, &mut Draws::unknown("random_traits=yes"))?;
+            draw_new_unit(unit, count, data, &mut Draws::unknown("random_traits=yes"))?;
         }
         side.children_mut().extend(units);
     }

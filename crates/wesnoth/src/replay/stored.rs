@@ -5,9 +5,11 @@ use warcouncil_wml::Node;
 
 use super::conditions::Scope;
 use super::events::Occasion;
-use super::variables::{PARTIAL, UNKNOWN, renamed};
-use super::world::{child_mut, set, without, write_unit};
-use crate::script::{is_among, visit};
+use super::variables::{PARTIAL, UNKNOWN};
+use super::world::write_unit;
+use crate::rule::NOT_LIVING;
+use crate::script::is_among;
+use crate::tags::{any_tag, child_mut, renamed, set, without};
 
 /// Marks a stored unit. It holds [`World::version`](super::world::World::version) until a script changes the unit.
 pub(super) const STORED: &str = "(stored)";
@@ -21,9 +23,6 @@ pub(super) const DERIVED: [&str; 3] = ["max_hitpoints", "max_moves", "max_experi
 /// The keys that can be read but not changed.
 const READ_ONLY: [&str; 3] = ["level", "race", "advances_to"];
 
-/// What `not_living` stands for.
-const NOT_LIVING: [Status; 3] = [Status::Undrainable, Status::Unpoisonable, Status::Unplagueable];
-
 pub(super) fn is_unit(tag: &Node) -> bool {
     tag.get(STORED).is_some()
 }
@@ -35,23 +34,20 @@ pub(super) fn is_for_looks(effect: &Node) -> bool {
 
 /// Whether a variable or an `[insert_tag]` has been left in a tag.
 pub(super) fn has_unknown(tag: &Node) -> bool {
-    let mut found = false;
-    visit(tag, &mut |tag| {
+    any_tag(tag, |tag| {
         let is_shown = |key| is_among("description help_text special_note text male_text female_text", key);
-        found |= tag.name() == "insert_tag" || tag.attributes().any(|(key, it)| it.contains('$') && !is_shown(key));
-        !found
-    });
-    found
+        tag.name() == "insert_tag" || tag.attributes().any(|(key, it)| it.contains('$') && !is_shown(key))
+    })
 }
 
-/// Takes note of a change at a path within a stored unit; none if it cannot be followed. `added` are the tags that
-/// it appends.
-pub(super) fn note_change(unit: &mut Node, path: &[&str], added: &[Node]) -> Option<()> {
+/// Takes note of a change at a path within a stored unit, and says whether it can be followed. `added` are the tags
+/// that it appends.
+pub(super) fn note_change(unit: &mut Node, path: &[&str], added: &[Node]) -> bool {
     // The game's stored unit spells out its attacks and tables, which a new modification therefore leaves as they are.
     let is_of_numbers =
         |it: &Node| is_for_looks(it) || is_among("hitpoints movement max_experience", it.text("apply_to"));
     let is_followed = match *path {
-        [key] if is_among(LOOKS, key) => return Some(()),
+        [key] if is_among(LOOKS, key) => return true,
         [key] => is_among(CONDITION, key) || is_among("x y side", key) || DERIVED.contains(&key),
         ["variables", ..] | ["status", _] => true,
         ["modifications", _] => {
@@ -60,7 +56,10 @@ pub(super) fn note_change(unit: &mut Node, path: &[&str], added: &[Node]) -> Opt
         }
         _ => false,
     };
-    is_followed.then(|| unit.set(STORED, ""))
+    if is_followed {
+        unit.set(STORED, "");
+    }
+    is_followed
 }
 
 impl Scope<'_> {

@@ -8,9 +8,10 @@ use super::player::Player;
 use super::record::hex;
 use super::scripts::Run;
 use super::stored::{CONDITION, DERIVED, LOOKS, STORED, has_unknown, is_for_looks, unstored};
-use super::variables::{is_open, renamed};
-use super::world::{child_mut, set, set_hex, without, write_unit};
-use crate::script::{is_among, visit};
+use super::variables::is_unknown;
+use super::world::write_unit;
+use crate::script::is_among;
+use crate::tags::{any_tag, child_mut, renamed, set, set_hex, without};
 use crate::values::{Values, list};
 
 /// The effects that do the same whenever the unit is built again.
@@ -40,7 +41,8 @@ impl Player<'_> {
             ("move_unit", _) => scope.find(&own),
             ("modify_unit", Some(filter)) => scope.find_anywhere(filter),
             (_, Some(filter)) => scope.find(filter),
-            (_, None) => scope.occasion.units[0].filter(|_| action.name() != "modify_unit").map(|at| vec![at]),
+            ("modify_unit", None) => None,
+            (_, None) => scope.occasion.units[0].map(|at| vec![at]),
         };
         let Some(mut units) = found else { return Ok(false) };
         let action = &without(action, &["filter"]);
@@ -142,7 +144,7 @@ impl Player<'_> {
         };
         if units.is_empty() && !waiting.contains(&true) {
             return Ok(true);
-        } else if !is_sure || action.flag("fire_event") == Some(true) || is_open(action, "fire_event") {
+        } else if !is_sure || action.flag("fire_event") == Some(true) || is_unknown(action, "fire_event") {
             return Ok(false);
         }
         self.world.take_waiting(&waiting)?;
@@ -150,11 +152,11 @@ impl Player<'_> {
     }
 
     fn store_units(&mut self, action: &Node, is_sure: bool) -> Followed<bool> {
-        let is_sure = is_sure && !is_open(action, "kill");
-        let (scope, kills) = (self.scope(), action.flag("kill") == Some(true) || is_open(action, "kill"));
+        let is_sure = is_sure && !is_unknown(action, "kill");
+        let (scope, kills) = (self.scope(), action.flag("kill") == Some(true) || is_unknown(action, "kill"));
         let is_plain = is_among("always_clear append", action.get("mode").unwrap_or("append"));
-        let Some(units) = action.child("filter").and_then(|filter| scope.find_anywhere(filter)).filter(|_| is_plain)
-        else {
+        let found = action.child("filter").and_then(|filter| scope.find_anywhere(filter));
+        let (Some(units), true) = (found, is_plain) else {
             self.forget_written(action);
             return Ok(!kills);
         };
@@ -206,8 +208,9 @@ impl Player<'_> {
     pub(super) fn heal(&mut self, at: Hex, action: &Node) -> Followed<bool> {
         let (mut tag, unit) = (self.current_tag(at)?, self.world.soldier(at)?);
         let raised = |key, now: i32, most: i32, default| match action.get(key).unwrap_or(default) {
-            "full" => Some(most).filter(|&most| now <= most),
-            amount => Some(now.saturating_add(amount.parse::<u16>().ok()?.into()).min(most)).filter(|_| now <= most),
+            _ if now > most => None,
+            "full" => Some(most),
+            amount => Some(now.saturating_add(amount.parse::<u16>().ok()?.into()).min(most)),
         };
         let hp = raised("amount", unit.hp, unit.max_hp, "full");
         let Some((hp, moves)) = hp.zip(raised("moves", unit.moves, unit.form.max_moves, "0")) else { return Ok(false) };
@@ -280,11 +283,7 @@ impl Player<'_> {
                     || effect.attributes().all(|(key, _)| is_among("apply_to increase_total heal_full times", key))
                         && effect.child("filter").is_none())
         };
-        let mut has_events = false;
-        visit(&modification, &mut |part| {
-            has_events |= part.name() == "event";
-            true
-        });
+        let has_events = any_tag(&modification, |part| part.name() == "event");
         let is_overruled = states_its_own_rules(tag) && effects().any(|it| it.text("apply_to") != "loyal");
         let lasts = matches!(modification.text("duration"), "" | "forever" | "scenario");
         if has_events || is_overruled || !lasts || !effects().all(is_lasting) {

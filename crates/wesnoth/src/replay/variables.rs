@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use warcouncil_wml::Node;
 
 use super::stored::{is_unit, note_change};
-use super::world::without;
 use crate::effort::weight;
 use crate::rule::Formula;
 use crate::script::root;
+use crate::tags::{renamed, without};
 
 /// Stands for a value that is not known. Any text with a `$` left in it is taken so.
 pub(super) const UNKNOWN: &str = "$(?)";
@@ -54,7 +54,7 @@ fn is_partial(tag: &Node) -> bool {
 }
 
 /// Whether the value of a key is not known.
-pub(super) fn is_open(tag: &Node, key: &str) -> bool {
+pub(super) fn is_unknown(tag: &Node, key: &str) -> bool {
     tag.text(key).contains('$')
 }
 
@@ -74,6 +74,13 @@ pub(super) struct Variables {
     are_lost: bool,
     /// The bytes searched or copied so far. All copies share it, so it tells none of them apart.
     work: Rc<Cell<usize>>,
+}
+
+/// The variable or formula that follows a `$`.
+struct Reference {
+    /// Its bytes, without the `$`.
+    length: usize,
+    value: Option<String>,
 }
 
 /// What [`Variables::hide`] has put aside.
@@ -98,9 +105,9 @@ impl Variables {
     }
 
     /// Counts work, and says whether it may be done.
-    fn spend(&self, bytes: usize) -> Option<()> {
+    fn spend(&self, bytes: usize) -> bool {
         self.work.set(self.work.get().saturating_add(bytes));
-        (self.work.get() <= MAX_WORK).then_some(())
+        self.work.get() <= MAX_WORK
     }
 
     /// All that begins with the first name of a path, to tell later whether it has changed.
@@ -144,10 +151,12 @@ impl Variables {
         }
         let mut tag = self.roots.get(steps[0].name).map_or(empty, |tag| tag);
         for step in &steps[..steps.len() - 1] {
-            self.spend(searching(tag))?;
+            if !self.spend(search_cost(tag)) {
+                return None;
+            }
             tag = children(tag, step.name)?.get(step.index.unwrap_or(0)).copied().unwrap_or(empty);
         }
-        self.spend(searching(tag)).map(|()| tag)
+        self.spend(search_cost(tag)).then_some(tag)
     }
 
     pub fn text(&self, path: &str) -> Option<String> {
@@ -170,7 +179,9 @@ impl Variables {
         let last = steps[steps.len() - 1];
         let all = children(self.holder(&steps, &empty)?, last.name)?;
         let wanted = last.index.map_or(Some(&all[..]), |index| all.get(index..=index))?;
-        self.spend(wanted.iter().copied().map(weight).sum())?;
+        if !self.spend(wanted.iter().copied().map(weight).sum()) {
+            return None;
+        }
         Some(wanted.iter().copied().cloned().collect())
     }
 
@@ -188,16 +199,18 @@ impl Variables {
                     tag.children_mut().push(Node::new(step.name));
                 }
                 tag = tag.children_mut().iter_mut().filter(|it| it.name() == step.name).nth(index)?;
-                if is_unit(tag) {
-                    note_change(tag, &steps[depth + 1..].iter().map(|it| it.name).collect::<Vec<_>>(), added)?;
+                let rest = steps[depth + 1..].iter().map(|it| it.name);
+                if is_unit(tag) && !note_change(tag, &rest.collect::<Vec<_>>(), added) {
+                    return None;
                 }
             }
             change(tag, steps[steps.len() - 1])
         };
         // A variable that a copy shares is copied before it is changed.
-        let size = |tag: &Rc<Node>| if Rc::strong_count(tag) > 1 { weight(tag) } else { searching(tag) };
-        let work = self.spend(0).and_then(|()| self.spend(self.roots.get(root(path)).map_or(0, size)));
-        if work.and_then(|()| follow(&mut self.roots)).is_none() {
+        let size = |tag: &Rc<Node>| if Rc::strong_count(tag) > 1 { weight(tag) } else { search_cost(tag) };
+        // Weighing is work too, so it is not begun once the limit is reached.
+        let may_work = self.spend(0) && self.spend(self.roots.get(root(path)).map_or(0, size));
+        if !may_work || follow(&mut self.roots).is_none() {
             self.doubt(path);
         }
     }
@@ -245,11 +258,11 @@ impl Variables {
     pub fn substitute(&self, text: &str) -> String {
         let (mut text, mut end) = (text.to_owned(), text.len());
         while let Some(start) = text[..end].rfind('$') {
-            if text.len() > MAX_TEXT || self.spend(text.len() - start).is_none() {
+            if text.len() > MAX_TEXT || !self.spend(text.len() - start) {
                 return UNKNOWN.into();
             }
             let rest = &text[start + 1..];
-            let (length, value) = self.reference(rest);
+            let Reference { length, value } = self.reference(rest);
             if value.is_some() || !OF_FILTERS.iter().any(|name| rest.starts_with(name)) {
                 text.replace_range(start..=start + length, value.as_deref().unwrap_or(UNKNOWN));
             }
@@ -258,8 +271,8 @@ impl Variables {
         text
     }
 
-    /// The length and the value of the reference that follows a `$`.
-    fn reference(&self, text: &str) -> (usize, Option<String>) {
+    /// Reads the reference at the start of `text`.
+    fn reference(&self, text: &str) -> Reference {
         let [open, close] = if text.starts_with('(') { ['(', ')'] } else { ['[', ']'] };
         let mut depth = 0;
         let ends = |c: char| {
@@ -268,17 +281,21 @@ impl Variables {
         };
         let end = text.find(ends);
         if open == '(' {
-            let formula = end.and_then(|end| Formula::parse(&text[1..end]).filter(|_| !text[..end].contains('$')));
-            let value = formula.and_then(|formula| formula.evaluate(&|_| None));
+            if let Some(end) = end
+                && !text[..end].contains('$')
+                && let Some(value) = Formula::parse(&text[1..end]).and_then(|formula| formula.evaluate(&|_| None))
+            {
+                return Reference { length: end + 1, value: Some(value.to_string()) };
+            }
             // What is left of a formula that is not known is kept, since a filter may still fill it in.
-            return value.map_or((0, Some("$".into())), |value| (end.unwrap_or(0) + 1, Some(value.to_string())));
+            return Reference { length: 0, value: Some("$".into()) };
         }
         let path = &text[..end.unwrap_or(text.len())];
         let path = path.split("..").next().unwrap_or(path).trim_end_matches('.');
         let after = &text[path.len()..];
         let is_unset = OF_FILTERS.contains(&root(path)) && !self.roots.contains_key(root(path));
         let value = if is_unset || after.starts_with(['?', '$']) { None } else { self.text(path) };
-        (path.len() + usize::from(after.starts_with('|')), value)
+        Reference { length: path.len() + usize::from(after.starts_with('|')), value }
     }
 
     /// An action with its variables filled in. Unless `whole`, the actions and events inside it are left for when
@@ -315,7 +332,7 @@ impl Variables {
 }
 
 /// What a search among the children of a tag counts as, in bytes.
-fn searching(tag: &Node) -> usize {
+fn search_cost(tag: &Node) -> usize {
     32 * tag.children().len()
 }
 
@@ -323,13 +340,4 @@ fn searching(tag: &Node) -> usize {
 fn children<'a>(tag: &'a Node, name: &str) -> Option<Vec<&'a Node>> {
     let is_whole = !is_partial(tag) || is_unit(tag) && matches!(name, "variables" | "status");
     is_whole.then(|| tag.all(name).collect())
-}
-
-pub(super) fn renamed(tag: &Node, name: &str) -> Node {
-    let mut copy = Node::new(name);
-    for (key, value) in tag.attributes() {
-        copy.set(key, value);
-    }
-    copy.children_mut().extend_from_slice(tag.children());
-    copy
 }

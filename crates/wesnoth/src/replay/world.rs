@@ -12,6 +12,7 @@ use super::record::hex;
 use super::{Followed, Reason};
 use crate::effort::{Effort, MAX_UNIT, weight};
 use crate::rule::Translator;
+use crate::tags::{child_mut, set, set_hex};
 use crate::unit::{Builder, Promotion};
 use crate::values::Values;
 use crate::{Error, GameData, Save, Series};
@@ -31,22 +32,23 @@ pub(super) struct World {
     /// The sides as the scenario began, for their alliances and what defeats them.
     sides: Vec<Side>,
     /// Whether some unit has rules that can be read only together with those of the other units and the scripts.
-    is_entangled: bool,
+    has_shared_rules: bool,
     effort: Effort,
 }
 
 impl World {
     pub fn new(mut save: Save, data: Arc<GameData>) -> Followed<Self> {
         let setup = read(&save, &data)?;
-        let (board, is_entangled) = (setup.board.clone(), !setup.scripts.is_empty() || !setup.tunnels.is_empty());
+        let (board, has_shared_rules) = (setup.board.clone(), !setup.scripts.is_empty() || !setup.tunnels.is_empty());
         let sides = setup.sides.clone();
         let mut state = Position::new(setup)?.state();
         state.remember_sight();
         let (tags, unit_count) = (take_units(&mut save.snapshot), save.snapshot.int("next_underlying_unit_id"));
         let (unit_count, effort) = (unit_count.unwrap_or(0).clamp(0, 1 << 30), Effort::default());
-        let mut world = Self { state, data, save, tags, unit_count, board, version: 0, sides, is_entangled, effort };
+        let mut world =
+            Self { state, data, save, tags, unit_count, board, version: 0, sides, has_shared_rules, effort };
         let alone = |tag| world.builder().unit(tag, SideId(1), Hex::default());
-        world.is_entangled |= world.tags.values().any(|tag| alone(tag).is_some_and(|unit| has_notes(&unit)));
+        world.has_shared_rules |= world.tags.values().any(|tag| alone(tag).is_some_and(|unit| has_notes(&unit)));
         Ok(world)
     }
 
@@ -119,7 +121,9 @@ impl World {
     pub fn give_village(&mut self, at: Hex, owner: SideId) {
         for (number, side) in (1..).zip(sides_mut(&mut self.save.snapshot)) {
             side.children_mut().retain(|tag| tag.name() != "village" || hex(Some(tag)) != Ok(at));
-            side.children_mut().extend((owner == SideId(number)).then(|| village(at)));
+            if owner == SideId(number) {
+                side.children_mut().push(village(at));
+            }
         }
     }
 
@@ -140,12 +144,12 @@ impl World {
         let mut builder = self.builder();
         let unit = builder.unit(tag, side, at).ok_or_else(|| Error::UnknownUnitType {
             type_id: tag.text("type").to_owned(),
-            add_ons: self.save.suspects(&self.data),
+            add_ons: self.save.add_ons_to_install(&self.data),
             closest: None,
         })?;
         // Each new unit also copies the state's tables, which grow with the units so far.
         self.spend(builder.effort().saturating_add(8 * self.board.cells.len() + 200 * self.unit_count as usize))?;
-        self.is_entangled |= has_notes(&unit) || self.data.units.events(tag.text("type")).next().is_some();
+        self.has_shared_rules |= has_notes(&unit) || self.data.units.events(tag.text("type")).next().is_some();
         Ok(unit)
     }
 
@@ -153,7 +157,12 @@ impl World {
     pub fn adopt(&mut self, tag: Node, at: Hex) -> Followed {
         self.version += 1;
         self.tags.insert(at, tag);
-        if self.is_entangled { self.edit(|_| Ok(())) } else { Ok(()) }
+        if self.has_shared_rules { self.rebuild() } else { Ok(()) }
+    }
+
+    /// Brings the WML up to date, and builds the state from it again.
+    pub fn rebuild(&mut self) -> Followed {
+        self.edit(|_| Ok(()))
     }
 
     /// Lets `change` work on WML that is up to date, and builds the state from it again.
@@ -242,46 +251,4 @@ pub(super) fn write_unit(soldier: &Soldier, tag: &mut Node) {
     for status in [Status::Poisoned, Status::Slowed, Status::Petrified, Status::Uncovered] {
         statuses.set(status.name(), word(status));
     }
-}
-
-pub(super) fn set(tag: &mut Node, key: &str, value: impl ToString) {
-    tag.set(key, &value.to_string());
-}
-
-pub(super) fn set_hex(tag: &mut Node, at: Hex) {
-    set(tag, "x", at.x);
-    set(tag, "y", at.y);
-}
-
-pub(super) fn set_hexes(tag: &mut Node, hexes: &[Hex]) {
-    tag.set("x", &hexes.iter().map(|at| at.x.to_string()).collect::<Vec<_>>().join(","));
-    tag.set("y", &hexes.iter().map(|at| at.y.to_string()).collect::<Vec<_>>().join(","));
-}
-
-/// The first child of that name, which is added if there is none.
-pub(super) fn child_mut<'a>(tag: &'a mut Node, name: &str) -> &'a mut Node {
-    let children = tag.children_mut();
-    let index = children.iter().position(|child| child.name() == name).unwrap_or(children.len());
-    if index == children.len() {
-        children.push(Node::new(name));
-    }
-    &mut children[index]
-}
-
-/// A new tag with some of the keys and children of another.
-pub(super) fn tag_with(name: &str, other: &Node, keys: &[&str], children: &[&str]) -> Node {
-    let mut tag = Node::new(name);
-    for (key, value) in other.attributes().filter(|(key, _)| keys.contains(key)) {
-        tag.set(key, value);
-    }
-    tag.children_mut().extend(other.children().iter().filter(|child| children.contains(&child.name())).cloned());
-    tag
-}
-
-/// The tag without some of its keys and children.
-pub(super) fn without(tag: &Node, parts: &[&str]) -> Node {
-    let keys: Vec<&str> = tag.attributes().map(|(key, _)| key).filter(|key| !parts.contains(key)).collect();
-    let mut rest = tag_with(tag.name(), tag, &keys, &[]);
-    rest.children_mut().extend(tag.children().iter().filter(|child| !parts.contains(&child.name())).cloned());
-    rest
 }

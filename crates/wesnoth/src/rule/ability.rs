@@ -90,7 +90,10 @@ impl Translator<'_> {
     fn add_tunnels(&mut self, rule: &Node) -> Result<(), Unknown> {
         refuse(rule, &["affect_adjacent", "filter_self", "filter_adjacent", "filter_adjacent_location"])?;
         let own = rule.child("filter").map(|filter| self.unit_filter(filter, Subject::Owner)).transpose()?;
-        for tag in rule.all("tunnel").filter(|_| rule.flag("affect_self") != Some(false)) {
+        if rule.flag("affect_self") == Some(false) {
+            return Ok(());
+        }
+        for tag in rule.all("tunnel") {
             let mut tunnel = self.tunnel(tag).map_err(|_| Unknown::tag(tag))?;
             tunnel.condition = all(vec![tunnel.condition, own.clone().unwrap_or_default()]);
             let index = self.tunnels.iter().position(|known| *known == tunnel).unwrap_or(self.tunnels.len());

@@ -8,12 +8,12 @@ use crate::values::{Values, int, real};
 
 /// Only brackets make a formula of a value.
 fn bracketed(text: &str) -> Option<Formula> {
-    Formula::parse(text).filter(|_| text.starts_with('('))
+    if text.starts_with('(') { Formula::parse(text) } else { None }
 }
 
 impl Translator<'_> {
     fn constant(&self, text: &str) -> Option<i32> {
-        let named = |name: &str| self.of_owner(name).filter(|_| !name.starts_with("wml_vars"));
+        let named = |name: &str| if name.starts_with("wml_vars") { None } else { self.of_owner(name) };
         int(text).or_else(|| bracketed(text)?.evaluate(&named))
     }
 
@@ -35,7 +35,10 @@ impl Translator<'_> {
             ("multiply", Term::Multiply, modifier.multiply.is_some()),
             ("divide", Term::Divide, modifier.divide.is_some()),
         ] {
-            let Some(text) = rule.filled(key).filter(|_| !is_read) else { continue };
+            let text = rule.text(key);
+            if is_read || text.is_empty() {
+                continue;
+            }
             let in_fight = !matches!(rule.name(), "leadership" | "resistance");
             let formula = bracketed(text).and_then(|formula| self.amount_of_units(&formula, in_fight));
             modifier.formulas.push((term, formula.ok_or_else(|| Unknown::key(key, text))?));
@@ -59,7 +62,10 @@ impl Translator<'_> {
             return Some(Amount::Fixed(value));
         }
         // In a weapon special `other` is the opponent, so only an ability's formula is about the unit that it affects.
-        let formula = bracketed(text).filter(|_| matches!(rule.name(), "leadership" | "resistance"))?;
+        if !matches!(rule.name(), "leadership" | "resistance") {
+            return None;
+        }
+        let formula = bracketed(text)?;
         let Some(("*", [a, b])) = formula.applied() else { return None };
         let (factor, _) = [(a, b), (b, a)].into_iter().find(|(_, gap)| gap.is("level - other.level"))?;
         factor.evaluate(&|_| None).map(Amount::PerLevelAbove)

@@ -26,6 +26,8 @@ const TAGGED_KEYS: &[&str] = &[
     "usage",
     "variation",
 ];
+/// What the status `not_living` stands for.
+pub(crate) const NOT_LIVING: [Status; 3] = [Status::Undrainable, Status::Unpoisonable, Status::Unplagueable];
 /// A longer list would make each test of the filter slow.
 const MAX_VALUE: usize = 20_000;
 const FLANKED: &str = "enemy_of(self, u) and not u.petrified where u = unit_at(direction_from(loc, other.facing))";
@@ -163,7 +165,10 @@ impl Translator<'_> {
     /// The filter with the values of `$other_unit.race` and the like, where the other unit is the owner.
     fn with_owner_filled_in<'f>(&self, filter: &'f Node, subject: Subject) -> Cow<'f, Node> {
         let mut filled = Cow::Borrowed(filter);
-        for (key, value) in self.identity.iter().filter(|_| subject == Subject::Affected) {
+        if subject != Subject::Affected {
+            return filled;
+        }
+        for (key, value) in &self.identity {
             if filter.text(key).strip_prefix("$other_unit.") == Some(key) {
                 filled.to_mut().set(key, value);
             }
@@ -175,17 +180,9 @@ impl Translator<'_> {
     fn side_filter(&mut self, filter: &Node) -> Translated {
         let mut parts = Vec::new();
         for (key, value) in keys(filter)? {
-            let rich = || {
-                let formula = Formula::parse(value).filter(|_| !self.gold.is_empty())?;
-                let passes = |gold| formula.evaluate(&|name| (name == "gold").then_some(gold));
-                let values: Vec<i32> = self.gold.iter().copied().map(passes).collect::<Option<_>>()?;
-                Some(Condition::OfSide(
-                    (1..).zip(values).filter(|&(_, value)| value != 0).map(|(side, _)| SideId(side)).collect(),
-                ))
-            };
             let part = match key {
                 "side" => self.unit_key(key, value, Subject::Anybody),
-                "formula" => rich().inspect(|_| self.doubts.push((Topic::LaterTurns, Unknown::key(key, value).0))),
+                "formula" => self.sides_by_gold(value),
                 _ => None,
             };
             parts.push(part.ok_or_else(|| Unknown::key(key, value))?);
@@ -194,6 +191,21 @@ impl Translator<'_> {
             Some(child) => Err(Unknown::tag(child)),
             None => with_logic(filter, parts, |inner| self.side_filter(inner)),
         }
+    }
+
+    /// The sides whose gold passes a formula now. Gold changes, so later turns are in doubt.
+    fn sides_by_gold(&mut self, text: &str) -> Option<Condition> {
+        if self.gold.is_empty() {
+            return None;
+        }
+        let (formula, mut sides) = (Formula::parse(text)?, Vec::new());
+        for (side, &gold) in (1..).map(SideId).zip(&self.gold) {
+            if formula.evaluate(&|name| (name == "gold").then_some(gold))? != 0 {
+                sides.push(side);
+            }
+        }
+        self.doubts.push((Topic::LaterTurns, Unknown::key("formula", text).0));
+        Some(Condition::OfSide(sides))
     }
 
     pub(super) fn unit_key(&mut self, key: &str, value: &str, subject: Subject) -> Option<Condition> {
@@ -325,7 +337,7 @@ fn gender(name: &str) -> Condition {
 
 pub(super) fn status(name: &str) -> Condition {
     if name == "not_living" {
-        return all([Status::Undrainable, Status::Unpoisonable, Status::Unplagueable].map(Condition::Is).into());
+        return all(NOT_LIVING.map(Condition::Is).into());
     }
     let modelled = Status::from_name(name)
         .filter(|status| !matches!(status, Status::Resting | Status::Healthy | Status::Fearless));

@@ -81,7 +81,11 @@ impl Formula {
 
     fn substitute(&mut self, name: &str, value: &Self) {
         match self {
-            Self::Apply(_, operands) => operands.iter_mut().for_each(|operand| operand.substitute(name, value)),
+            Self::Apply(_, operands) => {
+                for operand in operands {
+                    operand.substitute(name, value);
+                }
+            }
             Self::Name(path) if path.split('.').next() == Some(name) => {
                 *self = path.split('.').skip(1).fold(value.clone(), Self::field);
             }

@@ -11,6 +11,11 @@ use crate::values::{Values, flag, list, ranges};
 /// The farthest that a filter may look for a unit. A search asks about every hex within it.
 const MAX_UNIT_RADIUS: u32 = 20;
 
+struct TunnelEnd {
+    hexes: Vec<Hex>,
+    must_be_free: bool,
+}
+
 /// Whether only hexes with a unit pass a location filter.
 fn needs_unit(filter: &Node) -> bool {
     filter.child("filter").is_some() && filter.child("or").is_none()
@@ -100,7 +105,7 @@ impl Translator<'_> {
         Some(self.hexes_of(&marks))
     }
 
-    /// [`Self::marked`] for the condition of a filter. An empty `[filter]` leaves no trace in that, but asks for a unit.
+    /// [`Self::marked`] for a filter's condition. An empty `[filter]` leaves no trace in that, but asks for a unit.
     fn marked_by(&mut self, filter: &Node, condition: &Condition) -> Option<Vec<bool>> {
         if asks_for_units(filter) { None } else { self.marked(condition) }
     }
@@ -161,24 +166,22 @@ impl Translator<'_> {
         let [Some(from), Some(to), Some(filter)] = [ends[0], ends[1], "filter"].map(|name| tag.child(name)) else {
             return Err(Unknown::tag(tag));
         };
-        let ((from, needs_free_entrance), (to, needs_free_exit)) =
-            (self.tunnel_end(from, false)?, self.tunnel_end(to, true)?);
-        let mut tunnel = Tunnel::new(from, to);
-        tunnel.needs_free_entrance = needs_free_entrance;
-        tunnel.needs_free_exit = needs_free_exit || tag.flag("pass_allied_units") == Some(false);
+        let (entrance, exit) = (self.tunnel_end(from, false)?, self.tunnel_end(to, true)?);
+        let mut tunnel = Tunnel::new(entrance.hexes, exit.hexes);
+        tunnel.needs_free_entrance = entrance.must_be_free;
+        tunnel.needs_free_exit = exit.must_be_free || tag.flag("pass_allied_units") == Some(false);
         tunnel.condition = self.unit_filter(filter, Subject::Anybody)?;
         Ok(tunnel)
     }
 
-    /// The hexes of an end, and whether they must be free.
-    fn tunnel_end(&mut self, end: &Node, is_exit: bool) -> Result<(Vec<Hex>, bool), Unknown> {
+    fn tunnel_end(&mut self, end: &Node, is_exit: bool) -> Result<TunnelEnd, Unknown> {
         let mut rest = end.clone();
         if end.child("or").is_none() && end.filled("radius").is_none() {
             rest.children_mut().retain(|tag| !keeps_others_off(tag, is_exit));
         }
         let condition = self.location_filter(&rest)?;
         let marks = self.marked_by(&rest, &condition).ok_or_else(|| Unknown::tag(end))?;
-        Ok((self.hexes_of(&marks), rest.children().len() < end.children().len()))
+        Ok(TunnelEnd { hexes: self.hexes_of(&marks), must_be_free: rest.children().len() < end.children().len() })
     }
 }
 

@@ -113,7 +113,7 @@ impl Translator<'_> {
             _ => return None,
         }
         let patterns = &mut self.saved.as_mut()?.patterns;
-        let index = patterns.iter().position(|known| is_same(known, pattern)).unwrap_or(patterns.len());
+        let index = patterns.iter().position(|known| known == pattern).unwrap_or(patterns.len());
         if index == MAX_TESTS {
             return None;
         } else if index == patterns.len() {
@@ -123,17 +123,14 @@ impl Translator<'_> {
     }
 
     fn watch_variables_in(&mut self, pattern: &Node) -> Option<()> {
-        pattern.attributes().try_for_each(|(key, _)| self.watch_variable(key))?;
-        pattern.children().iter().try_for_each(|child| self.watch_variables_in(child))
+        for (key, _) in pattern.attributes() {
+            self.watch_variable(key)?;
+        }
+        for child in pattern.children() {
+            self.watch_variables_in(child)?;
+        }
+        Some(())
     }
-}
-
-/// Whether two tags are equal but for the lines that they stand on.
-fn is_same(a: &Node, b: &Node) -> bool {
-    a.name() == b.name()
-        && a.attributes().eq(b.attributes())
-        && a.children().len() == b.children().len()
-        && a.children().iter().zip(b.children()).all(|(a, b)| is_same(a, b))
 }
 
 fn statuses(pattern: &Node) -> Translated {

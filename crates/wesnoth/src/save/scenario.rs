@@ -83,9 +83,11 @@ fn board(save: &Save, data: &GameData) -> Result<Board, Error> {
     let map = Map::from_rows(save.snapshot.text("map_data"))
         .map_err(|fault| Error::Map { file: save.file.clone(), fault })?;
     // An old save may have terrain that has since left the game. It is read all the same, with a note on that terrain.
-    match map.codes.iter().find(|code| !data.terrains.knows(code)).filter(|_| !save.is_self_contained()) {
-        Some(code) => Err(Error::UnknownTerrain { code: code.clone(), add_ons: save.suspects(data) }),
-        None => Ok(data.board(&map)),
+    match map.codes.iter().find(|code| !data.terrains.knows(code)) {
+        Some(code) if !save.is_self_contained() => {
+            Err(Error::UnknownTerrain { code: code.clone(), add_ons: save.add_ons_to_install(data) })
+        }
+        _ => Ok(data.board(&map)),
     }
 }
 
@@ -144,7 +146,7 @@ fn build_units<'a>(
     data: &GameData,
     builder: &mut Builder<'a>,
 ) -> Result<(Built<'a>, Unreadable), Error> {
-    let suspects = save.suspects(data);
+    let add_ons = save.add_ons_to_install(data);
     let (mut units, mut unreadable) = (Vec::new(), Vec::new());
     for (side, tag) in (1..).map(SideId).zip(save.snapshot.all("side")) {
         for saved in tag.all("unit") {
@@ -155,10 +157,12 @@ fn build_units<'a>(
             if weight(saved) > MAX_UNIT {
                 return Err(save.too_many("bytes in one unit", MAX_UNIT));
             }
-            UNIT_NUMBERS.iter().try_for_each(|key| save.number::<i32>(saved, key).map(drop))?;
+            for key in UNIT_NUMBERS {
+                save.number::<i32>(saved, key)?;
+            }
             let unit = builder.unit(saved, side, at).unwrap_or_else(|| {
                 let type_id = saved.text("type").to_owned();
-                unreadable.push((at, Error::UnknownUnitType { type_id, add_ons: suspects.clone(), closest: None }));
+                unreadable.push((at, Error::UnknownUnitType { type_id, add_ons: add_ons.clone(), closest: None }));
                 builder.stand_in(saved, side, at)
             });
             units.push((unit, saved));

@@ -6,24 +6,26 @@ use warcouncil_wml::Node;
 
 use super::bounds::{Party, both, never};
 use super::change::{Change, Effect, Moment, on_party};
-use super::variables::{EmptyArrays, root, visit, written};
+use super::variables::{EmptyArrays, root, written};
 use super::{Event, Lua, Occasion, names};
 use crate::rule::Translator;
+use crate::tags::{any_tag, visit};
 use crate::values::{Values, list};
 
 /// Tags that show, say, test or remember something, or change only gold and orders to the computer.
-pub(crate) const HARMLESS: &str = "achievement allow_end_turn allow_extra_recruit allow_recruit allow_undo and animate_unit break \
-    change_theme chat clear_global_variable clear_menu_item clear_variable color_adjust continue delay deprecated_message \
-    disallow_end_turn disallow_extra_recruit disallow_recruit endlevel false filter filter_attack filter_condition \
-    filter_location filter_second filter_second_attack filter_side find_path floating_text get_global_variable gold \
-    have_location have_side have_unit hide_help hide_unit inspect item label lock_view micro_ai modify_ai modify_turns \
-    move_unit_fake move_units_fake music not objectives on_redo on_undo open_help or print progress_achievement redraw \
-    remove_event remove_item remove_sound_source return screen_fade scroll scroll_to scroll_to_unit select_unit \
-    set_achievement set_extra_recruit set_global_variable set_menu_item set_recruit set_sub_achievement set_variable \
-    set_variables show_if show_objectives sound sound_source store_gold store_items store_locations store_map_dimensions \
-    store_reachable_locations store_relative_direction store_side store_starting_location store_time_of_day store_turns \
-    store_unit_defense store_unit_defense_on store_unit_type store_unit_type_ids store_villages store_zoom story text_input \
-    true unhide_unit unit_overlay remove_unit_overlay unit_worth unlock_view variable volume wml_message zoom";
+pub(crate) const HARMLESS: &str = "achievement allow_end_turn allow_extra_recruit allow_recruit allow_undo and \
+    animate_unit break change_theme chat clear_global_variable clear_menu_item clear_variable color_adjust continue \
+    delay deprecated_message disallow_end_turn disallow_extra_recruit disallow_recruit endlevel false filter \
+    filter_attack filter_condition filter_location filter_second filter_second_attack filter_side find_path \
+    floating_text get_global_variable gold have_location have_side have_unit hide_help hide_unit inspect item label \
+    lock_view micro_ai modify_ai modify_turns move_unit_fake move_units_fake music not objectives on_redo on_undo \
+    open_help or print progress_achievement redraw remove_event remove_item remove_sound_source return screen_fade \
+    scroll scroll_to scroll_to_unit select_unit set_achievement set_extra_recruit set_global_variable set_menu_item \
+    set_recruit set_sub_achievement set_variable set_variables show_if show_objectives sound sound_source store_gold \
+    store_items store_locations store_map_dimensions store_reachable_locations store_relative_direction store_side \
+    store_starting_location store_time_of_day store_turns store_unit_defense store_unit_defense_on store_unit_type \
+    store_unit_type_ids store_villages store_zoom story text_input true unhide_unit unit_overlay remove_unit_overlay \
+    unit_worth unlock_view variable volume wml_message zoom";
 /// Tags that only hold actions.
 const HOLDERS: &str =
     "case command do else for foreach message option random_placement repeat switch then unsynced while";
@@ -48,7 +50,7 @@ struct Scope<'a> {
 
 impl Scope<'_> {
     fn on(self, party: Option<Party>, units: Condition, change: Change) -> Effect {
-        on_party(party.filter(|_| !self.is_fired), units, change, self.moment)
+        on_party(if self.is_fired { None } else { party }, units, change, self.moment)
     }
 }
 
@@ -93,14 +95,7 @@ impl<'a, 'r> Actions<'a, 'r> {
         match action.name() {
             _ if self.arrays.is_filled_by(action) => Effect::UNKNOWN,
             _ if self.arrays.is_idle_loop(action) => Effect::none(),
-            "if" | "elseif" => {
-                let test = if scope.is_fired { Condition::Always } else { self.rules.test_bound(action) };
-                action.children().iter().fold(Effect::none(), |so_far, branch| match branch.name() {
-                    "then" => so_far.or(self.of_all(branch, scope).given(&test)),
-                    "else" | "elseif" => so_far.or(self.of_action(branch, scope)),
-                    _ => so_far,
-                })
-            }
+            "if" | "elseif" => self.of_branches(action, scope),
             "foreach" => {
                 scope.each = Some((action.text("array"), action.filled("variable").unwrap_or("this_item")));
                 self.of_all(action, scope)
@@ -127,18 +122,7 @@ impl<'a, 'r> Actions<'a, 'r> {
                 branches.fold(own, |so_far, branch| so_far.or(self.of_all(branch, scope)))
             }
             "remove_object" => self.of_removal(action, scope),
-            "modify_unit" => {
-                let of_tag = |tag: &Node| match tag.name() {
-                    "object" | "trait" => Change::of_object(tag),
-                    name => Change::of_field(name),
-                };
-                let changes = action.attributes().map(|(key, _)| Change::of_field(key));
-                self.on_units(
-                    filter,
-                    changes.chain(action.children().iter().map(of_tag)).max().unwrap_or(Change::Nothing),
-                    scope,
-                )
-            }
+            "modify_unit" => self.on_units(filter, Change::of_modify_unit(action), scope),
             "modify_side"
                 if action.attributes().all(|(key, _)| is_among("side gold income recruit village_gold", key)) =>
             {
@@ -151,6 +135,16 @@ impl<'a, 'r> Actions<'a, 'r> {
             }
             _ => Effect::UNKNOWN,
         }
+    }
+
+    /// An `[if]` or an `[elseif]`.
+    fn of_branches<'e>(&mut self, action: &'e Node, scope: Scope<'e>) -> Effect {
+        let test = if scope.is_fired { Condition::Always } else { self.rules.test_bound(action) };
+        action.children().iter().fold(Effect::none(), |so_far, branch| match branch.name() {
+            "then" => so_far.or(self.of_all(branch, scope).given(&test)),
+            "else" | "elseif" => so_far.or(self.of_action(branch, scope)),
+            _ => so_far,
+        })
     }
 
     /// `[harm_unit]` gives experience to the unit that does the harm.
@@ -262,12 +256,10 @@ impl<'a, 'r> Actions<'a, 'r> {
 
 /// Whether an event puts back the units that one of its tags has stored.
 fn is_unstored(store: &Node, event: &Node) -> bool {
-    let (array, mut found) = (root(store.filled("variable").unwrap_or("unit")), false);
-    visit(event, &mut |tag| {
+    let array = root(store.filled("variable").unwrap_or("unit"));
+    any_tag(event, |tag| {
         let unstores = |tag: &Node| tag.name() == "unstore_unit";
         let in_loop = || tag.all("do").flat_map(Node::children).any(unstores);
-        found |= unstores(tag) && root(tag.text("variable")) == array || tag.text("array") == array && in_loop();
-        true
-    });
-    found
+        unstores(tag) && root(tag.text("variable")) == array || tag.text("array") == array && in_loop()
+    })
 }

@@ -109,16 +109,19 @@ impl Party {
 
     /// The only one that a unit filter can match.
     pub(super) fn named_by(filter: &Node) -> Option<Self> {
+        if filter.child("or").is_some() {
+            return None;
+        }
         let field = |key: &str| {
             let (variable, field) = filter.text(key).trim_end_matches('|').strip_prefix('$')?.split_once('.')?;
-            Self::in_variable(variable).filter(|_| field == key)
+            if field == key { Self::in_variable(variable) } else { None }
         };
         let by_hex = match (filter.text("x"), filter.text("y")) {
             ("$x1", "$y1") => Some(Self::Primary),
             ("$x2", "$y2") => Some(Self::Second),
             _ => field("x").filter(|&party| field("y") == Some(party)),
         };
-        by_hex.or(field("id")).or(Self::in_variable(filter.text("find_in"))).filter(|_| filter.child("or").is_none())
+        by_hex.or(field("id")).or(Self::in_variable(filter.text("find_in")))
     }
 
     /// A test of this unit, as one of the primary unit.
@@ -135,7 +138,9 @@ pub(crate) fn parts(filter: &Node) -> impl Iterator<Item = Node> {
     let of_keys = filter.attributes().map(|(key, _)| {
         let mut part = Node::new("filter");
         let keys: &[&str] = if matches!(key, "x" | "y") { &["x", "y"] } else { &[key] };
-        keys.iter().for_each(|key| part.set(key, filter.text(key)));
+        for key in keys {
+            part.set(key, filter.text(key));
+        }
         part
     });
     of_keys.chain(filter.children().iter().filter(|child| !is_logic(child)).map(|child| {
@@ -243,7 +248,10 @@ impl<'a> Translator<'a> {
 
     /// A bound on whether a field of one of the event's units or weapons has a value.
     fn variable_bound(&mut self, name: &str, value: &str, is_upper: bool) -> Option<Condition> {
-        let (variable, field) = name.split_once('.').filter(|_| !value.contains(['$', ',']) && !name.contains('$'))?;
+        if value.contains(['$', ',']) || name.contains('$') {
+            return None;
+        }
+        let (variable, field) = name.split_once('.')?;
         let (party, variable) = match variable.strip_prefix("second_") {
             Some(variable) => (Party::Second, variable),
             None => (Party::Primary, variable),

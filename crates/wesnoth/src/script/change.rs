@@ -43,6 +43,15 @@ impl Change {
         }
     }
 
+    pub(super) fn of_modify_unit(action: &Node) -> Self {
+        let of_tag = |tag: &Node| match tag.name() {
+            "object" | "trait" => Self::of_object(tag),
+            name => Self::of_field(name),
+        };
+        let of_keys = action.attributes().map(|(key, _)| Self::of_field(key));
+        of_keys.chain(action.children().iter().map(of_tag)).max().unwrap_or(Self::Nothing)
+    }
+
     pub(super) fn of_object(object: &Node) -> Self {
         let of_effect = |effect: &Node| match effect.text("apply_to") {
             "attack" | "new_attack" | "remove_attacks" | "new_ability" | "remove_ability" | "defense"

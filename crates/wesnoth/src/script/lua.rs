@@ -1,4 +1,4 @@
-//! The Lua code of a campaign or an add-on. It cannot be followed, so it is only searched for the events that it handles.
+//! The Lua code of a campaign or an add-on. It is not run, but only searched for the events that it handles.
 
 use std::path::{Path, PathBuf};
 
@@ -23,6 +23,15 @@ pub(super) struct Chunk {
     folder: Option<PathBuf>,
 }
 
+/// A string in quotes.
+pub(super) struct Literal<'a> {
+    /// The code before its opening quote.
+    before: &'a str,
+    pub text: &'a str,
+    /// The code after its closing quote.
+    after: &'a str,
+}
+
 impl Chunk {
     fn new(name: &str, code: &str, folder: Option<PathBuf>) -> Self {
         let lines: Vec<&str> =
@@ -30,8 +39,7 @@ impl Chunk {
         Self { name: name.to_owned(), code: lines.join("\n"), folder }
     }
 
-    /// Each string in quotes, between the code before it and the rest of its line.
-    pub(super) fn literals(&self) -> impl Iterator<Item = (&str, &str, &str)> {
+    pub(super) fn literals(&self) -> impl Iterator<Item = Literal<'_>> {
         let (code, mut at) = (self.code.as_str(), 0);
         std::iter::from_fn(move || {
             loop {
@@ -40,7 +48,11 @@ impl Chunk {
                 let end = rest.find([char::from(code.as_bytes()[start]), '\n'])?;
                 at = start + end + 2;
                 if !rest[end..].starts_with('\n') {
-                    return Some((code[..start].trim_end(), &rest[..end], code[at..].trim_start()));
+                    return Some(Literal {
+                        before: code[..start].trim_end(),
+                        text: &rest[..end],
+                        after: code[at..].trim_start(),
+                    });
                 }
             }
         })
@@ -79,11 +91,11 @@ impl Chunk {
         if !["on_event", "game_events.add", "add_event_handler"].iter().any(|word| code.contains(word)) {
             return Vec::new();
         }
-        let is_handled = |&(before, _, after): &(&str, &str, &str)| match before.strip_suffix('(') {
+        let is_handled = |Literal { before, after, .. }: &Literal| match before.strip_suffix('(') {
             Some(callee) => after.starts_with(',') && !callee.ends_with("fire") && !callee.ends_with("fire_event"),
             None => before.strip_suffix('=').is_some_and(|key| key.trim_end().ends_with("name")),
         };
-        let literals = self.literals().filter(is_handled).flat_map(|(_, names, _)| list(names));
+        let literals = self.literals().filter(is_handled).flat_map(|literal| list(literal.text));
         let mut names: Vec<String> = literals.map(|name| name.replace('_', " ")).collect();
         let follows =
             |word: &'static str| code.match_indices(word).map(move |(at, _)| code[at + word.len()..].trim_start());
@@ -192,7 +204,7 @@ impl Lua {
         let (mut lua, mut seen, mut bytes) = (Self::default(), FxHashSet::default(), 0);
         while let Some(chunk) = open.pop() {
             if chunk.code.contains("require") || chunk.code.contains("dofile") {
-                for file in chunk.literals().flat_map(|(_, path, _)| files_named(path, chunk.folder.as_deref(), data)) {
+                for file in chunk.literals().flat_map(|path| files_named(path.text, chunk.folder.as_deref(), data)) {
                     if seen.len() == MAX_FILES || bytes > MAX_BYTES {
                         lua.chunks.push(Chunk::new("[lua]", "on_event(name)", None));
                         return lua;
@@ -235,7 +247,7 @@ impl Lua {
 
     /// Filters on the only units that its handlers of an event act on, if those are known.
     pub(crate) fn subjects(&self, event: &str) -> Option<&[Node]> {
-        self.handled.get(event).filter(|_| !self.handled.contains_key(ANY_EVENT))?.as_deref()
+        if self.handled.contains_key(ANY_EVENT) { None } else { self.handled.get(event)?.as_deref() }
     }
 }
 

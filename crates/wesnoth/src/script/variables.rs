@@ -5,6 +5,7 @@ use warcouncil_tactics::Topic;
 use warcouncil_wml::Node;
 
 use super::{Event, Occasion, names, topic_outside_fights};
+use crate::tags::visit;
 use crate::values::list;
 
 /// The game fills these itself.
@@ -13,15 +14,6 @@ const AUTOMATIC: &[&str] = &["unit", "second_unit", "weapon", "second_weapon", "
 /// The first name in a path such as `units[2].status.slowed`.
 pub(crate) fn root(path: &str) -> &str {
     path.split(['.', '[']).next().unwrap_or(path)
-}
-
-/// Calls `see` with a tag and, unless it returns false, with all that is inside.
-pub(crate) fn visit<'a>(tag: &'a Node, see: &mut impl FnMut(&'a Node) -> bool) {
-    if see(tag) {
-        for child in tag.children() {
-            visit(child, see);
-        }
-    }
 }
 
 /// The paths of the variables to which an action gives a value.

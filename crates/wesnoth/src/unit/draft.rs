@@ -8,7 +8,8 @@ use warcouncil_wml::Node;
 use super::attack::Attack;
 use super::types::overwrite;
 use super::{UNDEAD_VARIATION, UnitTypes};
-use crate::terrain::{Gait, Table};
+use crate::rule::NOT_LIVING;
+use crate::terrain::{Table, TerrainTables};
 use crate::values::{Values, amount_of_gold, flag, list, percent_of, shown};
 
 /// The numbers of a unit, and the parts that stay WML until every effect has been applied.
@@ -17,7 +18,7 @@ pub(super) struct Draft {
     pub(super) unit: Unit,
     pub(super) attacks: Vec<Attack>,
     pub(super) abilities: Vec<Node>,
-    pub(super) gait: Gait,
+    pub(super) tables: TerrainTables,
     pub(super) resistance: Table,
     pub(super) advances_to: Vec<String>,
     pub(super) advancements: Vec<Node>,
@@ -39,7 +40,7 @@ impl Draft {
         unit.zone_of_control = unit.level > 0;
         unit.price = amount_of_gold(kind.int("cost").unwrap_or(1));
         for key in ["race", "gender", "usage", "variation", "role", "id"] {
-            let from_type = kind.filled(key).filter(|_| key != "id");
+            let from_type = if key == "id" { None } else { kind.filled(key) };
             let value = if key == "race" { from_type.or(saved.filled(key)) } else { saved.filled(key).or(from_type) };
             unit.tags.extend(value.map(|value| format!("{key}:{value}")));
         }
@@ -51,14 +52,17 @@ impl Draft {
         unit.tags.extend(corpse.map(|variation| format!("{UNDEAD_VARIATION}{variation}")));
 
         let table = |name| types.table(kind, name);
-        let gait =
-            Gait { costs: table("movement_costs"), vision_costs: table("vision_costs"), exposure: table("defense") };
+        let tables = TerrainTables {
+            costs: table("movement_costs"),
+            vision_costs: table("vision_costs"),
+            chance_to_be_hit: table("defense"),
+        };
         let (attacks, abilities, advances_to, advancements, other_statuses) = Default::default();
         let mut draft = Self {
             unit,
             attacks,
             abilities,
-            gait,
+            tables,
             resistance: table("resistance"),
             advances_to,
             advancements,
@@ -100,15 +104,15 @@ impl Draft {
         self.attacks.clear();
         self.abilities.clear();
         self.advances_to.clear();
-        (self.gait, self.resistance) = Default::default();
+        (self.tables, self.resistance) = Default::default();
     }
 
     /// Takes what a `[unit]` states itself, which already includes its effects.
     pub(super) fn overrule(&mut self, saved: &Node) {
         self.take_shared_keys(saved);
-        overwrite(&mut self.gait.costs, saved.all("movement_costs"));
-        overwrite(&mut self.gait.vision_costs, saved.all("vision_costs"));
-        overwrite(&mut self.gait.exposure, saved.all("defense"));
+        overwrite(&mut self.tables.costs, saved.all("movement_costs"));
+        overwrite(&mut self.tables.vision_costs, saved.all("vision_costs"));
+        overwrite(&mut self.tables.chance_to_be_hit, saved.all("defense"));
         overwrite(&mut self.resistance, saved.all("resistance"));
 
         let unit = &mut self.unit;
@@ -137,14 +141,17 @@ impl Draft {
 
     pub(super) fn set_status(&mut self, name: &str, on: bool) {
         if name == "not_living" {
-            [Status::Undrainable, Status::Unpoisonable, Status::Unplagueable]
-                .into_iter()
-                .for_each(|status| self.unit.statuses.set(status, on));
+            for status in NOT_LIVING {
+                self.unit.statuses.set(status, on);
+            }
         }
         match Status::from_name(name) {
             Some(Status::Resting | Status::Healthy | Status::Fearless) | None => {
-                self.other_statuses.remove(name);
-                self.other_statuses.extend(on.then(|| name.to_owned()));
+                if on {
+                    self.other_statuses.insert(name.to_owned());
+                } else {
+                    self.other_statuses.remove(name);
+                }
             }
             Some(status) => self.unit.statuses.set(status, on),
         }

@@ -125,10 +125,10 @@ impl Draft {
             }
             "new_attack" => self.attacks.push(Attack::new(effect)),
             "remove_attacks" => {
-                let doomed: Vec<_> =
+                let matched: Vec<_> =
                     self.attacks.iter().map(|attack| attack.matches(effect)).collect::<Result<_, _>>()?;
-                let mut doomed = doomed.into_iter();
-                self.attacks.retain(|_| doomed.next() == Some(false));
+                let mut matched = matched.into_iter();
+                self.attacks.retain(|_| matched.next() == Some(false));
             }
             "new_ability" => {
                 let had = self.abilities.len();
@@ -145,13 +145,17 @@ impl Draft {
                     return Err(Unknown::tag(filter));
                 }
             }
-            "movement_costs" => adjust(&mut self.gait.costs, effect, 1..=99),
-            "vision_costs" => adjust(&mut self.gait.vision_costs, effect, 1..=99),
-            "defense" => adjust(&mut self.gait.exposure, effect, 0..=100),
+            "movement_costs" => adjust(&mut self.tables.costs, effect, 1..=99),
+            "vision_costs" => adjust(&mut self.tables.vision_costs, effect, 1..=99),
+            "defense" => adjust(&mut self.tables.chance_to_be_hit, effect, 0..=100),
             "resistance" => adjust(&mut self.resistance, effect, 0..=i32::MAX),
             "status" => {
-                list(effect.text("add")).for_each(|name| self.set_status(name, true));
-                list(effect.text("remove")).for_each(|name| self.set_status(name, false));
+                for name in list(effect.text("add")) {
+                    self.set_status(name, true);
+                }
+                for name in list(effect.text("remove")) {
+                    self.set_status(name, false);
+                }
             }
             "new_advancement" => self.add_advancements(effect),
             "remove_advancement" => {

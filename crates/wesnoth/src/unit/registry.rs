@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use warcouncil_wml::Node;
 
 use crate::effort::weight;
+use crate::tags::child_mut;
 use crate::values::{Values, list};
 
 #[derive(Debug, Default)]
@@ -41,22 +42,10 @@ impl Registry {
                 rules.push(rule.clone());
             }
             if !rules.is_empty() {
-                holder_in(tag, holder).children_mut().splice(0..0, rules);
+                let holder = if tag.name() == "set_specials" { &mut *tag } else { child_mut(tag, holder) };
+                holder.children_mut().splice(0..0, rules);
             }
         }
         true
     }
-}
-
-/// The tag that holds the rules of `tag`, made if there is none.
-fn holder_in<'a>(tag: &'a mut Node, name: &str) -> &'a mut Node {
-    if tag.name() == "set_specials" {
-        return tag;
-    }
-    let children = tag.children_mut();
-    let index = children.iter().position(|child| child.name() == name).unwrap_or(children.len());
-    if index == children.len() {
-        children.push(Node::new(name));
-    }
-    &mut children[index]
 }

@@ -56,11 +56,7 @@ impl UnitTypes {
         let (mut found, mut open) = (BTreeSet::new(), ids.collect::<Vec<_>>());
         while let Some(id) = open.pop() {
             if id != "null" && found.insert(id) {
-                let base = |kind: &&Node| self.types.get(kind.child("base_unit")?.text("id"));
-                let mut lineage = std::iter::successors(self.types.get(id), base).take(MAX_BASES);
-                open.extend(
-                    list(lineage.find_map(|kind| kind.get("advances_to")).unwrap_or_default()).take(MAX_ADVANCEMENTS),
-                );
+                open.extend(list(self.inherited(id, "advances_to")).take(MAX_ADVANCEMENTS));
             }
         }
         found.into_iter()
@@ -78,7 +74,9 @@ impl UnitTypes {
         let mut kind = self.with_bases(id, 0)?;
         let gender =
             if gender.is_empty() { list(kind.text("gender")).next().unwrap_or("male") } else { gender }.to_owned();
-        if let Some(part) = kind.child(&gender).filter(|_| matches!(&*gender, "male" | "female")).cloned() {
+        if matches!(&*gender, "male" | "female")
+            && let Some(part) = kind.child(&gender).cloned()
+        {
             kind = specialise(kind, part, true);
         }
         let part =
@@ -92,13 +90,21 @@ impl UnitTypes {
 
     /// The genders that a type lists.
     pub(crate) fn genders(&self, id: &str) -> Vec<&str> {
+        list(self.inherited(id, "gender")).collect()
+    }
+
+    /// The value of a key in a type, or else in the nearest of its bases that has one.
+    fn inherited(&self, id: &str, key: &str) -> &str {
         let base = |kind: &&Node| self.types.get(kind.child("base_unit")?.text("id"));
         let mut lineage = std::iter::successors(self.types.get(id), base).take(MAX_BASES);
-        list(lineage.find_map(|kind| kind.get("gender")).unwrap_or_default()).collect()
+        lineage.find_map(|kind| kind.get(key)).unwrap_or_default()
     }
 
     fn with_bases(&self, id: &str, depth: usize) -> Option<Node> {
-        let own = self.types.get(id).filter(|_| depth < MAX_BASES)?;
+        if depth >= MAX_BASES {
+            return None;
+        }
+        let own = self.types.get(id)?;
         let Some(base) = own.child("base_unit") else { return Some(own.clone()) };
         let mut kind = self.with_bases(base.text("id"), depth + 1)?;
         kind.merge(own);
@@ -111,7 +117,7 @@ impl UnitTypes {
 
     /// The traits that a type has from itself and from its race.
     pub(super) fn own_traits<'a>(&'a self, kind: &'a Node) -> impl Iterator<Item = &'a Node> {
-        let race = self.race(kind).filter(|_| kind.flag("ignore_race_traits") != Some(true));
+        let race = if kind.flag("ignore_race_traits") == Some(true) { None } else { self.race(kind) };
         race.into_iter().chain([kind]).flat_map(|tag| tag.all("trait"))
     }
 
@@ -149,12 +155,12 @@ impl UnitTypes {
     fn fill_in_defaults(&self, table: &mut Table, move_type: &Node, name: &str) {
         for defaults in &self.defaults {
             let values = match defaults.name() {
-                "resistance_defaults" => Some(defaults).filter(|_| name == "resistance"),
+                "resistance_defaults" => (name == "resistance").then_some(defaults),
                 _ => defaults.child(name).or_else(|| defaults.child(name.trim_end_matches("_costs"))),
             };
             let (id, Some(values)) = (defaults.text("id"), values) else { continue };
-            let stated = values.get(move_type.text("name"));
-            let Some(text) = stated.or(values.get("default").filter(|_| !table.contains_key(id))) else { continue };
+            let default = if table.contains_key(id) { None } else { values.get("default") };
+            let Some(text) = values.get(move_type.text("name")).or(default) else { continue };
             let entry = |path: &str| match path.split_once('.') {
                 None => table.get(path).copied(),
                 Some((other, key)) => move_type.child(other).or(move_type.child(&format!("{other}_costs")))?.int(key),

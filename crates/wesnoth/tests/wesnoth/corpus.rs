@@ -189,7 +189,7 @@ fn the_commands_of_a_save_lead_to_its_snapshot() {
 
 #[test]
 #[ignore = "needs Wesnoth and the reference material"]
-fn so_do_those_of_a_campaign_whose_scripts_are_followed() {
+fn the_commands_and_scripts_of_a_campaign_lead_to_its_snapshot() {
     let names = [
         "1.16/campaign-heir-to-the-throne-2",
         "1.16/campaign-two-brothers-1",

@@ -29,14 +29,14 @@ impl<'a> Cursor<'a> {
         line
     }
 
-    /// Reads up to the first of the `markers`, and returns the text before it with the marker's index.
-    fn take_until(&mut self, markers: &[&str]) -> Option<(Snippet, usize)> {
+    /// Reads up to the first of the `markers`, and returns the text before it with that marker.
+    fn take_until(&mut self, markers: &[&'static str]) -> Option<(Snippet, &'static str)> {
         let rest = self.rest();
         let (length, marker) = rest
             .match_indices('#')
-            .find_map(|(at, _)| Some((at, markers.iter().position(|marker| rest[at..].starts_with(marker))?)))?;
+            .find_map(|(at, _)| Some((at, *markers.iter().find(|&marker| rest[at..].starts_with(marker))?)))?;
         let snippet = Snippet { text: rest[..length].to_owned(), offset: self.offset + self.at };
-        self.at += length + markers[marker].len();
+        self.at += length + marker.len();
         Some((snippet, marker))
     }
 
@@ -49,11 +49,13 @@ impl<'a> Cursor<'a> {
             definition.body.offset = part.offset - definition.body.text.len();
             definition.body.text.push_str(&part.text);
             let line = self.take_line();
-            if marker == 0 {
+            if marker == "#enddef" {
                 return Ok(definition);
-            } else if marker == 1 {
-                let name = line.split_ascii_whitespace().next().filter(|_| definition.optional.len() < MOST_PARAMETERS);
-                let name = name.ok_or_else(|| ErrorKind::BadDirective(excerpt(&format!("#arg{line}"))))?;
+            } else if marker == "#arg" {
+                let name = match line.split_ascii_whitespace().next() {
+                    Some(name) if definition.optional.len() < MOST_PARAMETERS => name,
+                    _ => return Err(ErrorKind::BadDirective(excerpt(&format!("#arg{line}")))),
+                };
                 let (default, _) = self.take_until(&["#endarg"]).ok_or(ErrorKind::Unclosed("#arg".into()))?;
                 definition.optional.push((name.to_owned(), default));
                 self.take_line();

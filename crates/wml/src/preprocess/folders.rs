@@ -49,7 +49,10 @@ impl Folders {
         if relative.contains('\\') || !Path::new(relative).components().all(stays_inside) {
             return Err(ErrorKind::OutsideData(excerpt(name)));
         }
-        let Some(path) = base.filter(|_| !name.is_empty()).map(|base| base.join(relative)) else { return Ok(None) };
+        let path = match base {
+            Some(base) if !name.is_empty() => base.join(relative),
+            _ => return Ok(None),
+        };
         Ok(self.check(&path)?.then_some(path))
     }
 

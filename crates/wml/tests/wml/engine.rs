@@ -41,7 +41,9 @@ fn compare_all(series: &str) {
     let compare = |include: &str, defines: &[&str]| {
         let mut preprocessor = Preprocessor::new(&data);
         preprocessor.define("WESNOTH_VERSION", series);
-        defines.iter().for_each(|name| preprocessor.define(name, ""));
+        for name in defines {
+            preprocessor.define(name, "");
+        }
         preprocessor.expand("core").unwrap();
         let ours = preprocessor.expand(include).unwrap().parse().unwrap();
         let theirs = games_tree(series, &data.join(include), defines);

@@ -71,7 +71,7 @@ fn gigabytes_of_blank_lines_in_a_small_gzip_are_refused() {
 #[test]
 fn a_huge_file_is_refused_by_name() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    file.as_file().set_len(1 << 32).unwrap();
+    file.as_file().set_len(Limit::FileSize.most() as u64 + 1).unwrap();
     let error = read(file.path()).unwrap_err();
     assert_eq!((error.file.as_deref(), *error.kind), (Some(file.path()), ErrorKind::TooLarge(Limit::FileSize)));
 }

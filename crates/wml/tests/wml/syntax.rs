@@ -95,7 +95,9 @@ fn trees() -> impl Strategy<Value = Node> {
     let attributes = prop::collection::vec(("[a-c_]{1,3}", "[ -~\né中]{0,8}"), 0..4);
     let leaf = ("[a-c_]{1,3}", attributes).prop_map(|(name, attributes)| {
         let mut node = Node::new(&name);
-        attributes.iter().for_each(|(key, value)| node.set(key, value));
+        for (key, value) in &attributes {
+            node.set(key, value);
+        }
         node
     });
     leaf.clone().prop_recursive(3, 20, 4, move |inner| {
