@@ -21,9 +21,12 @@ pub(crate) fn written(action: &Node) -> impl Iterator<Item = &str> {
     let named = match action.name() {
         "set_variable" | "set_variables" => action.text("name"),
         // These store under a name of their own unless they are given one.
-        "store_locations" | "store_reachable_locations" | "store_villages" => {
+        "store_locations" | "store_reachable_locations" | "store_starting_location" | "store_villages" => {
             action.get("variable").unwrap_or("location")
         }
+        "store_map_dimensions" => action.get("variable").unwrap_or("map_size"),
+        "store_unit_defense" | "store_unit_defense_on" => action.get("variable").unwrap_or("terrain_defense"),
+        "unit_worth" => "unit_worth,cost,next_cost,health,experience,recall_cost",
         name if name.starts_with("store_") && action.get("variable").is_none() => &name["store_".len()..],
         "find_path" => action.get("variable").unwrap_or("path"),
         "unstore_unit" | "foreach" | "for" => "",

@@ -132,6 +132,22 @@ fn what_only_may_have_run_leaves_its_variables_unknown() {
 }
 
 #[test]
+fn an_action_that_is_given_no_variable_writes_its_usual_one() {
+    assert_eq!(paid(&format!("[store_starting_location]side=2;[/store_starting_location]{}", pay("$location.y"))), 4);
+    for (action, variable) in [
+        ("store_map_dimensions", "map_size.width"),
+        ("store_unit_defense", "terrain_defense"),
+        ("store_unit_defense_on", "terrain_defense"),
+        ("unit_worth", "unit_worth"),
+        ("unit_worth", "next_cost"),
+    ] {
+        let test = format!("[variable]name,greater_than={variable},0;[/variable]");
+        let script = format!("[{action}][/{action}]{}", when(&test, &pay("1")));
+        assert!(reason(&event("moveto", &script), &fight()).contains("[gold]"), "{script}");
+    }
+}
+
+#[test]
 fn a_script_that_grows_without_end_is_given_up() {
     let again = |actions: &str| format!("[repeat]times=1000;[do]{actions}[/do][/repeat]");
     let nest = "[set_variables]name=a;[value][insert_tag]name,variable=a,a;[/insert_tag][/value][/set_variables]";
