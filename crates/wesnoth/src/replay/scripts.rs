@@ -142,6 +142,7 @@ impl Player<'_> {
                 let is_plain = action.children().is_empty() && action.get("id").is_none();
                 return self.fire_by_script(action.text("name"), is_plain, run);
             }
+            "modify_turns" if action.get("current").is_some() => return Ok(false),
             "modify_side" => {
                 let is_looks = |name| is_among(LOOKS_OF_A_SIDE, name);
                 return Ok(action.attributes().all(|(key, _)| is_looks(key)));

@@ -158,6 +158,13 @@ fn a_script_that_grows_without_end_is_given_up() {
 }
 
 #[test]
+fn a_script_that_sets_the_turn_ends_the_history() {
+    let (script, walk) =
+        (event("moveto", "[modify_turns]current=5;[/modify_turns]"), command("[move]x=1,1;y=1,2;[/move]"));
+    assert!(reason(&script, &walk).contains("[modify_turns]"));
+}
+
+#[test]
 fn a_script_that_finds_nobody_is_passed_over() {
     let script = "[store_unit]variable,kill=sick,yes;[filter]ability=fever;[/filter][/store_unit]\
         [foreach]array=sick;[do][harm_unit][filter]id=$this_item.id;[/filter][/harm_unit][/do][/foreach]\
