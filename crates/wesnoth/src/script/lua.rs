@@ -207,6 +207,7 @@ impl Lua {
                 for file in chunk.literals().flat_map(|path| files_named(path.text, chunk.folder.as_deref(), data)) {
                     if seen.len() == MAX_FILES || bytes > MAX_BYTES {
                         lua.chunks.push(Chunk::new("[lua]", "on_event(name)", None));
+                        lua.handled.insert(ANY_EVENT.into(), None);
                         return lua;
                     } else if seen.insert(file.clone()) {
                         let code = text_or_empty(&data.install().files, &file);

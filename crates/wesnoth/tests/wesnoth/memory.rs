@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use warcouncil_wesnoth::wml::{Files, MemoryFiles};
-use warcouncil_wesnoth::{Content, Error, GameData, Options, load};
+use warcouncil_wesnoth::{Content, Error, GameData, Options, load, load_replay};
 
+use crate::replays::{fight, text};
 use crate::{SAVE, fixture, open, options};
 
 fn copy(from: &Path, to: &Path, memory: &mut MemoryFiles) {
@@ -19,7 +20,10 @@ fn copy(from: &Path, to: &Path, memory: &mut MemoryFiles) {
 }
 
 fn in_memory() -> Options {
-    let mut memory = MemoryFiles::default();
+    with_fixture(MemoryFiles::default())
+}
+
+fn with_fixture(mut memory: MemoryFiles) -> Options {
     copy(&fixture(""), "/nowhere".as_ref(), &mut memory);
     memory.insert("/nowhere/saves/turn.gz", SAVE);
     memory.insert("/nowhere/data/core/images/units/warden.png", "");
@@ -56,4 +60,17 @@ fn the_disk_is_out_of_reach_from_memory() {
     assert!(matches!(GameData::load(&Content::default(), &options), Err(Error::NotData { .. })));
     options.data = None;
     assert!(matches!(GameData::load(&Content::default(), &options), Err(Error::NoData { .. })));
+}
+
+#[test]
+fn lua_in_more_files_than_are_read_may_handle_any_event_of_a_replay() {
+    let replay = text("[lua]code=\"wesnoth.require '~add-ons/Mill/lua'\";[/lua]", "", &fight());
+    let is_followed = |files: usize| {
+        let mut memory = MemoryFiles::default();
+        for number in 0..files {
+            memory.insert(format!("/nowhere/add-ons/Mill/lua/{number}.lua"), "on_event('moveto', f)");
+        }
+        load_replay("replay".as_ref(), replay.as_bytes(), &with_fixture(memory)).is_ok_and(|it| it.stop.is_none())
+    };
+    assert_eq!([0, 1, 2001].map(is_followed), [true, false, false]);
 }
