@@ -187,7 +187,7 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
-    pub fn check_draws(&self, recorded: i32) -> Followed {
+    fn check_draws(&self, recorded: i32) -> Followed {
         let found = self.draws.count;
         if i64::from(recorded) == found.into() { Ok(()) } else { Err(Reason::differs("random_calls", recorded, found)) }
     }
@@ -314,13 +314,15 @@ impl<'a> Player<'a> {
         self.world.unit_count += 1;
         draw_new_unit(&mut unit, self.world.unit_count, &self.world.data, &mut self.draws)?;
         // Only the draws of a name may follow.
-        let spare = self.command().result("random_calls").map(|count| i64::from(count) - i64::from(self.draws.count));
+        let before_name = i64::from(self.draws.count);
         let kind = self.world.data.units.resolve(unit.text("type"), unit.text("gender"), "");
         let named = kind.filter(|kind| kind.flag("generate_name") != Some(false));
         self.draws.skip(named.map_or(0, |kind| name_draws(&kind, &self.world.data)));
         let at = self.enlist(unit, tag, None)?;
-        if let Some(spare) = spare.filter(|spare| ![0, 12, 20].contains(spare)) {
-            self.check_draws(spare as i32 + self.draws.count as i32)?;
+        if let Some(recorded) = self.command().result("random_calls")
+            && ![0, 12, 20].contains(&(i64::from(recorded) - before_name))
+        {
+            return Err(Reason::differs("random_calls", recorded, before_name));
         }
         self.fire(&["prerecruit", "recruit"], &Occasion::of(Some(at)))?;
         Ok(Deed::Recruit(at))

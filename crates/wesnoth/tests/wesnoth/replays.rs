@@ -101,6 +101,15 @@ fn a_recruit_draws_its_gender_and_its_traits() {
 }
 
 #[test]
+fn a_recruit_with_a_wrong_count_of_draws_ends_the_history() {
+    for count in [i32::MIN, 3, i32::MAX] {
+        let checkup = format!("[checkup][result]random_calls={count};[/result][/checkup]");
+        let found = reason("", &(command(&format!("[recruit]type,x,y=Levy,2,1;[/recruit]{checkup}")) + SEED));
+        assert_eq!(found, format!("the replay has random_calls={count}, but the rules give random_calls=2"));
+    }
+}
+
+#[test]
 fn a_level_up_takes_the_recorded_choice() {
     let choose = |value| format!("[command]dependent=yes;[choose]value={value};[/choose][/command]");
     let commands = fight() + &choose(0) + &choose(0);
