@@ -37,7 +37,7 @@ pub fn formula(node: Node<'_>) -> Option<Formula> {
     if node.raw().is_integer() {
         return node.int(SIGNED).map(Formula::Whole);
     } else if node.raw().is_float() {
-        return node.number().map(|number| Formula::Thousandths((number * 1000.0).round() as i32));
+        return fraction(node);
     } else if !node.raw().is_array() {
         return figure(node);
     }
@@ -48,6 +48,15 @@ pub fn formula(node: Node<'_>) -> Option<Formula> {
         return node.fail(ErrorKind::Operands { expected });
     }
     Some(Formula::Apply(operator, operands.iter().map(|operand| formula(*operand)).collect::<Option<_>>()?))
+}
+
+fn fraction(node: Node<'_>) -> Option<Formula> {
+    let (number, max) = (node.number()?, i32::MAX / 1000);
+    if number.abs() <= f64::from(max) {
+        Some(Formula::Thousandths((number * 1000.0).round() as i32))
+    } else {
+        node.fail(ErrorKind::OutOfRange { key: node.key.to_owned(), min: -max, max })
+    }
 }
 
 fn figure(node: Node<'_>) -> Option<Formula> {

@@ -42,6 +42,14 @@ fn a_mistake_is_named_at_its_place() {
 }
 
 #[test]
+fn a_fraction_that_a_formula_cannot_hold_is_refused() {
+    for number in ["nan", "-inf", "3000000.5"] {
+        let text = format!("{FIELD}[special.x]\nkind = 'damage'\nformula.add = {number}");
+        assert_eq!(mistakes(&text), [(number, "`add` must be from -2147483 to 2147483".to_owned())]);
+    }
+}
+
+#[test]
 fn every_mistake_is_reported_with_the_nearest_name() {
     let text = EXAMPLE.replace("\"marksman\"", "\"marksmen\"").replace("type = \"Rider\"", "type = \"rider\"");
     let closest = |kind| if let ErrorKind::UnknownName { closest, .. } = kind { closest } else { None };
