@@ -30,9 +30,10 @@ impl Effort {
 
 /// Roughly the bytes that a tag takes once its lists are split. A map is kept as small numbers, not as a list.
 pub(crate) fn weight(tag: &Node) -> usize {
-    let commas = |value: &str| value.bytes().filter(|&byte| byte == b',').count();
-    let attributes = tag
-        .attributes()
-        .map(|(key, value)| 32 + key.len() + value.len() + if key == "map_data" { 0 } else { 48 * commas(value) });
-    128 + attributes.chain(tag.children().iter().map(weight)).sum::<usize>()
+    let mut total: usize = 128;
+    for (key, value) in tag.attributes() {
+        let commas = if key == "map_data" { 0 } else { value.bytes().filter(|&byte| byte == b',').count() };
+        total = total.saturating_add(32 + key.len() + value.len()).saturating_add(commas.saturating_mul(48));
+    }
+    tag.children().iter().map(weight).fold(total, usize::saturating_add)
 }

@@ -36,7 +36,8 @@ fn messages(file: &[u8]) -> impl Iterator<Item = (&str, &str)> {
     let word = |at: usize| Some(u32::from_le_bytes(*file.get(at..)?.first_chunk()?) as usize);
     let text = move |table: usize, index: usize| {
         let entry = word(table)?.checked_add(index * 8)?;
-        file.get(word(entry + 4)?..)?.get(..word(entry)?)
+        let (length, start) = (word(entry)?, word(entry.checked_add(4)?)?);
+        file.get(start..)?.get(..length)
     };
     let count = if word(0) == Some(0x9504_12de) { word(8).unwrap_or(0) } else { 0 };
     let name = |bytes| str::from_utf8(bytes).ok().filter(|name| (1..=MAX_NAME_BYTES).contains(&name.len()));

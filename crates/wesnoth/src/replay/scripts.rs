@@ -24,7 +24,7 @@ const HOLDERS: &str = "message option random_placement unsynced";
 const LOOKS_OF_A_SIDE: &str =
     "side color flag flag_icon user_team_name side_name hidden recruit suppress_end_turn_confirmation ai";
 /// A longer loop is taken to run any number of times.
-const MAX_ROUNDS: usize = 1000;
+const MAX_ROUNDS: u64 = 1000;
 
 /// How far the event that is running has been left by `[return]`, `[break]` or `[continue]`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -127,7 +127,7 @@ impl Player<'_> {
                 self.run_any_number(action, run)?;
             }
             _ => {
-                self.world.spend(weight(action) * (1 + self.world.tags.len() / 8))?;
+                self.world.spend(weight(action).saturating_mul(1 + self.world.tags.len() / 8))?;
                 return self.run_plain(&self.events.variables.filled_in(action, false), run);
             }
         }
@@ -199,7 +199,7 @@ impl Player<'_> {
 
     fn verdict(&mut self, tests: &Node) -> Followed<Option<bool>> {
         let tests = without(tests, &["then", "else", "elseif", "do"]);
-        self.world.spend(weight(&tests) * (1 + self.world.tags.len() / 8))?;
+        self.world.spend(weight(&tests).saturating_mul(1 + self.world.tags.len() / 8))?;
         Ok(self.scope().holds(&self.events.variables.filled_in(&tests, true)))
     }
 
@@ -305,13 +305,13 @@ impl Player<'_> {
     /// the names of its counter and of its item.
     fn count_rounds(&mut self, action: &Node, head: &Node, own: &[&str], body: &Node, run: Run) -> Followed<bool> {
         let (array, is_plain) = (head.text("array"), ["reverse", "step"].iter().all(|key| head.get(key).is_none()));
-        let length = |player: &Self| player.events.variables.text(&format!("{array}.length"))?.parse::<usize>().ok();
+        let length = |player: &Self| player.events.variables.text(&format!("{array}.length"))?.parse::<u64>().ok();
         let first = if action.name() == "for" && array.is_empty() { head.text("start") } else { "" };
-        let Some(first) = first.parse().ok().or(first.is_empty().then_some(0_usize)) else { return Ok(false) };
+        let Some(first) = first.parse().ok().or(first.is_empty().then_some(0_u64)) else { return Ok(false) };
         let end = match action.name() {
             "repeat" => head.get("times").unwrap_or("1").parse().ok(),
             _ if array.is_empty() => {
-                head.text("end").parse::<usize>().ok().filter(|&end| end >= first).and_then(|it| it.checked_add(1))
+                head.text("end").parse::<u64>().ok().filter(|&end| end >= first).and_then(|it| it.checked_add(1))
             }
             _ => length(self),
         };
@@ -326,7 +326,7 @@ impl Player<'_> {
             if goes_on != Some(true) || self.events.exit != Exit::No {
                 return Ok(goes_on == Some(false) || self.events.exit == Exit::Returned);
             }
-            self.world.spend(1000 + if array.is_empty() { 0 } else { 10 * end.unwrap_or(0) })?;
+            self.world.spend(1000 + if array.is_empty() { 0 } else { 10 * end.unwrap_or(0) as usize })?;
             let element = format!("{array}[{round}]");
             if let [counter, ..] = own {
                 self.events.variables.set(counter, &round.to_string());

@@ -148,7 +148,8 @@ impl World {
             closest: None,
         })?;
         // Each new unit also copies the state's tables, which grow with the units so far.
-        self.spend(builder.effort().saturating_add(8 * self.board.cells.len() + 200 * self.unit_count as usize))?;
+        let tables = (self.unit_count as usize).saturating_mul(200).saturating_add(8 * self.board.cells.len());
+        self.spend(builder.effort().saturating_add(tables))?;
         self.has_shared_rules |= has_notes(&unit) || self.data.units.events(tag.text("type")).next().is_some();
         Ok(unit)
     }

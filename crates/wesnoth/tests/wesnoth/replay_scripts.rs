@@ -46,6 +46,7 @@ fn variables_loops_and_branches_are_followed() {
         (format!("{leaders}{each}"), 1 + 4),
         (format!("{leaders}{}{count}", set("i", "value=0")), 30),
         (format!("[for]start,end=2,4;[do]{}[/do][/for]", pay("$i")), 9),
+        (format!("[for]start,end=5000000000,5000000001;[do]{}[/do][/for]", pay("1")), 2),
         (choose, 2),
         (format!("{}[return][/return]{}", pay("1"), pay("2")), 1),
     ] {
@@ -243,7 +244,7 @@ fn a_script_whose_course_is_not_known_ends_the_history() {
         ARRAY.to_owned() + &each("a", &each("this_item.b", &one)),
         format!("{ARRAY}{}{}", each("a", &set("a[1].k", "value=7")), pay("$a[1].k")),
         format!("{}[for]start,end=1,$n;[do]{}{one}[/do][/for]", set("n", "value=5"), set("n", "value=2")),
-        format!("[for]start,end={0},{0};[do]{one}[/do][/for]", usize::MAX),
+        format!("[for]start,end={0},{0};[do]{one}[/do][/for]", u64::MAX),
         event("inner", "[return][/return]") + fire + &one,
         event("inner", "[break][/break]") + fire + &one,
         once("") + &once(&one),
