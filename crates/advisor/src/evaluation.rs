@@ -1,4 +1,5 @@
-//! What units, wounds and villages are worth in a review, in gold, by the adviser's [`Weights`]. No chance depends on it.
+//! What units, wounds and villages are worth in a review, in gold, by the adviser's [`Weights`].
+//! No chance depends on it.
 
 use warcouncil_tactics::{Aftermath, Engagement, FightOutcome, Hex, Kill, Soldier, State, Unit, View};
 

@@ -9,7 +9,8 @@ use crate::{Fault, Mistake};
 /// A hex is safe if the unit dies there with at most this chance.
 const SAFE: f64 = 0.05;
 /// The least chance of death that can be a mistake, for a leader and for any other unit.
-const RASH: [f64; 2] = [0.08, 0.3];
+const RASH_FOR_LEADER: f64 = 0.08;
+const RASH: f64 = 0.3;
 /// How many of the safest hexes are tried on the board as the turn left it.
 const REFUGES_TRIED: usize = 3;
 
@@ -43,7 +44,7 @@ pub(crate) fn exposed_units(turn: Turn, end: &State, exposure: &Exposure) -> Vec
 }
 
 fn rash(unit: &Soldier) -> f64 {
-    RASH[usize::from(!unit.form.leader)]
+    if unit.form.leader { RASH_FOR_LEADER } else { RASH }
 }
 
 /// The hex must have looked dangerous both when the unit went there and when the turn ended. So neither a risk that

@@ -1,7 +1,7 @@
 //! Advises a whole turn, and reviews a game that has been played: the luck of each side, and its mistakes.
 //!
-//! Give an [`Adviser`] one side's [`View`](warcouncil_tactics::View) for the steps of its turn. They are advice, not proof.
-//! [`Advice::explain`] gives them their reasons and exact odds.
+//! Give an [`Adviser`] one side's [`View`](warcouncil_tactics::View) for the steps of its turn. They are advice, not
+//! proof. [`Advice::explain`] gives them their reasons and exact odds.
 //!
 //! Give [`review`] a [`History`](warcouncil_tactics::History). Luck is calculated exactly. A mistake is judged only by
 //! what its player could see, and comes with a better play whose odds are exact; its cost in gold is an estimate. The

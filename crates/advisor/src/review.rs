@@ -104,8 +104,10 @@ pub fn review(history: &History, options: &ReviewOptions, progress: &(dyn Fn(f64
 /// Those of one turn, with only the costliest about each unit.
 fn mistakes(turn: Turn) -> Vec<Mistake> {
     let mut found = worse_attacks(turn);
-    let end = turn.view(turn.last()).filter(|_| turn.is_whole).map(|view| view.state());
-    if let Some((exposure, end)) = end.and_then(|end| Some((Exposure::new(turn, &end)?, end))) {
+    if turn.is_whole
+        && let Some(end) = turn.view(turn.last()).map(|view| view.state())
+        && let Some(exposure) = Exposure::new(turn, &end)
+    {
         found.extend(exposed_units(turn, &end, &exposure));
         found.extend(missed_kills(turn, &end, &exposure));
     }

@@ -32,8 +32,8 @@ pub struct Assets {
     pub lead: f64,
 }
 
-/// For each side that has had a turn. With a `viewer`, only from what that side could see: there is then no figure for a
-/// moment at which fog or shroud hid the enemy's gold.
+/// For each side that has had a turn. With a `viewer`, only from what that side could see: there is then no figure for
+/// a moment at which fog or shroud hid the enemy's gold.
 pub(crate) fn standings(history: &History, viewer: Option<SideId>) -> Vec<Standing> {
     let sides: BTreeSet<SideId> = history.steps().iter().map(|step| step.moment.side).collect();
     let mut standings: Vec<Standing> = sides.iter().map(|&side| Standing { side, course: Vec::new() }).collect();

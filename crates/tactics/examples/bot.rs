@@ -31,7 +31,9 @@ fn is_worth_it(kill: &Kill) -> bool {
 impl Game {
     fn new() -> Self {
         let mut board = Board::filled(12, 7, vec![Terrain::new("grass"), Terrain::new("hills")]);
-        board.hexes().filter(|hex| (hex.x * 3 + hex.y * 5) % 7 == 0).for_each(|hex| board.set(hex, TerrainId(1)));
+        for hex in board.hexes().filter(|hex| (hex.x * 3 + hex.y * 5) % 7 == 0) {
+            board.set(hex, TerrainId(1));
+        }
         let mut setup = Setup::new(board, vec![Side::new("West"), Side::new("East")]);
         for (side, x, weapon) in [(1, 1, Weapon::new("spear", 7, 3)), (2, 12, Weapon::new("axe", 10, 2))] {
             for y in 2..=5 {
@@ -112,7 +114,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
         println!("Side {side} has {count} left.");
         game.setup.to_move = side;
-        game.setup.units.iter_mut().for_each(|unit| (unit.moves, unit.attacks_left) = (unit.max_moves, 1));
+        for unit in &mut game.setup.units {
+            (unit.moves, unit.attacks_left) = (unit.max_moves, 1);
+        }
         game.attack_while_it_pays()?;
         game.advance()?;
     }

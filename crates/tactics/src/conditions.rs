@@ -87,6 +87,13 @@ pub(crate) struct TypeChange<'a> {
     pub alternative: Option<&'a String>,
 }
 
+/// What one unit adds to the lawful bonus around it, and the bonus beyond which that has no effect.
+#[derive(Clone, Copy)]
+struct Light {
+    amount: i32,
+    limit: i32,
+}
+
 /// What rules are evaluated against.
 #[derive(Clone, Copy)]
 pub(crate) struct RuleContext<'a> {
@@ -138,19 +145,19 @@ impl<'a> RuleContext<'a> {
             return base;
         }
         let sources = self.state.tables.grid.around(cell).into_iter().chain([cell]);
-        let lights: Vec<(i32, i32)> = sources.filter_map(|near| self.light_from(near)).collect();
+        let lights: Vec<Light> = sources.filter_map(|near| self.light_from(near)).collect();
         // The weaker of light and darkness counts in full; only the stronger is held to its limit.
         let (darkest, brightest) =
-            lights.iter().fold((0, 0), |(low, high), &(light, _)| (light.min(low), light.max(high)));
+            lights.iter().fold((0, 0), |(low, high), light| (light.amount.min(low), light.amount.max(high)));
         let darker = brightest < -darkest;
         let start = base + if darker { brightest } else { darkest };
-        let results = lights.iter().map(|&(light, limit)| lit(start, light, limit));
+        let results = lights.iter().map(|light| lit(start, light.amount, light.limit));
         results.fold(base, if darker { i32::min } else { i32::max })
     }
 
-    /// The light that the unit on a cell gives, and its limit. Its brightest and its darkest ability are added.
+    /// The light that the unit on a cell gives. Its brightest and its darkest ability are added.
     #[inline]
-    fn light_from(&self, cell: Cell) -> Option<(i32, i32)> {
+    fn light_from(&self, cell: Cell) -> Option<Light> {
         let is_shared = self.state.tables.shared_light;
         let source = self.unit_on(cell, if is_shared { Need::Identity } else { Need::Light })?;
         if !is_shared && !source.facts.illuminates || source.piece.is(Status::Petrified) {
@@ -159,7 +166,7 @@ impl<'a> RuleContext<'a> {
         let (unlit, mut lights) = (Self { unlit: true, ..*self }, Vec::new());
         let visit = |ability: &Ability, _: &UnitRef| {
             if let AbilityKind::Illuminates { light, limit } = ability.kind {
-                lights.push((light, limit));
+                lights.push(Light { amount: light, limit });
             }
         };
         if is_shared {
@@ -167,9 +174,10 @@ impl<'a> RuleContext<'a> {
         } else {
             unlit.own_abilities(&source, is_light, visit);
         }
-        let sum = lights.iter().map(|it| it.0).max()?.max(0) + lights.iter().map(|it| it.0).min()?.min(0);
-        let limits = lights.iter().filter(|it| (it.0 < 0) == (sum < 0)).map(|it| it.1);
-        Some((sum, if sum < 0 { limits.min()? } else { limits.max()? }))
+        let amounts = lights.iter().map(|light| light.amount);
+        let sum = amounts.clone().max()?.max(0) + amounts.min()?.min(0);
+        let limits = lights.iter().filter(|light| (light.amount < 0) == (sum < 0)).map(|light| light.limit);
+        Some(Light { amount: sum, limit: if sum < 0 { limits.min()? } else { limits.max()? } })
     }
 
     fn own_abilities(
@@ -286,9 +294,10 @@ impl<'a> RuleContext<'a> {
     }
 
     fn has_active(&self, subject: &UnitRef<'a>, names: &[String], of_abilities: bool) -> bool {
-        let Some(striker) = self.role(subject).filter(|_| subject.weapon.is_some() && self.chain < MAX_CHAIN) else {
+        if subject.weapon.is_none() || self.chain >= MAX_CHAIN {
             return false;
-        };
+        }
+        let Some(striker) = self.role(subject) else { return false };
         let deeper = Self { chain: self.chain + 1, ..*self };
         self.fighters.iter().enumerate().any(|(role, fighter)| {
             let counts = |special: &Special| {

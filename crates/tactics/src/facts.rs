@@ -179,6 +179,10 @@ pub(crate) fn is_light(kind: &AbilityKind) -> bool {
     matches!(kind, AbilityKind::Illuminates { .. })
 }
 
+fn changes_fights_of_others(ability: &Ability) -> bool {
+    is_light(&ability.kind) || acts_in_fights(&ability.kind) && !ability.auras.is_empty()
+}
+
 fn has(unit: &Unit, kind: &AbilityKind) -> Has {
     let when = |ability: &Ability| if ability.condition == Condition::Always { Has::Always } else { Has::Sometimes };
     let own = unit.abilities.iter().filter(|ability| ability.kind == *kind && ability.affects_owner);
@@ -207,9 +211,8 @@ fn helps_evenly(unit: &Unit) -> bool {
     let teaches_evenly = |it: &Ability| !matches!(&it.kind, AbilityKind::Special(own) if reads_hexes(&own.condition));
     let is_even =
         |aura: &Aura| Direction::ALL.iter().all(|it| aura.directions.contains(it)) && !tests_place(&aura.condition);
-    let mut felt =
-        unit.abilities.iter().filter(|it| is_light(&it.kind) || acts_in_fights(&it.kind) && !it.auras.is_empty());
-    felt.all(|it| !tests_place(&it.condition) && teaches_evenly(it) && it.auras.iter().all(is_even))
+    let mut shared = unit.abilities.iter().filter(|it| changes_fights_of_others(it));
+    shared.all(|it| !tests_place(&it.condition) && teaches_evenly(it) && it.auras.iter().all(is_even))
 }
 
 /// Each condition that a fight may test, with the name of its rule.
@@ -239,11 +242,11 @@ fn tests_play(unit: &Unit) -> bool {
     let tests_bystander = |part: &Condition| {
         matches!(part, Condition::Adjacent { .. } | Condition::Within { .. }) && part.tests_hit_points()
     };
-    let is_felt = |it: &&Ability| is_light(&it.kind) || acts_in_fights(&it.kind) && !it.auras.is_empty();
+
     let tests_wounds =
         |it: &Ability| it.condition.tests_hit_points() || it.auras.iter().any(|aura| aura.condition.tests_hit_points());
     combat_conditions(unit).any(|(_, it)| it.mentions(&tests_status) || it.mentions(&tests_bystander))
-        || unit.abilities.iter().filter(is_felt).any(tests_wounds)
+        || unit.abilities.iter().filter(|it| changes_fights_of_others(it)).any(tests_wounds)
 }
 
 fn heals_unusually(ability: &Ability) -> bool {
@@ -317,9 +320,13 @@ pub(crate) fn thresholds(unit: &Unit) -> Vec<i32> {
 
 pub(crate) fn threshold_formulas(unit: &Unit) -> Vec<Formula> {
     fn collect(condition: &Condition, found: &mut Vec<Formula>) {
-        match condition {
-            Condition::HitPointsBelow(formula) if !found.contains(formula) => found.push(formula.clone()),
-            _ => condition.parts().iter().for_each(|part| collect(part, found)),
+        if let Condition::HitPointsBelow(formula) = condition
+            && !found.contains(formula)
+        {
+            found.push(formula.clone());
+        }
+        for part in condition.parts() {
+            collect(part, found);
         }
     }
     let mut found = Vec::new();

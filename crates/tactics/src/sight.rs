@@ -97,8 +97,12 @@ fn covered(whole: &BoardState, viewer: SideId, veil: Veil) -> Vec<bool> {
 pub(crate) fn cleared(whole: &BoardState, side: SideId, veil: Veil, mut clear: impl FnMut(Cell)) {
     let setup = &whole.tables.setup;
     if let Some(remembered) = &whole.cleared {
-        let cells = (0..).zip(remembered[side.index()][veil as usize].iter());
-        return cells.filter(|(_, is_clear)| **is_clear).for_each(|(cell, _)| clear(cell));
+        for (cell, &is_clear) in (0..).zip(remembered[side.index()][veil as usize].iter()) {
+            if is_clear {
+                clear(cell);
+            }
+        }
+        return;
     }
     let looks = match veil.of(&setup.sides[side.index()]) {
         // An ally without a veil has cleared nothing.

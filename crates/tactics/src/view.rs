@@ -142,8 +142,12 @@ impl View {
     #[must_use]
     pub fn unit_at(&self, hex: Hex) -> Option<&Unit> {
         let cell = self.state.cell(hex).ok()?;
-        let in_fog = || self.state.ids().find(|&id| self.state.piece(id).cell == cell);
-        let id = self.state.occupant(cell).or_else(|| (self.sight == Sight::Ai).then(in_fog)?)?;
+        let id = match self.state.occupant(cell) {
+            Some(id) => id,
+            // The game's AI knows of units in the fog, which are not on its board.
+            None if self.sight == Sight::Ai => self.state.ids().find(|&id| self.state.piece(id).cell == cell)?,
+            None => return None,
+        };
         Some(self.shown(id))
     }
 

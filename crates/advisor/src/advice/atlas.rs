@@ -11,7 +11,7 @@ pub(crate) type Cell = u32;
 /// The moves that a cell costs to enter, if it cannot be entered; and a distance, if there is no way.
 pub(crate) const BLOCKED: u8 = u8::MAX;
 /// The tables of distances are dropped when they pass this many bytes.
-const MOST_BYTES: usize = 64 << 20;
+const MAX_BYTES: usize = 64 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Ground {
@@ -24,11 +24,11 @@ pub(crate) struct Ground {
 }
 
 /// How one kind of unit gets about: its cost and its chance to be hit on each cell.
-pub(crate) struct Gait {
+pub(crate) struct MoveType {
     footing: Arc<[Footing]>,
     pub costs: Vec<u8>,
     pub exposure: Vec<f32>,
-    /// The first gait with the same costs, whose distances this one shares.
+    /// The first movement type with the same costs, whose distances this one shares.
     family: usize,
 }
 
@@ -38,8 +38,8 @@ pub(crate) struct Atlas {
     pub ground: Vec<Ground>,
     pub villages: Vec<Cell>,
     pub keeps: Vec<Cell>,
-    pub gaits: Vec<Gait>,
-    /// By family of gait and goal: the moves that it takes to get there from each cell.
+    pub move_types: Vec<MoveType>,
+    /// By family of movement type and goal: the moves that it takes to get there from each cell.
     distances: FxHashMap<(usize, Cell), Arc<[u8]>>,
 }
 
@@ -90,30 +90,31 @@ impl Atlas {
         self.hex(one).distance(self.hex(other))
     }
 
-    /// The index of the gait of a unit with this footing.
-    pub fn gait(&mut self, footing: &Arc<[Footing]>) -> usize {
-        if let Some(known) = self.gaits.iter().position(|gait| gait.footing == *footing) {
+    /// The index of the movement type of a unit with this footing.
+    pub fn move_type(&mut self, footing: &Arc<[Footing]>) -> usize {
+        if let Some(known) = self.move_types.iter().position(|move_type| move_type.footing == *footing) {
             return known;
         }
         let on = |ground: &Ground| ground.terrain.map_or(Footing::IMPASSABLE, |id| footing[usize::from(id)]);
         let cost = |footing: Footing| if footing.cost >= Footing::IMPASSABLE.cost { BLOCKED } else { footing.cost };
         let costs: Vec<u8> = self.ground.iter().map(on).map(cost).collect();
         let exposure = self.ground.iter().map(|it| 1.0 - f32::from(on(it).defence.min(100)) / 100.0).collect();
-        let family = self.gaits.iter().position(|gait| gait.costs == costs).unwrap_or(self.gaits.len());
-        self.gaits.push(Gait { footing: footing.clone(), costs, exposure, family });
-        self.gaits.len() - 1
+        let family =
+            self.move_types.iter().position(|move_type| move_type.costs == costs).unwrap_or(self.move_types.len());
+        self.move_types.push(MoveType { footing: footing.clone(), costs, exposure, family });
+        self.move_types.len() - 1
     }
 
     /// The moves from each cell to `goal` on an empty board. The goal itself costs at most one.
-    pub fn distances(&mut self, gait: usize, goal: Cell) -> Arc<[u8]> {
-        let key = (self.gaits[gait].family, goal);
+    pub fn distances(&mut self, move_type: usize, goal: Cell) -> Arc<[u8]> {
+        let key = (self.move_types[move_type].family, goal);
         if let Some(known) = self.distances.get(&key) {
             return known.clone();
         }
-        if self.distances.len() * self.ground.len() > MOST_BYTES {
+        if self.distances.len() * self.ground.len() > MAX_BYTES {
             self.distances.clear();
         }
-        let found: Arc<[u8]> = self.flood(&self.gaits[gait].costs, goal).into();
+        let found: Arc<[u8]> = self.flood(&self.move_types[move_type].costs, goal).into();
         self.distances.insert(key, found.clone());
         found
     }

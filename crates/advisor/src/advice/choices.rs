@@ -41,10 +41,12 @@ pub(crate) struct Choice {
     pub prospects: SmallVec<[(u16, f32); VILLAGES_IN_VIEW]>,
 }
 
-/// A place to go to: the moves to it from each cell, and a number that the caller gives a meaning.
+/// A place to go to.
 struct Goal {
     cell: Cell,
+    /// The moves to it from each cell.
     distances: Arc<[u8]>,
+    /// For a village to take, its worth. For any other place, by how many turns it seems nearer than it is.
     value: f32,
 }
 
@@ -78,11 +80,11 @@ impl<'a> Chooser<'a> {
         let mut choices = Vec::new();
         for cell in cells {
             let place = if piece.unit.form.leader && !homes.is_empty() {
-                self.leading(piece, cell, &homes)
+                self.leader_worth(piece, cell, &homes)
             } else {
-                self.soldiering(piece, cell, &fronts, &homes)
+                self.soldier_worth(piece, cell, &fronts, &homes)
             };
-            let worth = place + self.recovery(piece, cell) + field.prize(self.atlas, cell);
+            let worth = place + self.recovery(piece, cell) + field.capture_worth(self.atlas, cell);
             let balance = (self.balance(cell) + 0.5 * field.lead.max(0.0)).min(1.0);
             let caution = field.weights.caution * (1.0 - field.weights.boldness * balance).max(LEAST_CAUTION);
             let quiet =
@@ -90,9 +92,12 @@ impl<'a> Chooser<'a> {
             let is_resting = cell == piece.cell && piece.unit.statuses.has(Status::Resting);
             let rest = if is_resting { piece.per_hp * REST.min(piece.unit.max_hp - piece.unit.hp) as f32 } else { 0.0 };
             choices.push(Choice { worth: worth + rest, ..quiet.clone() });
+            if piece.unit.attacks_left == 0 {
+                continue;
+            }
             let around = self.atlas.around(cell);
             let targets = field.enemies.iter().enumerate().filter(|(_, it)| around.contains(&it.cell));
-            for (target, enemy) in targets.filter(|_| piece.unit.attacks_left > 0) {
+            for (target, enemy) in targets {
                 let duels = Duel::all(&piece.unit, &enemy.unit, piece.lawful_bonus);
                 choices.extend(duels.map(|duel| Choice { assault: Some(Assault { target, duel }), ..quiet.clone() }));
             }
@@ -105,7 +110,7 @@ impl<'a> Chooser<'a> {
     }
 
     fn goal(&mut self, piece: &Piece, cell: Cell, value: f32) -> Goal {
-        Goal { cell, distances: self.atlas.distances(piece.gait, cell), value }
+        Goal { cell, distances: self.atlas.distances(piece.move_type, cell), value }
     }
 
     fn turns(&self, piece: &Piece, from: Cell, goal: &Goal) -> f32 {
@@ -122,8 +127,8 @@ impl<'a> Chooser<'a> {
         for enemy in &field.enemies {
             let is_near = |&leader: &Cell| self.atlas.steps_between(leader, enemy.cell) as f32 <= 1.5 * enemy.moves();
             let urgency = f32::from(u8::from(leaders.iter().any(is_near))) - self.balance(enemy.cell);
-            let crown = if enemy.unit.form.leader { 3.0 * field.lead - 1.0 } else { 0.0 };
-            goals.push(self.goal(piece, enemy.cell, field.weights.reinforcement * urgency + crown));
+            let leader_bonus = if enemy.unit.form.leader { 3.0 * field.lead - 1.0 } else { 0.0 };
+            goals.push(self.goal(piece, enemy.cell, field.weights.reinforcement * urgency + leader_bonus));
         }
         if !field.enemies.iter().any(|it| it.unit.form.leader) {
             let hidden = self.atlas.keeps.iter().copied().filter(|&keep| field.view.is_fogged(self.atlas.hex(keep)));
@@ -140,16 +145,16 @@ impl<'a> Chooser<'a> {
         let mut open: Vec<(u16, Cell)> = (0..=u16::MAX).zip(self.atlas.villages.iter().copied()).collect();
         open.retain(|&(_, cell)| {
             let is_held = self.field.enemies.iter().any(|enemy| enemy.cell == cell);
-            self.field.prize(self.atlas, cell) > 0.0
+            self.field.capture_worth(self.atlas, cell) > 0.0
                 && !is_held
-                && self.atlas.gaits[piece.gait].costs[cell as usize] != BLOCKED
+                && self.atlas.move_types[piece.move_type].costs[cell as usize] != BLOCKED
         });
         open.sort_by_key(|&(_, cell)| self.atlas.steps_between(piece.cell, cell));
         open.truncate(VILLAGES_IN_VIEW);
         let keenness = if piece.unit.form.leader { 0.5 } else { 1.0 };
         let goal = |(index, cell)| {
             let safety = (1.0 + self.balance(cell)).clamp(0.2, 1.0);
-            (index, self.goal(piece, cell, keenness * safety * self.field.prize(self.atlas, cell)))
+            (index, self.goal(piece, cell, keenness * safety * self.field.capture_worth(self.atlas, cell)))
         };
         open.into_iter().map(goal).collect()
     }
@@ -176,28 +181,28 @@ impl<'a> Chooser<'a> {
     }
 
     /// A fit unit is drawn to the enemy, and a hurt one to a village.
-    fn soldiering(&self, piece: &Piece, cell: Cell, fronts: &[Goal], homes: &[Goal]) -> f32 {
+    fn soldier_worth(&self, piece: &Piece, cell: Cell, fronts: &[Goal], homes: &[Goal]) -> f32 {
         let (field, unit) = (self.field, &piece.unit);
         let poison = if unit.statuses.has(Status::Poisoned) { POISON } else { 0.0 };
         let fitness = ((unit.hp as f32 - poison) / unit.max_hp as f32).clamp(0.0, 1.0);
         let drive = field.weights.advance * (1.0 + field.weights.pursuit * field.lead.max(0.0));
         let need = piece.per_hp * (0.4 * (unit.max_hp - unit.hp - 4).max(0) as f32 + poison);
-        let homesick = if homes.is_empty() { 0.0 } else { need * self.nearest(piece, cell, homes) };
+        let healing_delay = if homes.is_empty() { 0.0 } else { need * self.nearest(piece, cell, homes) };
         let eagerness = if homes.is_empty() { 1.0 } else { fitness * fitness };
         // Good ground is a small hedge against whatever is not foreseen.
-        let exposure = self.atlas.gaits[piece.gait].exposure[cell as usize];
-        -drive * eagerness * self.nearest(piece, cell, fronts) - homesick - 0.4 * exposure
+        let exposure = self.atlas.move_types[piece.move_type].exposure[cell as usize];
+        -drive * eagerness * self.nearest(piece, cell, fronts) - healing_delay - 0.4 * exposure
     }
 
     /// A leader is to recruit now, to be able to next turn, and to stay where we are the stronger.
-    fn leading(&mut self, piece: &Piece, cell: Cell, keeps: &[Goal]) -> f32 {
+    fn leader_worth(&mut self, piece: &Piece, cell: Cell, keeps: &[Goal]) -> f32 {
         let (weights, turns) = (self.field.weights, self.nearest(piece, cell, keeps));
         let recruits = self.atlas.at(piece.cell).is_keep || self.atlas.at(cell).is_keep;
         let now = if recruits { self.gold } else { 0.0 };
         let lost_turns = (turns - 1.0).max(0.0).ceil();
         let later = self.gold_later[usize::from(!recruits)] * (lost_turns + 0.1 * turns);
-        let wandering = turns * (1.0 + if self.field.is_blind { 6.0 } else { 2.0 } * turns);
-        weights.recruiting * (now - later) - wandering + 0.03 * weights.leader * self.balance(cell).min(0.0)
+        let distance_cost = turns * (1.0 + if self.field.is_blind { 6.0 } else { 2.0 } * turns);
+        weights.recruiting * (now - later) - distance_cost + 0.03 * weights.leader * self.balance(cell).min(0.0)
     }
 
     /// What healing on a cell is worth.

@@ -8,7 +8,7 @@ use warcouncil_tactics::{
 };
 
 /// No fighter is followed through more hits than this.
-const MOST_HITS: usize = 15;
+const MAX_HITS: usize = 15;
 /// A berserk fight is followed until so little of it is undecided.
 const UNDECIDED: f32 = 0.01;
 /// The share of its damage that is left to a fighter whose opponent's weapon slows, over the whole fight.
@@ -103,7 +103,7 @@ impl Blows {
 
     /// The chance that it hits at all.
     pub fn lands(&self, exposure: f32) -> f32 {
-        1.0 - (0..self.strikes.min(MOST_HITS as i32)).fold(1.0, |misses, _| misses * (1.0 - self.chance(exposure)))
+        1.0 - (0..self.strikes.min(MAX_HITS as i32)).fold(1.0, |misses, _| misses * (1.0 - self.chance(exposure)))
     }
 
     fn times(self, factor: f32) -> Self {
@@ -149,10 +149,10 @@ impl Duel {
             let taken = (hits[1 - role] as i32).saturating_mul(blows[1 - role].damage);
             (hp[role].saturating_add(drained) - taken).clamp(0, max_hp[role].max(hp[role]))
         };
-        let (mut chances, mut most) = ([[0.0f32; MOST_HITS + 1]; MOST_HITS + 1], [0, 0]);
+        let (mut chances, mut most) = ([[0.0f32; MAX_HITS + 1]; MAX_HITS + 1], [0, 0]);
         chances[0][0] = 1.0;
         let first = usize::from(self.answer.is_first && !self.attack.is_first);
-        let strikes = self.attack.strikes.max(self.answer.strikes).min(2 * MOST_HITS as i32);
+        let strikes = self.attack.strikes.max(self.answer.strikes).min(2 * MAX_HITS as i32);
         for _ in 0..self.attack.rounds.max(self.answer.rounds) {
             let mut undecided = 0.0;
             for (strike, role) in (0..strikes).flat_map(|strike| [(strike, first), (strike, 1 - first)]) {
@@ -164,13 +164,13 @@ impl Duel {
                 // Backwards, so that what one hit moves is not hit again.
                 for hits in (0..=most[0]).rev().flat_map(|own| (0..=most[1]).rev().map(move |other| [own, other])) {
                     let here = chances[hits[0]][hits[1]];
-                    if here > 0.0 && hits[role] < MOST_HITS && left(0, hits) > 0 && left(1, hits) > 0 {
+                    if here > 0.0 && hits[role] < MAX_HITS && left(0, hits) > 0 && left(1, hits) > 0 {
                         chances[hits[0]][hits[1]] -= here * chance;
                         chances[hits[0] + 1 - role][hits[1] + role] += here * chance;
                         undecided += here;
                     }
                 }
-                most[role] = (most[role] + 1).min(MOST_HITS);
+                most[role] = (most[role] + 1).min(MAX_HITS);
             }
             if undecided < UNDECIDED {
                 break;

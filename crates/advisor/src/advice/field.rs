@@ -7,7 +7,7 @@ use super::atlas::{Atlas, Cell};
 use super::duel::daylight;
 
 /// Sets of enemies are bits of a word. Of more than this, those nearest to our units are taken into account.
-pub(crate) const MOST_ENEMIES: usize = 64;
+pub(crate) const MAX_ENEMIES: usize = 64;
 /// A unit without a price is worth so much for each level, counting from one below.
 const PRICE_OF_A_LEVEL: f32 = 8.0;
 /// A level-up adds at least this share of a unit's worth.
@@ -20,7 +20,7 @@ const FELT_WITHIN: f32 = 2.6;
 pub(crate) struct Piece<'a> {
     pub unit: Soldier<'a>,
     pub cell: Cell,
-    pub gait: usize,
+    pub move_type: usize,
     /// What its death costs beyond its hit points, and what each of those does.
     pub life: f32,
     pub per_hp: f32,
@@ -43,7 +43,7 @@ pub(crate) struct Field<'a> {
     pub weights: Weights,
     pub own: Vec<Piece<'a>>,
     pub enemies: Vec<Piece<'a>>,
-    /// The cells of allies and statues.
+    /// The cells of allies and of petrified units.
     pub bystanders: Vec<Cell>,
     /// What holding a village is worth.
     pub village: f32,
@@ -68,7 +68,7 @@ impl<'a> Piece<'a> {
         let (form, is_own) = (unit.form, unit.side == view.side());
         let promotion = promotion(form);
         let per_experience = weights.experience * promotion / form.max_experience.max(1) as f32;
-        let crown = match (form.leader, is_own) {
+        let leader_bonus = match (form.leader, is_own) {
             (true, true) => weights.leader,
             (true, false) => weights.victory,
             (false, _) => 0.0,
@@ -85,8 +85,8 @@ impl<'a> Piece<'a> {
         let fitness = 0.3 + 0.7 * (unit.hp as f32 / unit.max_hp as f32).min(1.0);
         Self {
             cell: atlas.cell(unit.at),
-            gait: atlas.gait(&form.footing),
-            life: (1.0 - weights.health) * price(form) + per_experience * unit.experience as f32 + crown,
+            move_type: atlas.move_type(&form.footing),
+            life: (1.0 - weights.health) * price(form) + per_experience * unit.experience as f32 + leader_bonus,
             per_hp: weights.health * price(form) / unit.max_hp as f32 * if form.leader { LEADERS_WOUNDS } else { 1.0 },
             promotion,
             per_experience,
@@ -133,8 +133,10 @@ impl<'a> Field<'a> {
         for unit in state.units() {
             if unit.statuses.has(Status::Petrified) || (unit.side != side && !view.are_enemies(side, unit.side)) {
                 bystanders.push(atlas.cell(unit.at));
+            } else if unit.side == side {
+                own.push(Piece::new(unit, view, &weights, atlas));
             } else {
-                if unit.side == side { &mut own } else { &mut enemies }.push(Piece::new(unit, view, &weights, atlas));
+                enemies.push(Piece::new(unit, view, &weights, atlas));
             }
         }
         let total = |pieces: &[Piece]| pieces.iter().map(|it| price(it.unit.form)).sum::<f32>();
@@ -142,9 +144,9 @@ impl<'a> Field<'a> {
         let is_blind = view.board().hexes().any(|hex| view.is_fogged(hex));
         let (ours, theirs) = (total(&own), total(&enemies));
         let lead = balance(ours, if is_blind { theirs + 0.5 * ours } else { theirs });
-        if enemies.len() > MOST_ENEMIES {
+        if enemies.len() > MAX_ENEMIES {
             enemies.sort_by_cached_key(|it| own.iter().map(|unit| atlas.steps_between(unit.cell, it.cell)).min());
-            bystanders.extend(enemies.drain(MOST_ENEMIES..).map(|it| it.cell));
+            bystanders.extend(enemies.drain(MAX_ENEMIES..).map(|it| it.cell));
         }
         let village = weights.village * view.village_yield().max(1) as f32;
         Self { view, state, side, weights, own, enemies, bystanders, village, lead, is_blind }
@@ -157,7 +159,7 @@ impl<'a> Field<'a> {
     }
 
     /// What it is worth to take a village: nothing if it is ours or an ally's, and more if an enemy loses it.
-    pub fn prize(&self, atlas: &Atlas, cell: Cell) -> f32 {
+    pub fn capture_worth(&self, atlas: &Atlas, cell: Cell) -> f32 {
         match self.state.village_owner(atlas.hex(cell)) {
             _ if !atlas.at(cell).is_village => 0.0,
             None => self.village,

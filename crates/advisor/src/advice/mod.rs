@@ -7,15 +7,16 @@
 //! | `choices` | What each unit can do, and what each place is worth to it |
 //! | `duel`, `offence` | Quick odds of one fight, and of a series of attacks |
 //! | `reach`, `reply` | Where the enemy can get to after a plan, and what it can do there |
-//! | `judge`, `search` | The worth of a plan, and the search for a good one |
+//! | `evaluator`, `search` | The worth of a plan, and the search for a good one |
 //! | `recruit`, `sequence` | What to recruit, and in which sequence to play |
 //! | `play` | A turn in our own simulator |
 
 mod atlas;
 mod choices;
 mod duel;
+mod evaluator;
 mod field;
-mod judge;
+
 mod offence;
 mod play;
 mod reach;
@@ -35,9 +36,9 @@ pub use weights::Weights;
 use atlas::{Atlas, Cell};
 pub(crate) use choices::POISON;
 use choices::{Choice, Chooser};
+use evaluator::{Evaluator, Order};
 use field::Field;
 pub(crate) use field::{price, promotion};
-use judge::{Judge, Order};
 use search::Search;
 use sequence::{Slot, sequence};
 
@@ -80,7 +81,8 @@ pub struct Attack {
     pub target: Hex,
     /// The attacker's weapon, from 0.
     pub weapon: usize,
-    /// What it should become if it levels up: an index into its [`advancements`](warcouncil_tactics::Unit::advancements).
+    /// What it should become if it levels up: an index into its
+    /// [`advancements`](warcouncil_tactics::Unit::advancements).
     pub advancement: Option<usize>,
 }
 
@@ -118,7 +120,8 @@ pub struct Adviser {
     pub options: AdviceOptions,
     atlas: Atlas,
     /// The number of the turn that was last planned, and that plan.
-    last: (u32, Vec<Intent>),
+    last_turn: u32,
+    last_plan: Vec<Intent>,
     /// The target of its first attack.
     focus: Option<Cell>,
 }
@@ -144,32 +147,27 @@ impl Adviser {
         if view.side() != view.to_move() {
             return Vec::new();
         }
-        let (state, Self { options, atlas, last, focus }) = (view.state(), self);
+        let (state, Self { options, atlas, last_turn, last_plan, focus }) = (view.state(), self);
         atlas.update(view);
         let field = Field::new(view, &state, options.weights, atlas);
         let mut chooser = Chooser::new(&field, atlas);
         let choices: Vec<Vec<Choice>> = field.own.iter().map(|piece| chooser.choices(piece)).collect();
-        let hints = if last.0 == state.turn() { hints(&field, &choices, &last.1) } else { Vec::new() };
-        let mut judge = Judge::new(&field, atlas, &choices, options.threat);
+        let hints = if *last_turn == state.turn() { hints(&field, &choices, last_plan) } else { Vec::new() };
+        let mut evaluator = Evaluator::new(&field, atlas, &choices, options.threat);
         // Most of a turn's first plan still holds after one fight.
         let work = if hints.is_empty() { 2 * options.work } else { options.work };
-        let plan = Search::new(&mut judge).run(&hints, *focus, work);
+        let plan = Search::new(&mut evaluator).run(&hints, *focus, work);
         let intent = |(unit, order): (usize, &Order)| {
             let Choice { cell, assault, .. } = choices[unit][order.choice];
             let attack = assault.map(|it| (field.enemies[it.target].cell, it.duel.weapon));
             Intent { from: field.own[unit].cell, to: cell, attack, rank: order.rank }
         };
-        *last = (state.turn(), plan.iter().enumerate().map(intent).collect());
-        let (mut steps, ends) = (Vec::new(), last.1.iter().map(|intent| intent.to).collect::<Vec<_>>());
-        for slot in sequence(&mut judge, &plan) {
+        (*last_turn, *last_plan) = (state.turn(), plan.iter().enumerate().map(intent).collect());
+        let (mut steps, ends) = (Vec::new(), last_plan.iter().map(|intent| intent.to).collect::<Vec<_>>());
+        for slot in sequence(&mut evaluator, &plan) {
             match slot {
                 Slot::Step(step) => steps.push(step),
-                Slot::Recruiting(castle) => {
-                    let recruits = recruit::recruits(&field, atlas, castle, &ends);
-                    steps.extend(
-                        recruits.into_iter().map(|(choice, at)| TurnStep::Recruit { choice, at: atlas.hex(at) }),
-                    );
-                }
+                Slot::Recruiting(castle) => steps.extend(recruit::recruits(&field, atlas, castle, &ends)),
             }
         }
         *focus = steps

@@ -12,7 +12,7 @@ const FREED: f32 = 2.0;
 
 /// One attack of a series.
 #[derive(Clone, Copy)]
-pub(crate) struct Strike {
+pub(crate) struct SeriesAttack {
     /// An index into the field's own units.
     pub unit: usize,
     pub from: Cell,
@@ -33,7 +33,7 @@ pub(crate) struct Series {
     pub gain: f32,
     pub target: Health,
     /// The share of its damage that the target keeps, since it may be slowed.
-    pub vigour: f32,
+    pub damage_share: f32,
     pub attackers: SmallVec<[Health; 4]>,
 }
 
@@ -51,13 +51,13 @@ impl Health {
     }
 }
 
-pub(crate) fn series(field: &Field, atlas: &Atlas, target: &Piece, strikes: &[Strike]) -> Series {
-    let exposure = atlas.gaits[target.gait].exposure[target.cell as usize];
+pub(crate) fn series(field: &Field, atlas: &Atlas, target: &Piece, attacks: &[SeriesAttack]) -> Series {
+    let exposure = atlas.move_types[target.move_type].exposure[target.cell as usize];
     let mut odds: Odds = smallvec![(target.unit.hp, 1.0)];
     let (mut gain, mut attackers, mut unpoisoned, mut unslowed) = (0.0, SmallVec::new(), 1.0, 1.0);
-    for &Strike { unit, from, mut duel } in strikes {
+    for &SeriesAttack { unit, from, mut duel } in attacks {
         let piece = &field.own[unit];
-        let own_exposure = atlas.gaits[piece.gait].exposure[from as usize];
+        let own_exposure = atlas.move_types[piece.move_type].exposure[from as usize];
         duel.answer.damage = (duel.answer.damage as f32 * (0.5 + 0.5 * unslowed) + 0.5) as i32;
         let (mut next, mut own) = (Odds::new(), Odds::new());
         for &(hp, chance) in &odds {
@@ -93,14 +93,14 @@ pub(crate) fn series(field: &Field, atlas: &Atlas, target: &Piece, strikes: &[St
     }
     let health = Health::from_odds(&odds);
     gain += harm(field, atlas, target, &odds) + health.alive * (1.0 - unpoisoned) * poison(atlas, target, health);
-    Series { gain, target: health, vigour: 0.5 + 0.5 * unslowed, attackers }
+    Series { gain, target: health, damage_share: 0.5 + 0.5 * unslowed, attackers }
 }
 
 /// What the enemy loses, once the target has healed.
 fn harm(field: &Field, atlas: &Atlas, target: &Piece, odds: &Odds) -> f32 {
     let healed = |hp: i32| (hp + target.healing(atlas, target.cell)).min(target.unit.max_hp.max(hp)) as f32;
     // A village that is cleared can be taken.
-    let (per_hp, life) = (target.per_hp, target.life + 0.4 * field.prize(atlas, target.cell));
+    let (per_hp, life) = (target.per_hp, target.life + 0.4 * field.capture_worth(atlas, target.cell));
     let left = |&(hp, chance): &(i32, f32)| if hp > 0 { chance * (life + per_hp * healed(hp)) } else { 0.0 };
     life + per_hp * healed(target.unit.hp) - odds.iter().map(left).sum::<f32>()
 }

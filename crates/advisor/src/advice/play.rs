@@ -7,15 +7,23 @@ use super::{Adviser, TurnStep};
 impl Adviser {
     /// Plays the turn of the side to move, by what that side sees, and ends it unless the game is over.
     ///
-    /// Returns the steps that were refused, and left out. Only units that the side could not see cause those.
+    /// Returns the steps that were refused, and left out. The cause is a unit that the side could not see, or an
+    /// earlier step that has closed a friend's way, as by ending on a village that it was to teleport by.
     pub fn play_turn(&mut self, state: &mut State, dice: &mut dyn Dice) -> Vec<Error> {
         let mut refused = Vec::new();
         while state.ending().is_none() {
             let steps = state.view(state.to_move(), Sight::Player).map(|view| self.plan(&view)).unwrap_or_default();
-            let has_fought = steps.into_iter().any(|step| {
-                let played = play(state, step, dice).map_err(|error| refused.push(error));
-                played.is_ok() && matches!(step, TurnStep::Attack(_))
-            });
+            let mut has_fought = false;
+            for step in steps {
+                match play(state, step, dice) {
+                    Ok(()) if matches!(step, TurnStep::Attack(_)) => {
+                        has_fought = true;
+                        break;
+                    }
+                    Ok(()) => {}
+                    Err(error) => refused.push(error),
+                }
+            }
             if !has_fought {
                 refused.extend(state.apply(Action::EndTurn, dice).err());
                 break;
@@ -33,7 +41,7 @@ fn play(state: &mut State, step: TurnStep, dice: &mut dyn Dice) -> Result<(), Er
             state.apply(Action::Attack { unit: attack.unit, target: attack.target, weapon: attack.weapon }, dice)?;
             let mut wanted = attack.advancement;
             while let Some(unit) = state.advancing() {
-                let choice = wanted.take_if(|_| unit == attack.unit).unwrap_or(0);
+                let choice = if unit == attack.unit { wanted.take().unwrap_or(0) } else { 0 };
                 state.apply(Action::Advance { choice }, dice)?;
             }
             Ok(())

@@ -1,5 +1,7 @@
 //! Which enemies can get to which cells, as our units are placed in one way after another.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::atlas::{Atlas, Cell};
@@ -22,7 +24,7 @@ pub(crate) struct EnemyReach {
     keys: Vec<u64>,
     shown: Vec<Option<u64>>,
     /// By enemy and hash, a part of `cells`.
-    known: FxHashMap<(usize, u64), (usize, usize)>,
+    known: FxHashMap<(usize, u64), Range<usize>>,
     cells: Vec<Cell>,
     /// Room to work in: whether a cell has been found, and the cells by the moves left.
     is_found: Vec<bool>,
@@ -67,8 +69,10 @@ impl EnemyReach {
         };
         mark(cell, OCCUPIED);
         let controls = piece.unit.form.zone_of_control;
-        for near in atlas.around(cell).into_iter().filter(|_| controls) {
-            mark(near, CONTROLLED);
+        if controls {
+            for near in atlas.around(cell) {
+                mark(near, CONTROLLED);
+            }
         }
         let hash = mixed(u64::from(cell) << 1 | u64::from(controls));
         for enemy in bits(self.hindered[cell as usize]) {
@@ -86,16 +90,17 @@ impl EnemyReach {
             if self.shown[index] == Some(key) {
                 continue;
             }
-            let (from, to) = self.shown[index].replace(key).map_or((0, 0), |old| self.known[&(index, old)]);
-            for &cell in &self.cells[from..to] {
-                self.now[cell as usize] &= !(1 << index);
+            if let Some(old) = self.shown[index].replace(key) {
+                for &cell in &self.cells[self.known[&(index, old)].clone()] {
+                    self.now[cell as usize] &= !(1 << index);
+                }
             }
-            let (from, to) = match self.known.get(&(index, key)) {
-                Some(&part) => part,
+            let part = match self.known.get(&(index, key)) {
+                Some(part) => part.clone(),
                 None => self.walk(atlas, enemy),
             };
-            self.known.insert((index, key), (from, to));
-            for &cell in &self.cells[from..to] {
+            self.known.insert((index, key), part.clone());
+            for &cell in &self.cells[part] {
                 self.now[cell as usize] |= 1 << index;
             }
         }
@@ -103,9 +108,9 @@ impl EnemyReach {
 
     /// Adds the cells that an enemy can get to, and returns where they are. Entering a cell costs the same from every
     /// side, and cells are taken by the moves left, so the first way found to a cell is the best.
-    fn walk(&mut self, atlas: &Atlas, enemy: &Piece) -> (usize, usize) {
+    fn walk(&mut self, atlas: &Atlas, enemy: &Piece) -> Range<usize> {
         let Self { marks, cells, is_found, buckets, .. } = self;
-        let (costs, first) = (&atlas.gaits[enemy.gait].costs, cells.len());
+        let (costs, first) = (&atlas.move_types[enemy.move_type].costs, cells.len());
         let moves = enemy.unit.form.max_moves.clamp(0, i32::from(u8::MAX) - 1) as u8;
         is_found[enemy.cell as usize] = true;
         cells.push(enemy.cell);
@@ -128,7 +133,7 @@ impl EnemyReach {
         for &cell in &cells[first..] {
             is_found[cell as usize] = false;
         }
-        (first, cells.len())
+        first..cells.len()
     }
 }
 

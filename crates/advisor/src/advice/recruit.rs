@@ -5,6 +5,7 @@
 
 use warcouncil_tactics::{Soldier, Unit};
 
+use super::TurnStep;
 use super::atlas::{Atlas, BLOCKED, Cell};
 use super::choices::POISON;
 use super::duel::Duel;
@@ -18,6 +19,8 @@ const UNRECRUITED: f32 = 0.4;
 const TIMES: [i32; 3] = [-25, 0, 25];
 /// The share of the board, its best, on which a unit is taken to fight half of the time.
 const GOOD_GROUND: f32 = 0.2;
+/// A unit with at least so many moves is a scout.
+const SCOUT_MOVES: f32 = 7.0;
 
 /// How a kind of unit fares on this board.
 #[derive(Clone, Copy)]
@@ -47,25 +50,25 @@ struct Candidate {
     price: i32,
     cost: f32,
     pace: f32,
-    gait: usize,
+    move_type: usize,
     moves: f32,
     contribution: Contribution,
 }
 
-/// The recruits for the free hexes of a castle: an index into the setup's recruits, and a cell, for each.
-pub(crate) fn recruits(field: &Field, atlas: &mut Atlas, mut castle: Vec<Cell>, taken: &[Cell]) -> Vec<(usize, Cell)> {
+/// The recruits for the free hexes of a castle.
+pub(crate) fn recruits(field: &Field, atlas: &mut Atlas, mut castle: Vec<Cell>, taken: &[Cell]) -> Vec<TurnStep> {
     let mut gold = field.view.gold(field.side).unwrap_or(0);
     if castle.is_empty() || field.view.recruits(field.side).all(|(_, unit)| unit.price > gold.max(0)) {
         return Vec::new();
     }
     let opponents = opponents(field, atlas);
     let candidate = |(choice, unit): (usize, &Unit)| {
-        let (gait, upkeep) = (atlas.gait(&unit.footing), unit.upkeep.unwrap_or(unit.level) as f32);
+        let (move_type, upkeep) = (atlas.move_type(&unit.footing), unit.upkeep.unwrap_or(unit.level) as f32);
         let Fitness { exposure, pace } = fitness(atlas, unit);
         let contribution = contribution(&whole(unit), exposure, &opponents);
         let (cost, moves) =
             (price(unit) + UPKEEP_TURNS * upkeep + field.weights.crowding, unit.max_moves.max(1) as f32);
-        Candidate { choice, price: unit.price, cost, pace, gait, moves, contribution }
+        Candidate { choice, price: unit.price, cost, pace, move_type, moves, contribution }
     };
     let candidates: Vec<Candidate> = field.view.recruits(field.side).map(candidate).collect();
     let mut army = Contribution { damage: vec![0.3; opponents.len()], stamina: 3.0 };
@@ -73,15 +76,11 @@ pub(crate) fn recruits(field: &Field, atlas: &mut Atlas, mut castle: Vec<Cell>, 
         army.add(&contribution(&piece.unit, fitness(atlas, piece.unit.form).exposure, &opponents));
     }
     let mut open = open_villages(field, atlas, castle[0], taken);
+    let mut scouts = field.own.iter().filter(|it| !it.unit.form.leader && it.moves() >= SCOUT_MOVES).count();
     let mut recruits = Vec::new();
     while !castle.is_empty() {
-        // While villages lie unclaimed, the first recruits are there to run.
-        let runners = field.own.iter().filter(|it| !it.unit.form.leader && it.moves() >= 7.0).count()
-            + recruits
-                .iter()
-                .filter(|&&(choice, _)| candidates.iter().any(|it| it.choice == choice && it.moves >= 7.0))
-                .count();
-        let haste = field.weights.speed * if open.len() > 4 * runners + 2 { 4.0 } else { 1.0 };
+        // Speed counts for more while there are more open villages than the scouts can take.
+        let haste = field.weights.speed * if open.len() > 4 * scouts + 2 { 4.0 } else { 1.0 };
         // Gold for which the castle has no room lies idle, so a cheap unit saves only half of it.
         let room = gold as f32 / castle.len() as f32;
         let cost = |it: &Candidate| it.cost + 0.5 * (room - it.price as f32).clamp(0.0, 10.0);
@@ -93,7 +92,9 @@ pub(crate) fn recruits(field: &Field, atlas: &mut Atlas, mut castle: Vec<Cell>, 
         let Some(chosen) = affordable.max_by(|a, b| merit(a).total_cmp(&merit(b))) else { break };
         gold -= chosen.price;
         army.add(&chosen.contribution);
-        recruits.push((chosen.choice, place(field, atlas, chosen, &mut castle, &mut open)));
+        scouts += usize::from(chosen.moves >= SCOUT_MOVES);
+        let cell = place(field, atlas, chosen, &mut castle, &mut open);
+        recruits.push(TurnStep::Recruit { choice: chosen.choice, at: atlas.hex(cell) });
     }
     recruits
 }
@@ -143,16 +144,16 @@ fn whole(unit: &Unit) -> Soldier<'_> {
 
 /// Fights happen around villages, so the ground there is what counts.
 fn fitness(atlas: &mut Atlas, unit: &Unit) -> Fitness {
-    let gait = atlas.gait(&unit.footing);
-    let gait = &atlas.gaits[gait];
+    let move_type = atlas.move_type(&unit.footing);
+    let move_type = &atlas.move_types[move_type];
     let near = atlas.villages.iter().chain(&atlas.keeps).flat_map(|&cell| atlas.around(cell).into_iter().chain([cell]));
-    let near: Vec<usize> = near.map(|cell| cell as usize).filter(|&cell| gait.costs[cell] != BLOCKED).collect();
-    let mut exposures: Vec<f32> = near.iter().map(|&cell| gait.exposure[cell]).collect();
+    let near: Vec<usize> = near.map(|cell| cell as usize).filter(|&cell| move_type.costs[cell] != BLOCKED).collect();
+    let mut exposures: Vec<f32> = near.iter().map(|&cell| move_type.exposure[cell]).collect();
     exposures.sort_by(f32::total_cmp);
     let mean = |values: &[f32]| if values.is_empty() { 0.5 } else { values.iter().sum::<f32>() / values.len() as f32 };
     let good = &exposures[..(exposures.len() as f32 * GOOD_GROUND).ceil() as usize];
     let easy =
-        near.iter().map(|&cell| 1.0 / f32::from(gait.costs[cell].max(1))).sum::<f32>() / near.len().max(1) as f32;
+        near.iter().map(|&cell| 1.0 / f32::from(move_type.costs[cell].max(1))).sum::<f32>() / near.len().max(1) as f32;
     Fitness { exposure: (mean(&exposures) + mean(good)) / 2.0, pace: unit.max_moves as f32 * easy }
 }
 
@@ -198,18 +199,18 @@ fn open_villages(field: &Field, atlas: &Atlas, castle: Cell, taken: &[Cell]) -> 
 fn place(field: &Field, atlas: &mut Atlas, recruit: &Candidate, castle: &mut Vec<Cell>, open: &mut Vec<Cell>) -> Cell {
     open.sort_by_key(|&village| atlas.steps_between(castle[0], village));
     let goals = if open.is_empty() { field.enemies.iter().map(|it| it.cell).collect() } else { open.clone() };
-    let mut best = (f32::INFINITY, 0, None);
+    let (mut least_delay, mut best_index, mut best_goal) = (f32::INFINITY, 0, None);
     for goal in goals.into_iter().take(12) {
-        let distances = atlas.distances(recruit.gait, goal);
+        let distances = atlas.distances(recruit.move_type, goal);
         for (index, &cell) in castle.iter().enumerate() {
             let turns = f32::from(distances[cell as usize]) / recruit.moves;
             // Of the villages that it gets to in the same turn, it leaves the nearer ones to slower units.
             let delay = if open.is_empty() { turns } else { turns.ceil() - 0.1 * turns };
-            if delay < best.0 {
-                best = (delay, index, Some(goal));
+            if delay < least_delay {
+                (least_delay, best_index, best_goal) = (delay, index, Some(goal));
             }
         }
     }
-    open.retain(|&village| Some(village) != best.2);
-    castle.remove(best.1)
+    open.retain(|&village| Some(village) != best_goal);
+    castle.remove(best_index)
 }

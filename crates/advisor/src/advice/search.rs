@@ -5,15 +5,15 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::atlas::Cell;
-use super::judge::{Judge, Order};
+use super::evaluator::{Evaluator, Order, PlannedAttack};
 
 /// The most that a change may lose at first, in gold.
 const FIRST_MARGIN: f32 = 2.5;
 /// So many units are planned anew after a fight, and beyond them only those whose orders no longer hold.
-const MOST_REPLANNED: usize = 9;
+const MAX_REPLANNED: usize = 9;
 
 pub(crate) struct Search<'a, 'b> {
-    judge: &'b mut Judge<'a>,
+    evaluator: &'b mut Evaluator<'a>,
     random: Xoshiro256PlusPlus,
     plan: Vec<Order>,
     /// The units that have a choice.
@@ -25,9 +25,9 @@ pub(crate) struct Search<'a, 'b> {
 }
 
 impl<'a, 'b> Search<'a, 'b> {
-    pub fn new(judge: &'b mut Judge<'a>) -> Self {
-        let choices = judge.choices;
-        let mut attackers = vec![Vec::new(); judge.field.enemies.len()];
+    pub fn new(evaluator: &'b mut Evaluator<'a>) -> Self {
+        let choices = evaluator.choices;
+        let mut attackers = vec![Vec::new(); evaluator.field.enemies.len()];
         for (unit, choices) in choices.iter().enumerate() {
             for (index, assault) in choices.iter().enumerate().filter_map(|(index, it)| Some((index, it.assault?))) {
                 attackers[assault.target].push((unit, index));
@@ -40,7 +40,7 @@ impl<'a, 'b> Search<'a, 'b> {
             active: (0..choices.len()).filter(|&unit| choices[unit].len() > 1).collect(),
             ranked: vec![Vec::new(); choices.len()],
             attackers,
-            judge,
+            evaluator,
         }
     }
 
@@ -55,10 +55,11 @@ impl<'a, 'b> Search<'a, 'b> {
             }
         }
         let is_settled = |unit: usize| hints.contains(&(unit, self.plan[unit]));
-        let distance =
-            |unit: usize| focus.map(|cell| self.judge.atlas.steps_between(cell, self.judge.field.own[unit].cell));
+        let distance = |unit: usize| {
+            focus.map(|cell| self.evaluator.atlas.steps_between(cell, self.evaluator.field.own[unit].cell))
+        };
         self.active.sort_by_key(|&unit| (is_settled(unit), distance(unit)));
-        self.active.truncate(self.active.iter().filter(|&&unit| !is_settled(unit)).count().max(MOST_REPLANNED));
+        self.active.truncate(self.active.iter().filter(|&&unit| !is_settled(unit)).count().max(MAX_REPLANNED));
         let mut worth = self.sweep();
         let (mut best, mut most) = (self.plan.clone(), worth);
         let tries = u64::from(work) * self.active.len() as u64;
@@ -68,7 +69,7 @@ impl<'a, 'b> Search<'a, 'b> {
             self.change();
             let left = 1.0 - done as f32 / tries as f32;
             let margin = FIRST_MARGIN * left * left * self.random.random::<f32>();
-            match (self.plan != before && self.is_possible()).then(|| self.judge.worth(&self.plan)) {
+            match (self.plan != before && self.is_possible()).then(|| self.evaluator.worth(&self.plan)) {
                 Some(new) if new >= worth - margin => worth = new,
                 _ => self.plan.clone_from(&before),
             }
@@ -84,15 +85,15 @@ impl<'a, 'b> Search<'a, 'b> {
 
     /// Gives each unit in turn the best of its choices that are free, and ranks them all. Returns the plan's worth.
     fn sweep(&mut self) -> f32 {
-        let mut most = self.judge.worth(&self.plan);
+        let mut most = self.evaluator.worth(&self.plan);
         for unit in self.active.clone() {
-            let (choices, mut best) = (&self.judge.choices[unit], self.plan[unit]);
+            let (choices, mut best) = (&self.evaluator.choices[unit], self.plan[unit]);
             let mut judged = Vec::new();
             for choice in self.shortlist(unit) {
                 self.plan[unit] = Order { choice, ..best };
                 let is_free = self.holder(unit, choices[choice].cell).is_none() && self.is_possible();
                 // A cell that a friend wants is probably a good one.
-                let worth = if is_free { self.judge.worth(&self.plan) } else { most - FIRST_MARGIN };
+                let worth = if is_free { self.evaluator.worth(&self.plan) } else { most - FIRST_MARGIN };
                 if worth > most {
                     (best, most) = (self.plan[unit], worth);
                 }
@@ -108,7 +109,7 @@ impl<'a, 'b> Search<'a, 'b> {
     /// All of a unit's choices, or the better half once they are ranked.
     fn shortlist(&self, unit: usize) -> Vec<usize> {
         match &self.ranked[unit][..] {
-            [] => (0..self.judge.choices[unit].len()).collect(),
+            [] => (0..self.evaluator.choices[unit].len()).collect(),
             ranked => ranked[..ranked.len().div_ceil(2)].to_vec(),
         }
     }
@@ -118,13 +119,15 @@ impl<'a, 'b> Search<'a, 'b> {
         match self.random.random_range(0..10) {
             0..2 => self.gang_up(),
             2 => self.call_off(),
-            3 if self.judge.choice(unit, &self.plan).assault.is_some() => self.plan[unit].rank = self.random.random(),
+            3 if self.evaluator.choice(unit, &self.plan).assault.is_some() => {
+                self.plan[unit].rank = self.random.random()
+            }
             3 | 4 => {
                 self.choose_anew(unit);
-                let cell = self.judge.choice(unit, &self.plan).cell;
+                let cell = self.evaluator.choice(unit, &self.plan).cell;
                 let is_near = |&other: &usize| {
                     other != unit
-                        && self.judge.atlas.steps_between(cell, self.judge.choice(other, &self.plan).cell) <= 4
+                        && self.evaluator.atlas.steps_between(cell, self.evaluator.choice(other, &self.plan).cell) <= 4
                 };
                 if let Some(other) = self.active.iter().copied().filter(is_near).choose(&mut self.random) {
                     self.choose_anew(other);
@@ -144,7 +147,7 @@ impl<'a, 'b> Search<'a, 'b> {
             let drawn =
                 [(); 2].map(|()| self.attackers[target][self.random.random_range(0..self.attackers[target].len())]);
             let promise = |&(unit, choice): &(usize, usize)| {
-                let is_taken = self.holder(unit, self.judge.choices[unit][choice].cell).is_some();
+                let is_taken = self.holder(unit, self.evaluator.choices[unit][choice].cell).is_some();
                 (is_taken, self.ranked[unit].iter().position(|&it| it == choice))
             };
             let (unit, choice) = std::cmp::min_by_key(drawn[0], drawn[1], promise);
@@ -155,10 +158,10 @@ impl<'a, 'b> Search<'a, 'b> {
 
     /// Has all who attack one enemy do something else.
     fn call_off(&mut self) {
-        let attacks = self.judge.attacks(&self.plan);
-        let Some(&(target, _)) = attacks.choose(&mut self.random) else { return };
-        for (_, unit) in attacks.into_iter().filter(|attack| attack.0 == target) {
-            self.choose_anew(unit);
+        let attacks = self.evaluator.attacks(&self.plan);
+        let Some(&PlannedAttack { target, .. }) = attacks.choose(&mut self.random) else { return };
+        for attack in attacks.into_iter().filter(|attack| attack.target == target) {
+            self.choose_anew(attack.unit);
         }
     }
 
@@ -176,13 +179,13 @@ impl<'a, 'b> Search<'a, 'b> {
 
     /// Whoever was to end on the same cell takes the one that this frees, if it can, or looks for another.
     fn give(&mut self, unit: usize, order: Order) {
-        let (choices, left) = (self.judge.choices, self.judge.choice(unit, &self.plan).cell);
+        let (choices, left) = (self.evaluator.choices, self.evaluator.choice(unit, &self.plan).cell);
         self.plan[unit] = order;
         let Some(other) = self.holder(unit, choices[unit][order.choice].cell) else { return };
         let swap = self.ranked[other].iter().copied().find(|&choice| choices[other][choice].cell == left);
-        self.plan[other] = match swap.filter(|_| self.random.random()) {
-            Some(choice) => Order { choice, ..self.plan[other] },
-            None => {
+        self.plan[other] = match swap {
+            Some(choice) if self.random.random() => Order { choice, ..self.plan[other] },
+            _ => {
                 let mut free =
                     (0..choices[other].len()).filter(|&it| self.holder(other, choices[other][it].cell).is_none());
                 let fallback = Order { choice: free.next().unwrap_or(0), rank: 0 };
@@ -194,12 +197,12 @@ impl<'a, 'b> Search<'a, 'b> {
 
     /// The other unit that is to end on a cell.
     fn holder(&self, unit: usize, cell: Cell) -> Option<usize> {
-        (0..self.plan.len()).find(|&other| other != unit && self.judge.choice(other, &self.plan).cell == cell)
+        (0..self.plan.len()).find(|&other| other != unit && self.evaluator.choice(other, &self.plan).cell == cell)
     }
 
     /// Whether each unit ends on a cell of its own, and none waits in a circle for another to leave.
     fn is_possible(&self) -> bool {
-        let (own, end) = (&self.judge.field.own, |unit: usize| self.judge.choice(unit, &self.plan).cell);
+        let (own, end) = (&self.evaluator.field.own, |unit: usize| self.evaluator.choice(unit, &self.plan).cell);
         let awaited = |&unit: &usize| own.iter().position(|it| it.cell == end(unit)).filter(|&other| other != unit);
         (0..own.len()).filter(|&unit| self.plan[unit].choice > 0).all(|unit| {
             self.holder(unit, end(unit)).is_none()

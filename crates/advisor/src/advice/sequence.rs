@@ -1,9 +1,10 @@
 //! Puts a plan in a sequence that can be played: attacks first, so that the other moves can answer how they went.
 
-use super::atlas::Cell;
-use super::judge::{Judge, Order};
-use super::{Attack, TurnStep};
 use warcouncil_tactics::Move;
+
+use super::atlas::Cell;
+use super::evaluator::{Evaluator, Order};
+use super::{Attack, TurnStep};
 
 /// A step, or the place where the leader recruits.
 pub(crate) enum Slot {
@@ -13,7 +14,7 @@ pub(crate) enum Slot {
 }
 
 struct Sequencer<'a, 'b> {
-    judge: &'b Judge<'a>,
+    evaluator: &'b Evaluator<'a>,
     plan: &'b [Order],
     /// Where each unit is by now.
     cells: Vec<Cell>,
@@ -21,17 +22,19 @@ struct Sequencer<'a, 'b> {
     has_recruited: bool,
 }
 
-pub(crate) fn sequence(judge: &mut Judge, plan: &[Order]) -> Vec<Slot> {
-    let attacks = judge.attacks(plan);
+pub(crate) fn sequence(evaluator: &mut Evaluator, plan: &[Order]) -> Vec<Slot> {
+    let attacks = evaluator.attacks(plan);
     // The surest gain comes first. A leader goes last, when it is known how the rest went.
-    let mut series: Vec<_> =
-        attacks.chunk_by(|one, next| one.0 == next.0).map(|same| (judge.series(same, plan).gain, same)).collect();
+    let mut series: Vec<_> = attacks
+        .chunk_by(|one, next| one.target == next.target)
+        .map(|same| (evaluator.series(same, plan).gain, same))
+        .collect();
     series.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let own = &judge.field.own;
+    let own = &evaluator.field.own;
     let cells = own.iter().map(|piece| piece.cell).collect();
-    let mut sequencer = Sequencer { judge, plan, cells, slots: Vec::new(), has_recruited: false };
-    for &(_, unit) in series.into_iter().flat_map(|(_, attacks)| attacks) {
-        sequencer.attack(unit);
+    let mut sequencer = Sequencer { evaluator, plan, cells, slots: Vec::new(), has_recruited: false };
+    for attack in series.into_iter().flat_map(|(_, attacks)| attacks) {
+        sequencer.attack(attack.unit);
     }
     for is_leader in [false, true] {
         for unit in (0..own.len()).filter(|&unit| own[unit].unit.form.leader == is_leader) {
@@ -46,17 +49,17 @@ pub(crate) fn sequence(judge: &mut Judge, plan: &[Order]) -> Vec<Slot> {
 
 impl Sequencer<'_, '_> {
     fn attack(&mut self, unit: usize) {
-        let Self { judge, plan, .. } = *self;
-        let choice = judge.choice(unit, plan);
+        let Self { evaluator, plan, .. } = *self;
+        let choice = evaluator.choice(unit, plan);
         let Some(assault) = choice.assault else { return };
-        if let Some(flanker) = judge.flanker(unit, plan) {
+        if let Some(flanker) = evaluator.flanker(unit, plan) {
             self.walk(flanker);
         }
         self.walk(unit);
-        let forms = judge.field.own[unit].unit.form.advancements.iter().enumerate();
+        let forms = evaluator.field.own[unit].unit.form.advancements.iter().enumerate();
         self.slots.push(Slot::Step(TurnStep::Attack(Attack {
-            unit: judge.atlas.hex(choice.cell),
-            target: judge.field.enemies[assault.target].unit.at,
+            unit: evaluator.atlas.hex(choice.cell),
+            target: evaluator.field.enemies[assault.target].unit.at,
             weapon: assault.duel.weapon,
             advancement: forms
                 .max_by_key(|(_, form)| (!form.advancements.is_empty(), form.max_hp + form.price))
@@ -66,7 +69,7 @@ impl Sequencer<'_, '_> {
 
     /// Moves a unit to where the plan has it, after whoever stands there now.
     fn walk(&mut self, unit: usize) {
-        let (atlas, to) = (self.judge.atlas, self.judge.choice(unit, self.plan).cell);
+        let (atlas, to) = (self.evaluator.atlas, self.evaluator.choice(unit, self.plan).cell);
         if self.cells[unit] == to {
             return;
         }
@@ -80,8 +83,8 @@ impl Sequencer<'_, '_> {
 
     /// Recruits, if the unit is a leader on a keep. Those who are leaving its castle go first, if their way is free.
     fn recruit(&mut self, unit: usize) {
-        let Self { judge, plan, .. } = *self;
-        let (atlas, field) = (judge.atlas, judge.field);
+        let Self { evaluator, plan, .. } = *self;
+        let (atlas, field) = (evaluator.atlas, evaluator.field);
         if self.has_recruited || !field.own[unit].unit.form.leader || !atlas.at(self.cells[unit]).is_keep {
             return;
         }
@@ -93,11 +96,11 @@ impl Sequencer<'_, '_> {
             next += 1;
         }
         for other in (0..plan.len()).filter(|&other| other != unit) {
-            if castle.contains(&self.cells[other]) && !self.cells.contains(&judge.choice(other, plan).cell) {
+            if castle.contains(&self.cells[other]) && !self.cells.contains(&evaluator.choice(other, plan).cell) {
                 self.walk(other);
             }
         }
-        let ends = (0..plan.len()).map(|other| judge.choice(other, plan).cell);
+        let ends = (0..plan.len()).map(|other| evaluator.choice(other, plan).cell);
         let taken = ends.chain(field.enemies.iter().map(|it| it.cell)).chain(field.bystanders.iter().copied());
         let taken: Vec<Cell> = taken.chain(self.cells.iter().copied()).collect();
         castle.retain(|cell| !taken.contains(cell));

@@ -115,7 +115,8 @@ fn direction(start: &View, end: &View, step: &AdvisedStep, unit: &Unit) -> Reaso
     let hostile = || end.units().filter(|it| end.are_enemies(unit.side, it.side) && !it.is(Status::Petrified));
     let [before, after] = [from, to].map(|at| hostile().map(|enemy| enemy.at.distance(at)).min());
     let is_nearer = |village: &Hex| village.distance(to) < village.distance(from);
-    match (village.filter(is_nearer), after.filter(|_| after < before)) {
+    let nearer_enemy = if after < before { after } else { None };
+    match (village.filter(is_nearer), nearer_enemy) {
         (Some(village), distance) if distance.is_none_or(|distance| village.distance(to) < distance) => {
             Reason::NearsVillage { village }
         }

@@ -6,7 +6,7 @@ use warcouncil_tactics::{Action, Hex, State, Status, Statuses};
 use crate::Attack;
 
 /// The most ends of one attack that are played through.
-const MOST_ENDS: usize = 100_000;
+const MAX_ENDS: usize = 100_000;
 
 /// What an attack comes to, after the earlier ones on its target.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,7 +86,7 @@ impl Series {
         for branch in branches {
             let ends = ends(branch, attack)?;
             count += ends.len();
-            if count > MOST_ENDS {
+            if count > MAX_ENDS {
                 return None;
             }
             for end in ends {
@@ -130,7 +130,7 @@ fn ends(branch: Branch, attack: Attack) -> Option<Vec<Branch>> {
         // An earlier attack has petrified the target, say.
         Err(_) => return Some(vec![branch]),
     };
-    let outcomes = engagement.outcomes().ok().filter(|outcomes| outcomes.len() <= MOST_ENDS)?;
+    let outcomes = engagement.outcomes().ok().filter(|outcomes| outcomes.len() <= MAX_ENDS)?;
     let (mut open, mut ends) = (Vec::new(), Vec::new());
     for (outcome, chance) in outcomes {
         let mut state = branch.state.clone();

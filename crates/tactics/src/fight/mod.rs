@@ -2,10 +2,12 @@
 
 pub(crate) mod answer;
 mod biased;
+mod hit_counts;
 mod meter;
 mod modifier;
 mod rolled;
 mod solver;
+mod state_graph;
 mod totals;
 mod weapon_choice;
 mod weapon_stats;

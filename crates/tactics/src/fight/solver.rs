@@ -1,9 +1,9 @@
 //! The chance of each way that a fight can end, by dynamic programming over its strikes.
 
-use rustc_hash::FxHashMap;
-
 use super::biased::BiasedChain;
-use super::meter::{Meter, WORK_PER_NEW_STATE, WORK_PER_STATE};
+use super::hit_counts::HitCounts;
+use super::meter::Meter;
+use super::state_graph::StateGraph;
 use super::weapon_stats::{HitEffects, WeaponStats};
 use super::weapon_table::{FighterStart, PairsByHp, rounds};
 use crate::Luck;
@@ -38,7 +38,7 @@ impl FightStatus {
         Self((u8::from(start.slowed) * Self::SLOWED) | (u8::from(start.poisoned) * Self::POISONED))
     }
 
-    fn after_hit(self, stats: &WeaponStats, survives: bool) -> Self {
+    pub(super) fn after_hit(self, stats: &WeaponStats, survives: bool) -> Self {
         let HitEffects { slows, poisons, petrifies, heals: _ } = stats.hit_effects();
         let gained = (u8::from(slows) * Self::SLOWED) | (u8::from(poisons) * Self::POISONED);
         Self(self.0 | Self::HIT | gained | (u8::from(petrifies && survives) * Self::PETRIFIED))
@@ -60,7 +60,7 @@ pub(super) enum OddsModel {
 
 impl OddsModel {
     /// Rounds stop once the chance that the fight goes on is at most this.
-    fn cut_off(self) -> f64 {
+    pub fn cut_off(self) -> f64 {
         match self {
             Self::Exact => NEGLIGIBLE,
             Self::GamePrediction => GAME_CUT_OFF,
@@ -126,7 +126,7 @@ impl FightSolver {
     /// are worthless.
     pub fn take_work(&mut self) -> Option<u64> {
         let work = self.meter.take();
-        if self.graph.nodes.capacity().max(self.biased.capacity()) > 1 << 16 {
+        if self.graph.capacity().max(self.biased.capacity()) > 1 << 16 {
             *self = Self::default();
         }
         work
@@ -171,8 +171,16 @@ impl FightSolver {
     ) {
         self.run(by_hp, starts, OddsModel::Exact, clock);
         match self.method {
-            Method::Biased => self.biased.ends().for_each(|(state, chance)| end(state, chance)),
-            Method::Graph => self.graph.nodes.iter().for_each(|node| end(node.state, node.chance)),
+            Method::Biased => {
+                for (state, chance) in self.biased.ends() {
+                    end(state, chance);
+                }
+            }
+            Method::Graph => {
+                for (state, chance) in self.graph.ends() {
+                    end(state, chance);
+                }
+            }
             Method::HitCounts => {
                 let (pair, [attacker, defender]) = (by_hp.at(starts.map(|start| start.hp)), &self.hit_counts);
                 let after = |hits: [usize; 2]| {
@@ -232,85 +240,6 @@ impl FightSolver {
     }
 }
 
-/// The hits that one fighter takes.
-#[derive(Default)]
-struct HitCounts {
-    hp: i32,
-    damage: i32,
-    chance_to_be_hit: f64,
-    /// The number of hits that ends the fight.
-    fatal: usize,
-    /// For each lower number of hits that is possible so far: its chance, if only this fighter could fall; and the
-    /// chance that the opponent fell while this fighter had taken so many.
-    hits: Vec<[f64; 2]>,
-    /// The chance that this fighter fell.
-    fallen: f64,
-}
-
-impl HitCounts {
-    fn start(&mut self, stats: &WeaponStats, damage: i32, hp: i32, strikes: i32) {
-        let fatal = if stats.petrifies {
-            1
-        } else if damage == 0 {
-            strikes + 1
-        } else {
-            (hp - 1) / damage + 1
-        };
-        (self.hp, self.damage, self.fatal, self.fallen) = (hp, damage, fatal as usize, 0.0);
-        self.chance_to_be_hit = f64::from(stats.chance_to_hit) / 100.0;
-        self.hits.clear();
-        self.hits.push([1.0, 0.0]);
-    }
-
-    fn standing(&self) -> f64 {
-        self.hits.iter().map(|hits| hits[0]).sum()
-    }
-
-    #[inline]
-    fn strike(&mut self, striker: &mut Self) {
-        let (hit, mut carried) = (self.chance_to_be_hit, 0.0);
-        for [chance, _] in &mut self.hits {
-            (*chance, carried) = (*chance * (1.0 - hit) + carried, *chance * hit);
-        }
-        if self.hits.len() < self.fatal {
-            self.hits.push([carried, 0.0]);
-            return;
-        }
-        let mut standing = 0.0;
-        for [chance, won] in &mut striker.hits {
-            *won += carried * *chance;
-            standing += *chance;
-        }
-        self.fallen += carried * standing;
-    }
-
-    fn hp_after(&self, hits: usize) -> i32 {
-        (i64::from(self.hp) - i64::from(self.damage) * hits as i64).max(0) as i32
-    }
-
-    fn report(&self, opponent: &Self, stats: &WeaponStats, status: FightStatus, ends: &mut Vec<FightEnd>) {
-        let (opponent_standing, kills) = (opponent.standing(), opponent.hp_after(opponent.fatal) == 0);
-        let mut add = |chance: f64, hits: usize, won: bool| {
-            if chance > 0.0 {
-                let hp = self.hp_after(hits);
-                let after = if hits == 0 { status } else { status.after_hit(stats, hp > 0) };
-                ends.push(FightEnd {
-                    chance,
-                    hp,
-                    status: after,
-                    opponent_dead: won && kills,
-                    opponent_petrified: won && !kills,
-                });
-            }
-        };
-        add(self.fallen, self.fatal, false);
-        for (hits, &[chance, won]) in self.hits.iter().enumerate().rev() {
-            add(chance * opponent_standing, hits, false);
-            add(won, hits, true);
-        }
-    }
-}
-
 /// Both fighters at some moment of a fight.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct JointState {
@@ -364,94 +293,5 @@ impl JointState {
             self.hp[role] = (i64::from(self.hp[role]) + healed).clamp(1, most.into()) as i32;
         }
         self
-    }
-}
-
-struct GraphNode {
-    state: JointState,
-    chance: f64,
-    /// For each striker, once it is known: the node that a hit leads to, and the chance of a hit.
-    hits: [Option<(u32, f64)>; 2],
-}
-
-/// The general way: a Markov chain on every joint state that can occur, found as the fight goes.
-#[derive(Default)]
-struct StateGraph {
-    nodes: Vec<GraphNode>,
-    /// The nodes in which the fight goes on.
-    live: Vec<u32>,
-    index: FxHashMap<u64, u32>,
-    arriving: Vec<(u32, f64)>,
-}
-
-impl StateGraph {
-    /// `spend` hears of the work done, and says whether to go on. Gives the number of rounds that were fought.
-    fn run(
-        &mut self,
-        by_hp: PairsByHp,
-        starts: &[FighterStart; 2],
-        order: &StrikeOrder,
-        model: OddsModel,
-        mut spend: impl FnMut(u64) -> bool,
-    ) -> i32 {
-        self.nodes.clear();
-        self.live.clear();
-        self.index.clear();
-        self.index.shrink_to(256);
-        self.node(JointState::new(starts));
-        self.nodes[0].chance = 1.0;
-        let (mut rounds, mut may_go_on) = (0, spend(0));
-        while rounds < order.rounds && may_go_on && self.going_on() > model.cut_off() {
-            order.round(|role| {
-                if may_go_on {
-                    let known = self.nodes.len();
-                    self.strike(by_hp, role, starts, model);
-                    let new = (self.nodes.len() - known) as u64;
-                    may_go_on = spend(self.live.len() as u64 * WORK_PER_STATE + new * WORK_PER_NEW_STATE);
-                }
-            });
-            rounds += 1;
-        }
-        rounds
-    }
-
-    fn going_on(&self) -> f64 {
-        self.live.iter().map(|&id| self.nodes[id as usize].chance).sum()
-    }
-
-    fn report(&self, ends: &mut [Vec<FightEnd>; 2]) {
-        for (role, ends) in ends.iter_mut().enumerate() {
-            ends.extend(self.nodes.iter().filter(|node| node.chance > 0.0).map(|it| it.state.end(role, it.chance)));
-        }
-    }
-
-    fn node(&mut self, state: JointState) -> u32 {
-        *self.index.entry(state.key()).or_insert_with(|| {
-            let id = self.nodes.len() as u32;
-            self.nodes.push(GraphNode { state, chance: 0.0, hits: [None; 2] });
-            if !state.is_over() {
-                self.live.push(id);
-            }
-            id
-        })
-    }
-
-    fn strike(&mut self, by_hp: PairsByHp, role: usize, starts: &[FighterStart; 2], model: OddsModel) {
-        self.arriving.clear();
-        for place in 0..self.live.len() {
-            let id = self.live[place] as usize;
-            let (next, hit) = self.nodes[id].hits[role].unwrap_or_else(|| {
-                let state = self.nodes[id].state;
-                let stats = &by_hp.at(state.hp)[role];
-                let found =
-                    (self.node(state.after_hit(role, stats, starts, model)), f64::from(stats.chance_to_hit) / 100.0);
-                *self.nodes[id].hits[role].insert(found)
-            });
-            self.arriving.push((next, self.nodes[id].chance * hit));
-            self.nodes[id].chance *= 1.0 - hit;
-        }
-        for &(id, chance) in &self.arriving {
-            self.nodes[id as usize].chance += chance;
-        }
     }
 }

@@ -29,9 +29,13 @@ pub(crate) fn damage_totals(by_hp: PairsByHp, starts: &[FighterStart; 2]) -> Opt
         let mut strikes_left = order.strikes;
         order.round(|role| {
             work += cases.len();
-            for (case, chance) in std::mem::take(&mut cases).into_iter().filter(|_| work <= MAX_WORK) {
-                let swing = Swing { by_hp, role, strikes: order.strikes[role], strikes_left: strikes_left[role] };
-                swing.follow(case, starts, |next, share| match chance * share {
+            let before = std::mem::take(&mut cases);
+            if work > MAX_WORK {
+                return;
+            }
+            for (case, chance) in before {
+                let strike = NextStrike { by_hp, role, strikes: order.strikes[role], strikes_left: strikes_left[role] };
+                strike.follow(case, starts, |next, share| match chance * share {
                     ..NEGLIGIBLE => {}
                     chance if next.state.is_over() => *totals.entry(next.dealt).or_default() += chance,
                     chance => *cases.entry(next).or_default() += chance,
@@ -47,14 +51,14 @@ pub(crate) fn damage_totals(by_hp: PairsByHp, starts: &[FighterStart; 2]) -> Opt
 }
 
 /// One strike of a round.
-struct Swing<'a> {
+struct NextStrike<'a> {
     by_hp: PairsByHp<'a>,
     role: usize,
     strikes: i32,
     strikes_left: i32,
 }
 
-impl Swing<'_> {
+impl NextStrike<'_> {
     /// Calls `next` with each case that can follow, and its chance.
     fn follow(&self, case: Case, starts: &[FighterStart; 2], mut next: impl FnMut(Case, f64)) {
         let (role, stats) = (self.role, &self.by_hp.at(case.state.hp)[self.role]);

@@ -177,7 +177,7 @@ impl FightSolver {
     }
 }
 
-/// Whether neither fighter is slowed or has more than one plain strike. The game predicts such a fight in a way of its own.
+/// Whether neither fighter is slowed or has more than one plain strike. The game predicts such a fight differently.
 fn are_single_strikes(pair: &WeaponPair, starts: &[FighterStart; 2]) -> bool {
     (0..2).all(|role| {
         let (stats, start) = (&pair[role], &starts[role]);

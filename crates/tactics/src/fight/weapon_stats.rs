@@ -220,7 +220,7 @@ impl<'a> ActiveRules<'a> {
     }
 
     pub fn stats(&self, role: usize) -> (WeaponStats, DamageSteps) {
-        let (striker, victim) = (&self.context.fighters[role], &self.context.fighters[1 - role]);
+        let striker = &self.context.fighters[role];
         let Some(weapon) = striker.weapon() else { return Default::default() };
         let strikes = self.modified(role, weapon.strikes, |kind| match kind {
             SpecialKind::Strikes(modifier) => Some(modifier),
@@ -239,7 +239,13 @@ impl<'a> ActiveRules<'a> {
             }),
             ..WeaponStats::default()
         };
-        let whole = stats.strikes[1];
+        self.add_other_specials(role, &mut stats);
+        (stats, steps)
+    }
+
+    /// Adds the specials that do more than modify one of the weapon's numbers.
+    fn add_other_specials(&self, role: usize, stats: &mut WeaponStats) {
+        let (victim, whole) = (&self.context.fighters[1 - role], stats.strikes[1]);
         for (special, _) in &self.specials[role] {
             match special.kind {
                 SpecialKind::Berserk(_) => {
@@ -278,7 +284,6 @@ impl<'a> ActiveRules<'a> {
                 SpecialKind::Plague | SpecialKind::Label => {}
             }
         }
-        (stats, steps)
     }
 
     fn chance_to_hit(&self, role: usize, weapon: &Weapon) -> i32 {

@@ -36,9 +36,9 @@ struct Task {
     kill: Option<Kill>,
 }
 
-/// The best sequence for each case, or its best play. The searches advance in step, so that a hard one cannot use up the others' time.
-/// They share nothing but the cache of fights, so threads change no result. `unsearched` answers for a case that there
-/// was no time even to set up.
+/// The best sequence for each case, or its best play. The searches advance in step, so that a hard one cannot use up
+/// the others' time. They share nothing but the cache of fights, so threads change no result. `unsearched` answers for
+/// a case that there was no time even to set up.
 pub(super) fn search_all<T: Sync>(
     cases: &[T],
     case: impl Fn(&T) -> Case + Sync,

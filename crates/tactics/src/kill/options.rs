@@ -290,7 +290,8 @@ impl<'a> Builder<'a> {
         let profile = |weapon| self.target.profile(context, UnitRef { weapon: Some(weapon), ..unit_ref }, own.turn);
         let profiles = (0..unit_ref.unit.weapons.len()).map(profile).collect();
         let mut questions = Vec::new();
-        for question in asked.into_inner().into_iter().filter(|_| self.detail != Detail::Sketch) {
+        let asked = if self.detail == Detail::Sketch { SmallVec::new() } else { asked.into_inner() };
+        for question in asked {
             let visitors = self.visitors.entry(question).or_insert_with(|| visitors(approaches, question));
             if !visitors.is_empty() {
                 questions.push((question, visitors.clone()));

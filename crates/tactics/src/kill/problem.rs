@@ -103,7 +103,7 @@ impl<'a> Problem<'a> {
         });
         let gains = target.feeds || target.is_healed_between_turns() || profiles.iter().any(|profile| profile.heals(1));
         let top = |form| if gains { target.ceiling(form) } else { target.first_hp(form) };
-        let (floor, lowest_attacked) = lowest_hps(&target, &options, depth);
+        let lowest = lowest_hps(&target, &options, depth);
         Ok(Self {
             effects_of: effects_of.collect(),
             can_fall: profiles.iter().map(AttackProfile::can_fall).collect(),
@@ -119,8 +119,8 @@ impl<'a> Problem<'a> {
             depth,
             effects,
             effect_of,
-            floor,
-            lowest_attacked,
+            floor: lowest.surviving,
+            lowest_attacked: lowest.attacked,
             target_chooses,
         })
     }
@@ -191,7 +191,12 @@ fn effects(target: &Target, profiles: &[AttackProfile]) -> (Vec<AttackProfile>, 
 }
 
 /// The fewest hit points that the target can survive with, and the fewest that it can be attacked at.
-fn lowest_hps(target: &Target, options: &AttackOptions, depth: usize) -> (i32, i32) {
+struct LowestHps {
+    surviving: i32,
+    attacked: i32,
+}
+
+fn lowest_hps(target: &Target, options: &AttackOptions, depth: usize) -> LowestHps {
     let most_damage = |attacks| sum_of_highest(options.most(AttackProfile::most_damage), attacks);
     let first = target.forms().map(|form| form.piece.hp).fold(i32::MAX, i32::min);
     let harm = target.most_harm();
@@ -199,5 +204,5 @@ fn lowest_hps(target: &Target, options: &AttackOptions, depth: usize) -> (i32, i
         _ if depth == 1 => first.into(),
         lowest => (lowest.max(1) - 1) / HP_STEP * HP_STEP + 1,
     };
-    ((attacked - harm - most_damage(1)).max(1) as i32, attacked as i32)
+    LowestHps { surviving: (attacked - harm - most_damage(1)).max(1) as i32, attacked: attacked as i32 }
 }

@@ -66,7 +66,9 @@ pub(super) fn replay(
     let hp = Distribution::new(replay.branches.into_values().flatten().chain(death));
     let (target, mut warnings) = (approaches.state.tables.grid.hex(approaches.centre), approaches.warnings(noted));
     warnings.extend(replay.warnings);
-    warnings.extend(replay.is_toss_up.then(|| Warning { source: Source::Unit(target), note: toss_up() }));
+    if replay.is_toss_up {
+        warnings.push(Warning { source: Source::Unit(target), note: toss_up() });
+    }
     let [poison, slow] = ailments(approaches, fight_cache);
     Ok(Kill {
         poison,
@@ -135,7 +137,9 @@ impl<'a> Replay<'a> {
         let Cost { risk, loss } = self.fight(index, &attack)?;
         if risk > 0.0 {
             self.maybe_dead.push(id);
-            self.maybe_risen.extend(self.may_rise(id).then_some(id));
+            if self.may_rise(id) {
+                self.maybe_risen.push(id);
+            }
         }
         let piece = self.state.to_mut().piece_mut(id);
         (piece.moves, piece.attacks_left) = (0, 0);

@@ -65,9 +65,10 @@ impl Approaches {
     /// Tries each weapon of each attacker against each reply of each form of the target.
     fn note_scripts(&self, collector: &mut WarningCollector) {
         let state = &self.state;
-        let Some(target) = state.occupant(self.centre).filter(|_| !state.tables.setup.scripts.is_empty()) else {
+        if state.tables.setup.scripts.is_empty() {
             return;
-        };
+        }
+        let Some(target) = state.occupant(self.centre) else { return };
         let movers: Vec<PieceId> = self.movers.iter().map(|mover| mover.id).collect();
         let teachers = &teachers(state, self.centre, &movers);
         let attackers = || self.movers.iter().filter(|mover| mover.can_attack);
@@ -93,7 +94,10 @@ impl Approaches {
 fn add_forms<'a>(form: UnitRef<'a>, experience: i32, forms: &mut Vec<UnitRef<'a>>) {
     forms.push(form);
     let left = experience - (form.unit.max_experience - form.piece.experience);
-    for (unit, facts) in form.unit.advancements.iter().zip(&form.facts.advancements).filter(|_| left >= 0) {
+    if left < 0 {
+        return;
+    }
+    for (unit, facts) in form.unit.advancements.iter().zip(&form.facts.advancements) {
         add_forms(UnitRef { unit, facts, piece: Piece { experience: 0, ..form.piece }, ..form }, left, forms);
     }
 }

@@ -65,7 +65,9 @@ impl State {
             // States share their memory for as long as nothing new is seen.
             if seen.iter().any(|&cell| is_clear.get(cell as usize) == Some(&false)) {
                 let is_clear = Arc::make_mut(is_clear);
-                seen.iter().for_each(|&cell| is_clear[cell as usize] = true);
+                for &cell in &seen {
+                    is_clear[cell as usize] = true;
+                }
             }
         }
     }

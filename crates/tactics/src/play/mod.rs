@@ -3,7 +3,7 @@
 mod actions;
 mod engagement;
 mod memory;
-mod muster;
+mod recruit;
 mod route;
 
 use std::fmt;
@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use actions::Action;
 pub use engagement::{Aftermath, Dice, Engagement, FightOutcome, Strike};
-pub use muster::EnlistError;
+pub use recruit::EnlistError;
 
 use crate::check::check_unit;
 use crate::ledger::Treasury;

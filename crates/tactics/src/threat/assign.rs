@@ -64,16 +64,16 @@ pub(super) fn shortlist(bids: &mut [Bid]) -> usize {
 ///
 /// This is the Hungarian method: hexes are added one by one, each along the augmenting path that loses least.
 pub(super) fn best(bids: [&[Bid]; 6]) -> Taken {
-    let mut market = Market { bids, taken: Taken::default(), prices: [0; 6] };
+    let mut hungarian = Hungarian { bids, taken: Taken::default(), prices: [0; 6] };
     for hex in (0..6).filter(|&hex| !bids[hex].is_empty()) {
-        market.serve(hex);
+        hungarian.augment(hex);
     }
-    market.taken
+    hungarian.taken
 }
 
 /// The invariant is complementary slackness, with prices as the dual values: each hex holds the unit whose rating most
 /// exceeds its price, and a unit that nobody holds has the price 0. So the assignment is the best for the hexes so far.
-struct Market<'a> {
+struct Hungarian<'a> {
     bids: [&'a [Bid]; 6],
     taken: Taken,
     /// The price of the unit that each hex holds.
@@ -88,12 +88,12 @@ struct Claim {
     bid: Option<Bid>,
 }
 
-impl Market<'_> {
+impl Hungarian<'_> {
     fn holder(&self, id: PieceId) -> Option<usize> {
         self.taken.0.iter().position(|bid| bid.is_some_and(|bid| bid.id == id))
     }
 
-    fn serve(&mut self, first: usize) {
+    fn augment(&mut self, first: usize) {
         let unclaimed = Claim { loss: i64::MAX, hex: first, bid: None };
         // The cheapest claim on the unit of each hex, and the cheapest claim that displaces nobody.
         let (mut claims, mut last) = ([unclaimed; 6], unclaimed);

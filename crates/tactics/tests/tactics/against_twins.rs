@@ -126,9 +126,13 @@ fn no_sequence_of_six_beats_the_kill() {
             setup.units.push(unit);
         }
         (setup.units[0].hp, setup.units[0].max_hp) = (30, 34);
-        for unit in setup.units.iter_mut().filter(|_| seed % 2 == 1) {
-            (unit.hp, unit.max_hp) = (25 * unit.hp, 25 * unit.max_hp);
-            unit.weapons.iter_mut().for_each(|weapon| (weapon.damage, weapon.strikes) = (25 * weapon.damage, 1));
+        if seed % 2 == 1 {
+            for unit in &mut setup.units {
+                (unit.hp, unit.max_hp) = (25 * unit.hp, 25 * unit.max_hp);
+                for weapon in &mut unit.weapons {
+                    (weapon.damage, weapon.strikes) = (25 * weapon.damage, 1);
+                }
+            }
         }
         check_kill(&setup, seed);
     }
@@ -140,9 +144,13 @@ fn no_sequence_beats_the_kill_in_a_crowded_corner() {
     for seed in seeds(40) {
         let mut setup = siege(2 << 32 | seed, 7);
         let walls = &CENTRE.neighbours()[..4];
-        walls.iter().for_each(|&hex| setup.board.set(hex, crate::fixture::WALL));
+        for &hex in walls {
+            setup.board.set(hex, crate::fixture::WALL);
+        }
         setup.units.retain(|unit| !walls.contains(&unit.at));
-        setup.sides.iter_mut().for_each(|side| side.villages.retain(|hex| !walls.contains(hex)));
+        for side in &mut setup.sides {
+            side.villages.retain(|hex| !walls.contains(hex));
+        }
         check_kill(&setup, seed);
     }
 }
@@ -162,10 +170,14 @@ fn danger_is_the_kill_after_the_move() {
             if hex.target != CENTRE {
                 moved.units[0].at = hex.target;
                 moved.units[0].statuses.set(Status::Resting, false);
-                moved.sides.iter_mut().for_each(|side| side.villages.retain(|&village| village != hex.target));
+                for side in &mut moved.sides {
+                    side.villages.retain(|&village| village != hex.target);
+                }
             }
             let afresh = view(&moved).kill(hex.target, &Limits::default()).unwrap();
-            figures(&hex).into_iter().zip(figures(&afresh)).for_each(|(a, b)| assert_close(a, b));
+            for (a, b) in figures(&hex).into_iter().zip(figures(&afresh)) {
+                assert_close(a, b);
+            }
             let planned = view(&setup).after_move(Move { from: CENTRE, to: hex.target }).unwrap();
             assert_eq!(planned.kill(hex.target, &Limits::default()).unwrap(), hex, "seed {seed}");
             hexes += 1;

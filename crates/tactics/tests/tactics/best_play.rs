@@ -104,7 +104,9 @@ fn screened(seed: u64) -> Setup {
         }
     }
     setup.to_move = SideId(dice.pick(&[setup.to_move.0, 1, 2]));
-    setup.sides.iter_mut().for_each(|side| side.skips_turns = false);
+    for side in &mut setup.sides {
+        side.skips_turns = false;
+    }
     let has_plague = dice.percent(15);
     for unit in &mut setup.units {
         (unit.moves, unit.max_moves) = (unit.moves.clamp(0, 3), unit.max_moves.clamp(2, 3));
@@ -218,7 +220,6 @@ fn so_it_is_through_screens_and_with_helpers_under_each_special() {
         for seed in seeds(40) {
             tally.compare_with_twin(&pocket(first + seed, name), first + seed);
         }
-        println!("{name}: {tally:?}");
         assert!(tally.better >= 5 && tally.screens > 0 && tally.helpers > 0, "{name}: {tally:?}");
     }
 }
@@ -229,7 +230,9 @@ fn no_way_that_is_found_exceeds_the_bound_of_a_search_cut_short() {
     let mut gaps = 0;
     for seed in seeds(40) {
         let mut setup = siege(9 << 32 | seed, 6);
-        setup.units.iter_mut().skip(1).step_by(3).for_each(|unit| (unit.side, unit.hp) = (SideId(1), unit.hp.min(4)));
+        for unit in setup.units.iter_mut().skip(1).step_by(3) {
+            (unit.side, unit.hp) = (SideId(1), unit.hp.min(4));
+        }
         let view = view(&setup).with_play(Play::Best);
         let mut settings = SearchSettings::default();
         settings.first_work = 1500;

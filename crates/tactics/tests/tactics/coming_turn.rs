@@ -37,7 +37,9 @@ fn healing_and_poison_change_an_attacker_before_it_strikes() {
 fn every_enemy_side_attacks_and_an_ally_heals_in_between() {
     let mut setup = field(9, 9);
     setup.sides = vec![Side::new("side"); 4];
-    setup.sides.iter_mut().zip(["us", "them", "us", "them"]).for_each(|(side, team)| side.teams = vec![team.into()]);
+    for (side, team) in setup.sides.iter_mut().zip(["us", "them", "us", "them"]) {
+        side.teams = vec![team.into()];
+    }
     add(&mut setup, 1, OURS, 10, []);
     add(&mut setup, 4, hex(5, 2), 30, [weapon(5, 1, &[])]);
     add(&mut setup, 2, hex(5, 8), 30, [weapon(5, 1, &[])]);
@@ -50,7 +52,9 @@ fn every_enemy_side_attacks_and_an_ally_heals_in_between() {
 #[test]
 fn a_unit_in_a_gap_leaves_its_hex_and_is_reached_from_one_side() {
     let mut setup = field(3, 9);
-    [hex(1, 5), hex(3, 5), hex(1, 6), hex(3, 6)].into_iter().for_each(|at| setup.board.set(at, WALL));
+    for at in [hex(1, 5), hex(3, 5), hex(1, 6), hex(3, 6)] {
+        setup.board.set(at, WALL);
+    }
     add(&mut setup, 1, hex(2, 4), 30, []).moves = 2;
     for x in 1..=3 {
         grunt(&mut setup, 2, hex(x, 9));

@@ -21,8 +21,8 @@ pub fn special(name: &str) -> Special {
     Special::standard(name).unwrap()
 }
 
-/// A usual ability; `distract`, which makes skirmishers of the owner's neighbours of its own side; `blight`, which harms
-/// the enemies beside it; or `kindle`, which makes its neighbours of its own side illuminate.
+/// A usual ability; `distract`, which makes skirmishers of the owner's neighbours of its own side; `blight`, which
+/// harms the enemies beside it; or `kindle`, which makes its neighbours of its own side illuminate.
 pub fn ability(name: &str) -> Ability {
     let mut aura = Aura::default();
     let kind = match name {

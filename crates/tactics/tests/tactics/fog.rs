@@ -48,7 +48,9 @@ fn hidden_units_change_nothing() {
         // A hidden unit of a third side can give away an ambusher next to it, which the game then shows.
         if without.units().count() == with.units().count() {
             hidden += 8 - setup.units.len();
-            answers(&with).into_iter().zip(answers(&without)).for_each(|(a, b)| assert_eq!(a, b, "seed {seed}"));
+            for (a, b) in answers(&with).into_iter().zip(answers(&without)) {
+                assert_eq!(a, b, "seed {seed}");
+            }
         }
     }
     assert!(hidden > 30);

@@ -76,7 +76,9 @@ fn a_fight_too_large_to_finish_is_refused() {
     }
     let refusal = Error::FightTooLarge { target: hex(1, 2) };
     assert_eq!(view(&setup).fight(&FightRequest::new(hex(1, 1), hex(1, 2))), Err(refusal));
-    setup.units.iter_mut().for_each(|unit| unit.weapons[0] = weapon(3, 2, &[]));
+    for unit in &mut setup.units {
+        unit.weapons[0] = weapon(3, 2, &[]);
+    }
     assert!(view(&setup).fight(&FightRequest::new(hex(1, 1), hex(1, 2))).is_ok());
 }
 
@@ -111,14 +113,18 @@ fn extreme(dice: &mut Dice, unit: &mut Unit) {
     let mut ability = Ability::new("extreme", dice.pick(&kind));
     ability.auras.push(Aura::default());
     unit.abilities.push(ability);
-    unit.advancements.iter_mut().for_each(|form| extreme(dice, form));
+    for form in &mut unit.advancements {
+        extreme(dice, form);
+    }
 }
 
 #[test]
 fn extreme_numbers_give_sound_answers() {
     for seed in seeds(60) {
         let (dice, mut setup) = (&mut Dice::new(seed), siege(seed, 3));
-        setup.units.iter_mut().for_each(|unit| extreme(dice, unit));
+        for unit in &mut setup.units {
+            extreme(dice, unit);
+        }
         let (view, limits) = (view(&setup), &Limits::default());
         assert!(view.threat_map(ThreatOptions::default()).hexes.iter().all(|hex| hex.threat >= Power(0)));
         for kill in [view.targets(limits), view.standing_danger(limits)].concat() {

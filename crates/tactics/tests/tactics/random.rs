@@ -108,7 +108,11 @@ impl Theme {
         unit.alignment = dice.pick(&[Alignment::Lawful, Alignment::Chaotic, Alignment::Neutral, Alignment::Liminal]);
         unit.damage_taken = vec![("fire".into(), dice.pick(&[60, 80, 100, 150]))];
         unit.weapons = (0..dice.pick(&[1, 1, 2])).map(|_| self.weapon(dice)).collect();
-        unit.abilities = self.abilities.iter().filter(|_| dice.percent(25)).map(|name| ability(name)).collect();
+        for name in self.abilities {
+            if dice.percent(25) {
+                unit.abilities.push(ability(name));
+            }
+        }
         unit
     }
 
@@ -171,11 +175,15 @@ pub fn siege(seed: u64, others: usize) -> Setup {
     let dice = &mut Dice::new(seed);
     let teams = dice.pick(&["ab", "ab", "ab", "abb", "abc", "abc", "abab"]);
     let (mut setup, theme) = (land(dice, 5, teams.len()), Theme::new(dice));
-    setup.sides.iter_mut().zip(teams.chars()).for_each(|(side, team)| side.teams = vec![team.into()]);
+    for (side, team) in setup.sides.iter_mut().zip(teams.chars()) {
+        side.teams = vec![team.into()];
+    }
     setup.to_move = SideId(if teams == "ab" { dice.between(1, 2) } else { dice.pick(&[1, 1, 1, 2, 3]) } as u8);
     setup.board.set(CENTRE, TerrainId(dice.between(0, 2) as u16));
     if setup.board.terrain_id(CENTRE) != Some(fixture::VILLAGE) {
-        setup.sides.iter_mut().for_each(|side| side.villages.retain(|&village| village != CENTRE));
+        for side in &mut setup.sides {
+            side.villages.retain(|&village| village != CENTRE);
+        }
     }
     setup.units.push(theme.veteran(dice, 1, CENTRE));
     for _ in 0..others {

@@ -97,7 +97,8 @@ fn very_many_strikes_and_hit_points_are_exact() {
     assert_close(plain.attacker.hp.chance_of(1000) / 0.4_f64.powi(70), 1.0);
     setup.units[1].weapons[0] = weapon(11, 3, &[]);
     let tangled = fight(&setup, Some(1), false);
-    [tangled.attacker.hp, tangled.defender.hp].iter().for_each(assert_is_a_distribution);
+    assert_is_a_distribution(&tangled.attacker.hp);
+    assert_is_a_distribution(&tangled.defender.hp);
 }
 
 #[test]

@@ -189,7 +189,9 @@ fn a_leader_that_may_level_up_into_a_plain_unit_is_reported() {
 fn lane() -> Setup {
     let mut setup = field(9, 9);
     let open = [TARGET, hex(5, 4), hex(6, 4), hex(5, 3), FIRST];
-    setup.board.hexes().filter(|at| !open.contains(at)).for_each(|at| setup.board.set(at, WALL));
+    for at in setup.board.hexes().filter(|at| !open.contains(at)) {
+        setup.board.set(at, WALL);
+    }
     add(&mut setup, 2, TARGET, 10, [weapon(1, 1, &[])]).zone_of_control = false;
     add(&mut setup, 1, hex(5, 4), 10, [weapon(5, 1, &[])]).moves = 0;
     add(&mut setup, 1, FIRST, 10, [weapon(5, 1, &[])]);

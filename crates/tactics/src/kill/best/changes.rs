@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::cast::{Actor, Cast};
 use super::effort::Effort;
-use super::ground::{Ground, Pairing};
+use super::ground::{Ground, Pairing, PossibleTables};
+use super::roster::{Actor, Roster};
 use crate::Status;
 use crate::conditions::UnitRef;
 use crate::facts::Has;
@@ -13,7 +13,13 @@ use crate::forms::FormId;
 use crate::limits::Stopped;
 use crate::state::PieceId;
 
-impl Cast {
+/// How far from a unit its corpses may lie while they have had no turn: if it has not moved, and if it has.
+pub(super) struct CorpseDistances {
+    pub unmoved: u32,
+    pub moved: u32,
+}
+
+impl Roster {
     /// The forms in which an actor can attack. A form's piece has the experience that is left of what the unit has
     /// now, which is less than none by what it still needs.
     pub fn attacking_forms(&self, actor: &Actor) -> impl Iterator<Item = PieceId> {
@@ -48,11 +54,15 @@ impl Cast {
                         self.attacking_forms(&actor).map(|form| self.pieces.unit(form).level).max().unwrap_or(0);
                     *gain.get_or_insert(0) +=
                         i64::from(experience_from(level)[usize::from(may_die)] * self.attacks_of(&actor));
-                    raisers.extend((may_die && self.plagues(victim.id)).then_some(victim.id));
+                    if may_die && self.plagues(victim.id) {
+                        raisers.push(victim.id);
+                    }
                 }
             }
             if prey.contains(&victim.id) {
-                raisers.extend(self.plagues(victim.id).then_some(victim.id));
+                if self.plagues(victim.id) {
+                    raisers.push(victim.id);
+                }
             } else if self.attacks_of(&victim) <= 1 {
                 self.actors[index].prior_gain = gain;
             }
@@ -93,8 +103,9 @@ impl Cast {
         self.longest_chain(raiser, 0, turn).max(1) + moves + 1 + if is_felt { 1 + radius } else { 0 }
     }
 
-    /// How far from a unit its corpses may lie before a turn, if they begin within `start` hexes. Where they have plague
-    /// too, each lies at most one hex further than the last, and takes the death of another attacker that can get there.
+    /// How far from a unit its corpses may lie before a turn, if they begin within `start` hexes. Where they have
+    /// plague too, each lies at most one hex further than the last, and takes the death of another attacker that can
+    /// get there.
     pub fn longest_chain(&self, raiser: PieceId, start: u32, turn: usize) -> u32 {
         let tables = &self.pieces.tables;
         if !self.lends_plague && !self.corpse_forms(raiser).into_iter().any(|form| tables.facts(form).plagues) {
@@ -104,14 +115,22 @@ impl Cast {
         let distance = |id| self.pieces.hex_of(id).distance(self.pieces.hex_of(raiser));
         let mut nearest: Vec<u32> = victims.map(|it| distance(it.id).saturating_sub(self.range(it.id))).collect();
         nearest.sort_unstable();
-        nearest.into_iter().fold(start, |far, gap| far.saturating_add((gap.saturating_sub(1) <= far).into()))
+        let mut furthest = start;
+        for gap in nearest {
+            if gap.saturating_sub(1) <= furthest {
+                furthest = furthest.saturating_add(1);
+            }
+        }
+        furthest
     }
 
-    /// How far from a unit its corpses may lie while they have had no turn: if it has not moved, and if it has.
-    pub fn grave_ranges(&self, id: PieceId) -> [u32; 2] {
+    pub fn corpse_distances(&self, id: PieceId) -> CorpseDistances {
+        if !self.plagues(id) {
+            return CorpseDistances { unmoved: 0, moved: 0 };
+        }
         // The first rises next to it: where an attacker fell, or a unit that it attacked.
-        let starts = [0, self.range(id) + 1];
-        if self.plagues(id) { starts.map(|start| self.longest_chain(id, start, usize::MAX).max(1)) } else { [0; 2] }
+        let furthest = |start| self.longest_chain(id, start, usize::MAX).max(1);
+        CorpseDistances { unmoved: furthest(0), moved: furthest(self.range(id) + 1) }
     }
 
     /// Whether a corpse that rises next to a unit may get next to the target, or take a village for a teleporter.
@@ -148,7 +167,7 @@ impl Cast {
             let start = FighterStart::new(&UnitRef::new(&self.pieces, actor.id), 0);
             for defender_form in self.forms_of(defender) {
                 let pairing = Pairing { actor, attacker_form: actor.id, from, defender, defender_form };
-                let (tables, is_complete) = open.tables(self, pairing, effort)?;
+                let PossibleTables { tables, is_complete } = open.tables(self, pairing, effort)?;
                 *may_die.get_or_insert(false) |=
                     !is_complete || tables.iter().any(|table| table.can_kill_attacker(&start));
             }
@@ -161,13 +180,13 @@ impl Cast {
     fn may_be_tended(&self, patient: &Actor) -> bool {
         let (pieces, grid) = (&self.pieces, &self.pieces.tables.grid);
         let is_poisoned = self.start.board.piece(patient.id).is(Status::Poisoned);
-        let sways = |healer: &Actor| {
+        let may_change_healing = |healer: &Actor| {
             let is_beside = grid.distance(self.cell_of(healer.id), self.cell_of(patient.id)) == 1;
             (healer.turn < patient.turn && is_poisoned || healer.prior_gain.is_some() && is_beside)
                 && !self.are_hostile(healer.id, patient.id)
                 && self.forms_of(healer.id).any(|form| pieces.facts(form).heals_others)
         };
-        patient.turn > 0 && self.actors.iter().any(sways)
+        patient.turn > 0 && self.actors.iter().any(may_change_healing)
     }
 
     fn note_patients(&mut self) {
@@ -196,7 +215,7 @@ impl Cast {
         if actor.prior_gain.is_none() {
             return SmallVec::from_elem(start, 1);
         }
-        // Without a new level, a meal, drain or a healer, earlier fights leave it no healthier than it would be.
+        // Without a new level, feeding, drain or a healer, earlier fights leave it no healthier than it would be.
         let facts = self.pieces.facts(form);
         let may_gain = form != actor.id
             || facts.feeds
@@ -214,7 +233,7 @@ impl Cast {
         };
         let differs = |&hp: &i32| step.is_none_or(|steps| hp == most || steps.iter().any(|step| hp % step == 0));
         // Poison and experience count only in the defender's choice of weapon.
-        let sways: &[(bool, [bool; 2])] = match table.leaves_a_choice() {
+        let poison_and_levels: &[(bool, [bool; 2])] = match table.leaves_a_choice() {
             false => &[(false, [false; 2])],
             true => &[
                 (false, [false, false]),
@@ -228,7 +247,7 @@ impl Cast {
         let slows: &[bool] = if start.slowed || self.any(|facts| facts.afflicts) { &[false, true] } else { &[false] };
         for hp in (1..=most).filter(differs) {
             for &slowed in slows {
-                starts.extend(sways.iter().map(|&(poisoned, levels_up)| FighterStart {
+                starts.extend(poison_and_levels.iter().map(|&(poisoned, levels_up)| FighterStart {
                     hp,
                     slowed,
                     poisoned,

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::cast::Cast;
 use super::effort::Effort;
+use super::roster::Roster;
 use crate::Status;
 use crate::conditions::UnitRef;
 use crate::fight::{FighterStart, WeaponTable, experience_from};
@@ -62,7 +62,7 @@ pub(super) struct End {
 pub(super) struct Health {
     pub unit: PieceId,
     pub piece: Piece,
-    /// See [`Cast::least_damage_to_kill`].
+    /// See [`Roster::least_damage_to_kill`].
     pub least_damage: i64,
 }
 
@@ -87,28 +87,28 @@ impl Effects {
         &self.effects[effect as usize]
     }
 
-    pub fn health_id(&mut self, cast: &Cast, unit: PieceId, piece: Piece) -> HealthId {
+    pub fn health_id(&mut self, roster: &Roster, unit: PieceId, piece: Piece) -> HealthId {
         if piece.is(Status::Petrified) {
-            return if unit == cast.target { SAFE } else { FALLEN };
+            return if unit == roster.target { SAFE } else { FALLEN };
         }
         *self.health_ids.entry((unit, piece)).or_insert_with(|| {
-            self.healths.push(Health { unit, piece, least_damage: cast.least_damage_to_kill(unit, &piece) });
+            self.healths.push(Health { unit, piece, least_damage: roster.least_damage_to_kill(unit, &piece) });
             self.healths.len() as HealthId + SAFE
         })
     }
 
     /// A defender's health when the attackers' turn after this one begins.
-    pub fn healed(&mut self, cast: &Cast, id: HealthId, turn: usize) -> HealthId {
+    pub fn healed(&mut self, roster: &Roster, id: HealthId, turn: usize) -> HealthId {
         if id <= SAFE {
             return id;
         } else if let Some(&known) = self.healed.get(&(id, turn)) {
             return known;
         }
-        let (&Health { unit, piece, .. }, mut board) = (self.health(id), cast.start.board.clone());
+        let (&Health { unit, piece, .. }, mut board) = (self.health(id), roster.start.board.clone());
         board.replace(unit, piece);
-        board.elapsed += cast.time_of(turn) as u32;
-        cast.end_turn(&mut board, turn);
-        let healed = self.health_id(cast, unit, *board.piece(unit));
+        board.elapsed += roster.time_of(turn) as u32;
+        roster.end_turn(&mut board, turn);
+        let healed = self.health_id(roster, unit, *board.piece(unit));
         self.healed.insert((id, turn), healed);
         healed
     }
@@ -116,7 +116,7 @@ impl Effects {
     /// What an attack does to a defender; none if it is not allowed. Attacks that do the same get the same id.
     pub fn effect(
         &mut self,
-        cast: &Cast,
+        roster: &Roster,
         table: TableId,
         health: HealthId,
         effort: &Effort,
@@ -125,7 +125,7 @@ impl Effects {
             return Ok(known);
         }
         effort.spend(15)?;
-        let effect = self.fight(cast, table, health, effort)?.map(|ends| {
+        let effect = self.fight(roster, table, health, effort)?.map(|ends| {
             // Ends that are this close differ only by rounding.
             let key = ends.iter().map(|end| (end.defender, end.attacker_dies, (end.chance * 1e14).round() as i64));
             *self.effect_ids.entry(key.collect()).or_insert_with(|| {
@@ -139,13 +139,13 @@ impl Effects {
 
     fn fight(
         &mut self,
-        cast: &Cast,
+        roster: &Roster,
         table: TableId,
         health: HealthId,
         effort: &Effort,
     ) -> Result<Option<SmallVec<[End; 8]>>, Stopped> {
         let (&Health { unit, piece, .. }, &(id, ref table, own)) = (self.health(health), self.tables.get(table));
-        let (tables, attacker) = (&cast.pieces.tables, UnitRef::new(&cast.pieces, id));
+        let (tables, attacker) = (&roster.pieces.tables, UnitRef::new(&roster.pieces, id));
         if !table.is_allowed([own.hp, piece.hp]) {
             return Ok(None);
         }
@@ -160,7 +160,7 @@ impl Effects {
         for survival in &result.survivals {
             let end =
                 End { defender: SAFE, attacker_dies: survival.outcome.has(Outcome::KILLS), chance: survival.chance };
-            self.advance(cast, unit, survivor(&defender, &attacker, survival), end, &mut ends);
+            self.advance(roster, unit, survivor(&defender, &attacker, survival), end, &mut ends);
         }
         ends.retain(|end| end.chance > 0.0);
         ends.sort_by_key(|end| (end.defender, end.attacker_dies));
@@ -173,15 +173,15 @@ impl Effects {
     }
 
     /// Adds an end for each form that the survivor may advance to, or for the survivor as it is.
-    fn advance(&mut self, cast: &Cast, unit: PieceId, piece: Piece, end: End, ends: &mut SmallVec<[End; 8]>) {
-        let tables = &cast.pieces.tables;
+    fn advance(&mut self, roster: &Roster, unit: PieceId, piece: Piece, end: End, ends: &mut SmallVec<[End; 8]>) {
+        let tables = &roster.pieces.tables;
         let (from, forms) = (tables.unit(piece.form), tables.forms.advancements[piece.form as usize].clone());
         if piece.experience < from.max_experience || forms.is_empty() || piece.is(Status::Petrified) {
-            return ends.push(End { defender: self.health_id(cast, unit, piece), ..end });
+            return ends.push(End { defender: self.health_id(roster, unit, piece), ..end });
         }
         let share = End { chance: end.chance / forms.len() as f64, ..end };
         for form in forms {
-            self.advance(cast, unit, Piece { form, ..piece.advanced(from, tables.unit(form)) }, share, ends);
+            self.advance(roster, unit, Piece { form, ..piece.advanced(from, tables.unit(form)) }, share, ends);
         }
     }
 }

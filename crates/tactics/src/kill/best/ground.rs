@@ -7,8 +7,8 @@ use std::cell::Cell as Shared;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::cast::{Actor, Cast, Variant};
 use super::effort::Effort;
+use super::roster::{Actor, Roster, Variant};
 use crate::Status;
 use crate::conditions::{Need, RuleContext, UnitRef};
 use crate::facts::Has;
@@ -40,6 +40,12 @@ pub(super) struct Pairing {
     pub defender_form: PieceId,
 }
 
+pub(super) struct PossibleTables {
+    pub tables: Vec<WeaponTable>,
+    /// False if there were too many placings of bystanders to try them all.
+    pub is_complete: bool,
+}
+
 /// Who is taken to be on a cell, for one need.
 struct Placing {
     cell: Cell,
@@ -50,11 +56,11 @@ struct Placing {
 impl Ground {
     /// A unit may move in several steps, with fights between them. It gets no further by that than by one move at the
     /// end, since no fight gives moves back, and units only ever leave this board.
-    pub fn new(cast: &Cast, gone: impl Iterator<Item = PieceId>, effort: &Effort) -> Result<Self, Stopped> {
-        let board = cast.standing(cast.actors.iter().map(|actor| actor.id).chain(gone));
-        let reach: Vec<Vec<Cell>> = cast.actors.iter().map(|actor| cast.reach(&board, actor)).collect();
+    pub fn new(roster: &Roster, gone: impl Iterator<Item = PieceId>, effort: &Effort) -> Result<Self, Stopped> {
+        let board = roster.standing(roster.actors.iter().map(|actor| actor.id).chain(gone));
+        let reach: Vec<Vec<Cell>> = roster.actors.iter().map(|actor| roster.reach(&board, actor)).collect();
         effort.spend(20 + reach.iter().map(|cells| 2 + cells.len() as u64 / 4).sum::<u64>())?;
-        let influential = cast.variants.iter().filter(|it| cast.pieces.facts(it.id).is_influential()).copied();
+        let influential = roster.variants.iter().filter(|it| roster.pieces.facts(it.id).is_influential()).copied();
         Ok(Self { board, reach, influential: influential.collect() })
     }
 
@@ -63,29 +69,29 @@ impl Ground {
     }
 
     /// The cells from which an actor can attack a unit.
-    pub fn posts(&self, cast: &Cast, actor: usize, defender: PieceId) -> SmallVec<[Cell; 6]> {
-        let (id, pieces) = (cast.actors[actor].id, &cast.pieces);
-        if cast.attacks_of(&cast.actors[actor]) == 0 || !cast.are_hostile(id, defender) {
+    pub fn posts(&self, roster: &Roster, actor: usize, defender: PieceId) -> SmallVec<[Cell; 6]> {
+        let (id, pieces) = (roster.actors[actor].id, &roster.pieces);
+        if roster.attacks_of(&roster.actors[actor]) == 0 || !roster.are_hostile(id, defender) {
             return SmallVec::new();
         }
-        let around = pieces.tables.grid.around(cast.cell_of(defender)).into_iter();
+        let around = pieces.tables.grid.around(roster.cell_of(defender)).into_iter();
         around.filter(|&cell| self.reaches(actor, cell) && self.board.occupant(cell).is_none()).collect()
     }
 
-    /// Every table that the attack can have, with any weapon and whoever stands by; and whether the list is whole.
+    /// Every table that the attack can have, with any weapon and whoever stands by.
     ///
     /// The rules are evaluated lazily: the first cell that they look at and whose occupant is open is tried with each
     /// that it may have. So every cell that they read is fixed for a table that is kept, whatever the rules are.
-    pub fn tables(&self, cast: &Cast, pairing: Pairing, effort: &Effort) -> Result<(Vec<WeaponTable>, bool), Stopped> {
+    pub fn tables(&self, roster: &Roster, pairing: Pairing, effort: &Effort) -> Result<PossibleTables, Stopped> {
         let (mut tables, mut left) = (Vec::new(), MAX_PLACINGS);
-        self.collect(cast, pairing, &mut Vec::new(), &mut tables, &mut left);
+        self.collect(roster, pairing, &mut Vec::new(), &mut tables, &mut left);
         effort.spend(10 * (MAX_PLACINGS - left) as u64)?;
-        Ok((tables, left > 0))
+        Ok(PossibleTables { tables, is_complete: left > 0 })
     }
 
     fn collect(
         &self,
-        cast: &Cast,
+        roster: &Roster,
         pairing: Pairing,
         placed: &mut Vec<Placing>,
         tables: &mut Vec<WeaponTable>,
@@ -98,23 +104,23 @@ impl Ground {
             if let Some(placing) = placed.iter().find(|it| it.cell == cell && it.need == need) {
                 return placing.occupant.map(|variant| variant.id);
             }
-            let occupants = self.occupants(cast, pairing, cell, need, placed);
+            let occupants = self.occupants(roster, pairing, cell, need, placed);
             if occupants.len() > 1 && open.get().is_none() {
                 open.set(Some((cell, need)));
             }
             occupants[0].map(|variant| variant.id)
         };
-        let context = RuleContext::new(&cast.pieces, cast.time_of(pairing.actor.turn)).with_oracle(&oracle);
-        let fighter = |id, form| UnitRef { id, ..UnitRef::new(&cast.pieces, form) };
+        let context = RuleContext::new(&roster.pieces, roster.time_of(pairing.actor.turn)).with_oracle(&oracle);
+        let fighter = |id, form| UnitRef { id, ..UnitRef::new(&roster.pieces, form) };
         let attacker = fighter(pairing.actor.id, pairing.attacker_form).at(pairing.from);
         let defender = fighter(pairing.defender, pairing.defender_form);
         let mut found: SmallVec<[WeaponTable; 2]> = SmallVec::new();
         for (weapon, _) in attacker.unit.weapons.iter().enumerate().filter(|(_, weapon)| weapon.attacks) {
             found.push(WeaponTable::new(context, [UnitRef { weapon: Some(weapon), ..attacker }, defender], |_, _| {}));
             if let Some((cell, need)) = open.get() {
-                for occupant in self.occupants(cast, pairing, cell, need, placed) {
+                for occupant in self.occupants(roster, pairing, cell, need, placed) {
                     placed.push(Placing { cell, need, occupant });
-                    self.collect(cast, pairing, placed, tables, left);
+                    self.collect(roster, pairing, placed, tables, left);
                     placed.pop();
                 }
                 return;
@@ -130,33 +136,34 @@ impl Ground {
     /// Who may be on a cell during an attack, as far as a need tells them apart. None stands for nobody who meets it.
     fn occupants(
         &self,
-        cast: &Cast,
+        roster: &Roster,
         pairing: Pairing,
         cell: Cell,
         need: Need,
         placed: &[Placing],
     ) -> SmallVec<[Option<Variant>; 4]> {
-        let (pieces, holder) = (&cast.pieces, self.board.occupant(cell));
-        let is_sure = holder.is_some_and(|id| cast.forms_of(id).all(|form| need.is_met_by(pieces, form)));
+        let (pieces, holder) = (&roster.pieces, self.board.occupant(cell));
+        let is_sure = holder.is_some_and(|id| roster.forms_of(id).all(|form| need.is_met_by(pieces, form)));
         let mut found: SmallVec<[Option<Variant>; 4]> = SmallVec::from_elem(None, usize::from(!is_sure));
         let looks = |variant: Variant| (pieces.piece(variant.id).side, pieces.piece(variant.id).is(Status::Petrified));
-        let pool = if matches!(need, Need::Light | Need::Aura(_)) { &self.influential } else { &cast.variants };
+        let pool = if matches!(need, Need::Light | Need::Aura(_)) { &self.influential } else { &roster.variants };
         for &variant in pool.iter().filter(|variant| need.is_met_by(pieces, variant.id)) {
             let is_elsewhere = |it: &Placing| {
                 it.cell != cell && it.need != Need::Presence && it.occupant.is_some_and(|it| it.unit == variant.unit)
             };
             let may_be_there = match variant.unit {
                 _ if holder.is_some() => variant.unit == holder,
-                None => self.may_rise(cast, variant.id, cell),
+                None => self.may_rise(roster, variant.id, cell),
                 Some(unit) if unit == pairing.actor.id || placed.iter().any(is_elsewhere) => false,
-                Some(unit) => match cast.actor_of[usize::from(unit)] {
-                    Some(actor) if cast.actors[actor].turn <= pairing.actor.turn => {
-                        self.reaches(actor, cell) && self.may_have_form(cast, &cast.actors[actor], variant.id, cell)
+                Some(unit) => match roster.actor_of[usize::from(unit)] {
+                    Some(actor) if roster.actors[actor].turn <= pairing.actor.turn => {
+                        self.reaches(actor, cell) && self.may_have_form(roster, &roster.actors[actor], variant.id, cell)
                     }
-                    Some(actor) if cast.actors[actor].prior_gain.is_none() => {
-                        cast.cell_of(unit) == cell && cast.pieces.piece(variant.id).form == cast.pieces.piece(unit).form
+                    Some(actor) if roster.actors[actor].prior_gain.is_none() => {
+                        roster.cell_of(unit) == cell
+                            && roster.pieces.piece(variant.id).form == roster.pieces.piece(unit).form
                     }
-                    Some(_) | None => cast.cell_of(unit) == cell,
+                    Some(_) | None => roster.cell_of(unit) == cell,
                 },
             };
             let is_alike = |known: &Option<Variant>| known.is_some_and(|known| looks(known) == looks(variant));
@@ -167,39 +174,47 @@ impl Ground {
         found
     }
 
-    /// Whether an actor may be on a cell in some form. One that fights only in its own attack cannot move after that, so
-    /// it has a later form only beside an enemy that has given it the experience.
-    fn may_have_form(&self, cast: &Cast, actor: &Actor, variant: PieceId, cell: Cell) -> bool {
-        let (pieces, piece) = (&cast.pieces, cast.pieces.piece(variant));
-        let meets_corpses = || cast.variants.iter().any(|it| it.unit.is_none() && cast.are_hostile(it.id, actor.id));
-        if piece.form == pieces.piece(actor.id).form || actor.prior_gain.is_some() || cast.is_divided || meets_corpses()
+    /// Whether an actor may be on a cell in some form. One that fights only in its own attack cannot move after that,
+    /// so it has a later form only beside an enemy that has given it the experience.
+    fn may_have_form(&self, roster: &Roster, actor: &Actor, variant: PieceId, cell: Cell) -> bool {
+        let (pieces, piece) = (&roster.pieces, roster.pieces.piece(variant));
+        let meets_corpses =
+            || roster.variants.iter().any(|it| it.unit.is_none() && roster.are_hostile(it.id, actor.id));
+        if piece.form == pieces.piece(actor.id).form
+            || actor.prior_gain.is_some()
+            || roster.is_divided
+            || meets_corpses()
         {
             return true;
         }
-        let near = pieces.tables.grid.around(cell).into_iter().filter_map(|cell| cast.start.board.occupant(cell));
-        near.filter(|&enemy| cast.are_hostile(actor.id, enemy)).any(|enemy| {
-            let gain = if self.board.is_on_board(enemy) { cast.top_level(enemy) } else { cast.bounty(enemy) };
+        let near = pieces.tables.grid.around(cell).into_iter().filter_map(|cell| roster.start.board.occupant(cell));
+        near.filter(|&enemy| roster.are_hostile(actor.id, enemy)).any(|enemy| {
+            let gain =
+                if self.board.is_on_board(enemy) { roster.top_level(enemy) } else { roster.kill_experience(enemy) };
             i64::from(piece.experience) + gain >= 0
         })
     }
 
     /// Whether an enemy of a corpse's side may have died on a free cell: where it stood, or where it attacked from.
-    fn may_rise(&self, cast: &Cast, corpse: PieceId, cell: Cell) -> bool {
+    fn may_rise(&self, roster: &Roster, corpse: PieceId, cell: Cell) -> bool {
         let fights_there =
-            |(index, actor): (usize, &Actor)| cast.are_hostile(corpse, actor.id) && self.reaches(index, cell);
-        cast.start.board.occupant(cell).is_some_and(|id| cast.are_hostile(corpse, id))
-            || cast.actors.iter().enumerate().any(fights_there)
+            |(index, actor): (usize, &Actor)| roster.are_hostile(corpse, actor.id) && self.reaches(index, cell);
+        roster.start.board.occupant(cell).is_some_and(|id| roster.are_hostile(corpse, id))
+            || roster.actors.iter().enumerate().any(fights_there)
     }
 }
 
-impl Cast {
+impl Roster {
     /// The board without some units. One that may lose its zone of control with a level has none.
     fn standing(&self, lifted: impl Iterator<Item = PieceId>) -> BoardState {
         let (mut board, lifted) = (self.pieces.emptied(), lifted.collect::<FxHashSet<_>>());
         for id in self.units() {
-            let open = self.forms_of(id).find(|&form| !self.pieces.unit(form).zone_of_control);
-            let stays = !lifted.contains(&id);
-            board.add(*self.pieces.piece(open.filter(|_| stays).unwrap_or(id)), stays);
+            if lifted.contains(&id) {
+                board.add(*self.pieces.piece(id), false);
+            } else {
+                let open = self.forms_of(id).find(|&form| !self.pieces.unit(form).zone_of_control);
+                board.add(*self.pieces.piece(open.unwrap_or(id)), true);
+            }
         }
         board
     }
@@ -208,8 +223,7 @@ impl Cast {
     fn reach(&self, board: &BoardState, actor: &Actor) -> Vec<Cell> {
         let mut board = std::borrow::Cow::Borrowed(board);
         let (mut cells, tables) = (Vec::new(), &self.pieces.tables);
-        let forms = self.attacking_forms(actor);
-        for form in forms {
+        for form in self.attacking_forms(actor) {
             let (facts, mut moves) = (self.pieces.facts(form), self.pieces.piece(form).moves);
             if form != actor.id {
                 moves = moves.max(self.pieces.unit(form).max_moves);
@@ -235,9 +249,9 @@ impl Cast {
         let (tables, side) = (&self.pieces.tables, self.pieces.piece(teleporter.id).side);
         let friends = || self.actors.iter().filter(|it| it.turn == teleporter.turn && it.id != teleporter.id);
         for &village in &tables.villages {
-            let near = tables.grid.around(village).into_iter().filter_map(|cell| self.start.board.occupant(cell));
+            let mut near = tables.grid.around(village).into_iter().filter_map(|cell| self.start.board.occupant(cell));
             // With plague or hostile attackers, an enemy may come to stand anywhere.
-            let has_enemy = near.into_iter().any(|id| self.are_hostile(teleporter.id, id))
+            let has_enemy = near.any(|id| self.are_hostile(teleporter.id, id))
                 || self.is_divided
                 || self.variants.iter().any(|it| it.unit.is_none() && self.are_hostile(teleporter.id, it.id));
             if has_enemy && friends().any(|it| tables.grid.distance(self.cell_of(it.id), village) <= self.range(it.id))

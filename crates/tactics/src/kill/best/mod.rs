@@ -6,7 +6,7 @@
 //!
 //! | Modules | Job |
 //! |---|---|
-//! | `cast`, `changes`, `ground`, `screens` | who can get where, who can die, and every fight that may happen |
+//! | `roster`, `changes`, `ground`, `screens` | who can get where, who can die, and every fight that may happen |
 //! | `effects`, `posts`, `relaxed`, `open_game` | the relaxed game, and a quick bound on it |
 //! | `real`, `movegen` | the real game |
 //! | `expectimax`, `effort`, `solver` | the search of either |
@@ -14,12 +14,13 @@
 //!
 //! | Word | Meaning |
 //! |---|---|
+//! | roster | the units that take part, with every form that they may have during the attack |
 //! | actor | a unit that can move or attack in one of the attackers' turns |
 //! | screen | a unit that is not the target, and whose death may help the attackers |
 //! | defender | the target, or a screen whose wounds are followed |
+//! | raiser, prey | a unit whose plague may raise a corpse, and the units that such a corpse may attack |
 //! | post | a hex next to a defender |
 
-mod cast;
 mod changes;
 mod effects;
 mod effort;
@@ -31,6 +32,7 @@ mod policy;
 mod posts;
 mod real;
 mod relaxed;
+mod roster;
 mod screens;
 mod solver;
 pub(crate) mod way;

@@ -50,7 +50,7 @@ impl Real<'_> {
     /// The attacks of the relaxed game, each in the ways in which it can really be set up, and with its bound there.
     pub fn attacks(&mut self, node: &RealNode, effort: &Effort) -> Result<Vec<(RealChoice, f64)>, Stopped> {
         let (image, board) = (self.relaxed.image(node), &node.state.board);
-        let planner = Planner::new(board, self.relaxed.cast.actors.iter().map(|actor| actor.id));
+        let planner = MovePlanner::new(board, self.relaxed.roster.actors.iter().map(|actor| actor.id));
         let to_move = self.relaxed.to_move(image.ready, image.turn);
         let mut found = Vec::new();
         for defender in (0..image.health.len()).filter(|&defender| image.health[defender] > SAFE) {
@@ -61,17 +61,17 @@ impl Real<'_> {
                 }
             }
         }
-        // The bounds let a helper be anywhere, also after its own attack. So of equals, those that leave it free go first.
+        // The bounds let a helper be anywhere, even after its own attack. So of equals, its own attacks go last.
         found.sort_by_key(|(choice, _)| {
             let RealDeed::Attack { attacker, defender, .. } = choice.deed else { return (true, true, 0) };
-            (board.facts(attacker).is_influential(), defender != self.relaxed.cast.target, choice.moves.len().max(1))
+            (board.facts(attacker).is_influential(), defender != self.relaxed.roster.target, choice.moves.len().max(1))
         });
         effort.spend(30 + planner.work.get())?;
         Ok(found)
     }
 
-    /// The posts from which an attack may lead to a kill, each with a bound. First come those that few others could use,
-    /// and then those with the best defence.
+    /// The posts from which an attack may lead to a kill, each with a bound. First come those that few others could
+    /// use, and then those with the best defence.
     fn posts(
         &mut self,
         image: &RelaxedNode,
@@ -93,7 +93,7 @@ impl Real<'_> {
                 }
             }
         }
-        let (relaxed, pieces) = (&*self.relaxed, &self.relaxed.cast.pieces);
+        let (relaxed, pieces) = (&*self.relaxed, &self.relaxed.roster.pieces);
         let rivals = bits(image.ready & !(1 << attacker)).map(|other| relaxed.attackers[other].actor);
         let footing = &pieces.unit(relaxed.attackers[attacker].id).footing;
         found.sort_by_cached_key(|&(post, _)| {
@@ -121,13 +121,13 @@ struct Mover {
 }
 
 /// Finds the moves that set an attack up. It may propose one that earlier moves have made illegal.
-struct Planner<'a> {
+struct MovePlanner<'a> {
     board: &'a BoardState,
     movers: Vec<Mover>,
     work: std::cell::Cell<u64>,
 }
 
-impl<'a> Planner<'a> {
+impl<'a> MovePlanner<'a> {
     fn new(board: &'a BoardState, actors: impl Iterator<Item = PieceId>) -> Self {
         let can_move = |&id: &PieceId| {
             let piece = board.piece(id);
@@ -199,7 +199,7 @@ impl<'a> Planner<'a> {
             if helper.id == planned.ids[0] || moves.iter().any(|&(moved, _)| moved == helper.id) {
                 continue;
             }
-            for cell in self.stations(planned, helper.id, moves) {
+            for cell in self.helping_cells(planned, helper.id, moves) {
                 let mut more = moves.clone();
                 more.push((helper.id, cell));
                 if self.table(planned, &more) != *before.get_or_init(|| self.table(planned, moves)) {
@@ -214,7 +214,7 @@ impl<'a> Planner<'a> {
 
     /// The cells on which a helper may change a fight: behind the defender, or where its aura or light reaches a
     /// fighter. If that does harm, it may also walk away.
-    fn stations(&self, planned: Planned, helper: PieceId, moves: &Moves) -> SmallVec<[Cell; 12]> {
+    fn helping_cells(&self, planned: Planned, helper: PieceId, moves: &Moves) -> SmallVec<[Cell; 12]> {
         let (board, grid) = (self.board, &self.board.tables.grid);
         let (centre, mut cells) = (board.piece(planned.ids[1]).cell, SmallVec::<[Cell; 12]>::new());
         let ring = grid.around(centre);
@@ -230,8 +230,11 @@ impl<'a> Planner<'a> {
         }
         let reach = self.reach(helper);
         let is_free = |cell: Cell| self.occupant(moves, cell).is_none();
-        let away = reach.iter().filter(|_| cells.contains(&board.piece(helper).cell));
-        let away = away.copied().find(|&cell| !cells.contains(&cell) && is_free(cell));
+        let away = if cells.contains(&board.piece(helper).cell) {
+            reach.iter().copied().find(|&cell| !cells.contains(&cell) && is_free(cell))
+        } else {
+            None
+        };
         cells.sort_unstable();
         cells.dedup();
         cells.retain(|cell| reach.contains(cell) && is_free(*cell));

@@ -52,6 +52,13 @@ impl OpenNode {
     }
 }
 
+/// Who can get to the target once some screens have fallen, and how many more can stand next to it.
+#[derive(Clone, Copy)]
+struct Access {
+    ready: AttackerSet,
+    room: u8,
+}
+
 type EffectIds = SmallVec<[EffectId; 4]>;
 
 #[derive(Default)]
@@ -59,7 +66,7 @@ pub(super) struct OpenGame {
     values: FxHashMap<OpenNode, f64>,
     /// For each attacker, the target's posts that it can get to once some screens have fallen.
     posts: FxHashMap<DefenderSet, Arc<[PostSet]>>,
-    access: FxHashMap<(AttackerSet, LayoutId, DefenderSet), (AttackerSet, u8)>,
+    access: FxHashMap<(AttackerSet, LayoutId, DefenderSet), Access>,
     /// For each attacker that has been asked about, what it can do to the target once some screens have fallen.
     effects: FxHashMap<(DefenderSet, HealthId), Vec<Option<EffectIds>>>,
     /// For each defender, the attackers with the most that they can take from it, the strongest first.
@@ -81,24 +88,18 @@ impl Relaxed {
     /// Until the first screen dies, attacks on screens do nothing to the target. So they may as well all be made then.
     pub fn open_value(&mut self, node: &RelaxedNode, effort: &Effort) -> Result<f64, Stopped> {
         let (fallen, doomed) = (node.fallen(), node.doomed());
-        let (ready, room) = self.access(node, doomed, effort)?;
+        let Access { ready, room } = self.access(node, doomed, effort)?;
         let mut open =
             OpenNode { ready, target: node.health[0], fallen, room, turn: node.turn, breach: None, attacks: u8::MAX };
-        if let Some(price) = bits((doomed & !fallen).into()).map(|screen| self.fewest_attacks(node, screen)).min() {
+        if let Some(fewest) = bits((doomed & !fallen).into()).map(|screen| self.fewest_attacks(node, screen)).min() {
             open.breach =
-                Some(Breach { fallen: doomed, room, attacks: (node.ready.count_ones() as u8).saturating_sub(price) });
-            open.room = self.access(node, fallen, effort)?.1;
+                Some(Breach { fallen: doomed, room, attacks: (node.ready.count_ones() as u8).saturating_sub(fewest) });
+            open.room = self.access(node, fallen, effort)?.room;
         }
         self.solve(open, effort)
     }
 
-    /// Who can get to the target once these screens have fallen, and how many more can stand next to it.
-    fn access(
-        &mut self,
-        node: &RelaxedNode,
-        fallen: DefenderSet,
-        effort: &Effort,
-    ) -> Result<(AttackerSet, u8), Stopped> {
+    fn access(&mut self, node: &RelaxedNode, fallen: DefenderSet, effort: &Effort) -> Result<Access, Stopped> {
         let key = (node.ready, node.layout, fallen);
         if let Some(&known) = self.open_game.access.get(&key) {
             return Ok(known);
@@ -108,7 +109,7 @@ impl Relaxed {
             (ready, all) = (ready | 1 << attacker, all | posts[attacker]);
         }
         let room = self.layouts.room(node.layout, all);
-        Ok(*self.open_game.access.entry(key).or_insert((ready, room)))
+        Ok(*self.open_game.access.entry(key).or_insert(Access { ready, room }))
     }
 
     fn fewest_attacks(&self, node: &RelaxedNode, screen: usize) -> u8 {
@@ -128,7 +129,7 @@ impl Relaxed {
         }
         let ground = self.ground(fallen, effort)?;
         let posts = self.attackers.iter().map(|attacker| {
-            let cells = ground.posts(&self.cast, attacker.actor, self.cast.target);
+            let cells = ground.posts(&self.roster, attacker.actor, self.roster.target);
             cells.into_iter().fold(0, |posts, cell| posts | self.post(cell))
         });
         let posts = posts.collect();
@@ -150,6 +151,7 @@ impl Relaxed {
         if let Some(&known) = self.open_game.values.get(&node) {
             return Ok(known);
         }
+        // The attackers are in order of their most damage, so no others of this number can do more.
         let damages = bits(node.ready).take(node.attacks.into()).map(|it| self.attackers[it].most_damage[0]);
         if damages.sum::<i64>() < self.effects.health(node.target).least_damage {
             return Ok(0.0);
@@ -177,9 +179,9 @@ impl Relaxed {
             best = value.max(best);
         }
         if node.ready != to_move {
-            let target = self.effects.healed(&self.cast, node.target, node.turn.into());
+            let target = self.effects.healed(&self.roster, node.target, node.turn.into());
             let mut next = OpenNode { ready: node.ready & !to_move, target, turn: node.turn + 1, ..node };
-            if self.cast.is_divided {
+            if self.roster.is_divided {
                 (next.room, next.breach) = (6, node.breach.map(|breach| Breach { room: 6, ..breach }));
             }
             best = self.solve(next, effort)?.max(best);
@@ -213,7 +215,10 @@ impl Relaxed {
         }
         let known = &self.open_game.effects[&key];
         for attacker in bits(wanted) {
-            let spent = 1 << last.filter(|_| attacker >= COUNTED).unwrap_or(attacker);
+            let spent = match last {
+                Some(weakest) if attacker >= COUNTED => 1 << weakest,
+                _ => 1 << attacker,
+            };
             attacks.extend(known[attacker].iter().flatten().map(|&effect| (spent, effect)));
         }
         attacks.sort_unstable();

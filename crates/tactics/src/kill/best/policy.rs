@@ -50,7 +50,7 @@ impl Policy {
         fixed_chance: f64,
         effort: &Effort,
     ) -> Result<Self, Stopped> {
-        let (root, target) = (real.relaxed.real_root(), real.relaxed.cast.target);
+        let (root, target) = (real.relaxed.real_root(), real.relaxed.roster.target);
         let mut player = Player { real, search, decisions: Vec::new(), ids: FxHashMap::default() };
         let Next::Decision(first) = player.play(&root, effort)? else { return Err(Stopped) };
         let (decisions, mut ends) = (player.decisions, Vec::new());
@@ -80,7 +80,7 @@ impl Player<'_, '_> {
             return Ok(Next::Decision(known));
         }
         let Some(choice) = search.best(&key) else {
-            return Ok(Next::Stop(node.state.board.piece(self.real.relaxed.cast.target).hp));
+            return Ok(Next::Stop(node.state.board.piece(self.real.relaxed.roster.target).hp));
         };
         let (mut branches, mut kill) = (Vec::new(), 0.0);
         for RealBranch { result, chance, node } in self.real.branches(node, choice, effort)? {
@@ -95,7 +95,7 @@ impl Player<'_, '_> {
     }
 
     fn describe(&self, node: &RealNode, choice: &RealChoice) -> (Vec<UnitMove>, WayDeed) {
-        let (board, start) = (&node.state.board, &self.real.relaxed.cast.start.board);
+        let (board, start) = (&node.state.board, &self.real.relaxed.roster.start.board);
         let hex = |cell| board.tables.grid.hex(cell);
         // A corpse is named by the hex on which it is.
         let name = |id: PieceId| if start.ids().contains(&id) { start.hex_of(id) } else { board.hex_of(id) };
@@ -189,7 +189,9 @@ fn in_order(groups: &[Group]) -> Vec<WayStep> {
         order.push(&groups[group]);
         for next in nexts(group) {
             waits_for[next] -= 1;
-            open.extend((waits_for[next] == 0).then(|| rank(next)));
+            if waits_for[next] == 0 {
+                open.push(rank(next));
+            }
         }
     }
     let share = |part: f64, whole: f64| if whole > 0.0 { (part / whole).min(1.0) } else { 0.0 };

@@ -77,7 +77,7 @@ pub(super) struct Real<'a> {
 
 impl Relaxed {
     pub fn real_root(&self) -> RealNode {
-        RealNode { state: self.cast.start.clone(), turn: 0, layout: Layouts::EMPTY }
+        RealNode { state: self.roster.start.clone(), turn: 0, layout: Layouts::EMPTY }
     }
 
     /// The node of the relaxed game that stands for a real one, in which nobody is about to advance.
@@ -85,7 +85,7 @@ impl Relaxed {
         let (board, mut health, mut ready) = (&node.state.board, [SAFE; MAX_DEFENDERS], 0);
         for (health, &id) in health.iter_mut().zip(&self.screens.defenders) {
             *health =
-                if board.is_on_board(id) { self.effects.health_id(&self.cast, id, *board.piece(id)) } else { FALLEN };
+                if board.is_on_board(id) { self.effects.health_id(&self.roster, id, *board.piece(id)) } else { FALLEN };
         }
         for (index, attacker) in self.attackers.iter().enumerate() {
             let piece = board.piece(attacker.id);
@@ -97,13 +97,13 @@ impl Relaxed {
 
     /// Whether an attacker's wounds can matter after its attack: if it fights again, or if a rule looks at them.
     fn minds_wounds(&self) -> bool {
-        !self.is_sound || self.cast.is_divided
+        !self.is_sound || self.roster.is_divided
     }
 }
 
 impl Real<'_> {
     pub fn is_won(&self, node: &RealNode) -> bool {
-        !node.state.board.is_on_board(self.relaxed.cast.target)
+        !node.state.board.is_on_board(self.relaxed.roster.target)
     }
 
     /// Whether the relaxed game may be asked. Where it is no bound, it is still good enough to choose attacks by.
@@ -149,7 +149,7 @@ impl Real<'_> {
             }
             RealDeed::Advance { choice } => advance(&mut next.state, choice),
             RealDeed::EndTurn => {
-                self.relaxed.cast.end_turn(&mut next.state.board, next.turn.into());
+                self.relaxed.roster.end_turn(&mut next.state.board, next.turn.into());
                 (next.turn, next.layout) = (next.turn + 1, self.relaxed.layout_after_turn(next.layout));
             }
             RealDeed::Nothing => {}
@@ -206,8 +206,11 @@ impl Real<'_> {
             let approaches = relaxed.approaches(image.fallen(), attacker, image.health[defender], effort)?;
             posts = approaches.iter().map(|it| it.posts).find(|set| set & posts != 0).unwrap_or(posts);
         }
-        let is_last = node.state.board.piece(ids[0]).attacks_left == 1;
-        Ok(relaxed.layouts.with(node.layout, posts).filter(|_| is_last).unwrap_or(node.layout))
+        // With another attack to come, it may yet die and leave its post free.
+        if node.state.board.piece(ids[0]).attacks_left != 1 {
+            return Ok(node.layout);
+        }
+        Ok(relaxed.layouts.with(node.layout, posts).unwrap_or(node.layout))
     }
 }
 
@@ -217,8 +220,8 @@ impl Game for Real<'_> {
     type Choice = RealChoice;
 
     fn key(&self, node: &RealNode) -> RealKey {
-        let (board, cast) = (&node.state.board, &self.relaxed.cast);
-        let (start, minds_wounds) = (&cast.start.board.pieces, self.relaxed.minds_wounds());
+        let (board, roster) = (&node.state.board, &self.relaxed.roster);
+        let (start, minds_wounds) = (&roster.start.board.pieces, self.relaxed.minds_wounds());
         let mut changes = Vec::new();
         for (id, &piece) in board.ids().zip(&board.pieces) {
             let (first, is_alive) = (start.get(usize::from(id)), board.is_on_board(id));
@@ -229,10 +232,11 @@ impl Game for Real<'_> {
                     let cell = if board.tables.is_village(piece.cell) { piece.cell } else { first.cell };
                     changes.push((id, Piece { hp: 0, cell, ..*first }));
                 }
+                // It fights no more and no rule reads its wounds, so nodes that differ only in those are merged.
                 Some(first)
                     if !minds_wounds
                         && piece.side == board.to_move
-                        && piece.attacks_left < cast.pieces.piece(id).attacks_left =>
+                        && piece.attacks_left < roster.pieces.piece(id).attacks_left =>
                 {
                     let mut spent = Piece { form: piece.form, cell: piece.cell, moves: 0, attacks_left: 0, ..*first };
                     spent.statuses.set(Status::Petrified, piece.is(Status::Petrified));
@@ -246,7 +250,8 @@ impl Game for Real<'_> {
     }
 
     fn upper_bound(&mut self, node: &RealNode, effort: &Effort) -> Result<f64, Stopped> {
-        if node.state.board.piece(self.relaxed.cast.target).is(Status::Petrified) && node.state.advancing().is_none() {
+        if node.state.board.piece(self.relaxed.roster.target).is(Status::Petrified) && node.state.advancing().is_none()
+        {
             return Ok(0.0);
         } else if !self.is_guided() || node.state.advancing().is_some() {
             return Ok(1.0);
@@ -267,7 +272,7 @@ impl Game for Real<'_> {
             Breadth::Attacks => self.attacks(node, effort)?,
             Breadth::Everything => self.actions(node, effort)?,
         };
-        if usize::from(node.turn) + 1 < self.relaxed.cast.turns() {
+        if usize::from(node.turn) + 1 < self.relaxed.roster.turns() {
             found.push(plain(RealDeed::EndTurn));
         }
         effort.spend(10 + found.len() as u64)?;

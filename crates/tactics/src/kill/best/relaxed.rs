@@ -10,13 +10,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::cast::{Actor, Cast};
 use super::effects::{EffectId, Effects, FALLEN, HealthId, SAFE, TableId};
 use super::effort::Effort;
 use super::expectimax::{Game, Outcomes};
-use super::ground::{Ground, Pairing};
+use super::ground::{Ground, Pairing, PossibleTables};
 use super::open_game::OpenGame;
 use super::posts::{LayoutId, Layouts, PostSet};
+use super::roster::{Actor, Roster};
 use super::screens::{MAX_DEFENDERS, Screens};
 use crate::forms::FormId;
 use crate::grid::Cell;
@@ -87,7 +87,7 @@ pub(super) struct Approach {
 type TablesByPost = Arc<[(PostSet, Vec<TableId>)]>;
 
 pub(super) struct Relaxed {
-    pub cast: Cast,
+    pub roster: Roster,
     pub screens: Screens,
     /// The strongest against the target first.
     pub attackers: Vec<Attacker>,
@@ -107,41 +107,43 @@ pub(super) struct Relaxed {
 }
 
 impl Relaxed {
-    pub fn new(cast: Cast, screens: Screens, effort: &Effort) -> Result<Self, Stopped> {
+    pub fn new(roster: Roster, screens: Screens, effort: &Effort) -> Result<Self, Stopped> {
         let mut posts: Vec<Cell> = Vec::new();
-        for cell in screens.defenders.iter().flat_map(|&id| cast.pieces.tables.grid.around(cast.cell_of(id))) {
+        for cell in screens.defenders.iter().flat_map(|&id| roster.pieces.tables.grid.around(roster.cell_of(id))) {
             if !posts.contains(&cell) {
                 posts.push(cell);
             }
         }
         let mut attackers = Vec::new();
-        for (actor, own) in cast.actors.iter().enumerate() {
-            if screens.defenders.iter().all(|&id| screens.open.posts(&cast, actor, id).is_empty()) {
+        for (actor, own) in roster.actors.iter().enumerate() {
+            if screens.defenders.iter().all(|&id| screens.open.posts(&roster, actor, id).is_empty()) {
                 continue;
             }
             let mut most_damage = [0; MAX_DEFENDERS];
             for (most, &id) in most_damage.iter_mut().zip(&screens.defenders) {
-                *most = screens.most_damage(&cast, actor, id, effort)?;
+                *most = screens.most_damage(&roster, actor, id, effort)?;
             }
-            let home = posts.iter().position(|&post| post == cast.cell_of(own.id)).filter(|_| cast.is_pinned(own.id));
-            let pinned = home.map_or(0, |home| 1 << home);
+            let pinned = match posts.iter().position(|&post| post == roster.cell_of(own.id)) {
+                Some(home) if roster.is_pinned(own.id) => 1 << home,
+                _ => 0,
+            };
             attackers.push(Attacker { actor, id: own.id, turn: own.turn as u8, most_damage, pinned });
         }
         attackers.sort_by_key(|attacker| -attacker.most_damage[0]);
         let is_plain = |actor: &Actor| {
-            let feeds = cast.attacking_forms(actor).any(|form| cast.pieces.facts(form).feeds);
-            cast.attacks_of(actor) <= 1 && !(feeds && actor.prior_gain.is_some())
+            let feeds = roster.attacking_forms(actor).any(|form| roster.pieces.facts(form).feeds);
+            roster.attacks_of(actor) <= 1 && !(feeds && actor.prior_gain.is_some())
         };
         let is_sound = !(screens.is_volatile || screens.has_too_many_fights.get() || screens.may_gain_attackers)
             && attackers.len() <= AttackerSet::BITS as usize
-            && attackers.iter().all(|attacker| is_plain(&cast.actors[attacker.actor]))
-            && !cast.may_lose_healer(&screens.defenders);
+            && attackers.iter().all(|attacker| is_plain(&roster.actors[attacker.actor]))
+            && !roster.may_lose_healer(&screens.defenders);
         attackers.truncate(AttackerSet::BITS as usize);
         let (effects, layouts, open_game) = (Effects::default(), Layouts::new(), OpenGame::new(&attackers));
         let (grounds, tables, approaches) = Default::default();
         let picks_posts = false;
         Ok(Self {
-            cast,
+            roster,
             screens,
             attackers,
             posts,
@@ -192,7 +194,7 @@ impl Relaxed {
         }
         let gone =
             bits(fallen.into()).map(|index| self.screens.defenders[index]).chain(self.screens.gone.iter().copied());
-        let ground = Arc::new(Ground::new(&self.cast, gone, effort)?);
+        let ground = Arc::new(Ground::new(&self.roster, gone, effort)?);
         self.grounds.insert(fallen, ground.clone());
         Ok(ground)
     }
@@ -208,19 +210,20 @@ impl Relaxed {
         if let Some(known) = self.tables.get(&(fallen, attacker, defender, form)) {
             return Ok(known.clone());
         }
-        let (ground, cast, index) = (self.ground(fallen, effort)?, &self.cast, self.attackers[attacker].actor);
-        let (actor, mut found) = (cast.actors[index], Vec::new());
-        let defender_form = cast.forms_of(defender).find(|&id| cast.pieces.piece(id).form == form).ok_or(Stopped)?;
-        for from in ground.posts(cast, index, defender) {
+        let (ground, roster, index) = (self.ground(fallen, effort)?, &self.roster, self.attackers[attacker].actor);
+        let (actor, mut found) = (roster.actors[index], Vec::new());
+        let defender_form =
+            roster.forms_of(defender).find(|&id| roster.pieces.piece(id).form == form).ok_or(Stopped)?;
+        for from in ground.posts(roster, index, defender) {
             let mut ids = Vec::new();
-            for attacker_form in cast.attacking_forms(&actor) {
-                let (tables, is_complete) =
-                    ground.tables(cast, Pairing { actor, attacker_form, from, defender, defender_form }, effort)?;
+            for attacker_form in roster.attacking_forms(&actor) {
+                let PossibleTables { tables, is_complete } =
+                    ground.tables(roster, Pairing { actor, attacker_form, from, defender, defender_form }, effort)?;
                 if !is_complete && self.is_sound {
                     return Err(Stopped);
                 }
                 for table in tables {
-                    let starts = cast.starts(&actor, attacker_form, &table, cast.pieces.unit(defender_form).level);
+                    let starts = roster.starts(&actor, attacker_form, &table, roster.pieces.unit(defender_form).level);
                     ids.extend(
                         starts
                             .into_iter()
@@ -249,7 +252,7 @@ impl Relaxed {
         for (post, tables) in self.tables(fallen, attacker, health, effort)?.iter() {
             let mut effects = SmallVec::new();
             for &table in tables {
-                effects.extend(self.effects.effect(&self.cast, table, health, effort)?);
+                effects.extend(self.effects.effect(&self.roster, table, health, effort)?);
             }
             effects.sort_unstable();
             effects.dedup();
@@ -273,7 +276,7 @@ impl Relaxed {
 
     /// The layout when the next turn begins. Hostile attackers can clear each other away.
     pub fn layout_after_turn(&self, layout: LayoutId) -> LayoutId {
-        if self.cast.is_divided { Layouts::EMPTY } else { layout }
+        if self.roster.is_divided { Layouts::EMPTY } else { layout }
     }
 
     fn add_attacks(
@@ -331,7 +334,7 @@ impl Game for Relaxed {
         effort: &Effort,
     ) -> Result<Outcomes<RelaxedNode>, Stopped> {
         let RelaxedChoice::Attack { attacker, defender, effect, layout } = *choice else {
-            let health = node.health.map(|health| self.effects.healed(&self.cast, health, node.turn.into()));
+            let health = node.health.map(|health| self.effects.healed(&self.roster, health, node.turn.into()));
             let (ready, layout) =
                 (node.ready & !self.to_move(node.ready, node.turn), self.layout_after_turn(node.layout));
             let next = self.simplified(RelaxedNode { ready, layout, turn: node.turn + 1, health });
@@ -362,7 +365,7 @@ impl Game for Relaxed {
     }
 }
 
-impl Cast {
+impl Roster {
     /// Whether an actor has no moves, and nobody but the target to die against.
     fn is_pinned(&self, id: PieceId) -> bool {
         let board = &self.start.board;

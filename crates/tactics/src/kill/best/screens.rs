@@ -1,8 +1,8 @@
 //! Which units in the attackers' way can die, and which of those are worth following.
 
-use super::cast::{Cast, Variant};
 use super::effort::Effort;
-use super::ground::{Ground, Pairing};
+use super::ground::{Ground, Pairing, PossibleTables};
+use super::roster::{Roster, Variant};
 use crate::Status;
 use crate::fight::WeaponTable;
 use crate::grid::Cell;
@@ -37,12 +37,12 @@ pub(super) struct Screens {
 impl Screens {
     /// Takes away each unit that all who can get to it could kill between them, until there is no other. By induction
     /// on the order of deaths, no other unit can die.
-    pub fn new(cast: &mut Cast, effort: &Effort) -> Result<Self, Stopped> {
-        let is_volatile = cast.any(|facts| facts.tests_play || cast.turns() > 1 && facts.heals_unusually);
-        let open = Ground::new(cast, std::iter::empty(), effort)?;
+    pub fn new(roster: &mut Roster, effort: &Effort) -> Result<Self, Stopped> {
+        let is_volatile = roster.any(|facts| facts.tests_play || roster.turns() > 1 && facts.heals_unusually);
+        let open = Ground::new(roster, std::iter::empty(), effort)?;
         let closed = open.reach.clone();
         let mut screens = Self {
-            defenders: vec![cast.target],
+            defenders: vec![roster.target],
             gone: Vec::new(),
             open,
             is_volatile,
@@ -50,49 +50,49 @@ impl Screens {
             prey: Vec::new(),
             may_gain_attackers: false,
         };
-        let first_guess = cast.actors.clone();
+        let first_guess = roster.actors.clone();
         loop {
-            screens.take_away_the_doomed(cast, effort)?;
-            if cast.turns() == 1 {
+            screens.take_away_the_doomed(roster, effort)?;
+            if roster.turns() == 1 {
                 break;
             }
-            let raisers = cast.narrow_changes(&screens.open, &screens.prey, is_volatile, effort)?;
-            screens.may_gain_attackers = raisers.iter().any(|&id| cast.may_send_corpse(id));
-            let mut prey: Vec<PieceId> = raisers.iter().flat_map(|&id| cast.prey_of(id)).collect();
+            let raisers = roster.narrow_changes(&screens.open, &screens.prey, is_volatile, effort)?;
+            screens.may_gain_attackers = raisers.iter().any(|&id| roster.may_send_corpse(id));
+            let mut prey: Vec<PieceId> = raisers.iter().flat_map(|&id| roster.prey_of(id)).collect();
             prey.retain(|id| !screens.prey.contains(id));
             if prey.is_empty() || screens.may_gain_attackers {
                 break;
             }
             screens.prey.extend(prey);
-            cast.actors.clone_from(&first_guess);
+            roster.actors.clone_from(&first_guess);
         }
-        screens.choose(cast, &closed);
+        screens.choose(roster, &closed);
         Ok(screens)
     }
 
-    fn take_away_the_doomed(&mut self, cast: &Cast, effort: &Effort) -> Result<(), Stopped> {
-        let stands = |&id: &PieceId| cast.actor_of[usize::from(id)].is_none() && id != cast.target;
-        let mut standing: Vec<PieceId> = cast.units().filter(stands).collect();
-        standing.retain(|&id| !cast.pieces.piece(id).is(Status::Petrified));
+    fn take_away_the_doomed(&mut self, roster: &Roster, effort: &Effort) -> Result<(), Stopped> {
+        let stands = |&id: &PieceId| roster.actor_of[usize::from(id)].is_none() && id != roster.target;
+        let mut standing: Vec<PieceId> = roster.units().filter(stands).collect();
+        standing.retain(|&id| !roster.pieces.piece(id).is(Status::Petrified));
         loop {
             standing.retain(|id| !self.gone.contains(id));
             let known = self.gone.len();
             for &id in &standing {
-                if self.prey.contains(&id) || self.may_die(cast, id, effort)? {
+                if self.prey.contains(&id) || self.may_die(roster, id, effort)? {
                     self.gone.push(id);
                 }
             }
             if self.gone.len() == known {
                 return Ok(());
             }
-            self.open = Ground::new(cast, self.gone.iter().copied(), effort)?;
+            self.open = Ground::new(roster, self.gone.iter().copied(), effort)?;
         }
     }
 
-    pub fn may_die(&self, cast: &Cast, id: PieceId, effort: &Effort) -> Result<bool, Stopped> {
-        let mut left = cast.least_damage_to_kill(id, cast.pieces.piece(id));
-        for actor in 0..cast.actors.len() {
-            left -= self.most_damage(cast, actor, id, effort)?;
+    pub fn may_die(&self, roster: &Roster, id: PieceId, effort: &Effort) -> Result<bool, Stopped> {
+        let mut left = roster.least_damage_to_kill(id, roster.pieces.piece(id));
+        for actor in 0..roster.actors.len() {
+            left -= self.most_damage(roster, actor, id, effort)?;
             if left <= 0 {
                 return Ok(true);
             }
@@ -101,20 +101,26 @@ impl Screens {
     }
 
     /// The most hit points that an actor can take from a unit. To petrify a screen is as good as to kill it.
-    pub fn most_damage(&self, cast: &Cast, index: usize, defender: PieceId, effort: &Effort) -> Result<i64, Stopped> {
-        let (actor, mut most) = (cast.actors[index], 0);
+    pub fn most_damage(
+        &self,
+        roster: &Roster,
+        index: usize,
+        defender: PieceId,
+        effort: &Effort,
+    ) -> Result<i64, Stopped> {
+        let (actor, mut most) = (roster.actors[index], 0);
         let damage = |table: &WeaponTable| {
-            let petrifies = defender != cast.target && table.pairs().iter().any(|pair| pair[0].petrifies);
+            let petrifies = defender != roster.target && table.pairs().iter().any(|pair| pair[0].petrifies);
             if petrifies { DEADLY } else { table.most_damage().min(DEADLY) }
         };
-        for from in self.open.posts(cast, index, defender) {
+        for from in self.open.posts(roster, index, defender) {
             if self.is_volatile || self.has_too_many_fights.get() {
                 return Ok(DEADLY);
             }
-            for attacker_form in cast.attacking_forms(&actor) {
-                for defender_form in cast.forms_of(defender) {
+            for attacker_form in roster.attacking_forms(&actor) {
+                for defender_form in roster.forms_of(defender) {
                     let pairing = Pairing { actor, attacker_form, from, defender, defender_form };
-                    let (tables, is_complete) = self.open.tables(cast, pairing, effort)?;
+                    let PossibleTables { tables, is_complete } = self.open.tables(roster, pairing, effort)?;
                     if !is_complete {
                         self.has_too_many_fights.set(true);
                         return Ok(DEADLY);
@@ -123,33 +129,33 @@ impl Screens {
                 }
             }
         }
-        Ok(most * i64::from(cast.attacks_of(&actor)))
+        Ok(most * i64::from(roster.attacks_of(&actor)))
     }
 
     /// Follows the screens that matter to the target, then those that matter to these, and so on. `closed` is the
     /// actors' reach while all screens stand.
-    fn choose(&mut self, cast: &Cast, closed: &[Vec<Cell>]) {
-        let grid = &cast.pieces.tables.grid;
+    fn choose(&mut self, roster: &Roster, closed: &[Vec<Cell>]) {
+        let grid = &roster.pieces.tables.grid;
         let mut next = 0;
         while let Some(&defender) = self.defenders.get(next) {
-            let centre = cast.cell_of(defender);
+            let centre = roster.cell_of(defender);
             let mut opened: Vec<(usize, Cell)> = Vec::new();
             for (actor, before) in closed.iter().enumerate() {
-                let mut posts = self.open.posts(cast, actor, defender).to_vec();
-                if cast.pieces.facts(cast.actors[actor].id).is_influential() {
+                let mut posts = self.open.posts(roster, actor, defender).to_vec();
+                if roster.pieces.facts(roster.actors[actor].id).is_influential() {
                     posts.extend(self.open.reach[actor].iter().filter(|&&cell| grid.distance(cell, centre) <= 2));
                 }
                 let posts = posts.into_iter();
                 opened.extend(posts.filter(|post| before.binary_search(post).is_err()).map(|post| (actor, post)));
             }
             let matters = |id: PieceId| {
-                let cell = cast.cell_of(id);
-                let is_felt = cast.pieces.facts(id).is_influential() && grid.distance(cell, centre) <= 2;
-                is_felt || opened.iter().any(|&(actor, post)| self.may_block(cast, cell, actor, post))
+                let cell = roster.cell_of(id);
+                let is_felt = roster.pieces.facts(id).is_influential() && grid.distance(cell, centre) <= 2;
+                is_felt || opened.iter().any(|&(actor, post)| self.may_block(roster, cell, actor, post))
             };
             let mut found: Vec<PieceId> =
                 self.gone.iter().copied().filter(|&id| !self.prey.contains(&id) && matters(id)).collect();
-            found.sort_by_key(|&id| grid.distance(cast.cell_of(id), centre));
+            found.sort_by_key(|&id| grid.distance(roster.cell_of(id), centre));
             found.truncate(MAX_DEFENDERS - self.defenders.len());
             self.gone.retain(|id| !found.contains(id));
             self.defenders.extend(found);
@@ -158,19 +164,19 @@ impl Screens {
     }
 
     /// Whether a unit on a cell, or its zone of control, lies on some way of an actor to a post.
-    fn may_block(&self, cast: &Cast, cell: Cell, actor: usize, post: Cell) -> bool {
-        let (grid, id) = (&cast.pieces.tables.grid, cast.actors[actor].id);
-        let (origin, range) = (cast.cell_of(id), cast.range(id));
+    fn may_block(&self, roster: &Roster, cell: Cell, actor: usize, post: Cell) -> bool {
+        let (grid, id) = (&roster.pieces.tables.grid, roster.actors[actor].id);
+        let (origin, range) = (roster.cell_of(id), roster.range(id));
         let is_on_way = |near: Cell| {
-            let length = if cast.jumps(id) { cast.pieces.piece(id).moves as u32 } else { range };
-            let behind = if cast.jumps(id) { 0 } else { grid.distance(origin, near) };
+            let length = if roster.jumps(id) { roster.pieces.piece(id).moves as u32 } else { range };
+            let behind = if roster.jumps(id) { 0 } else { grid.distance(origin, near) };
             near != origin && self.open.reaches(actor, near) && behind + grid.distance(near, post) <= length
         };
         cell == post || grid.around(cell).into_iter().chain([cell]).any(|near| near != post && is_on_way(near))
     }
 }
 
-impl Cast {
+impl Roster {
     /// The damage without which a unit that is now like `piece` cannot die: its hit points, or those of a frailer
     /// form, less what poison may take between the attackers' turns.
     pub fn least_damage_to_kill(&self, id: PieceId, piece: &Piece) -> i64 {

@@ -1,11 +1,11 @@
 //! The searches for one target, and what they have established.
 
-use super::cast::Cast;
 use super::effort::Effort;
 use super::expectimax::{Expectimax, Game};
 use super::policy::Policy;
 use super::real::{Breadth, Real, RealChoice, RealKey};
 use super::relaxed::{Relaxed, RelaxedChoice, RelaxedNode};
+use super::roster::Roster;
 use super::screens::Screens;
 use crate::kill::Case;
 use crate::kill::fight_cache::FightCache;
@@ -66,20 +66,20 @@ impl Solver {
         if case.turn_order.attacks.is_empty() {
             return Ok(None);
         }
-        let mut cast = Cast::new(case);
-        let (grid, centre) = (&cast.pieces.tables.grid, cast.cell_of(cast.target));
-        let is_near = |id| grid.distance(cast.cell_of(id), centre) <= cast.range(id) + 1;
-        let may_gain_attackers = cast.units().any(|id| cast.may_raise_attackers(id) && cast.may_send_corpse(id));
-        if !may_gain_attackers && !cast.actors.iter().any(|actor| is_near(actor.id)) {
+        let mut roster = Roster::new(case);
+        let (grid, centre) = (&roster.pieces.tables.grid, roster.cell_of(roster.target));
+        let is_near = |id| grid.distance(roster.cell_of(id), centre) <= roster.range(id) + 1;
+        let may_gain_attackers = roster.units().any(|id| roster.may_raise_attackers(id) && roster.may_send_corpse(id));
+        if !may_gain_attackers && !roster.actors.iter().any(|actor| is_near(actor.id)) {
             return Ok(None);
         }
-        let screens = Screens::new(&mut cast, effort)?;
-        if !screens.may_gain_attackers && !screens.may_die(&cast, cast.target, effort)? {
+        let screens = Screens::new(&mut roster, effort)?;
+        if !screens.may_gain_attackers && !screens.may_die(&roster, roster.target, effort)? {
             return Ok(None);
         }
         let placings: f64 = screens.open.reach.iter().map(|cells| cells.len() as f64).product();
         let everything = (placings <= SMALL_BOARD).then(Expectimax::new);
-        let relaxed = Relaxed::new(cast, screens, effort)?;
+        let relaxed = Relaxed::new(roster, screens, effort)?;
         Ok(Some(Self {
             relaxed,
             bounds: Expectimax::new(),
@@ -132,7 +132,9 @@ impl Solver {
     fn tighten(&mut self, verdict: &mut Verdict, effort: &Effort) {
         let root = self.relaxed.image(&self.relaxed.real_root());
         self.bounds.run(&mut self.relaxed, &root, verdict.chance(), effort);
-        if let Some(value) = self.bounds.value(&root).filter(|_| self.relaxed.is_sound) {
+        if self.relaxed.is_sound
+            && let Some(value) = self.bounds.value(&root)
+        {
             verdict.bound = verdict.bound.min(value.high);
         }
     }

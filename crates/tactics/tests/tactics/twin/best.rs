@@ -41,7 +41,9 @@ impl Siege {
             if side == victim && !sides.is_empty() {
                 break;
             }
-            sides.extend(Some(side).filter(|&side| attacks(side)));
+            if attacks(side) {
+                sides.push(side);
+            }
         }
         if are_enemies(setup, now, victim) {
             sides = vec![now];

@@ -57,11 +57,13 @@ fn heal(setup: &Setup, side: SideId, unit: &mut Unit) {
     let mut is_tended = false;
     for (healer, (name, amount)) in near.flat_map(|it| [("heals+4", 4), ("cures", 8)].map(|kind| (it, kind))) {
         is_tended |= has(healer, name);
-        cares.extend((has(healer, name) && healer.side == side).then_some((amount, name == "cures")));
+        if has(healer, name) && healer.side == side {
+            cares.push((amount, name == "cures"));
+        }
     }
-    cares.extend(
-        (own_turn && (has(unit, "regenerates") || setup.board.terrain(unit.at).unwrap().village)).then_some((8, true)),
-    );
+    if own_turn && (has(unit, "regenerates") || setup.board.terrain(unit.at).unwrap().village) {
+        cares.push((8, true));
+    }
     let mut change = if own_turn && unit.is(Status::Resting) { 2 } else { 0 };
     if !unit.is(Status::Poisoned) {
         change += cares.iter().map(|care| care.0).max().unwrap_or(0) - harm;
@@ -123,9 +125,9 @@ impl Game {
         for (index, unit) in self.setup.units.iter().enumerate().filter(|(_, unit)| self.waiting.contains(&unit.side)) {
             for from in self.setup.units[0].at.neighbours() {
                 for game in self.with_room(index, from).iter().filter_map(|game| game.walk(index, from)) {
-                    (0..unit.weapons.len())
-                        .filter_map(|weapon| game.attack(index, weapon))
-                        .for_each(|game| game.list(found));
+                    for next in (0..unit.weapons.len()).filter_map(|weapon| game.attack(index, weapon)) {
+                        next.list(found);
+                    }
                 }
             }
         }
@@ -169,7 +171,9 @@ impl Game {
                     (unit.moves, unit.attacks_left) = (unit.max_moves, 1);
                 }
             };
-            self.setup.units[1..].iter_mut().for_each(pass);
+            for unit in &mut self.setup.units[1..] {
+                pass(unit);
+            }
             for (fate, _) in self.fates.iter_mut().filter(|(fate, _)| fate.hp > 0 && !fate.marks[2]) {
                 let mut target = fate.unit(&self.first.units[0]);
                 pass(&mut target);
@@ -200,7 +204,9 @@ impl Game {
                 let feeds = i32::from(theirs.hp == 0 && has(&target, "feeding"));
                 (fate.hp, fate.fed) = (fate.hp + feeds, fate.fed + feeds);
                 fate.experience += experience(attacker, theirs.hp == 0);
-                fate.lost.extend((theirs.hp == 0 || theirs.petrified).then_some(index));
+                if theirs.hp == 0 || theirs.petrified {
+                    fate.lost.push(index);
+                }
                 *fates.entry(fate).or_default() += before * chance;
             }
         }

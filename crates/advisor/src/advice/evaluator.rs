@@ -7,9 +7,9 @@ use super::ThreatModel;
 use super::atlas::{Atlas, Cell};
 use super::choices::Choice;
 use super::field::Field;
-use super::offence::{Health, Series, Strike, series};
+use super::offence::{Health, Series, SeriesAttack, series};
 use super::reach::{EnemyReach, mixed};
-use super::reply::{Foe, Post, Reply, Scene, raid};
+use super::reply::{EnemyState, OwnState, Reply, ReplyCost, Scene, raid};
 
 /// A unit that is nearest to several villages can take only one at a time. Each further one counts so much less.
 const NEXT_VILLAGE: f32 = 0.45;
@@ -23,7 +23,21 @@ pub(crate) struct Order {
     pub rank: u8,
 }
 
-pub(crate) struct Judge<'a> {
+/// One attack of a plan, by indices into the field's enemies and its own units.
+#[derive(Clone, Copy)]
+pub(crate) struct PlannedAttack {
+    pub target: usize,
+    pub unit: usize,
+}
+
+/// The best prospect of one village, and the unit that has it.
+#[derive(Clone, Copy, Default)]
+struct Claim {
+    unit: usize,
+    worth: f32,
+}
+
+pub(crate) struct Evaluator<'a> {
     pub field: &'a Field<'a>,
     pub atlas: &'a Atlas,
     /// For each of our units.
@@ -34,15 +48,15 @@ pub(crate) struct Judge<'a> {
     series: FxHashMap<u64, Series>,
     /// Where `reach` has each unit, if anywhere.
     placed: Vec<Option<Cell>>,
-    posts: Vec<Post>,
-    foes: Vec<Foe>,
+    own_states: Vec<OwnState>,
+    enemy_states: Vec<EnemyState>,
     /// Our villages that an enemy could get to.
     exposed: Vec<Cell>,
-    /// For each village, the unit with the best prospect of it, and its worth.
-    claims: Vec<(usize, f32)>,
+    /// For each village.
+    claims: Vec<Claim>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Evaluator<'a> {
     pub fn new(field: &'a Field<'a>, atlas: &'a Atlas, choices: &'a [Vec<Choice>], threat: ThreatModel) -> Self {
         let reach = EnemyReach::new(field, atlas);
         let is_ours = |&cell: &Cell| field.state.village_owner(atlas.hex(cell)) == Some(field.side);
@@ -56,9 +70,9 @@ impl<'a> Judge<'a> {
             reach,
             series: FxHashMap::default(),
             placed: vec![None; field.own.len()],
-            posts: Vec::new(),
-            foes: Vec::new(),
-            claims: vec![(0, 0.0); atlas.villages.len()],
+            own_states: Vec::new(),
+            enemy_states: Vec::new(),
+            claims: vec![Claim::default(); atlas.villages.len()],
         }
     }
 
@@ -70,11 +84,11 @@ impl<'a> Judge<'a> {
     pub fn worth(&mut self, plan: &[Order]) -> f32 {
         let (field, atlas) = (self.field, self.atlas);
         let mut worth = 0.0;
-        self.posts.clear();
+        self.own_states.clear();
         for (unit, piece) in field.own.iter().enumerate() {
             let &Choice { cell, caution, worth: own, .. } = self.choice(unit, plan);
             worth += own;
-            self.posts.push(Post { cell, health: Health::of(piece), caution });
+            self.own_states.push(OwnState { cell, health: Health::of(piece), caution });
             if self.placed[unit] != Some(cell) {
                 if let Some(old) = self.placed[unit].replace(cell) {
                     self.reach.toggle(atlas, piece, old, false);
@@ -84,16 +98,17 @@ impl<'a> Judge<'a> {
         }
         self.reach.update(field, atlas);
         worth += self.offence(plan) + self.prospects(plan);
-        let scene = Scene { field, atlas, reach: &self.reach, posts: &self.posts, foes: &self.foes };
-        let (cost, idle) = self.reply.cost(scene);
+        let scene =
+            Scene { field, atlas, reach: &self.reach, own_states: &self.own_states, enemy_states: &self.enemy_states };
+        let ReplyCost { cost, idle } = self.reply.cost(scene);
         worth - cost - self.exposed.iter().map(|&village| raid(scene, village, idle)).sum::<f32>()
     }
 
-    /// The plan's attackers, each after its target, in the sequence in which each target is attacked.
-    pub fn attacks(&self, plan: &[Order]) -> SmallVec<[(usize, usize); 16]> {
-        let attack = |unit: usize| Some((self.choice(unit, plan).assault?.target, unit));
+    /// The plan's attacks, by target, and for each in the sequence in which they are made.
+    pub fn attacks(&self, plan: &[Order]) -> SmallVec<[PlannedAttack; 16]> {
+        let attack = |unit: usize| Some(PlannedAttack { target: self.choice(unit, plan).assault?.target, unit });
         let mut attacks: SmallVec<[_; 16]> = (0..plan.len()).filter_map(attack).collect();
-        attacks.sort_unstable_by_key(|&(target, unit)| (target, plan[unit].rank, unit));
+        attacks.sort_unstable_by_key(|&PlannedAttack { target, unit }| (target, plan[unit].rank, unit));
         attacks
     }
 
@@ -107,58 +122,60 @@ impl<'a> Judge<'a> {
     }
 
     /// What the attacks on one target come to.
-    pub fn series(&mut self, attacks: &[(usize, usize)], plan: &[Order]) -> &Series {
-        let hash = |key: u64, &(_, unit): &(usize, usize)| {
+    pub fn series(&mut self, attacks: &[PlannedAttack], plan: &[Order]) -> &Series {
+        let hash = |key: u64, &PlannedAttack { unit, .. }: &PlannedAttack| {
             let is_flanking = u64::from(self.flanker(unit, plan).is_some());
             mixed(key ^ ((unit as u64) << 33 | (plan[unit].choice as u64) << 1 | is_flanking))
         };
         let key = attacks.iter().fold(0, hash);
         if !self.series.contains_key(&key) {
-            let strike = |&(_, unit): &(usize, usize)| {
+            let attack = |&PlannedAttack { unit, .. }: &PlannedAttack| {
                 let choice = self.choice(unit, plan);
                 let mut duel = choice.assault?.duel;
                 if self.flanker(unit, plan).is_some() {
                     duel.attack.damage = duel.attack.flanking_damage;
                 }
-                Some(Strike { unit, from: choice.cell, duel })
+                Some(SeriesAttack { unit, from: choice.cell, duel })
             };
-            let strikes: SmallVec<[_; 6]> = attacks.iter().filter_map(strike).collect();
-            self.series.insert(key, series(self.field, self.atlas, &self.field.enemies[attacks[0].0], &strikes));
+            let in_order: SmallVec<[_; 6]> = attacks.iter().filter_map(attack).collect();
+            self.series.insert(key, series(self.field, self.atlas, &self.field.enemies[attacks[0].target], &in_order));
         }
         &self.series[&key]
     }
 
     fn offence(&mut self, plan: &[Order]) -> f32 {
-        let (mut posts, mut foes) = (std::mem::take(&mut self.posts), std::mem::take(&mut self.foes));
-        foes.clear();
-        foes.extend(self.field.enemies.iter().map(|enemy| Foe { health: Health::of(enemy), vigour: 1.0 }));
+        let (mut own_states, mut enemy_states) =
+            (std::mem::take(&mut self.own_states), std::mem::take(&mut self.enemy_states));
+        enemy_states.clear();
+        enemy_states
+            .extend(self.field.enemies.iter().map(|enemy| EnemyState { health: Health::of(enemy), damage_share: 1.0 }));
         let mut gain = 0.0;
-        for attacks in self.attacks(plan).chunk_by(|one, next| one.0 == next.0) {
+        for attacks in self.attacks(plan).chunk_by(|one, next| one.target == next.target) {
             let series = self.series(attacks, plan);
             gain += series.gain;
-            foes[attacks[0].0] = Foe { health: series.target, vigour: series.vigour };
-            for (&(_, unit), &health) in attacks.iter().zip(&series.attackers) {
-                posts[unit].health = health;
+            enemy_states[attacks[0].target] = EnemyState { health: series.target, damage_share: series.damage_share };
+            for (attack, &health) in attacks.iter().zip(&series.attackers) {
+                own_states[attack.unit].health = health;
             }
         }
-        (self.posts, self.foes) = (posts, foes);
+        (self.own_states, self.enemy_states) = (own_states, enemy_states);
         gain
     }
 
     /// What the villages are worth that the plan leaves for later.
     fn prospects(&mut self, plan: &[Order]) -> f32 {
-        self.claims.fill((0, 0.0));
+        self.claims.fill(Claim::default());
         for unit in 0..plan.len() {
             for &(village, worth) in &self.choice(unit, plan).prospects {
                 let claim = &mut self.claims[usize::from(village)];
-                if worth > claim.1 {
-                    *claim = (unit, worth);
+                if worth > claim.worth {
+                    *claim = Claim { unit, worth };
                 }
             }
         }
         // For each unit, its best claim and the sum of all.
         let mut totals = SmallVec::<[(f32, f32); 24]>::from_elem((0.0, 0.0), plan.len());
-        for (&(unit, worth), &village) in self.claims.iter().zip(&self.atlas.villages) {
+        for (&Claim { unit, worth }, &village) in self.claims.iter().zip(&self.atlas.villages) {
             if worth > 0.0 && self.reach.is_free(village) {
                 totals[unit] = (totals[unit].0.max(worth), totals[unit].1 + worth);
             }

@@ -28,13 +28,13 @@ pub(super) struct Actor {
 /// A unit in one of the shapes that it may have during the attack, or a corpse that plague may raise.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Variant {
-    /// Its piece in [`Cast::pieces`].
+    /// Its piece in [`Roster::pieces`].
     pub id: PieceId,
     /// The unit that it is a shape of; none for a corpse.
     pub unit: Option<PieceId>,
 }
 
-pub(super) struct Cast {
+pub(super) struct Roster {
     /// The game as the first of the attackers' turns begins.
     pub start: State,
     pub target: PieceId,
@@ -54,7 +54,7 @@ pub(super) struct Cast {
     pub lends_plague: bool,
 }
 
-impl Cast {
+impl Roster {
     pub fn new(case: Case) -> Self {
         let Case { state, centre, turn_order } = case;
         let mut start = State::new(&state);
@@ -81,12 +81,12 @@ impl Cast {
         let variants = pieces.ids().map(|id| Variant { id, unit: Some(id) }).collect();
         let mut present = pieces.pieces.iter().map(|piece| piece.form).chain(pieces.tables.forms.corpses.clone());
         let lends_plague = present.any(|form| pieces.tables.facts(form).lends_plague);
-        let mut cast =
+        let mut roster =
             Self { start, target, turn_order, actors, actor_of, forms, variants, pieces, is_divided, lends_plague };
-        while cast.add_advancements() {}
-        cast.add_corpses();
-        cast.add_statues();
-        cast
+        while roster.add_advancements() {}
+        roster.add_corpses();
+        roster.add_petrified();
+        roster
     }
 
     pub fn units(&self) -> std::ops::Range<PieceId> {
@@ -161,7 +161,7 @@ impl Cast {
     }
 
     /// The most experience that killing a unit, or a corpse that it has raised, can give.
-    pub fn bounty(&self, id: PieceId) -> i64 {
+    pub fn kill_experience(&self, id: PieceId) -> i64 {
         let pieces = &self.pieces;
         let corpses = if self.plagues(id) { self.corpse_forms(id) } else { Vec::new() };
         let corpses = corpses.into_iter().map(|form| pieces.tables.unit(form));
@@ -183,8 +183,8 @@ impl Cast {
     fn add_advancements(&mut self) -> bool {
         let hexes: Vec<_> = self.units().map(|id| self.pieces.hex_of(id)).collect();
         let ranges: Vec<u32> = self.units().map(|id| self.range(id)).collect();
-        let bounties: Vec<i64> = self.units().map(|id| self.bounty(id)).collect();
-        let graves: Vec<[u32; 2]> = self.units().map(|id| self.grave_ranges(id)).collect();
+        let kill_gains: Vec<i64> = self.units().map(|id| self.kill_experience(id)).collect();
+        let corpses: Vec<_> = self.units().map(|id| self.corpse_distances(id)).collect();
         let (mut gains, mut is_changed) = (vec![0; hexes.len()], false);
         for index in 0..self.actors.len() {
             let Actor { id, turn, .. } = self.actors[index];
@@ -192,16 +192,17 @@ impl Cast {
             for other in self.units().map(usize::from) {
                 let actor = self.actor_of[other];
                 let has_moved = actor.is_some_and(|actor| self.actors[actor].turn < turn);
-                let (moved, grave) = if has_moved { (ranges[other], graves[other][1]) } else { (0, graves[other][0]) };
-                let is_near = hexes[own].distance(hexes[other]) <= ranges[own] + 1 + moved.max(grave);
+                let (moved, corpse) =
+                    if has_moved { (ranges[other], corpses[other].moved) } else { (0, corpses[other].unmoved) };
+                let is_near = hexes[own].distance(hexes[other]) <= ranges[own] + 1 + moved.max(corpse);
                 if attacks == 0 || !is_near || !self.are_hostile(id, other as PieceId) {
                     continue;
                 }
                 // The experience for killing the target comes too late.
                 let is_last = other == usize::from(self.target) && !self.plagues(self.target);
-                best = best.max(if is_last { self.top_level(self.target) } else { bounties[other] });
-                gains[other] += attacks * bounties[own];
-                if let Some(actor) = actor.filter(|_| !has_moved) {
+                best = best.max(if is_last { self.top_level(self.target) } else { kill_gains[other] });
+                gains[other] += attacks * kill_gains[own];
+                if !has_moved && let Some(actor) = actor {
                     is_changed |= self.actors[actor].prior_gain.replace(ANY_GAIN).is_none();
                 }
             }
@@ -222,7 +223,7 @@ impl Cast {
         for raiser in self.units().filter(|&id| self.may_raise_attackers(id)).collect::<Vec<_>>() {
             for prey in self.prey_of(raiser) {
                 // A corpse may attack it from each side.
-                gains[usize::from(prey)] += 6 * self.bounty(raiser);
+                gains[usize::from(prey)] += 6 * self.kill_experience(raiser);
                 if let Some(actor) = self.actor_of[usize::from(prey)] {
                     is_changed |= self.actors[actor].prior_gain.replace(ANY_GAIN).is_none();
                 }
@@ -232,7 +233,7 @@ impl Cast {
             let hex = self.pieces.hex_of(raiser);
             for actor in self.actors.iter().filter(|actor| self.are_hostile(actor.id, raiser)) {
                 if self.pieces.hex_of(actor.id).distance(hex) <= range.saturating_add(self.range(actor.id)) {
-                    gains[usize::from(actor.id)] += i64::from(self.attacks_of(actor)) * self.bounty(raiser);
+                    gains[usize::from(actor.id)] += i64::from(self.attacks_of(actor)) * self.kill_experience(raiser);
                 }
             }
         }
@@ -283,7 +284,7 @@ impl Cast {
     }
 
     /// Adds a petrified twin of each variant, if anybody can petrify.
-    fn add_statues(&mut self) {
+    fn add_petrified(&mut self) {
         if self.any(|facts| facts.petrifies) {
             for Variant { id, unit } in self.variants.clone() {
                 let mut piece = *self.pieces.piece(id);
