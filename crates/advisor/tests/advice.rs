@@ -135,3 +135,26 @@ fn whole_games_are_legal_and_the_same_each_time() {
     assert!(ends.iter().flat_map(State::units).filter(|unit| unit.experience > 0).count() > 8);
     assert_eq!(format!("{:?}", play(0)), format!("{:?}", ends[0]));
 }
+
+#[test]
+fn the_largest_damage_can_drain() {
+    let (mut setup, target) = (field(), Hex::new(4, 5));
+    setup.units = vec![soldier(1, Hex::new(4, 4), 30, 30_000), soldier(2, target, 30, 1)];
+    setup.units[0].weapons[0].specials.extend(Special::standard("drain"));
+    setup.units[0].weapons[0].specials.push(Special::new("huge", SpecialKind::Damage(Modifier::multiply(1000.0))));
+    setup.units[1].damage_taken = vec![("blade".into(), 30_000)];
+    assert!(plan(&setup).iter().any(|step| matches!(step, TurnStep::Attack(attack) if attack.target == target)));
+}
+
+#[test]
+fn recruits_that_pay_the_largest_price_to_their_side_fill_the_castle() {
+    let (mut setup, keep) = (field(), Hex::new(3, 3));
+    setup.board.set(keep, KEEP);
+    for near in keep.neighbours() {
+        setup.board.set(near, CASTLE);
+    }
+    setup.units = vec![leader(1, keep), leader(2, Hex::new(14, 9))];
+    setup.recruits = vec![soldier(1, keep, 30, 6)];
+    setup.recruits[0].price = -1_000_000_000;
+    assert_eq!(plan(&setup).iter().filter(|step| matches!(step, TurnStep::Recruit { .. })).count(), 6);
+}

@@ -145,7 +145,8 @@ impl Duel {
     pub fn resolve(&self, hp: [i32; 2], max_hp: [i32; 2], exposure: [f32; 2]) -> Ending {
         let blows = [&self.attack, &self.answer];
         let left = |role: usize, hits: [usize; 2]| {
-            let drained = if blows[role].drains { hits[role] as i32 * (blows[role].damage / 2) } else { 0 };
+            let drained =
+                if blows[role].drains { (hits[role] as i32).saturating_mul(blows[role].damage / 2) } else { 0 };
             let taken = (hits[1 - role] as i32).saturating_mul(blows[1 - role].damage);
             (hp[role].saturating_add(drained) - taken).clamp(0, max_hp[role].max(hp[role]))
         };

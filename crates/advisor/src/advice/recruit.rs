@@ -90,7 +90,7 @@ pub(crate) fn recruits(field: &Field, atlas: &mut Atlas, mut castle: Vec<Cell>, 
         // It is better to wait a turn for the right unit than to have a poor one now.
         let affordable = candidates.iter().filter(|it| it.price <= gold.max(0) && merit(it) >= 0.88 * merit(best));
         let Some(chosen) = affordable.max_by(|a, b| merit(a).total_cmp(&merit(b))) else { break };
-        gold -= chosen.price;
+        gold = gold.saturating_sub(chosen.price);
         army.add(&chosen.contribution);
         scouts += usize::from(chosen.moves >= SCOUT_MOVES);
         let cell = place(field, atlas, chosen, &mut castle, &mut open);
