@@ -8,6 +8,7 @@ pub(crate) fn units_of(amounts: &Amounts, item: ItemId) -> i128 {
     amounts.iter().find(|&&(other, _)| other == item).map_or(0, |&(_, units)| units)
 }
 
+/// Whether `amounts` has an entry for `item`.
 pub(crate) fn names(amounts: &Amounts, item: ItemId) -> bool {
     amounts.iter().any(|&(other, _)| other == item)
 }

@@ -10,8 +10,8 @@ const SUPPORTED: Features = {
     Features::FORMAT_1.union(yields).union(counts).with(Instant).with(Lasts).with(Speeds).with(TieBreak)
 };
 
-/// An order, a yield or the member of a sum: the items of which it takes some, and those that it brings.
-struct Way {
+/// An order, a yield or the member of a sum, as the items that it needs and those that it brings.
+struct Source {
     needs: Vec<ItemId>,
     brings: Vec<ItemId>,
 }
@@ -24,20 +24,24 @@ impl Game {
     #[doc(hidden)]
     pub fn unobtainable(&self) -> Vec<bool> {
         let mut is_lacking = vec![SUPPORTED.covers(self.features()); self.items.len()];
-        let (ways, mut waiting) = (self.ways(), vec![Vec::new(); self.items.len()]);
-        for (index, way) in ways.iter().enumerate() {
-            for &need in &way.needs {
+        let (sources, mut waiting) = (self.sources(), vec![Vec::new(); self.items.len()]);
+        for (index, source) in sources.iter().enumerate() {
+            for &need in &source.needs {
                 waiting[need].push(index);
             }
         }
-        let mut missing: Vec<usize> = ways.iter().map(|way| way.needs.len()).collect();
-        let mut open: Vec<&Way> = ways.iter().filter(|way| way.needs.is_empty()).collect();
-        while let Some(way) = open.pop() {
-            for &item in way.brings.iter().filter(|&&item| std::mem::take(&mut is_lacking[item])) {
+        let mut missing: Vec<usize> = sources.iter().map(|source| source.needs.len()).collect();
+        let mut open: Vec<&Source> = sources.iter().filter(|source| source.needs.is_empty()).collect();
+        while let Some(source) = open.pop() {
+            for &item in &source.brings {
+                if !is_lacking[item] {
+                    continue;
+                }
+                is_lacking[item] = false;
                 for &index in &waiting[item] {
                     missing[index] -= 1;
                     if missing[index] == 0 {
-                        open.push(&ways[index]);
+                        open.push(&sources[index]);
                     }
                 }
             }
@@ -54,35 +58,35 @@ impl Game {
             return None;
         }
         let mut reasons = vec![None; self.items.len()];
-        for Way { needs, brings } in self.ways() {
+        for Source { needs, brings } in self.sources() {
             for brought in brings {
                 reasons[brought] = reasons[brought].or(needs.iter().copied().find(|&need| is_lacking[need]));
             }
         }
-        // Each reason is given once, so a circle ends the chain.
+        // Each reason is given once, so a cycle ends the chain.
         Some(std::iter::successors(Some(item), |&last| reasons[last].take()).collect())
     }
 
-    fn ways(&self) -> Vec<Way> {
+    fn sources(&self) -> Vec<Source> {
         let positive = |amounts: &Amounts| amounts.iter().filter(|it| it.1 > 0).map(|it| it.0).collect::<Vec<_>>();
-        let mut unasked: Vec<ItemId> = self.events.iter().flat_map(|event| positive(&event.change)).collect();
-        unasked.extend(self.under_way.iter().flat_map(|batch| positive(&self[batch.order].gives)));
-        let mut ways = Vec::new();
+        let mut unconditional: Vec<ItemId> = self.events.iter().flat_map(|event| positive(&event.change)).collect();
+        unconditional.extend(self.under_way.iter().flat_map(|batch| positive(&self[batch.order].gives)));
+        let mut sources = Vec::new();
         for order in self.orders.iter().filter(|order| order.limit != Some(0)) {
-            let held = Some(&order.holds).filter(|_| order.releases.is_none());
+            let held = order.releases.is_none().then_some(&order.holds);
             let needs = [&order.requires, &order.uses, &order.cost].into_iter().chain(held);
-            ways.push(Way { needs: needs.flat_map(positive).collect(), brings: positive(&order.gives) });
+            sources.push(Source { needs: needs.flat_map(positive).collect(), brings: positive(&order.gives) });
         }
         for (id, item) in self.item_ids().zip(&self.items) {
             let members = item.sum.as_ref().map_or(&[][..], |sum| &sum.weights);
             // A negative weight can make a sum of negative sums positive.
             if item.start > 0 || members.iter().any(|&(_, weight)| weight < 0) {
-                unasked.push(id);
+                unconditional.push(id);
             }
-            ways.push(Way { needs: [vec![id], positive(&item.draws)].concat(), brings: positive(&item.yields) });
-            ways.extend(members.iter().map(|&(member, _)| Way { needs: vec![member], brings: vec![id] }));
+            sources.push(Source { needs: [vec![id], positive(&item.draws)].concat(), brings: positive(&item.yields) });
+            sources.extend(members.iter().map(|&(member, _)| Source { needs: vec![member], brings: vec![id] }));
         }
-        ways.push(Way { needs: Vec::new(), brings: unasked });
-        ways
+        sources.push(Source { needs: Vec::new(), brings: unconditional });
+        sources
     }
 }

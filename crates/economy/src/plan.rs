@@ -27,7 +27,11 @@ impl Plan {
         placements.sort_unstable();
         placements.dedup_by(|next, kept| {
             let mergeable = (next.tick, next.order) == (kept.tick, kept.order) && kept.count > 0;
-            kept.count.checked_add(next.count).filter(|_| mergeable).map(|sum| kept.count = sum).is_some()
+            if mergeable && let Some(sum) = kept.count.checked_add(next.count) {
+                kept.count = sum;
+                return true;
+            }
+            false
         });
         Self { ticks, placements }
     }

@@ -1,5 +1,6 @@
 //! Finding the earliest tick at which orders can be placed.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::read::{Entry, When};
@@ -30,7 +31,10 @@ fn can_play(state: &State<'_>, placements: &[Placement]) -> bool {
 
 fn play_past_deadlines(state: &mut State<'_>, placements: &[Placement]) -> Result<(), BrokenRule> {
     state.order(placements)?;
-    state.advance().or_else(|rule| if matches!(rule, BrokenRule::Deadline(_)) { Ok(()) } else { Err(rule) })
+    match state.advance() {
+        Err(BrokenRule::Deadline(_)) => Ok(()),
+        played => played,
+    }
 }
 
 /// The orders of a text, each with a tick.
@@ -57,7 +61,7 @@ pub(crate) struct Stuck {
 pub(crate) fn schedule(game: &Game, entries: &[Entry]) -> Result<Schedule, Stuck> {
     let is_by_supply = entries.iter().any(|entry| entry.supply.is_some());
     let is_routine =
-        |&id: &OrderId| !game[id].show && game[id].releases.is_none() || is_by_supply && game.is_posting(id);
+        |&id: &OrderId| !game[id].show && game[id].releases.is_none() || is_by_supply && game.assigns_worker(id);
     let routine: Vec<_> =
         game.order_ids().filter(is_routine).filter(|&id| entries.iter().all(|it| it.order != id)).collect();
     let as_written = Scheduler::new(game, entries, &[]).run();
@@ -77,15 +81,25 @@ pub(crate) fn schedule(game: &Game, entries: &[Entry]) -> Result<Schedule, Stuck
     }
 }
 
+/// How good a schedule is. Greater is better.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Merit {
+    /// It breaks a rule at this tick, before its entries are all placed.
+    Broken(Tick),
+    /// It breaks a rule only after its last entry, which is placed at this tick.
+    StopsShort(Reverse<Tick>),
+    /// Its objective, negated if less is better.
+    Valid(i128),
+}
+
 impl Schedule {
-    /// More is better: a valid plan by its objective, then one that only stops short, the sooner done the better.
-    fn merit(&self, game: &Game) -> (u8, i128) {
+    fn merit(&self, game: &Game) -> Merit {
         let sign = if matches!(game.goal, Goal::Maximize { .. }) { 1 } else { -1 };
-        let last = self.ticks.iter().flatten().max().map_or(0, |last| last.0);
+        let last = self.ticks.iter().flatten().max().copied().unwrap_or_default();
         match game.replay(&self.plan) {
-            Ok(objective) => (2, objective.saturating_mul(sign)),
-            Err(broken) if broken.tick.0 > last && !self.ticks.contains(&None) => (1, -i128::from(last)),
-            Err(broken) => (0, broken.tick.0.into()),
+            Ok(objective) => Merit::Valid(objective.saturating_mul(sign)),
+            Err(broken) if broken.tick > last && !self.ticks.contains(&None) => Merit::StopsShort(Reverse(last)),
+            Err(broken) => Merit::Broken(broken.tick),
         }
     }
 }
@@ -102,7 +116,7 @@ struct Scheduler<'a> {
     game: &'a Game,
     entries: &'a [Entry],
     routine: &'a [OrderId],
-    /// In a list with supply figures, as in a player's head, a time is only the earliest for its order.
+    /// In a list with supply figures, a time is only the earliest for its order.
     is_by_supply: bool,
     /// The entries that have an exact tick.
     fixed: Plan,

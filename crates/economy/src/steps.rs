@@ -1,6 +1,7 @@
 //! A plan as a player follows it: one step after another, told by the supply in use.
 
-use crate::{Amounts, Game, ItemId, Number, OrderId, Placement, Plan, State, Tick};
+use crate::amounts::units_of;
+use crate::{Game, ItemId, Number, OrderId, Placement, Plan, State, Tick};
 
 /// One line of a build order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +39,7 @@ impl Game {
             step.level = Some(self.level_after(step.order, ordered[step.order]));
         }
         if self.supply().is_some() {
-            self.tell_supply(plan, &mut steps);
+            self.fill_in_supply(plan, &mut steps);
         }
         steps
     }
@@ -76,7 +77,7 @@ impl Game {
         steps
     }
 
-    fn tell_supply(&self, plan: &Plan, steps: &mut [Step]) {
+    fn fill_in_supply(&self, plan: &Plan, steps: &mut [Step]) {
         let mut state = State::new(self);
         // The orders of the steps so far that are placed at this tick or later.
         let mut placed: Vec<Placement> = Vec::new();
@@ -121,7 +122,7 @@ impl Game {
     }
 
     /// Whether an order puts a [worker](Self::worker) in one of a limited number of places, as on gas.
-    pub(crate) fn is_posting(&self, order: OrderId) -> bool {
+    pub(crate) fn assigns_worker(&self, order: OrderId) -> bool {
         let (Some(job), Some(worker)) = (self[order].item, self.worker().and_then(|worker| self[worker].item)) else {
             return false;
         };
@@ -159,8 +160,4 @@ impl State<'_> {
         }
         Some(game.amount(supply, in_use))
     }
-}
-
-fn units_of(amounts: &Amounts, item: ItemId) -> i128 {
-    amounts.iter().find(|&&(other, _)| other == item).map_or(0, |&(_, units)| units)
 }

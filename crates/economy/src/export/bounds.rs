@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use super::units_of;
+use crate::amounts::units_of;
 use crate::{Amounts, Game, Item, ItemId, Number, Order, OrderId, Tick};
 
 pub(super) const UNBOUNDED: i128 = i128::MAX;
@@ -34,7 +34,7 @@ pub(super) fn by_tick(game: &Game) -> Vec<Bounds> {
     let none = vec![0; game.orders.len()];
     let mut relaxation = Relaxation {
         game,
-        circles: circles(game),
+        cycles: cycles(game),
         earned: start.clone(),
         spent: vec![vec![0; start.len()]; game.orders.len()],
         history: Vec::new(),
@@ -59,7 +59,7 @@ pub(super) fn by_tick(game: &Game) -> Vec<Bounds> {
 
 struct Relaxation<'game> {
     game: &'game Game,
-    circles: Vec<Circle>,
+    cycles: Vec<Cycle>,
     /// What has come in by any way but the plan's own orders.
     earned: Vec<i128>,
     /// Where prices rise: by order and item, the cost of its `total`.
@@ -70,7 +70,7 @@ struct Relaxation<'game> {
 
 /// Items that orders turn into one another, as workers change jobs. Each alone would seem to multiply without end, but
 /// together they are at most what has come in from outside. That holds for any set of items.
-struct Circle {
+struct Cycle {
     members: BTreeSet<ItemId>,
     /// The orders that give more of the members than they cost, and how much more.
     gains: Vec<(OrderId, i128)>,
@@ -131,7 +131,7 @@ impl Relaxation<'_> {
         for (held, received) in stock.iter_mut().zip(self.received(tick)) {
             *held = received.min(*held);
         }
-        for Circle { members, gains } in &self.circles {
+        for Cycle { members, gains } in &self.cycles {
             let gained = gains.iter().map(|&(order, gain)| gain.saturating_mul(self.delivered(order, tick)));
             let most = members.iter().map(|&member| self.earned[member]).chain(gained).fold(0, i128::saturating_add);
             for &member in members {
@@ -195,7 +195,7 @@ impl Relaxation<'_> {
 
 /// The strongly connected components of the graph in which each order leads from what it costs to what it gives, and
 /// their cores.
-fn circles(game: &Game) -> Vec<Circle> {
+fn cycles(game: &Game) -> Vec<Cycle> {
     let reached_from = |first: ItemId| {
         let (mut reached, mut open) = (BTreeSet::new(), vec![first]);
         while let Some(item) = open.pop() {
@@ -210,19 +210,18 @@ fn circles(game: &Game) -> Vec<Circle> {
         let whole: BTreeSet<_> = reached[first].iter().copied().filter(|&it| reached[it].contains(&first)).collect();
         sets.extend([core(game, first, &whole), whole]);
     }
-    let circle = |members: BTreeSet<ItemId>| {
+    let cycle = |members: BTreeSet<ItemId>| {
         let gains = game.order_ids().map(|id| (id, gain(&game[id], &members))).filter(|&(_, gain)| gain > 0).collect();
-        Circle { members, gains }
+        Cycle { members, gains }
     };
-    sets.into_iter().map(circle).collect()
+    sets.into_iter().map(cycle).collect()
 }
 
-/// `first`, and what of `circle` turns into it without restraint: workers and their jobs, but not their houses or fields.
-fn core(game: &Game, first: ItemId, circle: &BTreeSet<ItemId>) -> BTreeSet<ItemId> {
+/// `first`, and what of `cycle` turns into it without restraint: workers and their jobs, but not their houses or fields.
+fn core(game: &Game, first: ItemId, cycle: &BTreeSet<ItemId>) -> BTreeSet<ItemId> {
     let mut members = BTreeSet::from([first]);
     let source = |order: &Order, members: &BTreeSet<ItemId>| {
-        let outside: Vec<_> =
-            order.cost.iter().filter(|(it, _)| circle.contains(it) && !members.contains(it)).collect();
+        let outside: Vec<_> = order.cost.iter().filter(|(it, _)| cycle.contains(it) && !members.contains(it)).collect();
         let [&(only, _)] = outside[..] else { return None };
         (order.uses.is_empty() && order.limit.is_none() && gain(order, members) > 0).then_some(only)
     };

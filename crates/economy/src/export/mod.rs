@@ -2,13 +2,13 @@
 
 mod arrival;
 mod bounds;
+mod linear;
 mod ordering;
 mod payout;
-mod sum;
 mod writer;
 
 use bounds::{Bounds, UNBOUNDED};
-use sum::Sum;
+use linear::Linear;
 use writer::Programme;
 
 use crate::limits::MAX_EXPORT_TERMS;
@@ -69,7 +69,7 @@ impl Game {
     /// # Errors
     /// If it would be huge, needs a number that solvers refuse, or cannot model one of the rules.
     pub fn to_lp(&self) -> Result<String, ExportError> {
-        check_features(self, SUPPORTED)?;
+        check_features(self)?;
         let game = &self.without_levels().game;
         if (game.by.0 as usize).saturating_mul(4 * game.items.len() + game.orders.len()) > MAX_EXPORT_TERMS {
             return Err(ExportError::TooLarge);
@@ -151,19 +151,19 @@ impl<'game> Export<'game> {
         format!("{role}_{}_{tick}", self.order_names[order])
     }
 
-    fn placed(&self, order: OrderId, tick: u32) -> Sum {
-        Sum::variable(self.order_name("order", order, tick), self.bounds[tick as usize].placed[order])
+    fn placed(&self, order: OrderId, tick: u32) -> Linear {
+        Linear::variable(self.order_name("order", order, tick), self.bounds[tick as usize].placed[order])
     }
 
     /// The stock of an item that is no sum.
-    fn variable(&self, stage: Stage, item: ItemId, tick: u32) -> Sum {
+    fn variable(&self, stage: Stage, item: ItemId, tick: u32) -> Linear {
         let bounds = &self.bounds[tick as usize];
         let most = if matches!(stage, Stage::Stock | Stage::Paid) { bounds.stock[item] } else { bounds.ready[item] };
-        Sum::variable(self.item_name(stage.role(), item, tick), most)
+        Linear::variable(self.item_name(stage.role(), item, tick), most)
     }
 
     /// The stock of any item.
-    fn amount(&mut self, stage: Stage, item: ItemId, tick: u32) -> Sum {
+    fn amount(&mut self, stage: Stage, item: ItemId, tick: u32) -> Linear {
         match &self.game[item].sum {
             None => self.variable(stage, item, tick),
             Some(sum) if sum.counts_kinds => {
@@ -173,21 +173,21 @@ impl<'game> Export<'game> {
         }
     }
 
-    fn weighted(&mut self, weights: &Amounts, stage: Stage, tick: u32) -> Sum {
+    fn weighted(&mut self, weights: &Amounts, stage: Stage, tick: u32) -> Linear {
         weights.iter().map(|&(item, weight)| self.amount(stage, item, tick) * weight).sum()
     }
 
     /// 1 if at least one of `item` is held, and otherwise 0.
-    fn has_one(&mut self, stage: Stage, item: ItemId, tick: u32) -> Sum {
+    fn has_one(&mut self, stage: Stage, item: ItemId, tick: u32) -> Linear {
         let spare = self.amount(stage, item, tick) - self.game[item].scale;
         self.lp.indicator(self.item_name(&format!("has{}", stage.role()), item, tick), spare)
     }
 
     /// 1 from the tick at which the plan ends.
-    fn is_over(&self, tick: u32) -> Sum {
+    fn is_over(&self, tick: u32) -> Linear {
         match self.game.goal {
-            Goal::Reach { .. } => Sum::variable(format!("over_{tick}"), 1),
-            Goal::Maximize { .. } => Sum::default(),
+            Goal::Reach { .. } => Linear::variable(format!("over_{tick}"), 1),
+            Goal::Maximize { .. } => Linear::default(),
         }
     }
 
@@ -200,7 +200,7 @@ impl<'game> Export<'game> {
             self.lp.at_least_zero(spare);
         }
         let Goal::Reach { amounts } = &game.goal else { return };
-        let mut ends = Sum::default();
+        let mut ends = Linear::default();
         if tick >= self.first_end() {
             ends = self.lp.binary(format!("end_{tick}"));
             for &(item, units) in amounts {
@@ -225,8 +225,8 @@ impl<'game> Export<'game> {
         for id in game.order_ids() {
             // A limit that is too large to write is one that no solver can count up to.
             if let Some(limit) = game[id].limit.filter(|&limit| limit < 10i128.pow(19)) {
-                let total: Sum = (0..game.by.0).map(|tick| self.placed(id, tick)).sum();
-                self.lp.at_least_zero(Sum::from(limit) - total);
+                let total: Linear = (0..game.by.0).map(|tick| self.placed(id, tick)).sum();
+                self.lp.at_least_zero(Linear::from(limit) - total);
             }
         }
     }
@@ -267,10 +267,6 @@ impl<'game> Export<'game> {
     }
 }
 
-fn units_of(amounts: &Amounts, item: ItemId) -> i128 {
-    amounts.iter().find(|&&(other, _)| other == item).map_or(0, |&(_, units)| units)
-}
-
 /// For each name, itself if every solver takes it and no earlier one is the same, else its index behind a point.
 fn identifiers(names: Vec<&str>) -> Vec<String> {
     let identifier = |(index, name): (usize, &&str)| {
@@ -294,8 +290,8 @@ fn can_fall(game: &Game) -> Vec<bool> {
     falls
 }
 
-fn check_features(game: &Game, supported: Features) -> Result<(), ExportError> {
-    match game.features().iter().find(|&feature| !supported.contains(feature)) {
+fn check_features(game: &Game) -> Result<(), ExportError> {
+    match game.features().iter().find(|&feature| !SUPPORTED.contains(feature)) {
         Some(feature) => Err(ExportError::Unsupported { feature, key: key_that_brings(feature).unwrap_or("item") }),
         None => Ok(()),
     }

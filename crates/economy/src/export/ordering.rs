@@ -1,13 +1,20 @@
 //! The rows of step 1 of a tick.
 
-use super::sum::{Sum, not};
-use super::{Export, ExportError, Stage, units_of};
+use super::linear::{Linear, not};
+use super::{Export, ExportError, Stage};
+use crate::amounts::units_of;
 use crate::{Amounts, Feature, ItemId, Order, OrderId, State};
 
-/// What an order takes while it is under way: the name of the running total, and its table.
-type Claim = (&'static str, fn(&Order) -> &Amounts);
-const USES: Claim = ("busy", |order| &order.uses);
-const HOLDS: Claim = ("booked", Order::held_under_way);
+/// What an order takes while it is under way.
+#[derive(Clone, Copy)]
+struct Claim {
+    /// The name of its running total.
+    role: &'static str,
+    table: fn(&Order) -> &Amounts,
+}
+
+const USES: Claim = Claim { role: "busy", table: |order| &order.uses };
+const HOLDS: Claim = Claim { role: "booked", table: Order::held_under_way };
 
 impl Export<'_> {
     pub(super) fn place_orders(&mut self, tick: u32) {
@@ -31,7 +38,7 @@ impl Export<'_> {
     }
 
     /// The units of `item` in one table of `orders`, times how many of each are placed at `tick`.
-    pub(super) fn total(&self, orders: &[OrderId], table: fn(&Order) -> &Amounts, item: ItemId, tick: u32) -> Sum {
+    pub(super) fn total(&self, orders: &[OrderId], table: fn(&Order) -> &Amounts, item: ItemId, tick: u32) -> Linear {
         let units = orders.iter().map(|&id| (id, units_of(table(&self.game[id]), item)));
         units.filter(|&(_, units)| units != 0).map(|(id, units)| self.placed(id, tick) * units).sum()
     }
@@ -39,17 +46,18 @@ impl Export<'_> {
     /// Writes the rows of `orders`, which take the stock from `before` to `after`.
     fn order_together(&mut self, orders: &[OrderId], before: Stage, after: Stage, tick: u32) {
         let game = self.game;
-        let mut bills = vec![Sum::default(); game.items.len()];
+        let mut bills = vec![Linear::default(); game.items.len()];
         for &id in orders {
             self.lp.about(&game[id].name);
             let most = self.bounds[tick as usize].placed[id];
             let placed = self.lp.integer(self.order_name("order", id, tick), most);
             if most == 0 {
                 self.lp.zero(placed.clone());
-            }
-            for &(item, units) in game[id].requires.iter().filter(|_| most > 0) {
-                let (any, spare) = (self.any(id, tick), self.amount(before, item, tick) - units);
-                self.lp.only_if(&any, spare);
+            } else {
+                for &(item, units) in &game[id].requires {
+                    let (any, spare) = (self.any(id, tick), self.amount(before, item, tick) - units);
+                    self.lp.only_if(&any, spare);
+                }
             }
             let prices = match game[id].growth {
                 Some(_) => self.rising_prices(id, tick),
@@ -71,13 +79,13 @@ impl Export<'_> {
     }
 
     /// 1 if the order is placed at `tick`.
-    fn any(&mut self, id: OrderId, tick: u32) -> Sum {
+    fn any(&mut self, id: OrderId, tick: u32) -> Linear {
         let placed = self.placed(id, tick);
         self.lp.indicator(self.order_name("any", id, tick), placed - 1)
     }
 
     /// Each price, with whether it is paid at `tick`. One binary for each says that it has been paid by then.
-    fn rising_prices(&mut self, id: OrderId, tick: u32) -> Vec<(Sum, Amounts)> {
+    fn rising_prices(&mut self, id: OrderId, tick: u32) -> Vec<(Linear, Amounts)> {
         let before = tick.checked_sub(1).map_or(0, |before| self.bounds[before as usize].total[id]);
         let (mut prices, mut cheaper) = (Vec::new(), None);
         for count in 1..=self.bounds[tick as usize].total[id] {
@@ -88,7 +96,7 @@ impl Export<'_> {
             }
             let mut paid_now = paid;
             if count <= before {
-                paid_now = paid_now - Sum::variable(self.order_name(&role, id, tick - 1), 1);
+                paid_now = paid_now - Linear::variable(self.order_name(&role, id, tick - 1), 1);
                 self.lp.at_least_zero(paid_now.clone());
             }
             match self.game.price(id, count - 1) {
@@ -96,27 +104,30 @@ impl Export<'_> {
                 None => self.lp.fail(ExportError::NoBound),
             }
         }
-        self.lp.zero(prices.iter().map(|(paid, _)| paid.clone()).sum::<Sum>() - self.placed(id, tick));
+        self.lp.zero(prices.iter().map(|(paid, _)| paid.clone()).sum::<Linear>() - self.placed(id, tick));
         prices
     }
 
     /// What the orders under way claim of `item` after step 1, not counting instant ones.
-    fn claimed(&self, (role, table): Claim, item: ItemId, tick: u32) -> Sum {
+    fn claimed(&self, Claim { role, table }: Claim, item: ItemId, tick: u32) -> Linear {
         let game = self.game;
         let units = |id: OrderId| if game[id].time > 0 { units_of(table(&game[id]), item) } else { 0 };
         if game.order_ids().all(|id| units(id) == 0) {
-            return Sum::default();
+            return Linear::default();
         }
         let bounds = &self.bounds[tick as usize];
         let under_way = game.under_way.iter().map(|batch| (batch.order, batch.count));
         let counts = game.order_ids().map(|id| (id, bounds.total[id])).chain(under_way);
         let most = counts.map(|(id, count)| units(id).saturating_mul(count)).fold(0, i128::saturating_add);
         // What is used was there when it was ordered. What a release holds need not have been.
-        Sum::variable(self.item_name(role, item, tick), if role == USES.0 { most.min(bounds.peak[item]) } else { most })
+        Linear::variable(
+            self.item_name(role, item, tick),
+            if role == USES.role { most.min(bounds.peak[item]) } else { most },
+        )
     }
 
     fn add_up_claims(&mut self, claim: Claim, item: ItemId, timed: &[OrderId], tick: u32) {
-        let (game, (_, table), now) = (self.game, claim, self.claimed(claim, item, tick));
+        let (game, table, now) = (self.game, claim.table, self.claimed(claim, item, tick));
         if now.is_zero() {
             return;
         }
@@ -135,13 +146,13 @@ impl Export<'_> {
     }
 
     /// What is claimed of `item` once `orders` are paid for, which brings the stock to `stage`.
-    fn claimed_at(&self, claim: Claim, item: ItemId, orders: &[OrderId], stage: Stage, tick: u32) -> Sum {
+    fn claimed_at(&self, claim: Claim, item: ItemId, orders: &[OrderId], stage: Stage, tick: u32) -> Linear {
         let claimed = self.claimed(claim, item, tick);
         if stage == Stage::Left {
             return claimed;
         }
         let timed: Vec<_> = self.game.order_ids().filter(|&id| self.game[id].time > 0).collect();
-        claimed - self.total(&timed, claim.1, item, tick) + self.total(orders, claim.1, item, tick)
+        claimed - self.total(&timed, claim.table, item, tick) + self.total(orders, claim.table, item, tick)
     }
 
     /// The stock of `item` must cover what is in use and, where `orders` touch it, what is held.
@@ -157,7 +168,7 @@ impl Export<'_> {
         let idle = self.amount(stage, item, tick) - &used;
         if !used.is_zero() {
             // A plan may end with less than is in use, after an event, upkeep or a cap.
-            let is_over = if self.can_fall[item] { self.is_over(tick) } else { Sum::default() };
+            let is_over = if self.can_fall[item] { self.is_over(tick) } else { Linear::default() };
             if is_over.is_zero() {
                 self.lp.at_least_zero(idle.clone())
             } else {

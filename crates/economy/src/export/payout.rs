@@ -1,19 +1,19 @@
 //! The rows of step 2 of a tick.
 
-use super::sum::Sum;
+use super::linear::Linear;
 use super::{Export, Stage};
-use crate::ItemId;
+use crate::{ItemId, Number};
 
 /// What a payout does, by item.
 pub(super) struct Payout {
     /// The stock, less what has been drawn.
-    pub stock: Vec<Sum>,
+    pub stock: Vec<Linear>,
     /// Yields, less upkeep.
-    pub gains: Vec<Sum>,
+    pub gains: Vec<Linear>,
 }
 
 impl Payout {
-    fn gain(&mut self, item: ItemId, units: Sum) {
+    fn gain(&mut self, item: ItemId, units: Linear) {
         self.gains[item] = std::mem::take(&mut self.gains[item]) + units;
     }
 }
@@ -23,7 +23,7 @@ impl Export<'_> {
     pub(super) fn pay_out(&mut self, tick: u32, pays: bool) -> Payout {
         let game = self.game;
         let stock = game.item_ids().map(|item| self.variable(Stage::Left, item, tick)).collect();
-        let mut payout = Payout { stock, gains: vec![Sum::default(); game.items.len()] };
+        let mut payout = Payout { stock, gains: vec![Linear::default(); game.items.len()] };
         for id in game.item_ids().filter(|&id| pays && !(game[id].yields.is_empty() && game[id].draws.is_empty())) {
             self.lp.about(&game[id].name);
             let mut waiting = self.variable(Stage::Left, id, tick);
@@ -31,7 +31,7 @@ impl Export<'_> {
                 payout.gain(target, waiting.clone() * units);
             }
             if game[id].tiers.is_empty() {
-                self.work(&mut payout, Crew { item: id, tick, tier: 0, rate: (1, 1) }, &waiting);
+                self.work(&mut payout, Crew { item: id, tick, tier: 0, rate: 1.into() }, &waiting);
             }
             for (index, tier) in game[id].tiers.iter().enumerate() {
                 let rest = match &tier.per {
@@ -44,10 +44,9 @@ impl Export<'_> {
                             waiting.clone() - places,
                         )
                     }
-                    None => Sum::default(),
+                    None => Linear::default(),
                 };
-                let rate = (tier.rate.numerator(), tier.rate.denominator());
-                self.work(&mut payout, Crew { item: id, tick, tier: index, rate }, &(waiting - &rest));
+                self.work(&mut payout, Crew { item: id, tick, tier: index, rate: tier.rate }, &(waiting - &rest));
                 waiting = rest;
             }
         }
@@ -55,9 +54,9 @@ impl Export<'_> {
     }
 
     /// Has up to `count` of a crew draw and yield.
-    fn work(&mut self, payout: &mut Payout, crew: Crew, count: &Sum) {
+    fn work(&mut self, payout: &mut Payout, crew: Crew, count: &Linear) {
         let item = &self.game[crew.item];
-        if crew.rate.0 == 0 || count.most() <= 0 {
+        if crew.rate.numerator() == 0 || count.most() <= 0 {
             return;
         }
         let working = if item.draws.is_empty() { count.clone() } else { self.draw(payout, crew, count) };
@@ -67,7 +66,7 @@ impl Export<'_> {
     }
 
     /// Takes the inputs of as many as they suffice for, and returns how many those are.
-    fn draw(&mut self, payout: &mut Payout, crew: Crew, count: &Sum) -> Sum {
+    fn draw(&mut self, payout: &mut Payout, crew: Crew, count: &Linear) -> Linear {
         let working = self.lp.integer(self.crew_name(crew, "working"), count.most());
         let all_work = self.lp.binary(self.crew_name(crew, "all"));
         self.lp.at_least_zero(count.clone() - &working);
@@ -76,8 +75,8 @@ impl Export<'_> {
         let mut reasons = all_work;
         for &(input, units) in &self.game[crew.item].draws {
             let taken = self.boosted(crew, &format!("draw{}", input.0), &working, units);
-            let one_more = self.boosted(crew, &format!("more{}", input.0), &Sum::from(1), units);
-            let left = Sum::variable(self.crew_name(crew, &format!("rest{}", input.0)), payout.stock[input].most());
+            let one_more = self.boosted(crew, &format!("more{}", input.0), &Linear::from(1), units);
+            let left = Linear::variable(self.crew_name(crew, &format!("rest{}", input.0)), payout.stock[input].most());
             self.lp.zero(std::mem::replace(&mut payout.stock[input], left.clone()) - taken - &left);
             let is_short = self.lp.binary(self.crew_name(crew, &format!("short{}", input.0)));
             self.lp.only_if(&is_short, one_more - 1 - left);
@@ -88,8 +87,8 @@ impl Export<'_> {
     }
 
     /// `count` times `units`, the crew's rate and the boosts in force. The scales of items make every division exact.
-    fn boosted(&mut self, crew: Crew, role: &str, count: &Sum, units: i128) -> Sum {
-        let mut amount = count.clone() * (units / crew.rate.1).saturating_mul(crew.rate.0);
+    fn boosted(&mut self, crew: Crew, role: &str, count: &Linear, units: i128) -> Linear {
+        let mut amount = count.clone() * (units / crew.rate.denominator()).saturating_mul(crew.rate.numerator());
         for (index, &(booster, factor)) in self.game[crew.item].boosted_by.iter().enumerate() {
             let (is_held, name) =
                 (self.has_one(Stage::Left, booster, crew.tick), self.crew_name(crew, &format!("{role}b{index}")));
@@ -110,6 +109,5 @@ struct Crew {
     item: ItemId,
     tick: u32,
     tier: usize,
-    /// Numerator and denominator.
-    rate: (i128, i128),
+    rate: Number,
 }

@@ -5,7 +5,7 @@ use std::fmt::{Display, Write};
 
 use super::ExportError;
 use super::bounds::UNBOUNDED;
-use super::sum::{Sum, not};
+use super::linear::{Linear, not};
 use crate::limits::MAX_EXPORT_TERMS;
 
 /// Some solvers refuse long lines.
@@ -36,28 +36,28 @@ impl Programme {
         name.clone_into(&mut self.subject);
     }
 
-    pub fn integer(&mut self, name: String, most: i128) -> Sum {
+    pub fn integer(&mut self, name: String, most: i128) -> Linear {
         let _ = writeln!(self.integers, " {name}");
-        Sum::variable(name, most)
+        Linear::variable(name, most)
     }
 
-    pub fn binary(&mut self, name: String) -> Sum {
+    pub fn binary(&mut self, name: String) -> Linear {
         if self.known.insert(name.clone()) {
             let _ = writeln!(self.binaries, " {name}");
         }
-        Sum::variable(name, 1)
+        Linear::variable(name, 1)
     }
 
-    pub fn zero(&mut self, sum: Sum) {
+    pub fn zero(&mut self, sum: Linear) {
         self.row(&sum, "=");
     }
 
-    pub fn at_least_zero(&mut self, sum: Sum) {
+    pub fn at_least_zero(&mut self, sum: Linear) {
         self.row(&sum, ">=");
     }
 
     /// `sum` is at least zero where `condition`, which is 0 or 1, is 1: a big-M row.
-    pub fn only_if(&mut self, condition: &Sum, sum: Sum) {
+    pub fn only_if(&mut self, condition: &Linear, sum: Linear) {
         match sum.deficit() {
             ..=0 => {}
             UNBOUNDED => self.fail(ExportError::NoBound),
@@ -66,48 +66,48 @@ impl Programme {
     }
 
     /// A binary that is 1 exactly where the whole number `sum` is at least zero.
-    pub fn indicator(&mut self, name: String, sum: Sum) -> Sum {
+    pub fn indicator(&mut self, name: String, sum: Linear) -> Linear {
         if sum.deficit() <= 0 || sum.most() < 0 {
             return i128::from(sum.most() >= 0).into();
         }
         let (is_new, binary) = (!self.known.contains(&name), self.binary(name));
         if is_new {
-            self.only_if(&not(&binary), Sum::from(-1) - &sum);
+            self.only_if(&not(&binary), Linear::from(-1) - &sum);
             self.only_if(&binary, sum);
         }
         binary
     }
 
     /// The greater of `sum` and zero.
-    pub fn positive_part(&mut self, name: &str, sum: Sum) -> Sum {
+    pub fn positive_part(&mut self, name: &str, sum: Linear) -> Linear {
         if sum.most() <= 0 {
-            return Sum::default();
+            return Linear::default();
         } else if sum.deficit() <= 0 {
             return sum;
         }
-        let (part, is_positive) = (Sum::variable(name.to_owned(), sum.most()), self.binary(format!("is_{name}")));
+        let (part, is_positive) = (Linear::variable(name.to_owned(), sum.most()), self.binary(format!("is_{name}")));
         self.at_least_zero(part.clone() - &sum);
         // Where the part is zero, it passes the sum by no more than the sum's deficit.
         self.at_least_zero(sum.clone() - &part + not(&is_positive) * sum.deficit());
-        self.only_if(&not(&is_positive), Sum::default() - &part);
+        self.only_if(&not(&is_positive), Linear::default() - &part);
         part
     }
 
     /// `sum / divisor` where `condition` is 1, and otherwise zero. `sum` is never negative.
-    pub fn product(&mut self, name: String, condition: &Sum, sum: &Sum, divisor: i128) -> Sum {
+    pub fn product(&mut self, name: String, condition: &Linear, sum: &Linear, divisor: i128) -> Linear {
         if condition.is_zero() || sum.is_zero() {
-            return Sum::default();
+            return Linear::default();
         }
         let most = sum.most();
-        let share = Sum::variable(name, if most == UNBOUNDED { most } else { most / divisor });
+        let share = Linear::variable(name, if most == UNBOUNDED { most } else { most / divisor });
         let whole = share.clone() * divisor;
         self.at_least_zero(sum.clone() - &whole);
         self.only_if(condition, whole - sum);
-        self.only_if(&not(condition), Sum::default() - &share);
+        self.only_if(&not(condition), Linear::default() - &share);
         share
     }
 
-    fn row(&mut self, sum: &Sum, relation: &str) {
+    fn row(&mut self, sum: &Linear, relation: &str) {
         self.terms += sum.terms().count();
         if sum.terms().any(|(coefficient, _)| coefficient.unsigned_abs() >= UNBOUNDED as u128) {
             self.fail(ExportError::NoBound);
@@ -128,7 +128,11 @@ impl Programme {
     /// Ends a tick, and says whether all so far could be written.
     pub fn check(&mut self) -> Result<(), ExportError> {
         self.known.clear();
-        self.error.take().map_or(if self.terms <= MAX_EXPORT_TERMS { Ok(()) } else { Err(ExportError::TooLarge) }, Err)
+        match self.error.take() {
+            Some(error) => Err(error),
+            None if self.terms > MAX_EXPORT_TERMS => Err(ExportError::TooLarge),
+            None => Ok(()),
+        }
     }
 
     pub fn finish(self, comment: &str, sense: &str, objective: &str) -> String {

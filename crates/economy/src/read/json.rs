@@ -5,8 +5,8 @@ use serde_json::value::RawValue;
 
 use super::names::Names;
 use super::values::{When, count, time};
-use super::{Found, PlanMistake, Slip};
-use crate::{Game, Tick};
+use super::{Form, Found, PlanMistake, Reading, TextError};
+use crate::Game;
 
 /// Values are kept raw, so that counts past 64 bits stay exact and each has its place in the text.
 #[derive(Deserialize)]
@@ -27,8 +27,7 @@ struct JsonOrder<'text> {
     count: &'text RawValue,
 }
 
-/// The orders, and the end of the plan if it is given.
-pub(super) fn read<'text>(game: &Game, text: &'text str) -> Result<(Vec<Found<'text>>, Option<Tick>), Slip<'text>> {
+pub(super) fn read<'text>(game: &Game, text: &'text str) -> Result<Reading<'text>, TextError<'text>> {
     let plan: JsonPlan<'_> = serde_json::from_str(text).map_err(|error| syntax(text, &error))?;
     let names = Names::new(game);
     let unquoted = |raw: &'text RawValue| raw.get().trim_matches('"');
@@ -38,14 +37,18 @@ pub(super) fn read<'text>(game: &Game, text: &'text str) -> Result<(Vec<Found<'t
         let number = unquoted(order.count);
         let tick = time(game, unquoted(order.tick), "")?;
         let order = names.find(&name).map_err(|mistake| mistake.at(text))?;
-        let count = Some(count(number)?).filter(|&count| count > 0).ok_or(PlanMistake::BadCount.at(number))?;
+        let count = count(number)?;
+        if count == 0 {
+            return Err(PlanMistake::BadCount.at(number));
+        }
         Ok(Found::new(Some(When::at(tick)), order, count, text))
     };
-    let entries = plan.orders.iter().map(entry).collect::<Result<_, _>>()?;
-    Ok((entries, plan.ticks.map(|ticks| time(game, unquoted(ticks), "")).transpose()?))
+    let found = plan.orders.iter().map(entry).collect::<Result<_, _>>()?;
+    let end = plan.ticks.map(|ticks| time(game, unquoted(ticks), "")).transpose()?;
+    Ok(Reading { found, form: Form::Json { end } })
 }
 
-fn syntax<'text>(text: &'text str, error: &serde_json::Error) -> Slip<'text> {
+fn syntax<'text>(text: &'text str, error: &serde_json::Error) -> TextError<'text> {
     let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or(text);
     let start = line.floor_char_boundary(error.column().saturating_sub(1));
     let place = &line[start..line.ceil_char_boundary((start + 1).min(line.len()))];

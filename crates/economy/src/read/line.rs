@@ -5,7 +5,7 @@ use super::header::starts_with_digit;
 use super::names::Names;
 use super::tokens::{Kind, Token, comma_in_number};
 use super::values::{count, supply, when};
-use super::{Found, PlanMistake, Slip};
+use super::{Found, PlanMistake, TextError};
 use crate::time::counts_ticks;
 use crate::{Game, NumberError, OrderId};
 
@@ -38,7 +38,7 @@ struct Details {
 
 impl LineReader<'_> {
     /// Reads a line in which a bare time is in `unit`.
-    pub fn read<'text>(&self, line: &'text str, unit: &str) -> Result<Line<'text>, Slip<'text>> {
+    pub fn read<'text>(&self, line: &'text str, unit: &str) -> Result<Line<'text>, TextError<'text>> {
         let line = without_note(without_bullet(line));
         let mut tokens = self.tokens(line)?;
         self.mark_supply(&mut tokens)?;
@@ -46,7 +46,7 @@ impl LineReader<'_> {
     }
 
     /// Reads the cell of a table that holds its orders.
-    pub fn read_cell<'text>(&self, cell: &'text str, unit: &str) -> Result<Line<'text>, Slip<'text>> {
+    pub fn read_cell<'text>(&self, cell: &'text str, unit: &str) -> Result<Line<'text>, TextError<'text>> {
         self.interpret(cell, self.tokens(cell)?, unit)
     }
 
@@ -55,27 +55,31 @@ impl LineReader<'_> {
         line: &'text str,
         tokens: Vec<Token<'text>>,
         unit: &str,
-    ) -> Result<Line<'text>, Slip<'text>> {
+    ) -> Result<Line<'text>, TextError<'text>> {
         if !tokens.iter().any(is_order) {
             let only_a_time = tokens.iter().all(|token| token.kind == Kind::Time);
             return if only_a_time { Ok(Line::default()) } else { Err(PlanMistake::NoOrder.at(line.trim())) };
         }
-        if let Some(number) = comma_in_number(line).filter(|_| tokens.iter().all(|it| !it.text.contains(','))) {
+        if let Some(number) = comma_in_number(line)
+            && tokens.iter().all(|token| !token.text.contains(','))
+        {
             return Err(PlanMistake::Number(NumberError::Comma).at(number));
         }
         let (mut tokens, details) = self.take_details(tokens)?;
-        let doubtful = find_bare_time(&mut tokens).filter(|_| details[0].supply.is_none());
+        let bare_number = find_bare_time(&mut tokens);
+        let doubtful = if details[0].supply.is_none() { bare_number } else { None };
         let mut entries = Vec::new();
-        let times = tokens.iter().filter(|token| token.kind == Kind::Time).count();
+        let times: Vec<_> = tokens.iter().filter(|token| token.kind == Kind::Time).map(|token| token.text).collect();
+        let shared = if let [only] = times[..] { Some(when(self.game, only, unit)?) } else { None };
         // With several times, as in `pylon@278 gateway@1112`, each order has its own.
-        let mut ticks = tokens.iter().filter(|token| token.kind == Kind::Time);
-        let shared =
-            ticks.clone().next().filter(|_| times == 1).map(|at| when(self.game, at.text, unit)).transpose()?;
-        for ((order, text, number), Details { supply, level, after }) in pair_counts(&tokens)?.into_iter().zip(details)
-        {
-            let when = match times {
-                0 | 1 => shared,
-                _ => Some(when(self.game, ticks.next().ok_or(PlanMistake::StrayNumber.at(text))?.text, unit)?),
+        let has_own_times = times.len() > 1;
+        let mut times = times.into_iter();
+        for (counted, details) in pair_counts(&tokens)?.into_iter().zip(details) {
+            let (Counted { order, text, number }, Details { supply, level, after }) = (counted, details);
+            let when = if has_own_times {
+                Some(when(self.game, times.next().ok_or(PlanMistake::StrayNumber.at(text))?, unit)?)
+            } else {
+                shared
             };
             let found = Found { level, ..Found::new(when, order, number.map_or(Ok(1), grouped_count)?, text) };
             match after {
@@ -86,14 +90,14 @@ impl LineReader<'_> {
                 None => entries.push(Found { supply, ..found }),
             }
         }
-        match ticks.next().filter(|_| times > 1) {
-            Some(extra) => Err(PlanMistake::StrayNumber.at(extra.text)),
-            None => Ok(Line { entries, doubtful }),
+        if has_own_times && let Some(extra) = times.next() {
+            return Err(PlanMistake::StrayNumber.at(extra));
         }
+        Ok(Line { entries, doubtful })
     }
 
     /// Finds the bare numbers that are the supply in use.
-    fn mark_supply<'text>(&self, tokens: &mut [Token<'text>]) -> Result<(), Slip<'text>> {
+    fn mark_supply<'text>(&self, tokens: &mut [Token<'text>]) -> Result<(), TextError<'text>> {
         if self.by_supply {
             for leading in tokens.split_inclusive_mut(is_order).filter(|run| run.last().is_some_and(is_order)) {
                 if let Some(first) = leading.iter_mut().find(|token| matches!(token.kind, Kind::Bare | Kind::Supply)) {
@@ -111,7 +115,10 @@ impl LineReader<'_> {
     }
 
     /// Leaves times, counts and orders, and gives the details of each order that is left.
-    fn take_details<'text>(&self, tokens: Vec<Token<'text>>) -> Result<(Vec<Token<'text>>, Vec<Details>), Slip<'text>> {
+    fn take_details<'text>(
+        &self,
+        tokens: Vec<Token<'text>>,
+    ) -> Result<(Vec<Token<'text>>, Vec<Details>), TextError<'text>> {
         let (mut left, mut details) = (Vec::<Token<'_>>::new(), Vec::<Details>::new());
         // What belongs to the next order, and the last token that said so.
         let (mut next, mut unused) = (Details::default(), None);
@@ -144,8 +151,8 @@ impl LineReader<'_> {
 }
 
 /// A count has commas only where they were found to group thousands.
-fn grouped_count(text: &str) -> Result<i128, Slip<'_>> {
-    count(&text.replace(',', "")).map_err(|slip| slip.mistake.at(text))
+fn grouped_count(text: &str) -> Result<i128, TextError<'_>> {
+    count(&text.replace(',', "")).map_err(|error| error.mistake.at(text))
 }
 
 fn is_order(token: &Token<'_>) -> bool {
@@ -182,11 +189,16 @@ fn find_bare_time<'text>(tokens: &mut [Token<'text>]) -> Option<&'text str> {
     Some(tokens[0].text)
 }
 
-/// An order, its name as written, and the text of its count.
-type Counted<'text> = (OrderId, &'text str, Option<&'text str>);
+struct Counted<'text> {
+    order: OrderId,
+    /// Its name as written.
+    text: &'text str,
+    /// Its count as written.
+    number: Option<&'text str>,
+}
 
 /// Gives each order its count. Counts follow their orders if the line ends in one, and otherwise lead them.
-fn pair_counts<'text>(tokens: &[Token<'text>]) -> Result<Vec<Counted<'text>>, Slip<'text>> {
+fn pair_counts<'text>(tokens: &[Token<'text>]) -> Result<Vec<Counted<'text>>, TextError<'text>> {
     let mut tokens: Vec<_> = tokens.iter().filter(|token| token.kind != Kind::Time).collect();
     let trailing = tokens.last().is_some_and(|last| !matches!(last.kind, Kind::Order(_)));
     if trailing {
@@ -195,7 +207,7 @@ fn pair_counts<'text>(tokens: &[Token<'text>]) -> Result<Vec<Counted<'text>>, Sl
     let (mut orders, mut waiting) = (Vec::new(), None);
     for token in tokens {
         match (token.kind, waiting) {
-            (Kind::Order(order), _) => orders.push((order, token.text, waiting.take())),
+            (Kind::Order(order), _) => orders.push(Counted { order, text: token.text, number: waiting.take() }),
             (_, None) => waiting = Some(token.text),
             (_, Some(_)) => return Err(PlanMistake::StrayNumber.at(token.text)),
         }

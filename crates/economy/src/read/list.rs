@@ -4,22 +4,27 @@ use super::cells::first_lines;
 use super::header::{Delimiter, Header};
 use super::line::LineReader;
 use super::tokens::is_comment;
-use super::{Found, PlanMistake, Slip, span_in, table};
+use super::{Found, PlanMistake, TextError, span_in, table};
 
 /// A header may have this many lines of title above it, and that of a printed table this many.
 const MOST_TITLE_LINES: usize = 8;
 const MOST_PRINTED_LINES: usize = 200;
 
 /// A header, and its line in the text.
-type Placed<'text> = (Header<'text>, &'text str);
+struct Placed<'text> {
+    header: Header<'text>,
+    line: &'text str,
+}
 
-pub(super) fn read<'text>(reader: &LineReader<'_>, text: &'text str) -> Result<Vec<Found<'text>>, Slip<'text>> {
+pub(super) fn read<'text>(reader: &LineReader<'_>, text: &'text str) -> Result<Vec<Found<'text>>, TextError<'text>> {
     if let Some(header) = printed_header(reader, text) {
         return entries(&LineReader { is_printed: true, by_supply: false, ..*reader }, text, Some(&header));
     }
     if let Some(header) = written_header(reader, text) {
-        let skipped = &text[..span_in(text, header.1).end];
-        if let Some(line) = lines(skipped).find(|line| header.0.titles.is_empty() && is_command(reader, line)) {
+        let skipped = &text[..span_in(text, header.line).end];
+        if header.header.titles.is_empty()
+            && let Some(line) = lines(skipped).find(|line| is_command(reader, line))
+        {
             return Err(PlanMistake::TitleOrOrder.at(line.trim()));
         }
         return entries(reader, text, Some(&header));
@@ -28,7 +33,7 @@ pub(super) fn read<'text>(reader: &LineReader<'_>, text: &'text str) -> Result<V
     let Some(header) = commented_header(reader, text) else { return plain };
     match (plain, entries(reader, text, Some(&header))) {
         (Ok(plain), Ok(titled)) if !plain.iter().map(Found::meaning).eq(titled.iter().map(Found::meaning)) => {
-            Err(PlanMistake::CommentOrHeader.at(header.1.trim()))
+            Err(PlanMistake::CommentOrHeader.at(header.line.trim()))
         }
         (Err(_), Ok(titled)) => Ok(titled),
         (plain, _) => plain,
@@ -45,7 +50,7 @@ fn is_entry(reader: &LineReader<'_>, line: &str) -> bool {
 
 /// Whether a line that would pass for a title is a verb and an order too, as `Build a market` is.
 fn is_command(reader: &LineReader<'_>, line: &str) -> bool {
-    let Some((verb, rest)) = line.trim().split_once(' ').filter(|_| !is_decoration(line)) else { return false };
+    let Some((verb, rest)) = line.trim().split_once(' ') else { return false };
     let is_article = |word: &str| ["a", "an", "the"].contains(&&*word.to_lowercase());
     let article = rest.trim_start().split_once(' ').filter(|(word, _)| is_article(word)).map(|(_, order)| order);
     ["build", "order", "建造", "下令"].contains(&&*verb.to_lowercase()) && is_entry(reader, article.unwrap_or(rest))
@@ -59,23 +64,24 @@ fn printed_header<'text>(reader: &LineReader<'_>, text: &'text str) -> Option<Pl
     let (header, line) = ruled.find_map(|(line, _)| Some((Header::printed(reader.game, line)?, line)))?;
     // The rest of a long sentence is indented, and may well read like a list of orders.
     let mut above = lines(&text[..span_in(text, line).start]).filter(|line| !line.starts_with(' '));
-    if above.any(|line| is_entry(reader, line)) { None } else { Some((header, line)) }
+    if above.any(|line| is_entry(reader, line)) { None } else { Some(Placed { header, line }) }
 }
 
 /// A title such as "My build" looks like a header too, so the last one before the orders is taken.
 fn written_header<'text>(reader: &LineReader<'_>, text: &'text str) -> Option<Placed<'text>> {
     let above = lines(text).filter(|line| !is_decoration(line)).take(MOST_TITLE_LINES + 1);
     let above = above.take_while(|line| !is_entry(reader, line));
-    above.filter_map(|line| Some((Header::parse(reader.game, line)?, line))).last()
+    above.filter_map(|line| Some(Placed { header: Header::parse(reader.game, line)?, line })).last()
 }
 
 /// The last comment above the orders that has the titles of columns, as some programs write their header.
 fn commented_header<'text>(reader: &LineReader<'_>, text: &'text str) -> Option<Placed<'text>> {
     let comments = lines(text).take_while(|line| is_decoration(line)).take(MOST_PRINTED_LINES);
     let headers = comments.filter_map(|line| {
-        Some((Header::parse(reader.game, line.trim_start().trim_start_matches('#').trim_start())?, line))
+        let header = Header::parse(reader.game, line.trim_start().trim_start_matches('#').trim_start())?;
+        Some(Placed { header, line })
     });
-    headers.filter(|(header, _)| header.known_kinds() > 1).last()
+    headers.filter(|placed| placed.header.known_kinds() > 1).last()
 }
 
 /// Reads all that follows the header.
@@ -83,13 +89,13 @@ fn entries<'text>(
     reader: &LineReader<'_>,
     text: &'text str,
     header: Option<&Placed<'text>>,
-) -> Result<Vec<Found<'text>>, Slip<'text>> {
-    let mut rest = header.map_or(text, |(_, line)| &text[span_in(text, line).end..]);
+) -> Result<Vec<Found<'text>>, TextError<'text>> {
+    let mut rest = header.map_or(text, |placed| &text[span_in(text, placed.line).end..]);
     let (mut entries, mut doubtful) = (Vec::new(), None);
     while !rest.is_empty() {
         let mut taken = first_lines(rest, 1);
-        if !is_decoration(taken) && header.is_none_or(|(_, title)| taken != *title) {
-            let line = if let Some((header, _)) = header {
+        if !is_decoration(taken) && header.is_none_or(|placed| taken != placed.line) {
+            let line = if let Some(Placed { header, .. }) = header {
                 let row = header.delimiter.row(rest);
                 taken = row.text;
                 table::read(reader, header, &row)?
@@ -102,7 +108,9 @@ fn entries<'text>(
         rest = rest[taken.len()..].trim_start_matches(['\n', '\r']);
     }
     // In `0 tent` the number can hardly be a count.
-    if let Some(number) = doubtful.filter(|_| entries.iter().any(|entry| entry.when.is_some() || entry.count == 0)) {
+    if let Some(number) = doubtful
+        && entries.iter().any(|entry| entry.when.is_some() || entry.count == 0)
+    {
         return Err(PlanMistake::TimeOrCount.at(number));
     }
     if entries.is_empty() && !is_plan_of_nothing(text, header) {
@@ -114,7 +122,7 @@ fn entries<'text>(
 
 /// Whether the text says that nothing is to be ordered, as warcouncil prints such a plan.
 fn is_plan_of_nothing(text: &str, header: Option<&Placed<'_>>) -> bool {
-    let is_table = header.is_some_and(|(header, _)| header.delimiter == Delimiter::Gap);
+    let is_table = header.is_some_and(|placed| placed.header.delimiter == Delimiter::Gap);
     is_table || lines(text).any(|line| matches!(line.trim(), "# Order nothing." | "# 无需下令。"))
 }
 

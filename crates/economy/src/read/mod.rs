@@ -130,13 +130,16 @@ impl WrittenPlan {
 
     /// Whether `text` has numbers that [`Self::read_by_supply`] would take for supply, and [`Self::read`] does not.
     pub fn could_be_by_supply(game: &Game, text: &str) -> bool {
-        let figures = |by_supply| Some(found_in(game, text, by_supply).ok()?.0.iter().flat_map(|it| it.supply).count());
-        figures(true) > figures(false).or(Some(0))
+        let figures = |by_supply| match found_in(game, text, by_supply) {
+            Ok(Reading { found, .. }) => found.iter().filter(|entry| entry.supply.is_some()).count(),
+            Err(_) => 0,
+        };
+        figures(true) > figures(false)
     }
 
     fn read_as(game: &Game, text: &str, by_supply: bool) -> Result<Self, PlanError> {
-        let (found, form) = found_in(game, text, by_supply)
-            .map_err(|slip| PlanError { span: span_in(text, slip.text), mistake: slip.mistake })?;
+        let Reading { found, form } = found_in(game, text, by_supply)
+            .map_err(|error| PlanError { span: span_in(text, error.text), mistake: error.mistake })?;
         let entries: Vec<_> = found.into_iter().map(|entry| entry.located_in(text)).collect();
         let schedule = match form {
             Form::Json { end } => {
@@ -204,20 +207,27 @@ impl WrittenPlan {
     }
 }
 
+/// What a text says, before its orders are scheduled.
+struct Reading<'text> {
+    found: Vec<Found<'text>>,
+    form: Form,
+}
+
 enum Form {
     Json { end: Option<Tick> },
     List,
 }
 
-fn found_in<'text>(game: &Game, text: &'text str, by_supply: bool) -> Result<(Vec<Found<'text>>, Form), Slip<'text>> {
+fn found_in<'text>(game: &Game, text: &'text str, by_supply: bool) -> Result<Reading<'text>, TextError<'text>> {
     let body = unfenced(text.trim_start_matches('\u{feff}').trim_start());
     if body.starts_with('{') {
-        return json::read(game, body).map(|(found, end)| (found, Form::Json { end }));
+        return json::read(game, body);
     }
     let mut found = list::read(&LineReader { game, names: &Names::new(game), is_printed: false, by_supply }, body)?;
+    // Lists with supply figures count units, as players do: `Zergling x4` is two orders.
     let counts_units = found.iter().any(|entry| entry.supply.is_some());
     let mut ordered = vec![0; game.orders.len()];
-    for entry in found.iter_mut() {
+    for entry in &mut found {
         if counts_units {
             entry.count = (entry.count - 1) / game.batch_size(entry.order) + 1;
         }
@@ -227,7 +237,7 @@ fn found_in<'text>(game: &Game, text: &'text str, by_supply: bool) -> Result<(Ve
             return Err(PlanMistake::WrongLevel(level).at(entry.text));
         }
     }
-    Ok((found, Form::List))
+    Ok(Reading { found, form: Form::List })
 }
 
 /// An [`Entry`] whose place is still a part of the text.
@@ -260,14 +270,14 @@ impl<'text> Found<'text> {
 }
 
 /// A [`PlanError`] whose place is still a part of the text.
-struct Slip<'text> {
+struct TextError<'text> {
     text: &'text str,
     mistake: PlanMistake,
 }
 
 impl PlanMistake {
-    fn at(self, text: &str) -> Slip<'_> {
-        Slip { text, mistake: self }
+    fn at(self, text: &str) -> TextError<'_> {
+        TextError { text, mistake: self }
     }
 }
 

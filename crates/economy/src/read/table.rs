@@ -5,14 +5,14 @@ use super::header::{Column, Delimiter, Header, Title, starts_with_digit};
 use super::line::{Line, LineReader};
 use super::tokens::full_width;
 use super::values::{count, supply, when};
-use super::{Found, PlanMistake, Slip};
+use super::{Found, PlanMistake, TextError};
 use crate::time::{counts_ticks, parse_unit};
 
 pub(super) fn read<'text>(
     reader: &LineReader<'_>,
     header: &Header<'_>,
     row: &Row<'text>,
-) -> Result<Line<'text>, Slip<'text>> {
+) -> Result<Line<'text>, TextError<'text>> {
     if !is_aligned(header, &row.cells) {
         return loose_row(reader, header, row.text);
     }
@@ -20,7 +20,7 @@ pub(super) fn read<'text>(
         return Err(PlanMistake::ExtraCell.at(extra));
     }
     let cells = Cells { header, cells: &row.cells };
-    let plainly = |slip: Slip<'text>| full_width(slip.text).unwrap_or(slip);
+    let plainly = |error: TextError<'text>| full_width(error.text).unwrap_or(error);
     let when = cells.value(Column::Time, |text, title| when(reader.game, text, &title.unit))?;
     let number = cells.value(Column::Count, |text, _| count(text)).map_err(plainly)?;
     // As in a line, whoever counts ticks means them exactly.
@@ -28,8 +28,8 @@ pub(super) fn read<'text>(
     let supply = if is_exact { None } else { cells.value(Column::Supply, |text, _| supply(text)).map_err(plainly)? };
     // The first cell may hold a whole list, so only a single name in a later one can be compared with it.
     let name = |text, _: &Title<'_>| reader.names.find(text).map_err(|mistake| mistake.at(text));
-    if let Err(slip @ Slip { mistake: PlanMistake::TwoColumns(..), .. }) = cells.value(Column::Order, name) {
-        return Err(slip);
+    if let Err(error @ TextError { mistake: PlanMistake::TwoColumns(..), .. }) = cells.value(Column::Order, name) {
+        return Err(error);
     }
     let Some(text) = cells.first(Column::Order) else {
         let is_empty = number.unwrap_or(0) == 0;
@@ -74,8 +74,8 @@ impl<'text> Cells<'_, 'text> {
     fn value<T: PartialEq>(
         &self,
         kind: Column,
-        read: impl Fn(&'text str, &Title<'_>) -> Result<T, Slip<'text>>,
-    ) -> Result<Option<T>, Slip<'text>> {
+        read: impl Fn(&'text str, &Title<'_>) -> Result<T, TextError<'text>>,
+    ) -> Result<Option<T>, TextError<'text>> {
         let mut cells = self.of(kind);
         let Some((title, cell)) = cells.next() else { return Ok(None) };
         let value = cell.map(|cell| read(cell, title)).transpose()?;
@@ -92,7 +92,7 @@ impl<'text> Cells<'_, 'text> {
     }
 
     /// A number under an unknown title may be the very time or count that the row lacks, so it cannot be passed over.
-    fn refuse_unknown_numbers(&self) -> Result<(), Slip<'text>> {
+    fn refuse_unknown_numbers(&self) -> Result<(), TextError<'text>> {
         for (title, cell) in self.of(Column::Unknown) {
             if let Some(number) = cell.filter(|cell| starts_with_digit(cell)) {
                 return Err(PlanMistake::UnknownColumn(title.text.to_owned()).at(number));
@@ -122,14 +122,15 @@ fn loose_row<'text>(
     reader: &LineReader<'_>,
     header: &Header<'_>,
     line: &'text str,
-) -> Result<Line<'text>, Slip<'text>> {
+) -> Result<Line<'text>, TextError<'text>> {
     let read = reader.read(line, header.unit())?;
     let has_supply = read.entries.iter().any(|entry| entry.supply.is_some());
-    let unusual = header.position(Column::Time).is_some_and(|time| time > 0) && !has_supply;
+    let time_comes_later = header.position(Column::Time).is_some_and(|time| time > 0) && !has_supply;
     let has_bare_time = line.trim_start().split([' ', '\t']).next().is_some_and(|word| word.parse::<u128>().is_ok());
-    match read.doubtful.filter(|_| header.position(Column::Time).or(header.position(Column::Supply)).is_some()) {
-        Some(number) => Err(PlanMistake::TimeOrCount.at(number)),
-        None if unusual && has_bare_time => Err(PlanMistake::StrayNumber.at(line.trim())),
-        None => Ok(read),
+    let expects_other_numbers = header.position(Column::Time).or(header.position(Column::Supply)).is_some();
+    match read.doubtful {
+        Some(number) if expects_other_numbers => Err(PlanMistake::TimeOrCount.at(number)),
+        _ if time_comes_later && has_bare_time => Err(PlanMistake::StrayNumber.at(line.trim())),
+        _ => Ok(read),
     }
 }

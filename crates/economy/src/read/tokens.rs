@@ -3,7 +3,7 @@
 use warcouncil_text::first_full_width;
 
 use super::line::LineReader;
-use super::{PlanMistake, Slip};
+use super::{PlanMistake, TextError};
 use crate::OrderId;
 use crate::amounts::names;
 use crate::time::is_unit;
@@ -35,7 +35,7 @@ impl Token<'_> {
 }
 
 impl LineReader<'_> {
-    pub fn tokens<'text>(&self, line: &'text str) -> Result<Vec<Token<'text>>, Slip<'text>> {
+    pub fn tokens<'text>(&self, line: &'text str) -> Result<Vec<Token<'text>>, TextError<'text>> {
         let mut tokens = Vec::new();
         let mut rest = line;
         loop {
@@ -44,14 +44,17 @@ impl LineReader<'_> {
                 return Ok(tokens);
             }
             let last = tokens.iter().rev().find_map(|token: &Token<'_>| token.order());
-            if let Some((token, after)) = last.and_then(|last| self.haste(last, rest)) {
+            if let Some((token, after)) = last.and_then(|last| self.speed_up(last, rest)) {
                 tokens.push(token);
                 rest = after;
                 continue;
             }
             // Build-order sites have a dash before an order, and brackets round what goes with it.
             let mark = ["(", ")", "- ", "– "].into_iter().find_map(|mark| rest.strip_prefix(mark));
-            if let Some(after) = mark.filter(|_| level(rest).is_none() && self.names.prefix(rest).is_none()) {
+            if let Some(after) = mark
+                && level(rest).is_none()
+                && self.names.prefix(rest).is_none()
+            {
                 rest = after;
                 continue;
             }
@@ -62,7 +65,7 @@ impl LineReader<'_> {
     }
 
     /// `(Chrono Boost)` after an order: the one order that speeds it, if its name begins with the same word.
-    fn haste<'text>(&self, sped: OrderId, text: &'text str) -> Option<(Token<'text>, &'text str)> {
+    fn speed_up<'text>(&self, sped: OrderId, text: &'text str) -> Option<(Token<'text>, &'text str)> {
         let (game, (inside, after)) = (self.game, text.strip_prefix('(')?.split_once(')')?);
         let first_word = |name: &str| name.split([' ', '_']).next().map(str::to_lowercase);
         let mut fitting = game.order_ids().filter(|&id| {
@@ -70,12 +73,15 @@ impl LineReader<'_> {
             speeds.iter().any(|&(tool, _)| names(&game[sped].uses, tool))
                 && game[id].labels.texts().chain([&*game[id].name]).any(|name| first_word(name) == first_word(inside))
         });
-        let only = fitting.next().filter(|_| fitting.next().is_none() && self.names.find(inside).is_err())?;
+        let only = fitting.next()?;
+        if fitting.next().is_some() || self.names.find(inside).is_ok() {
+            return None;
+        }
         Some((Token { kind: Kind::Order(only), text: inside }, after))
     }
 
     /// The token at the start of `text`, and what follows it.
-    fn token<'text>(&self, text: &'text str) -> Result<(Token<'text>, &'text str), Slip<'text>> {
+    fn token<'text>(&self, text: &'text str) -> Result<(Token<'text>, &'text str), TextError<'text>> {
         if let Some(name) = self.names.prefix(text) {
             let order = self.names.find(name).map_err(|mistake| mistake.at(name))?;
             return Ok((Token { kind: Kind::Order(order), text: name }, &text[name.len()..]));
@@ -172,14 +178,17 @@ fn is_grouped(text: &str) -> bool {
 /// A word such as `1,500` or `1,5h`, in a line whose fields commas do not separate.
 pub(super) fn comma_in_number(line: &str) -> Option<&str> {
     let digit = |c: char| c.is_ascii_digit();
-    let inside = |&(at, _): &(usize, &str)| line[..at].ends_with(digit) && line[at + 1..].starts_with(digit);
-    let (first, _) = line.match_indices(',').next().filter(|_| line.match_indices(',').all(|comma| inside(&comma)))?;
+    let is_between_digits = |at: usize| line[..at].ends_with(digit) && line[at + 1..].starts_with(digit);
+    let first = line.find(',')?;
+    if !line.match_indices(',').all(|(at, _)| is_between_digits(at)) {
+        return None;
+    }
     let start = line[..first].trim_end_matches(digit).len();
     Some(&line[start..first + 1 + run(&line[first + 1..], digit)])
 }
 
 /// The first full-width character of `text`, as a mistake.
-pub(super) fn full_width(text: &str) -> Option<Slip<'_>> {
+pub(super) fn full_width(text: &str) -> Option<TextError<'_>> {
     let (at, found, ascii) = first_full_width(text)?;
     Some(PlanMistake::FullWidth { found, ascii }.at(&text[at..at + found.len_utf8()]))
 }

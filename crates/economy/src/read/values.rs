@@ -1,6 +1,6 @@
 //! The times and numbers of a plan.
 
-use super::{PlanMistake, Slip};
+use super::{PlanMistake, TextError};
 use crate::time::{in_ticks, parse_unit};
 use crate::{Game, Number, NumberError, Tick, TimeError};
 
@@ -22,8 +22,11 @@ impl When {
 }
 
 /// Reads a time in a list. One that is read off a clock, such as `2:13`, need not fall on a tick.
-pub(super) fn when<'text>(game: &Game, text: &'text str, unit: &str) -> Result<When, Slip<'text>> {
-    let Some(clock) = game.clock.filter(|_| text.contains(':')) else { return time(game, text, unit).map(When::at) };
+pub(super) fn when<'text>(game: &Game, text: &'text str, unit: &str) -> Result<When, TextError<'text>> {
+    let clock = match game.clock {
+        Some(clock) if text.contains(':') => clock,
+        _ => return time(game, text, unit).map(When::at),
+    };
     let first = match game.parse_time(text) {
         Err(TimeError::BetweenTicks { before }) => Tick(before.0 + 1),
         read => read.map_err(|error| PlanMistake::Time(error).at(text))?,
@@ -32,12 +35,12 @@ pub(super) fn when<'text>(game: &Game, text: &'text str, unit: &str) -> Result<W
 }
 
 /// Reads the supply in use: `13`, or `13/14` with its limit.
-pub(super) fn supply(text: &str) -> Result<i128, Slip<'_>> {
+pub(super) fn supply(text: &str) -> Result<i128, TextError<'_>> {
     count(text.split('/').next().unwrap_or(text).trim())
 }
 
 /// Reads a count. Zero is allowed, since spreadsheets have rows with nothing in them.
-pub(super) fn count(text: &str) -> Result<i128, Slip<'_>> {
+pub(super) fn count(text: &str) -> Result<i128, TextError<'_>> {
     // A count may be as large as a stock, which is more than a `Number` takes.
     let whole = match (text.parse::<i128>(), text.parse::<Number>()) {
         (Ok(whole), _) => Some(whole),
@@ -51,7 +54,7 @@ pub(super) fn count(text: &str) -> Result<i128, Slip<'_>> {
 }
 
 /// Reads a time. A bare number is in `unit`, or in ticks if that is empty.
-pub(super) fn time<'text>(game: &Game, text: &'text str, unit: &str) -> Result<Tick, Slip<'text>> {
+pub(super) fn time<'text>(game: &Game, text: &'text str, unit: &str) -> Result<Tick, TextError<'text>> {
     let unit = if text.ends_with(|c: char| c.is_ascii_digit()) && !text.contains(':') { unit } else { "" };
     // A spreadsheet may write 56 as 5.60E+01.
     let tick = match text.parse::<Number>() {

@@ -19,12 +19,12 @@ impl<'game> State<'game> {
     /// The orders under way, earliest first, each with the tick of its delivery if nothing speeds it from now on.
     pub fn arriving(&self) -> impl Iterator<Item = Placement> {
         let scale = self.game.work_scale;
-        let unhurried = |&Job { order, count, work }: &Job| Placement {
+        let at_normal_pace = |&Job { order, count, work }: &Job| Placement {
             tick: Tick(self.tick.0 + ((work + scale - 1) / scale) as u32),
             order,
             count,
         };
-        let mut jobs: Vec<_> = self.jobs.iter().map(unhurried).collect();
+        let mut jobs: Vec<_> = self.jobs.iter().map(at_normal_pace).collect();
         jobs.sort_by_key(|job| job.tick);
         let mut jobs = jobs.into_iter().peekable();
         let mut fixed = (self.arriving.iter())
@@ -127,20 +127,22 @@ impl Game {
     /// For each placement of a valid `plan`, the tick at which the last of its orders is delivered.
     pub fn deliveries(&self, plan: &Plan) -> Vec<Tick> {
         let mut earlier = vec![0i128; self.orders.len()];
-        let unhurried = |&Placement { tick, order, count }: &Placement| {
+        let at_normal_pace = |&Placement { tick, order, count }: &Placement| {
             let time = self.terms(order, earlier[order]).time;
             earlier[order] = earlier[order].saturating_add(count);
             Tick(tick.0.saturating_add(time))
         };
-        let mut ticks: Vec<Tick> = plan.placements().iter().map(unhurried).collect();
+        let mut ticks: Vec<Tick> = plan.placements().iter().map(at_normal_pace).collect();
         if self.memo.features(self).contains(Feature::Speeds) {
-            self.hurry(plan, &mut ticks);
+            self.apply_speeds(plan, &mut ticks);
         }
         ticks
     }
 
+    /// Lowers `ticks` to the real deliveries, by playing the plan.
+    ///
     /// Orders of one name are delivered in the sequence of their placing, since the oldest are sped first.
-    fn hurry(&self, plan: &Plan, ticks: &mut [Tick]) {
+    fn apply_speeds(&self, plan: &Plan, ticks: &mut [Tick]) {
         let (mut state, mut open) = (State::new(self), vec![VecDeque::new(); self.orders.len()]);
         while state.tick < self.end_of(plan).min(self.by) {
             let (first, placements) = (plan.before(state.tick).len(), plan.at(state.tick));

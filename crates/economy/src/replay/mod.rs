@@ -136,7 +136,9 @@ impl<'game> State<'game> {
             expiring: BTreeMap::new(),
         };
         for (id, item) in game.item_ids().zip(&game.items) {
-            if let Some(lasts) = item.lasts.filter(|_| item.start > 0) {
+            if let Some(lasts) = item.lasts
+                && item.start > 0
+            {
                 state.expiring.insert((Tick(lasts), id), item.start);
             }
         }

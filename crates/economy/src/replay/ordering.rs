@@ -1,4 +1,4 @@
-//! Step 1 of a tick.
+//! Step 1 of a tick: placing orders and paying for them.
 
 use super::{BrokenRule, Shortfall, State, add};
 use crate::{Feature, Game, ItemId, OrderId, Placement};
@@ -95,7 +95,8 @@ impl State<'_> {
 
 /// For listing the combinations of orders that a tick allows. Not part of the stable interface.
 impl Game {
-    /// All orders, such that one can make another of its tick possible only if it comes earlier or both pay a holder.
+    /// All orders, instant ones first, and within each half first those that free what an item holds. An order can make
+    /// another of its tick possible only if it comes earlier here, or if both free something.
     #[doc(hidden)]
     pub fn placing_sequence(&self) -> Vec<OrderId> {
         let mut orders: Vec<_> = self.order_ids().collect();

@@ -1,4 +1,4 @@
-//! Step 2 of a tick.
+//! Step 2 of a tick: draws and yields.
 
 use super::{BrokenRule, add, plus_product, weighted};
 use crate::{Feature, Features, Game, Item, Number};
@@ -35,7 +35,10 @@ pub(super) fn pay_out(game: &Game, stock: &mut [i128], note: &mut impl FnMut(i12
     for ((item, stock), gain) in game.items.iter().zip(stock).zip(gains) {
         let uncapped = stock.checked_add(gain).ok_or(BrokenRule::Overflow)?;
         // Room past the range of `i128` caps nothing.
-        let room = item.yield_cap.as_ref().filter(|_| gain > 0).and_then(|stores| weighted(stores, &held).ok());
+        let room = match &item.yield_cap {
+            Some(stores) if gain > 0 => weighted(stores, &held).ok(),
+            _ => None,
+        };
         if let Some(room) = room {
             note(i128::from(*stock >= room) + i128::from(uncapped >= room));
         }

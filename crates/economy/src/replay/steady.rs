@@ -7,7 +7,7 @@
 use super::payout::pay_out;
 use super::waiting::most_allowed;
 use super::{State, add_up_sums, apply_caps};
-use crate::{Amounts, Game};
+use crate::{Amounts, Game, ItemId};
 
 /// What a tick with a payout and nothing else does to a stock.
 #[derive(PartialEq)]
@@ -72,9 +72,8 @@ impl State<'_> {
         };
         let allows = |payouts: u32| {
             let Some(last) = after(payouts) else { return false };
-            let is_short = |item: crate::ItemId, needed| self.stock[item].max(last[item]) < needed;
-            let covers =
-                |item: crate::ItemId| self.in_use[item] == 0 || self.stock[item].min(last[item]) >= self.in_use[item];
+            let is_short = |item: ItemId, needed| self.stock[item].max(last[item]) < needed;
+            let covers = |item: ItemId| self.in_use[item] == 0 || self.stock[item].min(last[item]) >= self.in_use[item];
             sought.is_none_or(|amounts| amounts.iter().any(|&(item, needed)| is_short(item, needed)))
                 && game.item_ids().all(covers)
                 && (payouts <= 1 || after(payouts - 1).is_some_and(|stock| QuietTick::of(game, &stock) == first))

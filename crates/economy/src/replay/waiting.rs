@@ -1,7 +1,7 @@
 //! Jumps over ticks in which nothing happens but payouts. [`State::step`] is its twin.
 //!
 //! A payout adds `Y × stock`, where `Y` is the table of yields. So after `n` of them the stock is the sum over `j` of
-//! `C(n, j) × Yʲ × stock`, and unless yields go round in a circle, only the first few terms are not zero. Each `C(n, j)`
+//! `C(n, j) × Yʲ × stock`, and unless yields form a cycle, only the first few terms are not zero. Each `C(n, j)`
 //! rises with `n`, so the negative terms alone bound every stock on the way from below, and the positive ones from
 //! above. A jump is taken only as far as those bounds show that no rule breaks and no cap cuts in.
 //!
@@ -29,7 +29,7 @@ pub(super) const SHORTEST_JUMP: u32 = 6;
 pub(super) const LONGEST_PAUSE: u32 = 256;
 
 /// How the stock moves while the game waits.
-struct Course {
+struct Trajectory {
     /// `Yʲ × stock` from `j = 1`, by item. A full store's item does not move.
     differences: Vec<Vec<i128>>,
     /// The most of each item that its stores hold.
@@ -37,7 +37,7 @@ struct Course {
 }
 
 impl Game {
-    /// Whether replaying a long wait takes about as long as a short one. It does not where yields go round in a circle,
+    /// Whether replaying a long wait takes about as long as a short one. It does not where yields form a cycle,
     /// where a store is itself yielded, or where what is drawn is yielded too, so that its users may stop and start.
     #[doc(hidden)]
     pub fn waits_are_quick(&self) -> bool {
@@ -110,10 +110,10 @@ impl State<'_> {
 
     /// Plays as many payouts as the bounds allow, up to `most`, and returns how many. `None` if it cannot wait at all.
     fn pay_polynomially(&mut self, most: u32, sought: Option<&Amounts>) -> Option<u32> {
-        let course = Course::of(self)?;
-        let payouts = most_allowed(most, |payouts| course.allows(self, payouts, sought).unwrap_or(false))?;
+        let trajectory = Trajectory::of(self)?;
+        let payouts = most_allowed(most, |payouts| trajectory.allows(self, payouts, sought).unwrap_or(false))?;
         // The bounds were in range, and every partial sum lies between them.
-        for (difference, times) in course.differences.iter().zip(binomials(payouts)) {
+        for (difference, times) in trajectory.differences.iter().zip(binomials(payouts)) {
             for (held, change) in self.stock.iter_mut().zip(difference) {
                 *held += change * times.unwrap_or(0);
             }
@@ -138,7 +138,7 @@ pub(super) fn most_allowed(most: u32, allows: impl Fn(u32) -> bool) -> Option<u3
     Some(allowed)
 }
 
-impl Course {
+impl Trajectory {
     /// `None` if the stock follows no polynomial.
     fn of(state: &State) -> Option<Self> {
         let (game, stock) = (state.game, &state.stock);

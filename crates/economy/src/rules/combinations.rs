@@ -92,11 +92,13 @@ fn misplaced<'a>(items: &Items<'a>, item: Field<'a>, key: &str) -> Option<Mistak
             return Some(Mistake::Misplaced { item: name(), has, key });
         }
     }
-    item.get("sum")?;
+    let is_sum = item.get("sum").is_some();
     match key {
-        "uses" | "holds" if !is_pool(items, item) => Some(Mistake::NotAPool(name())),
+        "uses" | "holds" if is_sum && !is_pool(items, item) => Some(Mistake::NotAPool(name())),
         // Caps are applied one by one, and a sum would be read halfway through.
-        "cap" if items.any_under(item, |member| member.get("cap").is_some()) => Some(Mistake::CappedMember(name())),
+        "cap" if is_sum && items.any_under(item, |member| member.get("cap").is_some()) => {
+            Some(Mistake::CappedMember(name()))
+        }
         _ => None,
     }
 }

@@ -21,12 +21,16 @@ pub(super) fn write_out(game: &mut Game, items: &Items<'_>) {
                 count_against_pool(game, id, &sum.weights)
             })
         };
-        written.or_else(|| out_of_range(field));
+        if written.is_none() {
+            out_of_range(field);
+        }
     }
     for index in 0..game.orders.len() {
         if hold_while_under_way(game, index).is_none() {
             let field = items.field(&game.orders[index].name).or_else(|| items.fields().next().map(|(_, it)| it));
-            field.map(out_of_range);
+            if let Some(field) = field {
+                out_of_range(field);
+            }
         }
     }
     for (id, field) in items.fields() {

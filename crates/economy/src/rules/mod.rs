@@ -125,7 +125,7 @@ impl Rules {
             let (name, amount) = split_term(term);
             let meant = self.meant("item", name);
             let (known, name) = (meant.is_some(), meant.unwrap_or(name));
-            if let Some((_, found, ascii)) = first_full_width(term).filter(|_| !known) {
+            if !known && let Some((_, found, ascii)) = first_full_width(term) {
                 return Err(error(Mistake::FullWidth { found, ascii }));
             }
             if !known && !table.children().is_empty() && term.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -160,8 +160,14 @@ impl Rules {
             let labels = entry.get("label").into_iter().flat_map(|label| label.children().iter().chain([label]));
             labels.filter_map(Node::as_text).chain([&*entry.key]).any(|one| one.to_lowercase() == wanted)
         };
+        if let Some(entry) = section.get(text) {
+            return Some(&entry.key);
+        }
         let mut matches = section.children().iter().filter(is_meant);
-        section.get(text).or_else(|| matches.next().filter(|_| matches.next().is_none())).map(|entry| &*entry.key)
+        match (matches.next(), matches.next()) {
+            (Some(only), None) => Some(&only.key),
+            _ => None,
+        }
     }
 
     /// Drops the kind of goal that `key` excludes.
@@ -188,12 +194,13 @@ impl Rules {
             _ if matches!(kind, Some(Kind::List(_))) => Err(Mistake::NoSuchEntry { index: name, count: entries.len() }),
             _ if kind.is_some() => Ok(()),
             // `tent.cost.gold`, with its first key left out.
-            _ => {
-                ["item", "action"].into_iter().find(|kind| self.meant(kind, section).is_some()).map_or(Ok(()), |kind| {
+            _ => match ["item", "action"].into_iter().find(|kind| self.meant(kind, section).is_some()) {
+                Some(kind) => {
                     let closest = Some(format!("{kind}.{section}"));
                     Err(Mistake::UnknownKey { name: section.to_owned(), closest, allowed: Section::Top.names() })
-                })
-            }
+                }
+                None => Ok(()),
+            },
         }
     }
 }
@@ -215,7 +222,10 @@ fn split_path(path: &str) -> Option<Vec<&str>> {
             '[' => rest[1..].split_once(']')?,
             _ => rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len())),
         };
-        keys.push(Some(key.trim()).filter(|key| !key.is_empty())?);
+        if key.trim().is_empty() {
+            return None;
+        }
+        keys.push(key.trim());
         rest = after.trim_start().strip_prefix('.').unwrap_or(after).trim_start();
     }
     (rest.is_empty() && !keys.is_empty()).then_some(keys)

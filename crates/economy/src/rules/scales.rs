@@ -46,7 +46,7 @@ pub(super) fn scales<'a>(ids: &BTreeMap<&'a str, ItemId>, items: &[Field<'a>], r
     for &item in items {
         let counts_kinds = item.get("count").and_then(Field::peek_text) == Some("kinds");
         for weight in item.entries("sum") {
-            let member = ids.get(weight.key()).filter(|_| !counts_kinds);
+            let member = if counts_kinds { None } else { ids.get(weight.key()) };
             scales.refine(item.key(), weight, member.map_or(1, |&member| scales.scales[member]));
         }
     }

@@ -98,7 +98,7 @@ fn being_over_supply_is_legal_and_blocks_only_what_needs_more() {
 }
 
 #[test]
-fn deliveries_follow_levels_and_haste() {
+fn deliveries_follow_levels_and_speeds() {
     let game = game(
         "item.mine.levels = [{ time = 1 }, { time = 3 }]
         item.sword = { time = 6, uses.hall = 1 }

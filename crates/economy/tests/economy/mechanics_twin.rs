@@ -172,7 +172,9 @@ impl<'a> Twin<'a> {
         let mut tested = Vec::new();
         for (name, job) in &batch {
             let is_within = job.terms.get("limit").is_none_or(|limit| self.ordered[*name] as f64 <= number(limit));
-            (is_within && self.covers(&amounts(&job.terms, "requires"))).then_some(())?;
+            if !is_within || !self.covers(&amounts(&job.terms, "requires")) {
+                return None;
+            }
             let mut taken = if name.starts_with("release ") { Stock::new() } else { self.held_by(job) };
             add(&mut taken, &amounts(&job.terms, "uses"), 1.0);
             tested.extend(self.items().map(|(name, _)| name.clone()).filter(|name| self.share(&taken, name) > 0.0));
@@ -281,7 +283,9 @@ impl<'a> Twin<'a> {
             self.gain(amounts(event, "gain"));
             add(&mut self.stock, &amounts(event, "lose"), -1.0);
         }
-        self.stock.values().all(|&held| held >= 0.0).then_some(())?;
+        if self.stock.values().any(|&held| held < 0.0) {
+            return None;
+        }
         for (name, item) in self.items().filter(|(_, item)| item.contains_key("cap")) {
             self.stock.insert(name.clone(), self.stock[name].min(self.room(item, "cap")));
         }

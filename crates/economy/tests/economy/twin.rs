@@ -95,7 +95,9 @@ fn covers(stock: Quarters, needed: Quarters) -> bool {
 }
 
 fn add(stock: &mut Quarters, amounts: Quarters, times: i128) {
-    stock.iter_mut().zip(amounts).for_each(|(held, amount)| *held += amount * times);
+    for (held, amount) in stock.iter_mut().zip(amounts) {
+        *held += amount * times;
+    }
 }
 
 impl Action {
@@ -122,13 +124,19 @@ impl Case {
             let [cost, gives, requires] = [action.cost, action.gives, action.requires].map(table);
             writeln!(text, "[action.a{index}]\ntime = {}\nuses.hall = {}", action.time, action.halls_used)?;
             writeln!(text, "cost = {cost}\ngives = {gives}\nrequires = {requires}\ngrowth = {}e-2", action.percent)?;
-            action.limit.map_or(Ok(()), |limit| writeln!(text, "limit = {limit}"))?;
+            if let Some(limit) = action.limit {
+                writeln!(text, "limit = {limit}")?;
+            }
         }
-        self.under_way.map_or(Ok(()), |(action, at)| writeln!(text, "[[under_way]]\nname = 'a{action}'\nat = {at}"))?;
+        if let Some((action, at)) = self.under_way {
+            writeln!(text, "[[under_way]]\nname = 'a{action}'\nat = {at}")?;
+        }
         for &(at, lose, gain) in &self.events {
             writeln!(text, "[[event]]\nat = {at}\nlose = {}\ngain = {}", table(lose), table(gain))?;
         }
-        self.deadline.map_or(Ok(()), |(at, have)| writeln!(text, "[[deadline]]\nat = {at}\nhave = {}", table(have)))?;
+        if let Some((at, have)) = self.deadline {
+            writeln!(text, "[[deadline]]\nat = {at}\nhave = {}", table(have))?;
+        }
         Ok(text)
     }
 
@@ -145,7 +153,9 @@ impl Case {
         for (index, action) in self.actions.iter().enumerate() {
             let until = |end| self.plan.iter().filter(|it| it.0 < end && it.1 == index).map(|it| it.2).sum::<i128>();
             for earlier in until(tick)..until(tick + 1) {
-                (covers(before, action.requires) && action.limit.is_none_or(|limit| earlier < limit)).then_some(())?;
+                if !covers(before, action.requires) || action.limit.is_some_and(|limit| earlier >= limit) {
+                    return None;
+                }
                 add(&mut stock, action.price(earlier as u32), -1);
             }
         }
@@ -171,7 +181,9 @@ impl Case {
             }
             stock[GOLD] = self.room_per_hall.map_or(stock[GOLD], |room| stock[GOLD].min(room * stock[HALL] / ONE));
             let due = self.deadline.filter(|deadline| deadline.0 == next).map_or([0; 3], |deadline| deadline.1);
-            covers(stock, due).then_some(()).ok_or(next)?;
+            if !covers(stock, due) {
+                return Err(next);
+            }
         }
         Ok(stock[0] + 1000 * stock[1] + 100_000 * stock[2])
     }

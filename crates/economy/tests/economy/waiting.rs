@@ -12,7 +12,7 @@ const BY: u32 = 300;
 const ITEMS: usize = 5;
 
 prop_compose! {
-    /// Yields mostly run from later items to earlier ones, so that chains are common and circles are not.
+    /// Yields mostly run from later items to earlier ones, so that chains are common and cycles are not.
     fn rules()(
         payout in prop::sample::select(vec![1, 1, 1, 2, 7, 40]),
         starts in vec(prop::sample::select(vec!["0", "1", "3", "40", "900", "50000", "1e33"]), ITEMS),

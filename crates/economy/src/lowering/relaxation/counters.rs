@@ -62,8 +62,11 @@ impl Relaxer<'_> {
         for amounts in demands(&mut self.game) {
             amounts.retain(|&(_, least)| least > 0);
         }
-        let has_goal = !matches!(&self.game.goal, Goal::Reach { amounts } if amounts.is_empty());
-        has_goal.then_some(())
+        // A goal that asks for nothing is reached at once, which bounds nothing.
+        match &self.game.goal {
+            Goal::Reach { amounts } if amounts.is_empty() => None,
+            Goal::Reach { .. } | Goal::Maximize { .. } => Some(()),
+        }
     }
 
     /// Adds an item for the free part of each thing that is held. Only orders that are tested pay or use it, and they

@@ -1,4 +1,4 @@
-//! A game in format 1 that is at least as kind as a given one, so that its bounds hold for that too.
+//! A relaxation that uses only format 1, so that the provers of that format can bound any game.
 //!
 //! Every valid plan has a counterpart here that places the same orders in the same ticks, and holds at least as much of
 //! every item at the start of each. Each step below keeps that true. Where it lets a stock be larger, the item is
@@ -58,17 +58,17 @@ impl Game {
         }
         let (inflated, early) = (Vec::new(), Vec::new());
         let mut relaxer = Relaxer { written, game: written.clone(), inflated, early, dismissals: 0..0 };
-        relaxer.hasten()?;
+        relaxer.remove_speeds()?;
         let allowances = relaxer.order_work()?;
-        relaxer.outlast()?;
+        relaxer.remove_lasts()?;
         let holds = relaxer.add_dismissals();
         relaxer.count_sums()?;
         relaxer.count_free_parts(&holds)?;
         let split = relaxer.split_ticks()?;
-        for (allowance, sources) in allowances {
-            relaxer.renew(allowance, sources)?;
+        for allowance in allowances {
+            relaxer.renew(allowance)?;
         }
-        Some(Relaxed { game: relaxer.without_harm(), split })
+        Some(Relaxed { game: relaxer.without_upkeep_of_inflated(), split })
     }
 }
 
@@ -98,7 +98,8 @@ impl Relaxer<'_> {
         weighted(&weights.iter().map(|&(item, _)| (item, self.game[item].start)).collect::<Amounts>(), weights)
     }
 
-    fn hasten(&mut self) -> Option<()> {
+    /// Gives each order the time that it takes with every speed-up in force throughout.
+    fn remove_speeds(&mut self) -> Option<()> {
         let written = self.written;
         let shortest = |order: &Order, time: u32| {
             let speeds = written.items.iter().flat_map(|item| &item.speeds).filter(|it| names(&order.uses, it.0));
@@ -124,7 +125,8 @@ impl Relaxer<'_> {
         Some(())
     }
 
-    fn outlast(&mut self) -> Option<()> {
+    /// Lets what would expire stay, and pays all the yields of its lifetime when it arrives.
+    fn remove_lasts(&mut self) -> Option<()> {
         for id in self.written.item_ids() {
             let Some(lasts) = self.game.items[id].lasts.take() else { continue };
             let payouts = lasts.div_ceil(self.game.payout).into();
@@ -148,7 +150,9 @@ impl Relaxer<'_> {
         self.lift_caps(split);
         let game = &mut self.game;
         let longest = game.orders.iter().map(|order| order.time).chain([game.by.0, game.payout]).max();
-        longest.filter(|&ticks| ticks <= MAX_TICKS / split)?;
+        if longest? > MAX_TICKS / split {
+            return None;
+        }
         for order in &mut game.orders {
             order.time = order.time.saturating_sub(1) * split + 1;
         }
@@ -179,7 +183,7 @@ impl Relaxer<'_> {
     }
 
     /// Takes the upkeep and the penalty from all that is inflated, and from all that this inflates in its turn.
-    fn without_harm(self) -> Game {
+    fn without_upkeep_of_inflated(self) -> Game {
         let Self { mut game, inflated: mut open, early, .. } = self;
         open.extend(early);
         let mut is_inflated = vec![false; game.items.len()];

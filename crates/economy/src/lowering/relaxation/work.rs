@@ -11,8 +11,12 @@ use crate::{Amounts, Item, ItemId, Number, Order};
 /// Past this many orders, no search would find a bound.
 const MOST_ORDERS: usize = 2_000;
 
-/// An item of shifts, and how many of them each one of some items has.
-type Allowance = (ItemId, Amounts);
+/// An item that counts shifts, and where they come from.
+pub(super) struct Allowance {
+    shifts: ItemId,
+    /// How many shifts each one of these items has.
+    sources: Amounts,
+}
 
 impl Relaxer<'_> {
     /// Returns the shifts that it has added, for [`Self::renew`].
@@ -35,7 +39,7 @@ impl Relaxer<'_> {
             relaxed.yields.retain(|&(_, units)| units < 0);
             let mut allow = |relaxer: &mut Self, sources: Amounts| {
                 let shifts = relaxer.add_item(format!("{} shift {}", item.name, allowances.len()), 1);
-                allowances.push((shifts, sources));
+                allowances.push(Allowance { shifts, sources });
                 (shifts, 1)
             };
             let own = allow(self, vec![(id, 1)]);
@@ -85,7 +89,7 @@ impl Relaxer<'_> {
     }
 
     /// Keeps the stock of `shifts` at what `sources` have, from one payout until the orders before the next.
-    pub(super) fn renew(&mut self, shifts: ItemId, sources: Amounts) -> Option<()> {
+    pub(super) fn renew(&mut self, Allowance { shifts, sources }: Allowance) -> Option<()> {
         self.follow_gains(shifts, &sources)?;
         for &(source, count) in &sources {
             add_all(&mut self.game.items[source].yields, &vec![(shifts, count)], 1)?;

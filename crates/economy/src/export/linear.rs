@@ -7,7 +7,7 @@ use super::bounds::UNBOUNDED;
 
 /// A constant plus variables with whole coefficients. Arithmetic saturates, and the writer refuses what has.
 #[derive(Clone, Default)]
-pub(super) struct Sum {
+pub(super) struct Linear {
     terms: BTreeMap<String, Term>,
     pub constant: i128,
 }
@@ -19,7 +19,7 @@ struct Term {
     most: i128,
 }
 
-impl Sum {
+impl Linear {
     pub fn variable(name: String, most: i128) -> Self {
         Self { terms: BTreeMap::from([(name, Term { coefficient: 1, most })]), constant: 0 }
     }
@@ -50,19 +50,19 @@ impl Sum {
     }
 }
 
-impl From<i128> for Sum {
+impl From<i128> for Linear {
     fn from(constant: i128) -> Self {
         Self { terms: BTreeMap::new(), constant }
     }
 }
 
-impl From<&Sum> for Sum {
-    fn from(sum: &Sum) -> Self {
+impl From<&Linear> for Linear {
+    fn from(sum: &Linear) -> Self {
         sum.clone()
     }
 }
 
-impl<T: Into<Sum>> Add<T> for Sum {
+impl<T: Into<Linear>> Add<T> for Linear {
     type Output = Self;
 
     fn add(mut self, other: T) -> Self {
@@ -76,7 +76,7 @@ impl<T: Into<Sum>> Add<T> for Sum {
     }
 }
 
-impl<T: Into<Sum>> Sub<T> for Sum {
+impl<T: Into<Linear>> Sub<T> for Linear {
     type Output = Self;
 
     fn sub(self, other: T) -> Self {
@@ -84,7 +84,7 @@ impl<T: Into<Sum>> Sub<T> for Sum {
     }
 }
 
-impl Mul<i128> for Sum {
+impl Mul<i128> for Linear {
     type Output = Self;
 
     fn mul(mut self, factor: i128) -> Self {
@@ -96,13 +96,13 @@ impl Mul<i128> for Sum {
     }
 }
 
-impl std::iter::Sum for Sum {
+impl std::iter::Sum for Linear {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
         parts.fold(Self::default(), Add::add)
     }
 }
 
 /// The opposite of a condition, which is a sum that is always 0 or 1.
-pub(super) fn not(condition: &Sum) -> Sum {
-    Sum::from(1) - condition
+pub(super) fn not(condition: &Linear) -> Linear {
+    Linear::from(1) - condition
 }
