@@ -92,16 +92,18 @@ TRIALS = [
 ]
 
 
-def save_of(trial: Trial, version: str) -> str:
+def save_text(version: str, map_data: str, attackers: dict[Hex, str], defenders: dict[Hex, str], mode: str = "") -> str:
+    """A save in which it is the attackers' turn, by day. `mode` is its `random_mode`."""
+
     def side(number: int, units: dict[Hex, str]) -> str:
         tags = "".join(f"[unit];x,y={x},{y};random_traits=no;{keys};[/unit];" for (x, y), keys in units.items())
         idle = "controller=ai;[ai];ai_algorithm=idle_ai;[/ai]"
         return f"[side];side={number};{idle};no_leader=yes;defeat_condition=never;{tags}[/side];"
 
-    sides = side(1, trial.attackers) + side(2, {TARGET: trial.target})
+    sides = side(1, attackers) + side(2, defenders)
     turn = "turn_at=3;playing_team=0;next_player_number=2;init_side_done=yes"
-    snapshot = f'id=trial;map_data="{MAP}";{turn};[time];id=day;lawful_bonus=25;[/time];{sides}'
-    text = f"version={version};campaign_type=scenario;random_mode={trial.random_mode};[snapshot];{snapshot}[/snapshot];"
+    snapshot = f'id=trial;map_data="{map_data}";{turn};[time];id=day;lawful_bonus=25;[/time];{sides}'
+    text = f"version={version};campaign_type=scenario;random_mode={mode};[snapshot];{snapshot}[/snapshot];"
     return text.replace(";", "\n")
 
 
@@ -143,6 +145,11 @@ def play(version: str, save: Path, code: str, scratch: Path) -> int:
     return int(oracle["ask"](lambda _: engine, save, scratch / "trial.lua"))
 
 
+def standard_errors(share: float, chance: float, rounds: int) -> float:
+    """How far the share of deaths in that many rounds lies from their chance."""
+    return (share - chance) / max(math.sqrt(chance * (1 - chance) / rounds), 1e-9)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", help="the warcouncil program")
@@ -156,11 +163,11 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         for trial in (trial for trial in TRIALS if args.only in (None, trial.name)):
             save = Path(scratch) / "trial.save"
-            save.write_text(save_of(trial, args.wesnoth))
+            save.write_text(save_text(args.wesnoth, MAP, trial.attackers, {TARGET: trial.target}, trial.random_mode))
             answer = ask(args.binary, trial, save)
             share = play(args.wesnoth, save, script(answer["attacks"], args.rounds), Path(scratch)) / args.rounds
             chance = answer["chance"]
-            off = (share - chance) / max(math.sqrt(chance * (1 - chance) / args.rounds), 1e-9)
+            off = standard_errors(share, chance, args.rounds)
             worst = max(worst, abs(off))
             attacks = ", ".join(f"{attack['type']} ({attack['weapon_name']})" for attack in answer["attacks"])
             print(f"| {trial.name} | {attacks} | {chance:.4f} | {share:.4f} | {off:+.1f} |", flush=True)

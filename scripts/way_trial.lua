@@ -17,10 +17,10 @@ end
 -- Plays a step, and gives the next.
 local function play(step)
 	for _, way in ipairs(step.moves) do move(way[1], way[2]) end
-	local _, _, _, reply = wesnoth.simulate_combat(unit_at(step.from), step.weapon + 1, unit_at(step.target))
+	local _, _, _, counter = wesnoth.simulate_combat(unit_at(step.from), step.weapon + 1, unit_at(step.target))
 	wesnoth.wml_actions.do_command {
 		wml.tag.attack {
-			weapon = step.weapon, defender_weapon = reply.number - 1,
+			weapon = step.weapon, defender_weapon = counter.number - 1,
 			wml.tag.source(hex(step.from)), wml.tag.destination(hex(step.target)),
 		},
 	}

@@ -7,31 +7,18 @@ The game runs through the oracle of the reference material, in a scratch user fo
 
 import argparse
 import json
-import math
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from trials import Hex, Json, lua, play
+from trials import Json, lua, play, save_text, standard_errors
 
 TARGET = (4, 1)
 # A gorge, two hexes wide, with the screen in it.
 MAP = "\n".join(", ".join("Gg" if x in (4, 5) or y > 4 else "Xu" for x in range(9)) for y in range(9))
 DEFENDERS = {TARGET: "type=Orcish Warrior;hitpoints=34", (4, 3): "type=Orcish Archer;hitpoints=17"}
 ATTACKERS = {(4, 5): "type=Mage", (5, 6): "type=Bowman", (3, 6): "type=Horseman", (6, 6): "type=Cavalryman"}
-
-
-def save_text(version: str) -> str:
-    def side(number: int, units: dict[Hex, str]) -> str:
-        tags = "".join(f"[unit];x,y={x},{y};random_traits=no;{keys};[/unit];" for (x, y), keys in units.items())
-        idle = "controller=ai;[ai];ai_algorithm=idle_ai;[/ai]"
-        return f"[side];side={number};{idle};no_leader=yes;defeat_condition=never;{tags}[/side];"
-
-    turn = "turn_at=3;playing_team=0;next_player_number=2;init_side_done=yes"
-    sides = side(1, ATTACKERS) + side(2, DEFENDERS)
-    snapshot = f'id=trial;map_data="{MAP}";{turn};[time];id=day;lawful_bonus=25;[/time];{sides}'
-    return f"version={version};campaign_type=scenario;[snapshot];{snapshot}[/snapshot];".replace(";", "\n")
 
 
 def script(steps: list[Json], rounds: int) -> str:
@@ -57,14 +44,14 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as scratch:
         save = Path(scratch) / "trial.save"
-        save.write_text(save_text(args.wesnoth))
+        save.write_text(save_text(args.wesnoth, MAP, ATTACKERS, DEFENDERS))
         request = json.dumps({"ask": "kill", "target": TARGET, "play": "best"})
         answer = json.loads(subprocess.check_output([args.binary, "query", save], input=request, text=True))
         way, chance = answer.get("way"), answer.get("chance")
         if not way or not way["screens"]:
             sys.exit(f"warcouncil found no way through a screen: {answer}")
         share = play(args.wesnoth, save, script(way["steps"], args.rounds), Path(scratch)) / args.rounds
-    off = (share - chance) / math.sqrt(chance * (1 - chance) / args.rounds)
+    off = standard_errors(share, chance, args.rounds)
     print(f"{len(way['steps'])} steps: fixed {way['fixed_chance']:.4f}, best {chance:.4f} ({answer['status']})")
     print(f"in the game {share:.4f}, {off:+.1f} standard errors off")
     return int(abs(off) > 4)

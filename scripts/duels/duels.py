@@ -154,7 +154,7 @@ class Bench:
             if "error" not in got:
                 hp = got["hp"][0][0]
                 where = f"{(want['at'][0] - 1) % SQUARE + 1},{(want['at'][1] - 1) % SQUARE + 1}"
-                record(want["at"], got, [f"{where} is healed to {hp}, not {want['hp']}"] * (hp != want["hp"]))
+                record(want["at"], got, [] if hp == want["hp"] else [f"{where} is healed to {hp}, not {want['hp']}"])
         return verdicts
 
     def shrink(self, faults: list[tuple[Tag, Verdict]], rounds: int) -> list[tuple[Tag, Verdict]]:

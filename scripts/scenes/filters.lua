@@ -36,6 +36,7 @@ local function case(name, who)
 	end
 	if who.also then who.also(x, y) end
 end
+-- Short names, so that a case fits on a line: P is the usual attacker, and O the usual defender.
 local S, A, P, O = special, ability, "Spearman", "Orcish Warrior"
 local near = ";affect_self=no;[affect_adjacent];[/affect_adjacent]"
 field(64, 160)
