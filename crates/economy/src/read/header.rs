@@ -91,6 +91,10 @@ impl<'text> Header<'text> {
         if !matches!(cells[0], "time" | "tick" | "时间") || !cells.get(1..orders)?.iter().all(is_figure) {
             return None;
         }
+        // Any other column after the orders was added by hand, and may hold their counts.
+        if !matches!(cells[orders + 1..], [] | ["now held" | "现有"]) {
+            return None;
+        }
         let mut titles: Vec<_> =
             cells.into_iter().map(|text| Title { text, column: Column::Aside, unit: String::new() }).collect();
         (titles[0].column, titles[orders].column) = (Column::Time, Column::Order);

@@ -17,9 +17,16 @@ struct Placed<'text> {
 }
 
 pub(super) fn read<'text>(reader: &LineReader<'_>, text: &'text str) -> Result<Vec<Found<'text>>, TextError<'text>> {
-    if let Some(header) = printed_header(reader, text) {
-        return entries(&LineReader { is_printed: true, by_supply: false, ..*reader }, text, Some(&header));
+    let Some(placed) = printed_header(reader, text) else { return read_written(reader, text) };
+    let printed = entries(&LineReader { is_printed: true, by_supply: false, ..*reader }, text, Some(&placed));
+    // People type `time  order` above a rule too, and do not keep to two spaces between the columns.
+    if printed.is_err() && placed.header.titles.len() == 2 {
+        return read_written(reader, text).or(printed);
     }
+    printed
+}
+
+fn read_written<'text>(reader: &LineReader<'_>, text: &'text str) -> Result<Vec<Found<'text>>, TextError<'text>> {
     if let Some(header) = written_header(reader, text) {
         let skipped = &text[..span_in(text, header.line).end];
         if header.header.titles.is_empty()

@@ -21,7 +21,7 @@ fn hive() -> Game {
     Game::from_toml(HIVE).unwrap()
 }
 
-fn told(game: &Game, written: &WrittenPlan) -> String {
+pub fn told(game: &Game, written: &WrittenPlan) -> String {
     let placements = written.plan().placements().iter();
     let each: Vec<_> = placements.map(|it| format!("{}@{}x{}", game[it.order].name, it.tick, it.count)).collect();
     each.join(" ")

@@ -25,3 +25,20 @@ fn rules_with_every_key_and_plans_in_every_form_keep_their_result() {
 fn rules_without_a_format_key_are_in_format_1() {
     assert_eq!(result(include_str!("../format-1/reach.toml"), include_str!("../format-1/reach.json")), "7");
 }
+
+/// The orders of a list for `archers`, as `tent@0x3`.
+fn orders(list: &str) -> String {
+    let game = crate::builtin("archers");
+    crate::lists::told(&game, &WrittenPlan::read(&game, list).unwrap_or_else(|error| panic!("{error} in {list}")))
+}
+
+#[test]
+fn a_typed_table_with_a_rule_is_not_taken_for_a_printed_one() {
+    for table in [
+        "time  order  count\n---\n0h    tent   3\n8h    tent   2",
+        "time  order\n---\n0h 3 tent\n8h 2 tent",
+        "tick  order\n---\n0  3  tent\n1  2  tent",
+    ] {
+        assert_eq!(orders(table), "tent@0x3 tent@1x2", "{table}");
+    }
+}
