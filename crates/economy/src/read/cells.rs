@@ -21,6 +21,17 @@ impl Delimiter {
         };
         Row { text: line, cells }
     }
+
+    /// One line as a row that was typed with no thought of CSV: a quote counts anywhere in a cell, and ends with the line.
+    pub fn typed_row(self, line: &str) -> Row<'_> {
+        match self {
+            Self::Mark(mark) => Row {
+                text: line,
+                cells: split_outside_quotes(line, |it| it == char::from(mark)).map(unquoted).collect(),
+            },
+            Self::Space | Self::Gap => self.row(line),
+        }
+    }
 }
 
 /// The most lines in one row.
@@ -83,15 +94,24 @@ fn between_gaps(line: &str) -> Vec<&str> {
 }
 
 fn quoted_words(line: &str) -> Vec<&str> {
-    let mut quoted = false;
-    let words = line.split(|character: char| {
-        quoted ^= character == '"';
-        !quoted && character.is_whitespace()
-    });
-    words.filter(|word| !word.is_empty()).map(|word| word.trim_matches('"').trim()).collect()
+    split_outside_quotes(line, char::is_whitespace).filter(|word| !word.is_empty()).map(unquoted).collect()
 }
 
-/// The first `count` lines, without the last line break.
+/// Splits `line` at the dividers that stand outside quotes.
+fn split_outside_quotes(line: &str, divides: impl Fn(char) -> bool) -> impl Iterator<Item = &str> {
+    let mut quoted = false;
+    line.split(move |character: char| {
+        quoted ^= character == '"';
+        !quoted && divides(character)
+    })
+}
+
+fn unquoted(cell: &str) -> &str {
+    cell.trim().trim_matches('"').trim()
+}
+
+/// The first `count` lines, without the last line break. That of Windows counts once.
 pub(super) fn first_lines(text: &str, count: usize) -> &str {
-    &text[..text.match_indices(['\n', '\r']).nth(count - 1).map_or(text.len(), |(at, _)| at)]
+    let breaks = text.match_indices(['\n', '\r']).filter(|&(at, mark)| mark == "\r" || !text[..at].ends_with('\r'));
+    &text[..breaks.map(|(at, _)| at).nth(count - 1).unwrap_or(text.len())]
 }

@@ -1,6 +1,6 @@
 //! A plan as lines of text, with or without a header.
 
-use super::cells::first_lines;
+use super::cells::{Row, first_lines};
 use super::header::{Delimiter, Header};
 use super::line::LineReader;
 use super::tokens::is_comment;
@@ -103,7 +103,7 @@ fn entries<'text>(
         let mut taken = first_lines(rest, 1);
         if !is_decoration(taken) && header.is_none_or(|placed| taken != placed.line) {
             let line = if let Some(Placed { header, .. }) = header {
-                let row = header.delimiter.row(rest);
+                let row = first_row(reader, header, rest);
                 taken = row.text;
                 table::read(reader, header, &row)?
             } else {
@@ -125,6 +125,26 @@ fn entries<'text>(
     }
     entries.retain(|entry| entry.count > 0);
     Ok(entries)
+}
+
+/// The row with which `text` begins. Its quotes are those of CSV, unless they make sense only as typed ones.
+fn first_row<'text>(reader: &LineReader<'_>, header: &Header<'_>, text: &'text str) -> Row<'text> {
+    let row = header.delimiter.row(text);
+    if !row.text.contains('"') {
+        return row;
+    }
+    let has_orders = |row: &Row<'_>| {
+        row.cells.len() > 1 && table::read(reader, header, row).is_ok_and(|line| !line.entries.is_empty())
+    };
+    let typed = header.delimiter.typed_row(first_lines(text, 1));
+    let is_typed = if row.text.len() > typed.text.len() {
+        // Two ditto marks in a column of notes enclose no cell, and the rows between them are orders.
+        lines(row.text).all(|line| is_decoration(line) || has_orders(&header.delimiter.typed_row(line)))
+    } else {
+        // In `say "a, b"` the comma divides no cells.
+        typed.cells.len() == header.titles.len() && has_orders(&typed) && table::read(reader, header, &row).is_err()
+    };
+    if is_typed { typed } else { row }
 }
 
 /// Whether the text says that nothing is to be ordered, as warcouncil prints such a plan.

@@ -119,6 +119,15 @@ fn what_is_unclear_is_refused_at_its_place() {
 }
 
 #[test]
+fn a_quoted_cell_has_up_to_200_lines_with_any_line_break() {
+    for line_break in ["\n", "\r\n"] {
+        let note = format!("tent{line_break}").repeat(199);
+        let table = format!("Hour,Order,Notes{line_break}8,tent,\"{note}tent\"{line_break}");
+        assert_eq!(read(&builtin("archers"), &table), [(1, "tent".into(), 1)]);
+    }
+}
+
+#[test]
 fn counts_past_64_bits_are_read_exactly() {
     let json = r#"{"orders": [{"tick": 0, "name": "tent", "count": 123456789012345678901234567}]}"#;
     assert_eq!(read(&builtin("archers"), json)[0].2, 123_456_789_012_345_678_901_234_567);

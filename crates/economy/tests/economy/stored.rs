@@ -42,3 +42,10 @@ fn a_typed_table_with_a_rule_is_not_taken_for_a_printed_one() {
         assert_eq!(orders(table), "tent@0x3 tent@1x2", "{table}");
     }
 }
+
+#[test]
+fn quotes_that_are_no_csv_hide_no_row_and_add_no_cell() {
+    for rows in ["0,tent,3,\"\n8,tent,2,\"", "0,tent,3,say \"a, b\"\n8,tent,2,5\" deep, or more"] {
+        assert_eq!(orders(&format!("Hour,Order,Count,Notes\n{rows}")), "tent@0x3 tent@1x2", "{rows}");
+    }
+}
