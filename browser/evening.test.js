@@ -116,6 +116,22 @@ test("tried moves outlast another save of the position and another side's view, 
   assert.ok(await page.isHidden("#redo"));
 });
 
+test("a longer search is not lost to a reload", async (t) => {
+  const { page } = await evening(t);
+  // With no time at all, the usual search leaves a range on any machine.
+  await page.route("**/ask?*", (route) =>
+    route.continue({ postData: { time_limit: 0, ...route.request().postDataJSON() } }),
+  );
+  await clickHex(page, [7, 7]);
+  const figures = () => settled(page).then(() => texts(page, ".hexes .row .chip"));
+  const quick = await figures();
+  await page.click("button:text('Search longer')");
+  const longer = await figures();
+  assert.notDeepEqual(longer, quick);
+  await page.reload();
+  assert.deepEqual(await figures(), longer);
+});
+
 test("a double click leaves a unit chosen, and the coordinates stay in sight", async (t) => {
   const { page } = await evening(t);
   await page.mouse.dblclick(...(await middleOf(page, [7, 7])));

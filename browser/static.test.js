@@ -120,7 +120,10 @@ test("a link carries a game's rules to another browser, and replaces nothing the
 });
 
 test("a TOML position's figures are those of the command line at once, also in Chinese", async (t) => {
-  const page = await visit(t, "?lang=zh");
+  const page = await visit(t);
+  // A host without HTTPS gets neither of these.
+  await page.addInitScript(() => delete Crypto.prototype.subtle && delete Navigator.prototype.clipboard);
+  await page.goto(`${host.address}?lang=zh`);
   await settled(page);
   assert.ok(await page.isHidden("#follow"));
   assert.deepEqual(await chances(page, "danger"), deaths(json("danger", "--play", "best").units));

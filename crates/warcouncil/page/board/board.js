@@ -271,7 +271,7 @@ export class BoardView {
    */
   async #return(position) {
     const moves = await busy("frame", this.#drawing, async (signal) => {
-      const key = await keyOf(position, await position.ask({ ask: "board" }, signal));
+      const key = keyOf(position, await position.ask({ ask: "board" }, signal));
       signal.throwIfAborted();
       return this.#tried.movesOn(key);
     });
@@ -299,7 +299,7 @@ export class BoardView {
    */
   async #show(position, selected = null, highlight = null) {
     const { scene, key } = await busy("frame", this.#drawing, async (signal) => {
-      const key = await keyOf(position, await position.after([]).ask({ ask: "board" }, signal));
+      const key = keyOf(position, await position.after([]).ask({ ask: "board" }, signal));
       return { key, scene: /** @type {Scene} */ (await position.ask({ ask: "board" }, signal)) };
     });
     // A look at a moment of the past does not undo what is being tried there.

@@ -12,9 +12,11 @@ const MOST_KEPT = 30;
  * The same for two saves of one game that show a side the same.
  * @param {Position} position @param {Scene} scene before any move is tried
  */
-export async function keyOf({ handle }, { side, turn, to_move, units, svg }) {
+export function keyOf({ handle }, { side, turn, to_move, units, svg }) {
   const text = JSON.stringify([handle.game, side, turn, to_move, units, svg.map]);
-  return new Uint32Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text))).join();
+  // FNV-1a, since a browser has no digest for a page that is served without HTTPS.
+  const hash = new TextEncoder().encode(text).reduce((hash, byte) => Math.imul(hash ^ byte, 0x01000193), 0x811c9dc5);
+  return `${text.length} ${hash}`;
 }
 
 export class Tried {

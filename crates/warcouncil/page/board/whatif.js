@@ -56,7 +56,7 @@ export function aboutHex(at, scene, assume) {
   type.setAttribute("list", known.id);
   const side = select(
     "side",
-    scene.sides.map((name, index) => [name, `${index + 1}`]),
+    scene.listed.map((side) => [scene.sides[side - 1] ?? "", `${side}`]),
   );
   side.value = String(enemies[0]?.side ?? (scene.side % scene.sides.length) + 1);
   const add = () => assume([{ add: type.value, side: Number(side.value), at }]);
