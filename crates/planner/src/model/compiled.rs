@@ -129,8 +129,14 @@ impl<N> CompiledOrder<N> {
         } else if self.prices.is_empty() {
             Some(&self.cost)
         } else {
-            self.prices.get(placed as usize).or(self.prices.last())
+            self.tabled_price(placed).or(self.prices.last())
         }
+    }
+
+    /// The entry of the table of rising prices for one more after `placed`, if the table goes that far.
+    #[inline]
+    pub fn tabled_price(&self, placed: i64) -> Option<&Terms<N>> {
+        self.prices.get(usize::try_from(placed).ok()?)
     }
 
     /// Whether the number placed so far bears on the next one.

@@ -134,8 +134,8 @@ impl<'a> Problem<'a> {
     }
 
     /// About how many counts a plan has to choose.
-    pub fn columns(&self) -> usize {
-        self.live_orders().count() * self.ticks() as usize
+    pub fn columns(&self) -> u64 {
+        self.live_orders().count() as u64 * u64::from(self.ticks())
     }
 
     /// About the microseconds that [`Self::evaluate`] takes on a plan of a usual length.

@@ -13,7 +13,7 @@ use crate::model::{Problem, Term};
 use crate::provers::beam::is_never_gained;
 
 /// A larger game is seldom solved exactly, so the fluid relaxation gets most of the provers' work.
-const MOST_EXACT_COLUMNS: usize = 1_000;
+const MOST_EXACT_COLUMNS: u64 = 1_000;
 
 pub fn shares(problem: &Problem) -> Vec<(Strategy, Share)> {
     let mut shares = if problem.target.is_some() { for_target(problem) } else { for_fixed_horizon(problem) };

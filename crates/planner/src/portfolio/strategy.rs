@@ -67,7 +67,7 @@ impl Strategy {
             Self::Beam => Box::new(BeamSearch::new(problem, false).ok_or(Status::GaveUp)?),
             Self::Lists => Box::new(ListSearch::new(problem, wanted).ok_or(Status::GaveUp)?),
             Self::BranchAndBound => {
-                budget.work.add(2 * problem.columns().min(10_000) as Work);
+                budget.work.add(2 * problem.columns().min(10_000));
                 match Program::build(problem, wanted, budget) {
                     Ok(program) => Box::new(Tree::new(program)),
                     Err(NoProgram::Infeasible) => return Err(Status::Finished),

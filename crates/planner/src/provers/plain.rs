@@ -59,7 +59,7 @@ impl<'a> PlainSearch<'a> {
             }
             Attempt::Played(state) => {
                 if !self.seen.contains(&state) {
-                    if self.seen.len() * bytes_of(&state) < MOST_SEEN_BYTES.min(problem.memory / 2) {
+                    if self.seen.len().saturating_mul(bytes_of(&state)) < MOST_SEEN_BYTES.min(problem.memory / 2) {
                         self.seen.insert(state.clone());
                     }
                     budget.states.add(1);
@@ -71,7 +71,8 @@ impl<'a> PlainSearch<'a> {
     }
 
     fn bytes(&self) -> usize {
-        (self.seen.len() + self.path.len()) * self.path.last().map_or(0, |frame| bytes_of(&frame.state))
+        let each = self.path.last().map_or(0, |frame| bytes_of(&frame.state));
+        (self.seen.len() + self.path.len()).saturating_mul(each)
     }
 }
 

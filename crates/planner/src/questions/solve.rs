@@ -22,7 +22,7 @@ const PREVIEW_WORK: Work = 1_000_000;
 /// Amounts up to this are within the range of every search.
 const SAFE_AMOUNT: i128 = 10i128.pow(30);
 /// A game with more columns than this is searched for a while before those previews, so that a plan comes first.
-const MANY_COLUMNS: usize = 1_000;
+const MANY_COLUMNS: u64 = 1_000;
 const HEAD_START: Work = 600_000;
 
 /// Finds the best plan for `game`, and proves that it is the best.

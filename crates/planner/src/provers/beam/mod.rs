@@ -30,7 +30,7 @@ use crate::search::{Search, Status};
 pub const SUPPORTED: Features = Features::FORMAT_1;
 
 /// Past this many orders times ticks, one bound takes milliseconds, and the search goes without.
-const MOST_BOUNDED_COLUMNS: usize = 1_000_000;
+const MOST_BOUNDED_COLUMNS: u64 = 1_000_000;
 const LONGEST_ROW: usize = 1 << 16;
 const FIRST_WIDTH: usize = 6;
 const NARROW: usize = 384;

@@ -19,6 +19,7 @@ pub struct Layout {
     pub rules: Arc<CompiledRules>,
     /// By order.
     pub places: Vec<Places>,
+    /// Saturates, so that a row which is far too long is seen to be.
     pub len: usize,
     /// The events that free something.
     releases: Vec<FixedEvent>,
@@ -28,9 +29,9 @@ impl Layout {
     pub fn new(rules: Arc<CompiledRules>) -> Self {
         let (mut len, mut places) = (rules.item_count(), Vec::new());
         for order in &rules.orders {
-            let under_way = len..len + order.time as usize - 1;
+            let under_way = len..len.saturating_add(order.time as usize - 1);
             let placed = if order.is_counted() { Some(under_way.end) } else { None };
-            len = under_way.end + usize::from(placed.is_some());
+            len = under_way.end.saturating_add(placed.is_some().into());
             places.push(Places { under_way, placed });
         }
         let releases = rules.events.iter().filter(|event| !event.freed.is_empty()).cloned().collect();

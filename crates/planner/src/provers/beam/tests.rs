@@ -1,9 +1,12 @@
 use rand::Rng;
-use warcouncil_economy::{Placement, Tick};
+use warcouncil_economy::{Game, ItemId, Placement, Plan, Tick};
 
+use super::BeamSearch;
 use super::choices::{Choices, OrderSet};
 use super::row::Layout;
 use super::separate_budgets::SeparateBudgetBound;
+use crate::Options;
+use crate::model::{Origin, Problem};
 use crate::testing::for_random_problems;
 
 #[test]
@@ -74,4 +77,19 @@ fn no_finish_beats_the_bound_of_its_state() {
         }
     });
     assert!(tight > 1_000, "{tight}");
+}
+
+/// Where `usize` has 32 bits, neither the count of columns nor the length of a row may wrap round to a small one.
+#[test]
+fn thousands_of_orders_that_take_a_million_ticks_are_too_many_for_a_row() {
+    let levels = vec!["{ time = 1000000 }"; 200].join(", ");
+    let mines: String = (0..22).map(|n| format!("item.m{n} = {{ cost.gold = 1, levels = [{levels}] }}\n")).collect();
+    let text = format!("{mines}item.gold.start = 5\ngoal = {{ maximize.m0 = 1, by = 1000000 }}");
+    let (game, mut options) = (Game::from_toml(&text).unwrap().lowered().game, Options::default());
+    options.pruning.usefulness = false;
+    let origin = Origin::after(&game, &Plan::default(), Tick(0), &options).unwrap();
+    let problem = Problem::maximizing(&origin, game.by().0, vec![(ItemId(0), 1)], Vec::new());
+    assert_eq!(problem.columns(), 4_400_000_000);
+    assert!(Layout::new(problem.compiled().unwrap()).len >= u32::MAX as usize);
+    assert!(BeamSearch::new(&problem, false).is_none());
 }

@@ -130,9 +130,9 @@ impl<'a> SeparateBudgets<'a> {
     }
 
     fn pay_rising_prices(&mut self, index: usize, most: i64) {
-        let (prices, spent) = (&self.scope.rules.orders[index].prices, &mut self.spent[index]);
+        let (order, spent) = (&self.scope.rules.orders[index], &mut self.spent[index]);
         while self.placed[index] < most {
-            let Some(price) = prices.get(self.placed[index] as usize) else {
+            let Some(price) = order.tabled_price(self.placed[index]) else {
                 self.placed[index] = most;
                 return;
             };

@@ -51,7 +51,9 @@ pub fn priced(scope: &Scope, index: usize, firsts: &[i64], most: i64) -> Vec<Ban
     for (place, &first) in firsts.iter().enumerate() {
         let Some(mut price) = order.price(first).cloned() else { break };
         let until = firsts.get(place + 1).copied().unwrap_or(most);
-        if let Some(prices) = order.prices.get(first as usize..until as usize) {
+        if until <= order.prices.len() as i64
+            && let Some(prices) = order.prices.get(first as usize..until as usize)
+        {
             for (part, (cost, owed)) in price.iter_mut().zip(&mut undercharged).enumerate() {
                 let mut highest = i128::from(i64::MAX);
                 for (count, price) in (1..).zip(prices) {

@@ -108,9 +108,12 @@ impl InteriorPoint {
             rows.close();
         }
         let (width, height) = (column_units.len(), lp.rows.len());
+        if height > MOST_ROWS {
+            return None;
+        }
         let columns = rows.transposed(width);
         let products: u64 = (0..width).map(|at| columns.line(at).len()).map(|it| (it * (it + 16) + 60) as u64).sum();
-        let most = (most_work * OPERATIONS_PER_WORK).checked_sub(products).filter(|_| height <= MOST_ROWS)?;
+        let most = (most_work * OPERATIONS_PER_WORK).checked_sub(products)?;
         let elimination = Elimination::by_minimum_degree(&columns, height, most)?;
         let order: Vec<usize> = elimination.order.iter().map(|&row| row as usize).collect();
         let mut renumbered = Sparse::default();
