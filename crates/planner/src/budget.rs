@@ -68,7 +68,7 @@ impl<'a> Budget<'a> {
 
     /// The limit that has been reached, if any.
     pub fn reached(&self) -> Option<Limit> {
-        if self.options.cancel.as_ref().is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
+        if self.options.is_cancelled() {
             return Some(Limit::Cancelled);
         }
         let is_late = self.options.time_limit.is_some_and(|limit| self.started.elapsed() >= limit);

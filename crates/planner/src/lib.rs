@@ -34,6 +34,8 @@
 //! | Large counts, or many kinds of order | Branch and bound on how many have been ordered by each tick | The linear relaxation |
 //! | Few choices at a tick | Widening beams, tick by tick, with dominance | Each order gets a budget of its own |
 //! | Thousands of ticks, few orders | Every list of orders, in a monotone relaxation | Separate budgets, and landmarks |
+//! | Long, with many orders | None: it only hands rough plans to annealing | A linear relaxation on a coarse grid of ticks |
+//! | With keys that no other prover reads | Depth-first through every combination of orders | That of a relaxed game without those keys |
 //!
 //! Floating point only proposes: every bound is evaluated in whole numbers, and every plan is replayed by the rules.
 //! Turns are measured in work and never by the clock, so a finished search gives the same plan on every run.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use warcouncil_economy::Plan;
@@ -116,6 +116,12 @@ impl Default for Options {
             pruning: Pruning::default(),
             starts: Vec::new(),
         }
+    }
+}
+
+impl Options {
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancel.as_ref().is_some_and(|cancel| cancel.load(Ordering::Relaxed))
     }
 }
 

@@ -93,7 +93,8 @@ impl Inquiry<'_> {
     fn is_feasible(&self, game: &Game) -> Option<bool> {
         match self.search(game)? {
             Outcome::Infeasible => Some(false),
-            outcome => outcome.best().map(|_| true),
+            Outcome::Optimal(_) | Outcome::Stopped { best: Some(_), .. } => Some(true),
+            Outcome::Stopped { best: None, .. } => None,
         }
     }
 

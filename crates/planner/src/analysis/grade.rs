@@ -6,10 +6,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use warcouncil_economy::{Game, Goal, Placement, Plan, Tick};
+use warcouncil_economy::{Game, Placement, Plan, Tick};
 use web_time::Instant;
 
-use super::Allowance;
+use super::{Allowance, sign};
 use crate::{Found, Options, Outcome, Progress, ProgressListener, Solution, SolveError, solve, solve_after};
 
 /// In a longer plan, a wait between two orders is judged as a whole.
@@ -73,7 +73,7 @@ struct Grader<'a> {
 pub fn grade(game: &Game, plan: &Plan, options: &Options) -> Result<Grade, SolveError> {
     let game = &game.without_tie_break();
     let objective = game.replay(plan).map_err(SolveError::Opening)?;
-    let sign = if matches!(game.goal(), Goal::Maximize { .. }) { 1 } else { -1 };
+    let sign = sign(game);
     let own = Finish { score: sign * objective, plan: plan.clone(), bound: sign * objective };
     let allowance = Allowance::new(options);
     let mut first = Options { progress: options.progress.clone(), ..allowance.share(2) };
@@ -86,14 +86,14 @@ pub fn grade(game: &Game, plan: &Plan, options: &Options) -> Result<Grade, Solve
     grader.bisect(&grader.cuts())?;
 
     let best = &grader.finishes[&Tick(0)];
-    let (found, gap) = (Found { plan: best.plan.clone(), objective: sign * best.score }, best.bound);
+    let (found, best_bound) = (Found { plan: best.plan.clone(), objective: sign * best.score }, best.bound);
     if let Outcome::Stopped { bound, limit, .. } = optimum.outcome {
         let proved = best.score == best.bound;
         optimum.outcome =
             if proved { Outcome::Optimal(found) } else { Outcome::Stopped { best: Some(found), bound, limit } };
     }
     let losses = grader.losses();
-    let complete = losses.iter().map(|loss| loss.amount).sum::<i128>() == gap.saturating_sub(sign * objective);
+    let complete = losses.iter().map(|loss| loss.amount).sum::<i128>() == best_bound.saturating_sub(sign * objective);
     Ok(Grade { objective, optimum, losses, complete })
 }
 
@@ -151,15 +151,18 @@ impl Grader<'_> {
     }
 
     fn losses(&self) -> Vec<Loss> {
-        let steps = self.finishes.iter().zip(self.finishes.iter().skip(1));
-        let proved = steps.filter(|((_, before), (_, after))| before.score > after.bound);
-        let loss = |((&from, before), (&next, after)): ((&Tick, &Finish), (&Tick, &Finish))| Loss {
-            from,
-            to: Tick(next.0 - 1),
-            amount: before.score.saturating_sub(after.bound),
-            exact: before.score == before.bound && after.score == after.bound,
-            instead: before.plan.before(next)[before.plan.before(from).len()..].to_vec(),
-        };
-        proved.map(loss).collect()
+        let mut losses = Vec::new();
+        for ((&from, before), (&next, after)) in self.finishes.iter().zip(self.finishes.iter().skip(1)) {
+            if before.score > after.bound {
+                losses.push(Loss {
+                    from,
+                    to: Tick(next.0 - 1),
+                    amount: before.score.saturating_sub(after.bound),
+                    exact: before.score == before.bound && after.score == after.bound,
+                    instead: before.plan.before(next)[before.plan.before(from).len()..].to_vec(),
+                });
+            }
+        }
+        losses
     }
 }

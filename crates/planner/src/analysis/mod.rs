@@ -9,12 +9,11 @@ mod sweep;
 mod tests;
 mod variation;
 
-use std::sync::atomic::Ordering;
-
 pub use explain::{Demand, Obstacle, explain, explain_after};
 pub use grade::{Grade, Loss, grade};
 pub use sweep::{Answer, Change, Sweep, SweepError, Variant, sweep};
 pub use variation::{MAX_VARIANTS, Variation, VariationError};
+use warcouncil_economy::{Game, Goal};
 use web_time::Instant;
 
 use crate::Options;
@@ -37,10 +36,14 @@ impl<'a> Allowance<'a> {
     }
 
     fn is_spent(&self) -> bool {
-        is_cancelled(self.options) || self.options.time_limit.is_some_and(|limit| self.started.elapsed() >= limit)
+        self.options.is_cancelled() || self.options.time_limit.is_some_and(|limit| self.started.elapsed() >= limit)
     }
 }
 
-fn is_cancelled(options: &Options) -> bool {
-    options.cancel.as_ref().is_some_and(|cancel| cancel.load(Ordering::Relaxed))
+/// What to multiply an objective of `game` by, so that more is better.
+fn sign(game: &Game) -> i128 {
+    match game.goal() {
+        Goal::Maximize { .. } => 1,
+        Goal::Reach { .. } => -1,
+    }
 }

@@ -57,7 +57,9 @@ impl Annealing {
         for sketch in &incumbent.sketches[self.sketches..] {
             self.team.queue(Start::Sketch(list_of(&self.tables, sketch)));
         }
-        if let Some(plan) = incumbent.plan().filter(|_| incumbent.score() > self.imported) {
+        if incumbent.score() > self.imported
+            && let Some(plan) = incumbent.plan()
+        {
             let list = list_of(&self.tables, plan);
             let timed = timed(&self.tables, list.clone());
             if timed.iter().any(|entry| entry.not_before > 0) {

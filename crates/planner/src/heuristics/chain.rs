@@ -33,7 +33,7 @@ const SOFT_MENDING: f64 = 0.4;
 const RACING: f64 = 0.9;
 const PATIENCE: Range<f64> = 3.0..16.0;
 
-/// A kick takes the best of this many tries.
+/// A kick, the forced change of iterated local search, takes the best of this many tries.
 const KICK_TRIES: u32 = 30;
 
 /// A list as it was played, and what it came to.
@@ -148,7 +148,10 @@ impl Chain {
                 best = Some(Solution { list: self.candidate.clone(), score });
             }
         }
-        let Some(best) = best else { return self.quota = None };
+        let Some(best) = best else {
+            self.quota = None;
+            return;
+        };
         self.candidate.clone_from(&best.list);
         self.accept(best.score);
         self.best = best;
@@ -183,7 +186,7 @@ impl Chain {
 
     /// The list that `player` writes from the start of the game, and about what it comes to.
     fn build(&mut self, tables: &Tables, policy: Policy, player: impl FnOnce(&mut Decoder) -> Stop) -> Solution {
-        let mut decoder = Decoder::new(tables, &mut self.space, &mut self.random, policy, (&self.checkpoints[0], &[]));
+        let mut decoder = Decoder::new(tables, &mut self.space, &mut self.random, policy, &self.checkpoints[0], &[]);
         let stop = player(&mut decoder);
         Solution { score: decoder.score(stop), list: self.space.written.clone() }
     }
@@ -197,12 +200,11 @@ impl Chain {
         count: usize,
     ) -> Vec<Entry> {
         let policy = Policy { expected_end: self.expected_end(tables), ..self.plain_policy(tables) };
-        let mut decoder = Decoder::new(tables, &mut self.space, &mut self.random, policy, (&self.checkpoints[0], &[]));
+        let mut decoder = Decoder::new(tables, &mut self.space, &mut self.random, policy, &self.checkpoints[0], &[]);
         // Whatever stops the play stops the list that this becomes part of too, and is mended there.
-        _ = opening
-            .iter()
-            .try_for_each(|&entry| decoder.enter(entry))
-            .and_then(|()| invest_more(tables, parameters, &mut decoder, count));
+        if opening.iter().all(|&entry| decoder.enter(entry).is_ok()) {
+            _ = invest_more(tables, parameters, &mut decoder, count);
+        }
         self.space.written.clone()
     }
 
@@ -215,7 +217,7 @@ impl Chain {
     pub fn placements(&mut self, tables: &Tables, list: &[Entry]) -> Vec<Entry> {
         let policy = Policy { supplies: false, provides: false, ..Policy::plain(tables) };
         self.space.log = Some(Vec::new());
-        let mut decoder = Decoder::new(tables, &mut self.space, &mut self.random, policy, (&self.checkpoints[0], &[]));
+        let mut decoder = Decoder::new(tables, &mut self.space, &mut self.random, policy, &self.checkpoints[0], &[]);
         if list.iter().all(|&entry| decoder.enter(entry).is_ok()) {
             decoder.conclude();
         }
@@ -338,7 +340,8 @@ impl Chain {
                 }
             } else if !self.space.is_repaired {
                 let placed = &self.space.now.world.placed;
-                return self.quota.is_none_or(|it| (it.least..=it.most).contains(&placed[it.order])).then_some(score);
+                let meets_quota = self.quota.is_none_or(|it| (it.least..=it.most).contains(&placed[it.order]));
+                return meets_quota.then_some(score);
             }
         }
         None
@@ -349,8 +352,8 @@ impl Chain {
         let Self { checkpoints, valid, candidate, .. } = self;
         let shared = common_prefix(candidate, &self.current.list);
         let first = (shared / STRIDE).min(*valid - 1);
-        let from = (&checkpoints[first], &self.current.list[..first * STRIDE]);
-        let mut decoder = Decoder::new(tables, &mut self.space, &mut self.random, policy, from);
+        let (from, prefix) = (&checkpoints[first], &self.current.list[..first * STRIDE]);
+        let mut decoder = Decoder::new(tables, &mut self.space, &mut self.random, policy, from, prefix);
         let (mut index, mut race) = (first * STRIDE, policy.race);
         let unchanged = candidate.len() - common_suffix(&candidate[shared..], &self.current.list[shared..]);
         let stop = loop {

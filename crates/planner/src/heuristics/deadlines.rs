@@ -9,15 +9,15 @@ use super::world::{NEVER, World};
 use crate::model::amount_of;
 
 /// What is to be done about the next few deadlines and losses.
-pub enum Alarm {
+pub enum Urgency {
     /// This must be ordered now.
-    Ringing(Remedy),
+    Now(Remedy),
     /// Nothing, until this tick.
-    Set(u32),
+    NotBefore(u32),
 }
 
 /// `is_standing` says of an order whether it is already being placed whenever it can be.
-pub fn alarm(world: &World, tables: &Tables, is_standing: impl Fn(usize) -> bool) -> Alarm {
+pub fn urgency(world: &World, tables: &Tables, is_standing: impl Fn(usize) -> bool) -> Urgency {
     let mut next = tables.rules.events.get(world.event).map_or(NEVER, |event| event.tick);
     for (due, need) in world.coming_needs(tables) {
         let givers = &tables.items[need.item].givers;
@@ -29,12 +29,12 @@ pub fn alarm(world: &World, tables: &Tables, is_standing: impl Fn(usize) -> bool
         let Some((lead, remedy)) = options.min_by_key(|&(lead, _)| lead) else { continue };
         let slack = (due - world.tick).saturating_sub(lead);
         if slack == 0 {
-            return Alarm::Ringing(remedy);
+            return Urgency::Now(remedy);
         }
         // The list spends in the meantime, so the lead time is looked at again halfway.
         next = next.min(world.tick + slack.div_ceil(2));
     }
-    Alarm::Set(next)
+    Urgency::NotBefore(next)
 }
 
 /// About the ticks in which an order that lacks nothing can make up a shortfall.

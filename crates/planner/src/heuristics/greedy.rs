@@ -126,6 +126,14 @@ struct Investment {
     time: f64,
 }
 
+/// The order that pays back soonest.
+#[derive(Clone, Copy)]
+struct BestInvestment {
+    order: usize,
+    /// The ticks until it can be paid for.
+    wait: f64,
+}
+
 struct Appraiser<'a> {
     tables: &'a Tables,
     parameters: &'a Parameters,
@@ -158,7 +166,7 @@ pub fn invest_more(tables: &Tables, parameters: &Parameters, decoder: &mut Decod
     for _ in 0..count {
         let world = &decoder.space.now.world;
         appraiser.revalue(world);
-        let Some((order, _)) = appraiser.best_investment(world) else { break };
+        let Some(BestInvestment { order, .. }) = appraiser.best_investment(world) else { break };
         let count = batch_size(world, tables, order);
         appraiser.place(decoder, Remedy { order, count })?;
     }
@@ -193,9 +201,12 @@ impl<'a> Appraiser<'a> {
             let world = &decoder.space.now.world;
             self.revalue(world);
             let (investment, is_goal_due) = (self.best_investment(world), f64::from(world.tick) >= goal_from);
-            let due = self.most_urgent(world, investment.map_or(f64::INFINITY, |(_, wait)| wait));
+            let due = self.most_urgent(world, investment.map_or(f64::INFINITY, |best| best.wait));
             let product = if is_goal_due || investment.is_none() { parameters.product } else { None };
-            if let (Some(product), None, false) = (product, due, is_producing) {
+            if !is_producing
+                && due.is_none()
+                && let Some(product) = product
+            {
                 is_producing = true;
                 decoder.enter(Entry::novel(product.order, 1, 0))?;
                 decoder.enter(Entry::new(product.order, Mode::Eager, product.count))?;
@@ -204,7 +215,7 @@ impl<'a> Appraiser<'a> {
             let one = |order: usize| Remedy { order, count: 1 };
             let tools = || self.more_tools(world, product?.order);
             let step = || self.step_to_goal(world, investment?, is_goal_due).map(one);
-            let batch = || investment.map(|(order, _)| Remedy { order, count: batch_size(world, tables, order) });
+            let batch = || investment.map(|it| Remedy { order: it.order, count: batch_size(world, tables, it.order) });
             let Some(next) = due.map(one).or_else(tools).or_else(step).or_else(batch) else { break };
             self.place(decoder, next)?;
         }
@@ -236,8 +247,8 @@ impl<'a> Appraiser<'a> {
             |item: ItemId, amount: f64| amount / world.items[item].income.max(0.0) * f64::from(tables.rules.payout);
         for part in tables.target.iter().flatten() {
             let missing = part.amount - world.items[part.item].stock;
-            let (Some(giver), false) = (tables.items[part.item].givers.first(), tables.rules.is_yielded(part.item))
-            else {
+            let giver = if tables.rules.is_yielded(part.item) { None } else { tables.items[part.item].givers.first() };
+            let Some(giver) = giver else {
                 longest = longest.max(earning(part.item, missing));
                 continue;
             };
@@ -274,8 +285,8 @@ impl<'a> Appraiser<'a> {
         }
     }
 
-    /// The order that pays back soonest, and the ticks until it can be paid for. `None` if none does in time.
-    fn best_investment(&self, world: &World) -> Option<(usize, f64)> {
+    /// `None` if no order pays back in time.
+    fn best_investment(&self, world: &World) -> Option<BestInvestment> {
         let (tables, payout) = (self.tables, f64::from(self.tables.rules.payout));
         let (mut best, mut soonest) = (None, f64::INFINITY);
         for order in (0..tables.orders.len()).filter(|&order| !self.is_banned[order] && tables.orders[order].earns) {
@@ -287,7 +298,7 @@ impl<'a> Appraiser<'a> {
             let facts = &tables.orders[order];
             let is_served = self.parameters.is_standing[order] && (cost == 0.0 || facts.is_brief);
             if gain > 0.0 && is_in_time && !is_served && wait + time + payback < soonest {
-                (best, soonest) = (Some((order, wait)), wait + time + payback);
+                (best, soonest) = (Some(BestInvestment { order, wait }), wait + time + payback);
             }
         }
         best
@@ -337,9 +348,10 @@ impl<'a> Appraiser<'a> {
         let (facts, mut best, mut least) = (&self.tables.items[lack.item], None, f64::INFINITY);
         let (gifts, incomes) = lack.kind.sources(facts);
         for (source, is_gift) in gifts.iter().map(|it| (it, true)).chain(incomes.iter().map(|it| (it, false))) {
-            let (Some(quote), false) = (world.quote(self.tables, source.order), self.is_banned[source.order]) else {
+            if self.is_banned[source.order] {
                 continue;
-            };
+            }
+            let Some(quote) = world.quote(self.tables, source.order) else { continue };
             let Some(one) = self.appraise(world, source.order, quote, depth) else { continue };
             let share = if is_gift { lack.shortfall / source.amount } else { 1.0 };
             let times = if is_spent && lack.kind == LackKind::Stock { share } else { share.ceil() };
@@ -353,7 +365,7 @@ impl<'a> Appraiser<'a> {
     }
 
     /// An order that the goal needs, that lacks nothing, and that can be paid for no later than the investment.
-    fn step_to_goal(&self, world: &World, (investment, wait): (usize, f64), may_compete: bool) -> Option<usize> {
+    fn step_to_goal(&self, world: &World, investment: BestInvestment, may_compete: bool) -> Option<usize> {
         let tables = self.tables;
         let mut needs: Vec<Term<f64>> = tables.target.clone().unwrap_or_default();
         let needs_of =
@@ -361,7 +373,7 @@ impl<'a> Appraiser<'a> {
         needs.extend(
             self.parameters.product.and_then(|it| world.quote(tables, it.order)).into_iter().flat_map(needs_of),
         );
-        let (reserved, mut seen) = (&world.quote(tables, investment)?.price, Vec::new());
+        let (reserved, mut seen) = (&world.quote(tables, investment.order)?.price, Vec::new());
         while let Some(need) = needs.pop() {
             if seen.contains(&need.item) {
                 continue;
@@ -375,7 +387,7 @@ impl<'a> Appraiser<'a> {
             let competes = quote.price.iter().any(|it| self.values[it.item] > 0.0 && has_item(reserved, it.item));
             if lack_for(world, tables, step.order, quote).is_some() {
                 needs.extend(needs_of(quote));
-            } else if (may_compete || !competes) && self.wait_for(world, quote, 1.0) <= wait {
+            } else if (may_compete || !competes) && self.wait_for(world, quote, 1.0) <= investment.wait {
                 return Some(step.order);
             }
         }

@@ -120,7 +120,11 @@ impl Mechanics {
             is_used: is_irregular
                 || has_any(&[Feature::Holds, Feature::Sum, Feature::Instant, Feature::Lasts, Feature::Speeds]),
             has_draws: has_any(&[Feature::Draws]),
-            producers: items().filter(|_| is_irregular).filter_map(|(id, item)| producer(id, item)).collect(),
+            producers: if is_irregular {
+                items().filter_map(|(id, item)| producer(id, item)).collect()
+            } else {
+                Vec::new()
+            },
             yield_caps: items().filter_map(|(id, item)| Some((id, terms(item.yield_cap.as_ref()?)))).collect(),
             sums: game.item_ids().filter_map(|item| sum(game, item)).collect(),
             work_scale: speeders.iter().map(|speeder| speeder.factor.denominator).product(),

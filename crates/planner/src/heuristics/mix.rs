@@ -123,7 +123,7 @@ impl Mix {
         let gains: f64 = self.records.iter().map(|record| record.gains).sum();
         let rate = gains / self.records.iter().map(|record| record.steps).sum::<f64>();
         for ((weight, record), prior) in self.weights.iter_mut().zip(&mut self.records).zip(self.priors) {
-            // The two on each side keeps a short record from deciding much.
+            // Adding 2 above and below the line keeps a short record from deciding much.
             *weight = prior * ((record.gains + 2.0) / (rate * record.steps + 2.0)).clamp(1.0 / LEEWAY, LEEWAY);
             *record = Record { gains: record.gains * MEMORY, steps: record.steps * MEMORY };
         }

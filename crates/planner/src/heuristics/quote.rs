@@ -29,10 +29,16 @@ pub struct Quote {
     /// Whether it takes something that a job with a dry source may hold.
     pub may_release: bool,
     pub precedence: Precedence,
-    /// If it at once gives something that speeds a tool for a time: that, and the tool. It waits until there is work.
-    pub speeds: Option<(ItemId, ItemId)>,
+    /// If it at once gives just one thing that speeds a tool for a time. It waits until the tool has work.
+    pub speeds: Option<SpeedUp>,
     /// If it at once gives something that boosts for a time: that. It waits until the last one is gone.
     pub boosts: Option<ItemId>,
+}
+
+#[derive(Clone, Copy)]
+pub struct SpeedUp {
+    pub speeder: ItemId,
+    pub tool: ItemId,
 }
 
 impl Quote {
@@ -103,7 +109,10 @@ impl<'a> Conditions<'a> {
         let is_brief =
             |item: ItemId| order.time == 0 && has_item(&order.gives, item) && mechanics.lasts[item].is_some();
         let mut speeders = mechanics.speeders.iter().filter(|speeder| is_brief(speeder.item));
-        let speeds = speeders.next().filter(|_| speeders.next().is_none()).map(|speeder| (speeder.item, speeder.tool));
+        let speeds = match (speeders.next(), speeders.next()) {
+            (Some(only), None) => Some(SpeedUp { speeder: only.item, tool: only.tool }),
+            _ => None,
+        };
         let mut reserve = price.clone();
         let is_held = |need: &&Need| need.is_taken && mechanics.holds.iter().any(|holds| has_item(holds, need.item));
         for need in needs.iter().filter(is_held).filter(|need| need.amount > 0.0 && !has_item(price, need.item)) {

@@ -10,7 +10,7 @@ use crate::model::{Term, amount_of, has_item};
 /// How much less a supplier is favoured if it lacks something in its turn.
 const INDIRECT: f64 = 0.03;
 /// A gift counts for at most this many times the shortfall, since the rest may never be needed.
-const SURPLUS: f64 = 8.0;
+const LARGEST_SHARE: f64 = 8.0;
 
 /// How far up a chain of draws a lack is traced.
 const LONGEST_CHAIN: usize = 12;
@@ -121,12 +121,10 @@ pub fn lack_of_need(world: &World, tables: &Tables, need: &Need) -> Option<Lack>
 pub fn idle_release(world: &World, tables: &Tables, quote: &Quote) -> Option<usize> {
     let is_short =
         |need: &&Need| need.is_taken && world.items[need.item].stock - world.items[need.item].held < need.amount;
-    let is_ready =
-        |order| world.quote(tables, order).is_some_and(|quote| world.ready(tables, quote, &[]) == world.tick);
     let is_dry =
         |source: &Term<f64>| world.items[source.item].stock + world.coming(tables, source.item, NEVER) < source.amount;
     let mut releases = quote.needs.iter().filter(is_short).flat_map(|need| &tables.items[need.item].dry_releases);
-    releases.find(|(order, source)| is_dry(source) && is_ready(*order)).map(|&(order, _)| order)
+    releases.find(|(order, source)| is_dry(source) && world.is_ready(tables, *order)).map(|&(order, _)| order)
 }
 
 /// The item that an order would wait for longest, if its stocks were spent.
@@ -171,23 +169,30 @@ pub fn dry_source(world: &World, tables: &Tables, index: usize) -> Option<Lack> 
 
 /// Notices when a wait gets nowhere, because all that is made of an item is drawn by something else.
 #[derive(Default)]
-pub struct Progress {
-    /// The tick of the last look, the item that was short then, and its stock.
-    last: Option<(u32, ItemId, f64)>,
+pub struct StallDetector {
+    last: Option<Sample>,
 }
 
-impl Progress {
+/// The item that was short at a tick, and its stock.
+#[derive(Clone, Copy)]
+struct Sample {
+    tick: u32,
+    item: ItemId,
+    stock: f64,
+}
+
+impl StallDetector {
     #[inline]
     pub fn stalled_need(&mut self, world: &World, tables: &Tables, quote: &Quote) -> Option<Lack> {
         let patience = (tables.horizon / 32).max(16 * tables.rules.payout);
-        if !tables.mechanics.has_draws || self.last.is_some_and(|(tick, ..)| world.tick < tick + patience) {
+        if !tables.mechanics.has_draws || self.last.is_some_and(|last| world.tick < last.tick + patience) {
             return None;
         }
         let is_short = |need: &&Need| world.items[need.item].stock < need.amount && tables.rules.is_yielded(need.item);
         let Need { item, amount, .. } = *quote.needs.iter().find(is_short)?;
         let stock = world.items[item].stock;
-        let (_, before, had) = self.last.replace((world.tick, item, stock))?;
-        let is_stalled = before == item && stock <= had && world.next_help(tables, item).is_none();
+        let last = self.last.replace(Sample { tick: world.tick, item, stock })?;
+        let is_stalled = last.item == item && stock <= last.stock && world.next_help(tables, item).is_none();
         is_stalled.then_some(Lack { item, shortfall: amount - stock, kind: LackKind::Stock })
     }
 }
@@ -273,9 +278,10 @@ pub fn remedy(world: &World, tables: &Tables, lack: Lack, pending: &[ItemId], lu
     };
     let by_gift = gifts.iter().filter(is_settled).map(|source| {
         let count = if kinds.is_some() { 1 } else { (lack.shortfall / source.amount).ceil() as u32 };
-        (Remedy { order: source.order, count }, favour(source, (source.amount / lack.shortfall).min(SURPLUS)))
+        (Remedy { order: source.order, count }, favour(source, (source.amount / lack.shortfall).min(LARGEST_SHARE)))
     });
-    let by_income = incomes.iter().map(|source| (Remedy { order: source.order, count: 1 }, favour(source, SURPLUS)));
+    let by_income =
+        incomes.iter().map(|source| (Remedy { order: source.order, count: 1 }, favour(source, LARGEST_SHARE)));
     // One pass draws by weight: each candidate replaces the choice so far with its share of the weight so far.
     let (mut chosen, mut total, mut luck) = (None, 0.0, luck);
     for (candidate, weight) in by_gift.chain(by_income).filter(|&(_, weight)| weight > 0.0) {

@@ -12,9 +12,10 @@ use super::score::Score;
 use super::tables::Tables;
 use super::world::World;
 
-/// The allowance is at least so many payouts. The most is the second of these, or the root of the steps over the third.
+/// The allowance is drawn from this many payouts up to a most that grows.
 const LEAST: f64 = 8.0;
 const FIRST_MOST: f64 = 32.0;
+/// That most grows as the square root of the steps so far, divided by this.
 const SLOWNESS: f64 = 16.0;
 /// The chance that a run may starve for as long as the best list does, on top of that.
 const AS_USUAL: f64 = 0.8;

@@ -92,7 +92,7 @@ fn a_list_that_breaks_no_rule_scores_what_its_replay_scores() {
                 continue;
             }
             let plan = chain.plan(&tables, &current.list);
-            let replayed = problem.evaluate(plan).ok().flatten().map(|(score, _)| -score as f64);
+            let replayed = problem.evaluate(plan).ok().flatten().map(|found| -found.score as f64);
             // A target that is held at the start is for the provers to see.
             let is_held = tables.target.is_some() && replayed == Some(0.0);
             assert!(

@@ -135,7 +135,7 @@ impl Walker {
         walker
     }
 
-    /// The best list that it holds.
+    /// The best lists of the greedy rule and of the present run.
     pub fn bests(&self) -> impl Iterator<Item = &Solution> {
         self.greedy.best.iter().chain([&self.chain.best])
     }

@@ -46,13 +46,15 @@ impl Ceilings {
         }
         let (is_plain, unobtainable) = (Features::FORMAT_1.covers(features), game.unobtainable());
         let mut is_sped = vec![false; items];
-        for (id, item) in game.item_ids().zip(game.items()).filter(|_| !is_plain) {
-            add_gains(&mut certain, &item.yields, UNBOUNDED);
-            if item.sum.is_some() {
-                certain[id] = UNBOUNDED;
-            }
-            for &(tool, _) in &item.speeds {
-                is_sped[tool] = true;
+        if !is_plain {
+            for (id, item) in game.item_ids().zip(game.items()) {
+                add_gains(&mut certain, &item.yields, UNBOUNDED);
+                if item.sum.is_some() {
+                    certain[id] = UNBOUNDED;
+                }
+                for &(tool, _) in &item.speeds {
+                    is_sped[tool] = true;
+                }
             }
         }
         let time =

@@ -6,11 +6,17 @@ use warcouncil_economy::Plan;
 
 use super::{Problem, UNBOUNDED};
 
+/// A valid plan, and the score that replaying it gave.
+#[derive(Clone, Debug)]
+pub struct ScoredPlan {
+    pub score: i128,
+    pub plan: Plan,
+}
+
 /// The best plan so far, and so what another must score. A higher score is always better.
 #[derive(Clone, Debug)]
 pub struct Incumbent {
-    /// The score, and the plan.
-    pub best: Option<(i128, Plan)>,
+    pub best: Option<ScoredPlan>,
     /// The least score that is still of interest.
     pub wanted: i128,
     /// Whether the first plan that is wanted ends the search.
@@ -19,9 +25,9 @@ pub struct Incumbent {
     pub bound: i128,
     /// Plans for the heuristics to start from, in the order of their arrival. They need not be valid.
     pub sketches: Vec<Arc<Plan>>,
-    /// The best plan of the threads that only some machines have, with its score. No search sees it, so that they all
-    /// take the same course everywhere. It counts only if a limit stops them.
-    pub reserve: Option<(i128, Plan)>,
+    /// The best plan of the threads that only some machines have. No search sees it, so that they all take
+    /// the same course everywhere. It counts only if a limit stops them.
+    pub reserve: Option<ScoredPlan>,
 }
 
 impl Incumbent {
@@ -44,11 +50,11 @@ impl Incumbent {
     }
 
     pub fn score(&self) -> Option<i128> {
-        self.best.as_ref().map(|&(score, _)| score)
+        self.best.as_ref().map(|best| best.score)
     }
 
     pub fn plan(&self) -> Option<&Plan> {
-        self.best.as_ref().map(|(_, plan)| plan)
+        self.best.as_ref().map(|best| &best.plan)
     }
 
     pub fn is_satisfied(&self) -> bool {
@@ -66,7 +72,7 @@ impl Incumbent {
     /// digits, so the problem then notes that no claim about it can be trusted.
     pub fn offer(&mut self, problem: &Problem, plan: Plan) -> bool {
         match problem.evaluate(plan) {
-            Ok(valid) => valid.is_some_and(|(score, plan)| self.accept(score, plan)),
+            Ok(valid) => valid.is_some_and(|found| self.accept(found)),
             Err(overflow) => {
                 problem.note(overflow);
                 false
@@ -76,15 +82,15 @@ impl Incumbent {
 
     /// As [`Self::offer`], for a plan on whose refusal no proof rests.
     pub fn suggest(&mut self, problem: &Problem, plan: Plan) -> bool {
-        problem.evaluate(plan).ok().flatten().is_some_and(|(score, plan)| self.accept(score, plan))
+        problem.evaluate(plan).ok().flatten().is_some_and(|found| self.accept(found))
     }
 
     /// Keeps a plan that has been replayed, if it is wanted.
-    pub fn accept(&mut self, score: i128, plan: Plan) -> bool {
-        let is_better = score >= self.wanted && !self.is_satisfied();
+    pub fn accept(&mut self, found: ScoredPlan) -> bool {
+        let is_better = found.score >= self.wanted && !self.is_satisfied();
         if is_better {
-            self.wanted = score.saturating_add(1);
-            self.best = Some((score, plan));
+            self.wanted = found.score.saturating_add(1);
+            self.best = Some(found);
         }
         is_better
     }

@@ -17,7 +17,7 @@ mod prices;
 mod problem;
 
 pub use compiled::{CompiledOrder, CompiledRules, FixedEvent, Overflow, Term, Terms, add_terms, amount_of, has_item};
-pub use incumbent::Incumbent;
+pub use incumbent::{Incumbent, ScoredPlan};
 pub use monotonicity::Monotonicity;
 pub use origin::Origin;
 pub use problem::{Problem, StockConstraint};

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use warcouncil_economy::{Amounts, BrokenRule, Game, ItemId, OrderId, Placement, Plan, State, Tick, Violation};
 
-use super::{CompiledRules, Incumbent, Monotonicity, Origin, Overflow};
+use super::{CompiledRules, Incumbent, Monotonicity, Origin, Overflow, ScoredPlan};
 use crate::{Pruning, SolveError};
 
 /// How many ticks of a replay take as long as a jump over a wait.
@@ -201,13 +201,13 @@ impl<'a> Problem<'a> {
     }
 
     /// The score of a plan by the rules' own replay, and the plan up to where it is scored. `None` if it is not valid.
-    pub fn evaluate(&self, plan: Plan) -> Result<Option<(i128, Plan)>, Overflow> {
+    pub fn evaluate(&self, plan: Plan) -> Result<Option<ScoredPlan>, Overflow> {
         let mut state = self.start.clone();
         if self.target.is_none() {
             if let Err(violation) = state.play(&plan, Tick(self.end)) {
                 return refused(&violation);
             }
-            return Ok(self.score_at_end(&state)?.map(|score| (score, plan)));
+            return Ok(self.score_at_end(&state)?.map(|score| ScoredPlan { score, plan }));
         }
         if let Err(violation) = state.play_to_goal(&plan, plan.ticks().min(Tick(self.end))) {
             return refused(&violation);
@@ -216,7 +216,7 @@ impl<'a> Problem<'a> {
             return Ok(None);
         }
         let end = state.tick();
-        Ok(Some((-i128::from(end.0), Plan::new(end, plan.before(end).iter().copied()))))
+        Ok(Some(ScoredPlan { score: -i128::from(end.0), plan: Plan::new(end, plan.before(end).iter().copied()) }))
     }
 
     /// The score of a state at the fixed horizon, or `None` if it misses a constraint.

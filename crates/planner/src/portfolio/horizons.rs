@@ -16,7 +16,8 @@ use crate::search::{Search, Status};
 const MOST_OPEN: usize = 6;
 /// After this much work on horizons that stay undecided, the next is opened too.
 const PATIENCE: Work = 30_000;
-/// The work of a horizon grows steeply, so this many cheap ones give a bound in case the last never ends.
+/// Excluding the tick before the best plan's is the whole proof, but may never end. So this many earlier and cheaper
+/// horizons go first, and give a bound.
 const WARM_UPS: u32 = 3;
 
 /// The ticks at which a wanted plan may yet end.
@@ -185,7 +186,10 @@ impl<'a> HorizonScan<'a> {
             self.horizons.first += 1;
             return Some(self.open.len() - 1);
         }
-        (!self.open.is_empty()).then_some(if index < self.open.len() { index } else { 0 })
+        if self.open.is_empty() {
+            return None;
+        }
+        Some(if index < self.open.len() { index } else { 0 })
     }
 }
 
@@ -204,8 +208,8 @@ impl Search for HorizonScan<'_> {
                 Ok(Status::GaveUp) => self.given_up = Some(self.given_up.map_or(tick, |other| other.min(tick))),
                 Ok(Status::Finished) => {}
             }
-            if let Some((_, plan)) = self.open.remove(index).incumbent.best {
-                incumbent.offer(problem, plan);
+            if let Some(found) = self.open.remove(index).incumbent.best {
+                incumbent.offer(problem, found.plan);
             }
             if self.open.is_empty() {
                 (self.turns, self.undecided_work) = (0, 0);

@@ -13,7 +13,7 @@ pub use strategy::Strategy;
 
 use crate::SolveError;
 use crate::budget::{Budget, Work};
-use crate::model::{Incumbent, Problem, UNBOUNDED};
+use crate::model::{Incumbent, Problem, ScoredPlan, UNBOUNDED};
 use crate::search::{Search, Status};
 
 /// In a round shorter than this only one search has a turn, so an easy game pays for no other.
@@ -95,8 +95,8 @@ impl<'a> Portfolio<'a> {
     }
 
     fn stop(&mut self) -> Status {
-        if let Some((score, plan)) = self.incumbent.reserve.take() {
-            self.incumbent.accept(score, plan);
+        if let Some(found) = self.incumbent.reserve.take() {
+            self.incumbent.accept(found);
         }
         if self.incumbent.is_settled() { Status::Finished } else { Status::Paused }
     }
@@ -115,7 +115,7 @@ impl<'a> Portfolio<'a> {
         }
         let mut is_endless = false;
         if !self.incumbent.is_settled() {
-            let score_of = |plan: &Option<(i128, _)>| plan.as_ref().map(|&(score, _)| score);
+            let score_of = |found: &Option<ScoredPlan>| found.as_ref().map(|found| found.score);
             let known_sketches = self.incumbent.sketches.len();
             for Turn { status, mut incumbent } in self.take_turns(length, budget) {
                 is_endless |= status == Status::Endless;
@@ -124,8 +124,8 @@ impl<'a> Portfolio<'a> {
                 if score_of(&incumbent.reserve) > score_of(&self.incumbent.reserve) {
                     self.incumbent.reserve = incumbent.reserve;
                 }
-                if let Some((score, plan)) = incumbent.best {
-                    self.incumbent.accept(score, plan);
+                if let Some(found) = incumbent.best {
+                    self.incumbent.accept(found);
                 }
             }
             self.members.retain(|member| !member.has_left);

@@ -17,11 +17,12 @@ pub enum Gain {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Share {
+    /// Its virtual time, which stride scheduling calls the pass.
     pub along: Work,
     /// How far along a step of work takes it.
     stride: Work,
-    /// How many times longer that is while none of its work has gained anything.
-    fatigue: Work,
+    /// How many times longer that is if none of its work has gained anything. Between, it grows in proportion.
+    most_slowdown: Work,
     /// Its work so far, and since its last gain.
     done: Work,
     fruitless: Work,
@@ -30,10 +31,10 @@ pub struct Share {
 impl Share {
     pub const FULL: Self = Self::one_in(1);
     /// Twice a full share, and never less than one. A better plan matters more than a better bound.
-    pub const LARGE: Self = Self { stride: FULL_STRIDE / 2, fatigue: 2, ..Self::FULL };
+    pub const LARGE: Self = Self { stride: FULL_STRIDE / 2, most_slowdown: 2, ..Self::FULL };
 
     pub const fn one_in(parts: Work) -> Self {
-        Self { along: 0, stride: parts * FULL_STRIDE, fatigue: 4, done: 0, fruitless: 0 }
+        Self { along: 0, stride: parts * FULL_STRIDE, most_slowdown: 4, done: 0, fruitless: 0 }
     }
 
     /// This share, once a full one has had about `millis` milliseconds.
@@ -43,7 +44,7 @@ impl Share {
 
     /// This share, for a search that ends soon or not at all.
     pub const fn long_shot(self) -> Self {
-        Self { fatigue: 8, ..self }
+        Self { most_slowdown: 8, ..self }
     }
 
     pub const fn starting_at(self, along: Work) -> Self {
@@ -51,8 +52,9 @@ impl Share {
     }
 
     pub fn along_after(self, work: Work) -> Work {
-        let tired = if self.done * self.stride < TRIAL * FULL_STRIDE { 0 } else { 100 * self.fruitless / self.done };
-        self.along + work * self.stride * (100 + (self.fatigue - 1) * tired) / 100
+        let fruitless_percent =
+            if self.done * self.stride < TRIAL * FULL_STRIDE { 0 } else { 100 * self.fruitless / self.done };
+        self.along + work * self.stride * (100 + (self.most_slowdown - 1) * fruitless_percent) / 100
     }
 
     pub fn work_until(self, along: Work) -> Work {

@@ -36,9 +36,11 @@ pub(super) fn relax(origin: &Origin, real: &mut Incumbent, most_work: Work, budg
     let factor = if problem.target.is_some() { split.into() } else { 1 };
     incumbent.wanted = incumbent.wanted.max(real.wanted * factor);
     let mut portfolio = Portfolio::without_annealing(problem, incumbent);
-    // That the relaxation grows without end says nothing about the game.
     let ran = portfolio.run(work, &Budget::new(&options), |_| ());
-    if let Some(bound) = portfolio.bound().filter(|_| ran.is_ok()) {
+    // That the relaxation grows without end says nothing about the game.
+    if ran.is_ok()
+        && let Some(bound) = portfolio.bound()
+    {
         real.bound = real.bound.min(bound.div_euclid(factor));
     }
     for sketch in &portfolio.incumbent.sketches {

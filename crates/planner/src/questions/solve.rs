@@ -21,7 +21,8 @@ const PREVIEW_TICKS: u32 = 1_000;
 const PREVIEW_WORK: Work = 1_000_000;
 /// Amounts up to this are within the range of every search.
 const SAFE_AMOUNT: i128 = 10i128.pow(30);
-/// A game with more columns than this is searched for a while before those previews, so that a plan comes first.
+/// A game with more columns than this gets a head start: it is searched for a while before those previews,
+/// so that a plan comes first.
 const MANY_COLUMNS: u64 = 1_000;
 const HEAD_START: Work = 600_000;
 
@@ -97,10 +98,12 @@ pub(super) fn best_outcome(origin: &Origin, most_work: Work, budget: &Budget) ->
     }
     let Portfolio { problem, incumbent, .. } = &portfolio;
     let limit = limit(budget);
-    let best = incumbent.best.as_ref().map(|(score, plan)| finished(problem, plan, *score, budget));
+    let best = incumbent.best.as_ref().map(|best| finished(problem, &best.plan, best.score, budget));
     Ok(match status {
         Status::Finished => best.map_or(Outcome::Infeasible, Outcome::Optimal),
-        _ => Outcome::Stopped { best, bound: objective(portfolio.bound()), limit },
+        Status::Paused | Status::GaveUp | Status::Endless => {
+            Outcome::Stopped { best, bound: objective(portfolio.bound()), limit }
+        }
     })
 }
 
@@ -141,7 +144,10 @@ pub(super) fn problem_for_goal<'a>(origin: &'a Origin) -> (Problem<'a>, Incumben
 fn misses_a_deadline(origin: &Origin, budget: &Budget) -> Result<bool, SolveError> {
     let Origin { game, start, .. } = origin;
     let deadlines = game.deadlines().iter().filter(|deadline| deadline.at > start.tick() && deadline.at < game.by());
-    for deadline in deadlines.take(PREVIEWED_DEADLINES).take_while(|_| !budget.is_spent()) {
+    for deadline in deadlines.take(PREVIEWED_DEADLINES) {
+        if budget.is_spent() {
+            break;
+        }
         let (problem, least) = Problem::holding(origin, deadline.at.0, &deadline.have, Vec::new());
         let mut incumbent = Incumbent::seeking_any(least);
         incumbent.suggest(&problem, problem.plan([]));

@@ -34,7 +34,9 @@ pub(super) fn solve_twice(game: &Game, opening: &Plan, at: Tick, options: &Optio
         solution.statistics = added(solution.statistics, second.statistics);
         if let Some(better) = second.outcome.best().and_then(|it| up_to_the_goal(game, &it.plan, at)) {
             // A plan that happens to reach the goal sooner is better still, but the bound was for another tick.
-            bound = second.outcome.bound().filter(|_| game.end_of(&better.plan) == tied.by());
+            if game.end_of(&better.plan) == tied.by() {
+                bound = second.outcome.bound();
+            }
             *found = better;
         }
     }

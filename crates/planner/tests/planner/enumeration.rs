@@ -8,7 +8,7 @@ use warcouncil_economy::{Game, Goal, OrderId, Placement, State};
 const MOST_STEPS: usize = 12_000;
 /// A long game has few choices at each tick, and gets more steps.
 const MOST_STEPS_IF_LONG: usize = 150_000;
-/// So are those that can place this many orders at one tick, as a free order can.
+/// A game that can place this many orders at one tick, as with a free order, is too large too.
 const MOST_AT_ONCE: usize = 40;
 
 /// The best objective, and every stock that a plan with it can end on.

@@ -135,13 +135,17 @@ impl Author {
             let payout = self.number(2, 3);
             self.line(format!("payout = {payout}"));
         }
-        MONEY.into_iter().for_each(|name| self.money(name));
+        for name in MONEY {
+            self.money(name);
+        }
         let orders: Vec<_> = PIECES.into_iter().filter_map(|name| Some((name, self.piece(name)?))).collect();
         if self.chance(0.4) {
             self.line("[action.trade]".into());
             self.order(true);
         }
-        if let Some(&(name, time)) = orders.choose(&mut self.random).filter(|_| self.chance(0.2)) {
+        if let Some(&(name, time)) = orders.choose(&mut self.random)
+            && self.chance(0.2)
+        {
             let at = self.number(1, time);
             self.line(format!("[[under_way]]\nname = \"{name}\"\ncount = 1\nat = {at}"));
         }

@@ -17,9 +17,7 @@ fn solved(game: &Game, method: Method, threads: usize) -> (i128, Solution) {
 #[test]
 fn a_target_that_one_building_holds_up_is_proved() {
     let game = Game::from_toml(include_str!("../../benches/real/aoe2-feudal.toml")).unwrap();
-    let mut options = Options::default();
-    options.time_limit = Some(std::time::Duration::from_secs(300));
-    assert!(matches!(solve(&game, &options).unwrap().outcome, Outcome::Optimal(found) if found.objective == 121));
+    assert_eq!(solved(&game, Method::Fast, 0).0, 121);
 }
 
 /// The counts change with the search, and only with it: a clean-up must leave them as they are.

@@ -17,6 +17,8 @@ use warcouncil_economy::{Game, Rules, builtin};
 /// A built-in game with some of its values overridden.
 fn built_in(name: &str, changes: &[(&str, &str)]) -> Game {
     let mut rules = Rules::from_toml(builtin::find(name).unwrap().rules).unwrap();
-    changes.iter().for_each(|(path, value)| rules.set(path, value).unwrap());
+    for (path, value) in changes {
+        rules.set(path, value).unwrap();
+    }
     rules.check().unwrap()
 }

@@ -66,7 +66,9 @@ fn prunings() -> Vec<Pruning> {
     ];
     let without = |switches: &[fn(&mut Pruning)]| {
         let mut pruning = Pruning::default();
-        switches.iter().for_each(|switch| switch(&mut pruning));
+        for switch in switches {
+            switch(&mut pruning);
+        }
         pruning
     };
     [without(&[]), without(&switches)].into_iter().chain(switches.chunks(1).map(without)).collect()
@@ -74,7 +76,10 @@ fn prunings() -> Vec<Pruning> {
 
 fn proved(game: &Game, outcome: &Outcome) -> Option<i128> {
     match outcome {
-        Outcome::Optimal(found) => Some(game.replay(&found.plan).unwrap()).filter(|&value| value == found.objective),
+        Outcome::Optimal(found) => {
+            assert_eq!(game.replay(&found.plan), Ok(found.objective));
+            Some(found.objective)
+        }
         Outcome::Infeasible => None,
         Outcome::Stopped { .. } => panic!("not proved: {outcome:?}"),
     }

@@ -1,6 +1,6 @@
 //! Where the best strategy changes.
 
-use warcouncil_economy::{OrderId, Plan};
+use warcouncil_economy::{OrderId, Plan, Tick};
 
 use super::{Change, Grid, Variant};
 use crate::Outcome;
@@ -43,29 +43,47 @@ pub fn mark(grid: &Grid, variants: &mut [Variant]) {
 
 impl Change {
     fn between(before: &Plan, now: &Plan) -> Option<Self> {
-        let openings = |plan: &Plan| {
-            let phases = plan.phases().into_iter();
-            phases
-                .flat_map(|phase| phase.introduces.into_iter().map(move |order| (order, phase.from)))
-                .collect::<Vec<_>>()
-        };
-        let (before, now) = (openings(before), openings(now));
-        let begins =
-            |plan: &[(OrderId, _)], order| plan.iter().find(|&&(other, _)| other == order).map(|&(_, tick)| tick);
-        let only_in = |one: &[(OrderId, _)], other| {
-            one.iter().map(|&(order, _)| order).filter(|&order| begins(other, order).is_none()).collect::<Vec<_>>()
-        };
-        let pairs = now.iter().flat_map(|first| {
-            now.iter().filter(move |second| first.1 < second.1).map(move |second| (first.0, second.0))
-        });
-        let overtakes = { pairs }.find(|&(first, second)| {
-            begins(&before, first).zip(begins(&before, second)).is_some_and(|(first, second)| first > second)
-        });
-        let (adopted, dropped) = (only_in(&now, &before), only_in(&before, &now));
-        (!adopted.is_empty() || !dropped.is_empty() || overtakes.is_some()).then_some(Self {
-            adopted,
-            dropped,
-            overtakes,
-        })
+        let (before, now) = (FirstUses::of(before), FirstUses::of(now));
+        let (adopted, dropped, overtakes) = (now.not_in(&before), before.not_in(&now), now.swapped_since(&before));
+        if adopted.is_empty() && dropped.is_empty() && overtakes.is_none() {
+            return None;
+        }
+        Some(Self { adopted, dropped, overtakes })
+    }
+}
+
+/// The orders of a plan, each with the first tick of the phase that introduces it.
+struct FirstUses(Vec<(OrderId, Tick)>);
+
+impl FirstUses {
+    fn of(plan: &Plan) -> Self {
+        let mut uses = Vec::new();
+        for phase in plan.phases() {
+            uses.extend(phase.introduces.iter().map(|&order| (order, phase.from)));
+        }
+        Self(uses)
+    }
+
+    fn tick_of(&self, order: OrderId) -> Option<Tick> {
+        self.0.iter().find(|&&(other, _)| other == order).map(|&(_, tick)| tick)
+    }
+
+    fn not_in(&self, other: &Self) -> Vec<OrderId> {
+        self.0.iter().map(|&(order, _)| order).filter(|&order| other.tick_of(order).is_none()).collect()
+    }
+
+    /// The first pair for [`Change::overtakes`].
+    fn swapped_since(&self, before: &Self) -> Option<(OrderId, OrderId)> {
+        for &(first, first_tick) in &self.0 {
+            for &(second, second_tick) in &self.0 {
+                if first_tick < second_tick
+                    && let (Some(first_was), Some(second_was)) = (before.tick_of(first), before.tick_of(second))
+                    && first_was > second_was
+                {
+                    return Some((first, second));
+                }
+            }
+        }
+        None
     }
 }

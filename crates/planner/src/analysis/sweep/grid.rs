@@ -4,7 +4,7 @@ use warcouncil_economy::{Game, Mistake, Number, Rules, RulesErrors};
 
 use super::SweepError;
 use crate::Options;
-use crate::analysis::{MAX_VARIANTS, Variation, is_cancelled};
+use crate::analysis::{MAX_VARIANTS, Variation};
 
 /// The variants, by number.
 pub struct Grid<'a> {
@@ -21,7 +21,10 @@ impl<'a> Grid<'a> {
             }
         }
         let size = variations.iter().fold(1usize, |size, variation| size.saturating_mul(variation.values.len()));
-        (1..=MAX_VARIANTS).contains(&size).then_some(Self { rules, variations, size }).ok_or(SweepError::Size)
+        if !(1..=MAX_VARIANTS).contains(&size) {
+            return Err(SweepError::Size);
+        }
+        Ok(Self { rules, variations, size })
     }
 
     /// How far apart the numbers of two variants are that differ by one step in each variation.
@@ -51,7 +54,7 @@ impl<'a> Grid<'a> {
         let invalid = |index, errors| SweepError::Rules(self.values(index), errors);
         let mut valid = None;
         for index in 0..self.size {
-            if valid.is_some() && is_cancelled(options) {
+            if valid.is_some() && options.is_cancelled() {
                 break;
             }
             match self.game(index) {

@@ -7,11 +7,11 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use warcouncil_economy::{Game, Goal};
+use warcouncil_economy::Game;
 use web_time::Instant;
 
 use super::{Answer, Grid, Variant};
-use crate::analysis::is_cancelled;
+use crate::analysis::sign;
 use crate::budget::{Work, thread_count};
 use crate::questions::solve::solve_within;
 use crate::questions::starts::replayed;
@@ -66,7 +66,7 @@ fn search(grid: &Grid, index: usize, options: &Options, work: Work) -> Variant {
         change: None,
         changes_from: Vec::new(),
     };
-    if is_cancelled(options) {
+    if options.is_cancelled() {
         return unsearched(Outcome::Stopped { best: None, bound: None, limit: Limit::Cancelled });
     }
     match grid.game(index) {
@@ -81,13 +81,14 @@ fn resume(grid: &Grid, index: usize, first: &Variant, options: &Options) -> Vari
     if limit == Limit::Time {
         return first.clone();
     }
-    let Some(Ok(game)) = (!is_cancelled(options)).then(|| grid.game(index)) else {
+    let game = if options.is_cancelled() { None } else { grid.game(index).ok() };
+    let Some(game) = game else {
         let outcome = Ok(Outcome::Stopped { best, bound: first_bound, limit: Limit::Cancelled });
         return Variant { outcome, ..first.clone() };
     };
     let outcome = solve_within(&game, options, Work::MAX).map(|outcome| match outcome {
         Outcome::Stopped { best, bound, limit } => {
-            let tighter = bound.into_iter().chain(first_bound).min_by_key(|&bound| score(&game, bound));
+            let tighter = bound.into_iter().chain(first_bound).min_by_key(|&bound| sign(&game) * bound);
             stopped(best, tighter, limit)
         }
         proved @ (Outcome::Optimal(_) | Outcome::Infeasible) => proved,
@@ -101,24 +102,18 @@ pub fn share_plans(grid: &Grid, variants: &mut [Variant]) {
     while let Some(index) = waiting.pop_first() {
         let Ok(Outcome::Stopped { best, bound, limit }) = &variants[index].outcome else { continue };
         // After an interrupt there may be thousands that were never begun, and the user is waiting.
-        let was_begun = *limit != Limit::Cancelled || best.is_some() || bound.is_some();
-        let Some(Ok(game)) = was_begun.then(|| grid.game(index)) else { continue };
+        if *limit == Limit::Cancelled && best.is_none() && bound.is_none() {
+            continue;
+        }
+        let Ok(game) = grid.game(index) else { continue };
         let neighbours = grid.neighbours(index);
         let offers = neighbours.iter().filter_map(|&other| replayed(&game, variants[other].plan()?));
-        let score_of = |found: &Found| score(&game, found.objective);
+        let score_of = |found: &Found| sign(&game) * found.objective;
         let offer = offers.max_by_key(score_of);
         if offer.as_ref().map(score_of) > best.as_ref().map(score_of) {
             variants[index] = variant_of(grid, index, &game, Ok(stopped(offer, *bound, *limit)));
             waiting.extend(neighbours);
         }
-    }
-}
-
-/// An objective, signed so that more is better.
-fn score(game: &Game, objective: i128) -> i128 {
-    match game.goal() {
-        Goal::Maximize { .. } => objective,
-        Goal::Reach { .. } => -objective,
     }
 }
 

@@ -4,7 +4,8 @@ use rand::Rng;
 
 use super::{BATCH, Checkpoint, Decoder, Stop};
 use crate::heuristics::list::{Entry, Mode, position_at};
-use crate::heuristics::repair::{Lack, Progress, Upkeep, dry_source, lack_for, remedy, upkeep_of};
+use crate::heuristics::quote::Quote;
+use crate::heuristics::repair::{Lack, StallDetector, Upkeep, dry_source, lack_for, remedy, upkeep_of};
 use crate::heuristics::tables::Source;
 use crate::heuristics::world::NEVER;
 
@@ -69,7 +70,7 @@ impl Decoder<'_> {
         let (tables, order) = (self.tables, entry.order());
         let not_before =
             if entry.is_new { self.provide_upkeep(order)?.max(entry.not_before) } else { entry.not_before };
-        let (mut was_held_up, mut is_provided_for, mut progress) = (false, false, Progress::default());
+        let (mut was_held_up, mut is_provided_for, mut stall) = (false, false, StallDetector::default());
         loop {
             self.check_steps()?;
             let world = &self.space.now.world;
@@ -77,23 +78,16 @@ impl Decoder<'_> {
             let ready = world.ready(tables, quote, &[]);
             let useful_before = tables.rules.orders[order].useful_before;
             if ready == world.tick && ready >= not_before {
-                if let Some(lack) = dry_source(world, tables, order) {
-                    if !self.policy.supplies || !self.supply(lack, entry.is_new)? {
-                        return Ok(None);
-                    }
-                    continue;
+                let Some(lack) = dry_source(world, tables, order) else {
+                    let held_until = if was_held_up { not_before } else { 0 };
+                    return Ok((ready < useful_before).then_some(held_until));
+                };
+                if !self.policy.supplies || !self.supply(lack, entry.is_new)? {
+                    return Ok(None);
                 }
-                return Ok((ready < useful_before).then_some(if was_held_up { not_before } else { 0 }));
-            }
-            if ready > world.tick && self.release_idle(quote) {
                 continue;
             }
-            if ready > self.tick()
-                && let Some(tick) = self.borrow_worker(quote, not_before)
-            {
-                if tick > self.tick() {
-                    self.advance(tick, &quote.price)?;
-                }
+            if ready > world.tick && self.free_a_worker(quote, not_before)? {
                 continue;
             }
             let Checkpoint { world, standing, eager_ready, .. } = &self.space.now;
@@ -111,7 +105,7 @@ impl Decoder<'_> {
                 is_provided_for = !tables.mechanics.has_draws;
             }
             if self.policy.supplies
-                && let Some(lack) = progress.stalled_need(world, tables, quote)
+                && let Some(lack) = stall.stalled_need(world, tables, quote)
             {
                 if !self.supply(lack, entry.is_new)? {
                     return Ok(None);
@@ -124,10 +118,23 @@ impl Decoder<'_> {
             was_held_up = ready < not_before;
             self.advance(ready.max(not_before), &quote.reserve)?;
             if ready == self.tick() && tables.target.is_some() {
-                self.space.now.score.lead = self.space.now.world.surplus(&quote.price);
+                self.space.now.score.lead = self.space.now.world.lead_over(&quote.price);
             }
             was_held_up &= self.tick() == not_before;
         }
+    }
+
+    /// Frees a worker for an order that is not ready, or lets time pass until one can be. Returns whether it did either.
+    #[inline]
+    fn free_a_worker(&mut self, quote: &Quote, not_before: u32) -> Result<bool, Stop> {
+        if self.release_idle(quote) {
+            return Ok(true);
+        }
+        let Some(tick) = self.borrow_worker(quote, not_before) else { return Ok(false) };
+        if tick > self.tick() {
+            self.advance(tick, &quote.price)?;
+        }
+        Ok(true)
     }
 
     /// Orders what a new entry's upkeep takes, or puts the entry off. Returns the tick that it is to wait for.

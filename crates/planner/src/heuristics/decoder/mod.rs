@@ -29,7 +29,7 @@ pub const BATCH: u32 = 16;
 /// Suppliers are drawn by lot, so one for the goal that leads nowhere is drawn again, this often.
 const MOST_FAILURES: u32 = 6;
 /// A standing order slows every later step of a play, so it counts as this many entries more.
-const STANDING_SURCHARGE: usize = 3;
+const STANDING_PENALTY: usize = 3;
 const MOST_STANDING: usize = 48;
 /// A play is given up after this many steps, which is about a fifth of a second. Where yields are chained, each tick
 /// may be an event, and it gets so many more for each.
@@ -109,7 +109,7 @@ pub struct Checkpoint {
     /// No eager order is ready before this tick.
     eager_ready: u32,
     /// The deadlines need no look before this tick.
-    alarm: u32,
+    deadline_check: u32,
     /// What deadlines asked for and is not yet held.
     overdue: Terms<f64>,
     /// How many of the scoring orders have had their last chance.
@@ -126,7 +126,7 @@ impl Checkpoint {
         self.world.copy_from(&other.world);
         self.standing.clone_from(&other.standing);
         self.overdue.clone_from(&other.overdue);
-        (self.eager_ready, self.alarm) = (other.eager_ready, other.alarm);
+        (self.eager_ready, self.deadline_check) = (other.eager_ready, other.deadline_check);
         (self.reviewed, self.score) = (other.reviewed, other.score);
     }
 }
@@ -167,7 +167,8 @@ impl<'a> Decoder<'a> {
         space: &'a mut Workspace,
         random: &'a mut Random,
         policy: Policy,
-        (from, prefix): (&Checkpoint, &[Entry]),
+        from: &Checkpoint,
+        prefix: &[Entry],
     ) -> Self {
         space.now.copy_from(from);
         space.written.clear();
@@ -196,13 +197,16 @@ impl<'a> Decoder<'a> {
         }
         let standing = &mut self.space.now.standing;
         // Spare workers have one job at a time.
-        let pool = |order, mode| self.tables.job_of(order).filter(|_| mode == Mode::Spare).map(|job| job.pool);
+        let pool = |order, mode| match mode {
+            Mode::Spare => self.tables.job_of(order).map(|job| job.pool),
+            Mode::Listed | Mode::Eager => None,
+        };
         let own = pool(entry.order(), entry.mode);
         standing
             .retain(|other| other.order != entry.order() && (own.is_none() || pool(other.order, other.mode) != own));
         if standing.len() < MOST_STANDING {
             standing.push(Standing { order: entry.order(), mode: entry.mode, left: entry.count });
-            self.space.now.score.entries += STANDING_SURCHARGE;
+            self.space.now.score.entries += STANDING_PENALTY;
             self.space.written.push(Entry { not_before, tick: self.tick(), is_new: false, ..entry });
         }
         self.serve_eager();
@@ -273,10 +277,9 @@ impl<'a> Decoder<'a> {
 
     fn first_missing(&self) -> Option<Lack> {
         let (Checkpoint { world, standing, overdue, .. }, tables) = (&self.space.now, self.tables);
-        let due = world.coming_needs(tables).map(|(_, need)| need);
-        // Other plays leave deadlines to their alarm, or to a mend.
-        let due =
-            due.take(if self.policy.strictness == Strictness::Lenient && self.policy.insists { usize::MAX } else { 0 });
+        // Other plays leave deadlines to `heed_deadlines`, or to a mend.
+        let meets_deadlines = self.policy.strictness == Strictness::Lenient && self.policy.insists;
+        let due = meets_deadlines.then(|| world.coming_needs(tables)).into_iter().flatten().map(|(_, need)| need);
         let is_standing = |item: ItemId| {
             let givers = &tables.items[item].givers;
             standing.iter().any(|it| it.mode == Mode::Eager && givers.iter().any(|giver| giver.order == it.order))

@@ -85,8 +85,8 @@ impl Decoder<'_> {
         for queue in queues.iter_mut().take_while(|queue| queue[0].tick <= first.tick + pacing.window) {
             self.space.steps += 3;
             let (world, order) = (&self.space.now.world, queue[0].order());
-            let Some(quote) = world.quote(tables, order).filter(|_| now < tables.rules.orders[order].useful_before)
-            else {
+            let quote = if now < tables.rules.orders[order].useful_before { world.quote(tables, order) } else { None };
+            let Some(quote) = quote else {
                 queue.clear();
                 return Ok(());
             };

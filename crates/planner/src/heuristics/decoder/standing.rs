@@ -1,7 +1,7 @@
 //! Serves the standing orders, those of the list and those that a deadline calls for.
 
 use super::{Checkpoint, Decoder, MOST_STANDING, Standing};
-use crate::heuristics::deadlines::{Alarm, alarm};
+use crate::heuristics::deadlines::{Urgency, urgency};
 use crate::heuristics::list::{ENDLESS, Mode};
 use crate::heuristics::quote::Quote;
 use crate::heuristics::repair::{dry_source, lack_for, lack_of_need, remedy};
@@ -23,10 +23,11 @@ impl Decoder<'_> {
                     continue;
                 }
                 let is_eager = self.space.now.standing[index].mode == Mode::Eager;
-                match if is_eager { self.borrow_worker(quote, 0) } else { None } {
-                    Some(tick) if tick == self.tick() => continue,
-                    tick => return Some(tick.unwrap_or(ready)),
+                let borrowed_at = if is_eager { self.borrow_worker(quote, 0) } else { None };
+                if borrowed_at == Some(self.tick()) {
+                    continue;
                 }
+                return Some(borrowed_at.unwrap_or(ready));
             }
             if dry_source(world, self.tables, order).is_some() {
                 return Some(NEVER);
@@ -63,10 +64,12 @@ impl Decoder<'_> {
         }
         if ready == NEVER {
             // What the order lacks is for the repair to find.
-            let others = quote.needs.iter().filter(|need| need.item != job.pool);
+            let mut others = quote.needs.iter().filter(|need| need.item != job.pool);
             let next = world.next_event(tables);
-            return (next < NEVER && others.filter_map(|need| lack_of_need(world, tables, need)).next().is_none())
-                .then_some(next);
+            if next >= NEVER || others.any(|need| lack_of_need(world, tables, need).is_some()) {
+                return None;
+            }
+            return Some(next);
         }
         if ready <= world.tick + lead {
             self.place(job.dismiss, shortfall.ceil() as u32, &[]);
@@ -127,14 +130,15 @@ impl Decoder<'_> {
             let Checkpoint { world, standing, .. } = &mut self.space.now;
             self.space.steps += 24;
             let is_standing = |order| standing.iter().any(|other| other.order == order && other.mode == Mode::Eager);
-            match alarm(world, self.tables, is_standing) {
-                Alarm::Ringing(remedy) => {
+            match urgency(world, self.tables, is_standing) {
+                Urgency::Now(remedy) => {
                     standing.retain(|other| other.order != remedy.order);
                     standing.insert(0, Standing { order: remedy.order, mode: Mode::Eager, left: remedy.count });
                 }
-                Alarm::Set(tick) => {
-                    self.space.now.alarm = tick;
-                    return self.serve_eager();
+                Urgency::NotBefore(tick) => {
+                    self.space.now.deadline_check = tick;
+                    self.serve_eager();
+                    return;
                 }
             }
         }

@@ -14,10 +14,10 @@ impl Decoder<'_> {
         let tables = self.tables;
         self.space.steps +=
             3 + tables.refresh_steps + tables.rules.yielded.len() as u64 / 3 + 4 * tables.chained.len() as u64;
-        if self.tick() >= self.space.now.alarm {
+        if self.tick() >= self.space.now.deadline_check {
             self.heed_deadlines();
         }
-        let mut next = until.min(self.space.now.alarm);
+        let mut next = until.min(self.space.now.deadline_check);
         if !self.space.now.standing.is_empty() {
             next = next.min(self.serve_spare(reserve)).min(self.space.now.eager_ready);
         }
@@ -77,10 +77,7 @@ impl Decoder<'_> {
             if dry_at > next || stock + income + world.coming(tables, item, next) >= 0.0 {
                 continue;
             }
-            let is_ready = |&&order: &&usize| {
-                world.quote(tables, order).is_some_and(|quote| world.ready(tables, quote, &[]) == world.tick)
-            };
-            let Some(&stop) = tables.items[item].stops.iter().find(is_ready) else {
+            let Some(&stop) = tables.items[item].stops.iter().find(|&&order| world.is_ready(tables, order)) else {
                 if self.policy.strictness == Strictness::Soft {
                     (next, is_overdrawn) = (planned, true);
                     continue;
@@ -175,7 +172,7 @@ impl Decoder<'_> {
         match &tables.target {
             Some(target) if world.tick >= tables.target_from && target.iter().all(is_held) => {
                 if target.iter().any(|part| world.items[part.item].income > 0.0) {
-                    score.lead = world.surplus(target);
+                    score.lead = world.lead_over(target);
                 }
                 return Err(Stop::Done);
             }

@@ -5,7 +5,6 @@ use rand::Rng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::Mover;
-use crate::heuristics::decoder::STRIDE;
 use crate::heuristics::list::{ENDLESS, Entry, Mode};
 use crate::heuristics::repair::bottleneck;
 use crate::heuristics::tables::Job;
@@ -17,8 +16,11 @@ impl Mover<'_> {
         let tables = self.tables;
         let at = if self.random.random_bool(0.3) { at } else { self.at_a_wait().min(self.list.len() - 1) };
         let from = at.saturating_sub(self.distance() - 1);
-        let world = &self.checkpoints[(from / STRIDE).min(self.checkpoints.len() - 1)].world;
-        let wanted = bottleneck(world, tables, self.list[at].order()).filter(|_| self.random.random_bool(0.8));
+        let world = &self.checkpoint(from).world;
+        let mut wanted = bottleneck(world, tables, self.list[at].order());
+        if wanted.is_some() && !self.random.random_bool(0.8) {
+            wanted = None;
+        }
         let earns = |job: &&Job| wanted.is_some_and(|item| amount_of(&tables.orders[job.hire].income, item) > 0.0);
         let new = tables.jobs.iter().filter(earns).choose(self.random).or_else(|| tables.jobs.choose(self.random))?;
         let is_staffed =
@@ -42,8 +44,11 @@ impl Mover<'_> {
         let hired = |index: usize| Some((index, tables.job_of(self.list[index].order())?));
         let (index, old) = (at..self.list.len()).find_map(hired)?;
         let new = tables.jobs.iter().filter(|job| job.pool == old.pool && job.hire != old.hire).choose(self.random)?;
-        let mut dismissal = (index + 1..self.list.len()).find(|&later| self.list[later].order() == old.dismiss);
-        dismissal.take_if(|_| !self.list[index].is_listed());
+        let dismissal = if self.list[index].is_listed() {
+            (index + 1..self.list.len()).find(|&later| self.list[later].order() == old.dismiss)
+        } else {
+            None
+        };
         for (index, order) in dismissal.map(|later| (later, new.dismiss)).into_iter().chain([(index, new.hire)]) {
             let entry = self.list[index];
             if entry.is_listed() && entry.count > 1 {

@@ -26,7 +26,7 @@ pub struct Mover<'a> {
     pub list: &'a mut Vec<Entry>,
 }
 
-impl Mover<'_> {
+impl<'a> Mover<'a> {
     /// Makes one move, or a few that lie near each other. Returns the first.
     pub fn perturb(&mut self, mix: &Mix) -> Move {
         let mut at = self.random.random_range(0..=self.list.len());
@@ -43,7 +43,8 @@ impl Mover<'_> {
         let mut left = change.unsigned_abs().min((ENDLESS - 1).into()) as u32;
         let at = self.random.random_range(0..=self.list.len());
         if change > 0 {
-            return self.list.insert(at, Entry::novel(order, left, 0));
+            self.list.insert(at, Entry::novel(order, left, 0));
+            return;
         }
         for index in (at..self.list.len()).chain((0..at).rev()) {
             let entry = &mut self.list[index];
@@ -92,71 +93,32 @@ impl Mover<'_> {
     fn make_move(&mut self, mix: &Mix, at: usize) -> Move {
         loop {
             let chosen = mix.draw(self.random);
-            if let Move::Insert | Move::InsertWithFollower | Move::InsertSpread = chosen {
-                self.insert(chosen, at);
-                return chosen;
-            }
             let is_left_out = mix.is_plain && matches!(chosen, Move::MakeStanding | Move::Delay | Move::SpareJob);
-            if !is_left_out && !self.list.is_empty() && self.change(chosen, at.min(self.list.len() - 1)) {
+            if !is_left_out && self.apply(chosen, at) {
                 return chosen;
             }
         }
     }
 
-    fn insert(&mut self, chosen: Move, at: usize) {
-        let order = self.any_order(at);
-        let (count, tick) = (self.some_count(at), self.list.get(at.saturating_sub(1)).map_or(0, |entry| entry.tick));
-        let entry = Entry::novel(order, count, tick);
-        self.list.insert(at, entry);
+    /// Returns whether the move applies. An insertion may come after the last entry, and any other move needs one.
+    fn apply(&mut self, chosen: Move, place: usize) -> bool {
+        let len = self.list.len();
+        let at = place.min(len.saturating_sub(1));
         match chosen {
-            Move::InsertWithFollower => {
-                let Some(&follower) = self.tables.orders[order].followers.choose(self.random) else { return };
-                let (tick, count) = (tick + self.tables.rules.orders[order].time, self.distance().min(3) as u32);
-                let position = position_at(self.list, tick).max(at + 1);
-                self.list.insert(position, Entry::novel(follower, count, tick));
-            }
-            Move::InsertSpread => {
-                let gap = 1 + self.distance();
-                for copy in 1..=self.distance() {
-                    self.list.insert((at + copy * gap).min(self.list.len()), entry);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn change(&mut self, chosen: Move, at: usize) -> bool {
-        let (entry, len) = (self.list[at], self.list.len());
-        match chosen {
+            Move::Insert => _ = self.insert(place),
+            Move::InsertWithFollower => self.insert_with_follower(place),
+            Move::InsertSpread => self.insert_spread(place),
+            _ if len == 0 => return false,
             Move::Remove => _ = self.take(at),
-            Move::RemoveWithFollower => {
-                let followers = &self.tables.orders[entry.order()].followers;
-                let Some(next) = (at + 1..len).find(|&it| followers.contains(&self.list[it].order())) else {
-                    return false;
-                };
-                self.take(next);
-                self.take(at);
-            }
+            Move::RemoveWithFollower => return self.remove_with_follower(at),
             Move::RemoveRun => _ = self.list.drain(at..(at + self.random.random_range(2..=4)).min(len)),
-            Move::CopyRun => {
-                let (end, to) = ((at + 1 + self.distance()).min(len), self.random.random_range(at..=len));
-                let run: Vec<Entry> = self.list[at..end].iter().map(|&it| Entry { not_before: 0, ..it }).collect();
-                self.list.splice(to..to, run);
-            }
-            Move::RemoveKind => {
-                let mut index = 0..;
-                self.list.retain(|other| index.next() < Some(at) || other.order != entry.order);
-            }
+            Move::CopyRun => self.copy_run(at),
+            Move::RemoveKind => self.remove_kind(at),
             Move::Replace => {
                 let (taken, order) = (self.take(at), self.any_order(at) as u16);
                 self.list.insert(at, Entry { order, is_new: true, ..taken });
             }
-            Move::ReplaceKind => {
-                let (order, count) = (self.any_order(at) as u16, 1 + self.distance());
-                for other in self.list[at..].iter_mut().filter(|other| other.order == entry.order).take(count) {
-                    other.order = order;
-                }
-            }
+            Move::ReplaceKind => self.replace_kind(at),
             Move::Shift | Move::Relocate => {
                 let taken = self.take(at);
                 let to = if let Move::Shift = chosen { self.near(at) } else { self.random.random_range(0..len) };
@@ -166,32 +128,104 @@ impl Mover<'_> {
                 let other = if self.random.random() { self.near(at) } else { self.random.random_range(0..len) };
                 self.list.swap(at, other.min(len - 1));
             }
-            Move::ShiftRun => {
-                let middle = (at + self.random.random_range(2..=4)).min(len);
-                let (end, start) = ((middle + self.distance()).min(len), at.saturating_sub(self.distance()));
-                if self.random.random() {
-                    self.list[at..end].rotate_left(middle - at);
-                } else {
-                    self.list[start..middle].rotate_right(middle - at);
-                }
-            }
+            Move::ShiftRun => self.shift_run(at),
             Move::ShiftKind => self.shift_kind(at),
             Move::MakeStanding => self.make_standing(at),
             Move::ChangeStanding => return self.change_standing(at),
-            Move::Delay if self.tables.orders[entry.order()].may_wait => {
-                let (taken, span) = (self.take(at), self.tables.horizon.saturating_sub(entry.tick));
-                let not_before = entry.tick + self.log_uniform(span);
-                self.insert_at_tick(taken, not_before);
-            }
-            Move::Delay => return false,
+            Move::Delay => return self.delay(at),
             Move::Hasten => return self.hasten(at),
             Move::Relieve => return self.relieve(at),
             Move::ScaleUp => return self.scale_up(at),
             Move::Transfer => return self.transfer(at).is_some(),
             Move::Retrain => return self.retrain(at).is_some(),
             Move::SpareJob => return self.choose_spare_job(at).is_some(),
-            Move::Insert | Move::InsertWithFollower | Move::InsertSpread => self.insert(chosen, at),
         }
+        true
+    }
+
+    /// Inserts a new entry, and returns it.
+    fn insert(&mut self, at: usize) -> Entry {
+        let order = self.any_order(at);
+        let (count, tick) = (self.some_count(at), self.list.get(at.saturating_sub(1)).map_or(0, |entry| entry.tick));
+        let entry = Entry::novel(order, count, tick);
+        self.list.insert(at, entry);
+        entry
+    }
+
+    /// Inserts a new entry, and after its delivery one that takes what it gives.
+    fn insert_with_follower(&mut self, at: usize) {
+        let entry = self.insert(at);
+        let Some(&follower) = self.tables.orders[entry.order()].followers.choose(self.random) else { return };
+        let (tick, count) = (entry.tick + self.tables.rules.orders[entry.order()].time, self.distance().min(3) as u32);
+        let position = position_at(self.list, tick).max(at + 1);
+        self.list.insert(position, Entry::novel(follower, count, tick));
+    }
+
+    /// Inserts a new entry, and copies of it at even gaps.
+    fn insert_spread(&mut self, at: usize) {
+        let entry = self.insert(at);
+        let gap = 1 + self.distance();
+        for copy in 1..=self.distance() {
+            self.list.insert((at + copy * gap).min(self.list.len()), entry);
+        }
+    }
+
+    /// Takes out an entry, and the next one that takes what it gives.
+    fn remove_with_follower(&mut self, at: usize) -> bool {
+        let followers = &self.tables.orders[self.list[at].order()].followers;
+        let is_follower = |&index: &usize| followers.contains(&self.list[index].order());
+        let Some(next) = (at + 1..self.list.len()).find(is_follower) else { return false };
+        self.take(next);
+        self.take(at);
+        true
+    }
+
+    /// Repeats a few entries, here or later.
+    fn copy_run(&mut self, at: usize) {
+        let len = self.list.len();
+        let (end, to) = ((at + 1 + self.distance()).min(len), self.random.random_range(at..=len));
+        let run: Vec<Entry> = self.list[at..end].iter().map(|&it| Entry { not_before: 0, ..it }).collect();
+        self.list.splice(to..to, run);
+    }
+
+    /// Takes out an entry, and all later ones of its order.
+    fn remove_kind(&mut self, at: usize) {
+        let (order, mut index) = (self.list[at].order, 0);
+        self.list.retain(|entry| {
+            index += 1;
+            index <= at || entry.order != order
+        });
+    }
+
+    /// Turns the next few entries of one order into another.
+    fn replace_kind(&mut self, at: usize) {
+        let (old, new, count) = (self.list[at].order, self.any_order(at) as u16, 1 + self.distance());
+        for entry in self.list[at..].iter_mut().filter(|entry| entry.order == old).take(count) {
+            entry.order = new;
+        }
+    }
+
+    /// Moves a few entries together, forwards or backwards.
+    fn shift_run(&mut self, at: usize) {
+        let len = self.list.len();
+        let middle = (at + self.random.random_range(2..=4)).min(len);
+        let (end, start) = ((middle + self.distance()).min(len), at.saturating_sub(self.distance()));
+        if self.random.random() {
+            self.list[at..end].rotate_left(middle - at);
+        } else {
+            self.list[start..middle].rotate_right(middle - at);
+        }
+    }
+
+    /// Has an entry wait for a later tick, if waiting can be of use.
+    fn delay(&mut self, at: usize) -> bool {
+        let entry = self.list[at];
+        if !self.tables.orders[entry.order()].may_wait {
+            return false;
+        }
+        let (taken, span) = (self.take(at), self.tables.horizon.saturating_sub(entry.tick));
+        let not_before = entry.tick + self.log_uniform(span);
+        self.insert_at_tick(taken, not_before);
         true
     }
 
@@ -216,7 +250,8 @@ impl Mover<'_> {
         if self.random.random_bool(0.3) {
             let count = if self.random.random() { ENDLESS } else { self.log_uniform(64) };
             let entry = Entry { tick: self.list[at].tick, ..Entry::new(self.any_order(at), mode, count) };
-            return self.list.insert(at, entry);
+            self.list.insert(at, entry);
+            return;
         }
         let (first, most) = (self.list[at], if self.random.random() { usize::MAX } else { 1 + self.distance() });
         let (mut index, mut gathered, mut count) = (0, 0, 0u32);
@@ -277,7 +312,7 @@ impl Mover<'_> {
     fn relieve(&mut self, at: usize) -> bool {
         let (tables, at) =
             (self.tables, if self.random.random() { at } else { self.at_a_wait().min(self.list.len() - 1) });
-        let Checkpoint { world, standing, .. } = &self.checkpoints[(at / STRIDE).min(self.checkpoints.len() - 1)];
+        let Checkpoint { world, standing, .. } = self.checkpoint(at);
         let waiting = match standing.choose(self.random) {
             Some(standing) if self.random.random_bool(0.3) => standing.order,
             _ => self.list[at].order(),
@@ -285,7 +320,7 @@ impl Mover<'_> {
         let Some(item) = bottleneck(world, tables, waiting) else { return false };
         let to =
             if self.random.random() { at.saturating_sub(self.distance()) } else { self.random.random_range(0..=at) };
-        let world = &self.checkpoints[(to / STRIDE).min(self.checkpoints.len() - 1)].world;
+        let world = &self.checkpoint(to).world;
         let mut chosen = None;
         for _ in 0..REDRAWS {
             let Some(&order) = tables.items[item].reliefs.choose(self.random) else { break };
@@ -327,6 +362,11 @@ impl Mover<'_> {
         is_changed
     }
 
+    /// The last checkpoint before a place in the list.
+    fn checkpoint(&self, at: usize) -> &'a Checkpoint {
+        &self.checkpoints[(at / STRIDE).min(self.checkpoints.len() - 1)]
+    }
+
     /// The place of an entry, drawn by how long it waits.
     fn at_a_wait(&mut self) -> usize {
         let last = self.list.last().map_or(0, |entry| entry.tick);
@@ -350,7 +390,7 @@ impl Mover<'_> {
 
     /// An order to try at this place: mostly one that lacks nothing there, so that the list changes little.
     fn any_order(&mut self, at: usize) -> usize {
-        let world = &self.checkpoints[(at / STRIDE).min(self.checkpoints.len() - 1)].world;
+        let world = &self.checkpoint(at).world;
         let mut order = self.draw_order(at);
         for _ in 0..REDRAWS {
             let is_possible = |quote| lack_for(world, self.tables, order, quote).is_none();

@@ -104,7 +104,7 @@ impl World {
         }
     }
 
-    /// The rest of step 3, after the deliveries and `event`.
+    /// Completes the arrival at a tick, after its deliveries and `event` and before the caps.
     pub(super) fn arrive(&mut self, tables: &Tables, event: Option<&FixedEvent<f64>>) {
         let round = &mut self.round;
         (round.has_any, round.has_timed) = (false, false);

@@ -187,8 +187,7 @@ impl World {
             longest = if payouts > longest { payouts } else { longest };
         }
         if longest == 0.0 && tables.mechanics.is_used {
-            if quote.speeds.is_some_and(|(speeder, tool)| self.items[speeder].stock >= self.orders_using(tables, tool))
-            {
+            if quote.speeds.is_some_and(|it| self.items[it.speeder].stock >= self.orders_using(tables, it.tool)) {
                 return NEVER;
             }
             if let Some(booster) = quote.boosts
@@ -201,6 +200,12 @@ impl World {
             }
         }
         self.tick_after(tables, longest)
+    }
+
+    /// Whether one more of an order can be placed now.
+    #[inline]
+    pub fn is_ready(&self, tables: &Tables, order: usize) -> bool {
+        self.quote(tables, order).is_some_and(|quote| self.ready(tables, quote, &[]) == self.tick)
     }
 
     /// Places an order that is ready as often as it fits at its present price, up to `most` times. Returns how often.
@@ -312,7 +317,7 @@ impl World {
 
     /// The least that is held beyond `amounts`, in payouts of its income, up to one.
     #[inline]
-    pub fn surplus(&self, amounts: &[Term<f64>]) -> f64 {
+    pub fn lead_over(&self, amounts: &[Term<f64>]) -> f64 {
         let mut least = 1.0;
         for term in amounts {
             let Holding { stock, income, .. } = self.items[term.item];
@@ -394,9 +399,10 @@ impl World {
         gains.clear();
         for &item in &tables.rules.yielded {
             let Holding { stock, room, income, .. } = self.items[item];
-            let (gained, total) = match earlier > 0.0 && self.is_curved(item) {
-                true => (self.gain(item, earlier), self.gain(item, earlier + last)),
-                false => (income * earlier, income * (earlier + last)),
+            let (gained, total) = if earlier > 0.0 && self.is_curved(item) {
+                (self.gain(item, earlier), self.gain(item, earlier + last))
+            } else {
+                (income * earlier, income * (earlier + last))
             };
             gains.push(gained.min((room - stock).max(0.0)) + (total - gained));
         }

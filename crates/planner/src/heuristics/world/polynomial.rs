@@ -20,7 +20,10 @@ impl World {
                 let producer = tables.mechanics.producers.iter().find(|producer| producer.item == source);
                 let factor = producer.map(|it| it.boost(|item| self.items[item].stock).times(it.tiers[0].rate));
                 for each in &tables.rules.yields_of[source] {
-                    let amount = factor.filter(|_| each.amount > 0.0).map_or(each.amount, |it| it.of(each.amount));
+                    let amount = match factor {
+                        Some(factor) if each.amount > 0.0 => factor.of(each.amount),
+                        Some(_) | None => each.amount,
+                    };
                     self.differences[each.item.0 * width + column] += amount * lower;
                 }
             }

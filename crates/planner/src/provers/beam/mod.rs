@@ -33,6 +33,7 @@ pub const SUPPORTED: Features = Features::FORMAT_1;
 const MOST_BOUNDED_COLUMNS: u64 = 1_000_000;
 const LONGEST_ROW: usize = 1 << 16;
 const FIRST_WIDTH: usize = 6;
+/// A pass with less width than this is there to find a plan.
 const NARROW: usize = 384;
 /// How many times wider each next beam is while they are narrow, and later.
 const FIRST_WIDENING: usize = 8;
@@ -184,6 +185,7 @@ impl BeamSearch {
         let is_crowded_out = self.width < NARROW
             && self.candidates.len() == self.width
             && self.candidates.peek().is_some_and(|worst| worst.bound.0 >= label.bound);
+        // The parent's bound covers every plan through this state, so it is always safe to keep.
         let bound = match &mut self.relaxation {
             _ if ticks_left == 0 => self.layout.score(row),
             Some(relaxation) if !label.was_forced && !is_crowded_out => {

@@ -34,14 +34,23 @@ struct Effect {
     income: i64,
 }
 
+/// A yield of something that is itself yielded, from one stock to another.
+#[derive(Clone, Copy)]
+struct ChainedYield {
+    source: usize,
+    target: usize,
+    amount: i64,
+}
+
 /// An amount of a stock that an order costs, requires or uses.
 #[derive(Clone, Copy)]
 struct Need {
     stock: usize,
     /// The first price, or nothing for a requirement.
     amount: i64,
-    /// What the stock must have come to before the order is placed again, and before it is first placed at that price.
+    /// What the stock must have come to before the order is placed again.
     threshold: i64,
+    /// The threshold while nothing has been paid.
     first: i64,
 }
 
@@ -73,15 +82,14 @@ struct Account {
     slot: usize,
 }
 
-/// Room to work in, kept between calls.
+/// The relaxed game. Its buffers are kept between calls, to save allocating them.
 pub struct SeparateBudgetBound {
     stocks: Vec<Stock>,
     /// By item: its place among the stocks, if it has one.
     places: Vec<Option<usize>>,
     /// What holding one of an item adds.
     holdings: Vec<(ItemId, Effect)>,
-    /// The yields of what is itself yielded: the source's stock, the target's, and the amount.
-    chained: Vec<(usize, usize, i64)>,
+    chained: Vec<ChainedYield>,
     accounts: Vec<Account>,
 }
 
@@ -102,7 +110,7 @@ impl SeparateBudgetBound {
                 let Some(stock) = places[yielded.item] else { continue };
                 match places[item] {
                     Some(source) if is_chained && rules.is_yielded(item) => {
-                        chained.push((source, stock, yielded.amount))
+                        chained.push(ChainedYield { source, target: stock, amount: yielded.amount });
                     }
                     _ => effects[item].push(Effect { stock, amount: 0, income: yielded.amount }),
                 }
@@ -210,7 +218,7 @@ impl SeparateBudgetBound {
                 for stock in stocks.iter_mut() {
                     (stock.now, stock.next) = (stock.next, sum(stock.next, stock.income));
                 }
-                for &(source, target, amount) in &self.chained {
+                for &ChainedYield { source, target, amount } in &self.chained {
                     stocks[target].next = sum(stocks[target].next, product(amount, stocks[source].now));
                 }
             } else {

@@ -18,7 +18,8 @@ fn a_row_follows_the_replay_tick_by_tick() {
         let (mut state, mut row, mut choices) = (problem.start.clone(), layout.first_row(), Choices::new(&layout));
         for tick in 0..problem.end {
             if !choices.start(&layout, &row, tick, OrderSet::EMPTY) {
-                return assert!(state.step(&[]).is_err(), "{text}");
+                assert!(state.step(&[]).is_err(), "{text}");
+                return;
             }
             while random.random_bool(0.6) && choices.next(&layout) {}
             let counts = layout.rules.orders.iter().zip(&choices.counts).filter(|(_, count)| **count > 0);
@@ -27,7 +28,8 @@ fn a_row_follows_the_replay_tick_by_tick() {
             let Ok(is_valid) = layout.advance(&choices.paid, &choices.counts, tick, &mut row) else { return };
             assert_eq!(state.step(&placements).is_ok(), is_valid, "tick {tick}\n{text}");
             if !is_valid {
-                return broken += 1;
+                broken += 1;
+                return;
             }
             assert!(state.stock().iter().zip(&row).all(|(&it, &ours)| it == ours.into()), "tick {tick}\n{text}");
             orders += placements.len();

@@ -8,7 +8,7 @@
 //! stays in one interval. What the activity adds to a row is linear in its tick there, or is bounded from above by a
 //! line. So only the *corners* of a piece get columns, and a plan's order is shared out between the corners around it.
 
-use super::landmarks::{Cover, Landmark, Landmarks};
+use super::landmarks::{Cover, Landmark, Landmarks, PlacedBy};
 use super::lp::{Lp, Row, Sum};
 use super::network::{Activity, Effect, Network};
 use super::response::{Responses, binomial, tangent};
@@ -17,11 +17,18 @@ use super::scope::Scope;
 /// A limit on an activity that is larger than this is of no use, and only spoils the scaling.
 const LARGEST_LIMIT: i64 = 1_000_000;
 const MOST_ENTRIES: usize = 600_000;
-/// The objective of a target is the share of its surcharge that it can pay, in this many parts,
+/// The objective of a target gains the share of its surcharge that it can pay, in this many parts.
 pub const WHOLE_SURCHARGE: i128 = 1 << 16;
-/// less the share of it that is missed, in this many. So a target is excluded if as little as one part in 16,000 is
-/// missed, even where the whole surcharge can be paid.
+/// It loses the share of the target that is missed, in this many. So a target is excluded if as little as one part in
+/// 16,000 is missed, even where the whole surcharge can be paid.
 const WHOLE_TARGET: i128 = 1 << 30;
+
+/// A run of ticks, with both ends, over which each effect of an activity stays in one interval.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Piece {
+    pub first: u32,
+    pub last: u32,
+}
 
 /// A column that counts an order at a tick.
 #[derive(Clone, Copy, Debug)]
@@ -29,8 +36,7 @@ pub struct Corner {
     pub column: u32,
     pub order: usize,
     pub tick: u32,
-    /// The first and the last tick of its piece.
-    pub piece: (u32, u32),
+    pub piece: Piece,
 }
 
 /// A row that sums a balance over an interval.
@@ -94,9 +100,11 @@ impl Aggregate {
             entries: 0,
             aggregate: Self { lp: Lp::default(), corners: Vec::new(), summed_rows: Vec::new() },
         };
-        let counted = landmarks.iter().flat_map(|landmark| landmark.orders.iter().copied());
-        let counted = counted.chain(covers.iter().flat_map(|cover| &cover.terms).map(|it| (it.order, it.tick)));
-        let counted: Vec<_> = counted.chain(scope.decisions.at_most.iter().map(|it| (it.order, it.tick))).collect();
+        let mut counted: Vec<PlacedBy> = landmarks.iter().flat_map(|landmark| &landmark.orders).copied().collect();
+        for cover in covers {
+            counted.extend(cover.terms.iter().map(|it| PlacedBy { order: it.order, tick: it.tick }));
+        }
+        counted.extend(scope.decisions.at_most.iter().map(|it| PlacedBy { order: it.order, tick: it.tick }));
         for activity in network.activities.iter().filter(|activity| !activity.ticks.is_empty()) {
             builder.add_activity(activity, &counted)?;
         }
@@ -118,11 +126,12 @@ impl Builder<'_> {
     }
 
     /// `counted` has each order and tick up to which a row counts it.
-    fn add_activity(&mut self, activity: &Activity, counted: &[(usize, u32)]) -> Option<()> {
+    fn add_activity(&mut self, activity: &Activity, counted: &[PlacedBy]) -> Option<()> {
         let mut lags: Vec<u32> = activity.effects.iter().map(|effect| effect.lag).collect();
         lags.sort_unstable();
         lags.dedup();
-        let mut lasts: Vec<u32> = counted.iter().filter(|it| Some(it.0) == activity.order).map(|it| it.1).collect();
+        let mut lasts: Vec<u32> =
+            counted.iter().filter(|it| Some(it.order) == activity.order).map(|it| it.tick).collect();
         lasts.extend(lags.iter().flat_map(|&lag| self.grid.iter().filter_map(move |last| last.checked_sub(lag))));
         lasts.push(activity.ticks.end - 1);
         lasts.retain(|last| activity.ticks.contains(last));
@@ -138,7 +147,7 @@ impl Builder<'_> {
                 }
                 unused.terms.push((column, -1));
                 if let Some(order) = activity.order {
-                    self.aggregate.corners.push(Corner { column, order, tick, piece: (first, last) });
+                    self.aggregate.corners.push(Corner { column, order, tick, piece: Piece { first, last } });
                 }
             }
             first = last + 1;
@@ -166,7 +175,7 @@ impl Builder<'_> {
         if interval < self.grid.len() && effect.amount != 0 {
             self.spread(interval, column, effect, tick + effect.lag, middle + effect.lag)?;
         }
-        (self.entries <= MOST_ENTRIES).then_some(())
+        if self.entries > MOST_ENTRIES { None } else { Some(()) }
     }
 
     /// Adds to an interval's rows all that follows from a change of a balance at `tick`.
@@ -202,19 +211,25 @@ impl Builder<'_> {
 
     /// The rows of the landmarks, the covers and the decisions. Their ticks end pieces, so the corners count them exactly.
     fn add_counts(&mut self, landmarks: &[Landmark], covers: &[Cover]) {
-        let placed = |orders: &[(usize, u32)], weight: i128| -> Vec<_> {
-            let is_counted = |it: &&Corner| orders.iter().any(|&(order, tick)| it.order == order && it.tick <= tick);
+        let placed = |orders: &[PlacedBy], weight: i128| -> Vec<_> {
+            let is_counted = |it: &&Corner| orders.iter().any(|by| it.order == by.order && it.tick <= by.tick);
             self.aggregate.corners.iter().filter(is_counted).map(|corner| (corner.column, weight)).collect()
         };
         for Landmark { orders, count } in landmarks {
             self.totals.push(Sum { terms: placed(orders, 1), constant: -i128::from(*count) });
         }
         for Cover { terms, least } in covers {
-            let terms = terms.iter().flat_map(|it| placed(&[(it.order, it.tick)], it.room.into())).collect();
+            let terms = terms
+                .iter()
+                .flat_map(|it| placed(&[PlacedBy { order: it.order, tick: it.tick }], it.room.into()))
+                .collect();
             self.totals.push(Sum { terms, constant: -i128::from(*least) });
         }
         for it in &self.scope.decisions.at_most {
-            self.totals.push(Sum { terms: placed(&[(it.order, it.tick)], -1), constant: it.count.into() });
+            self.totals.push(Sum {
+                terms: placed(&[PlacedBy { order: it.order, tick: it.tick }], -1),
+                constant: it.count.into(),
+            });
         }
     }
 
@@ -232,7 +247,9 @@ impl Builder<'_> {
         let waived = is_elastic.then(|| lp.add_column());
         lp.objective.terms.extend(waived.map(|column| (column, -WHOLE_TARGET)));
         for mut sum in self.totals.drain(..).chain(demanded) {
-            if let Some(column) = waived.filter(|_| sum.constant < 0) {
+            if sum.constant < 0
+                && let Some(column) = waived
+            {
                 sum.terms.push((column, sum.constant.checked_neg()?));
             }
             require(lp, sum);

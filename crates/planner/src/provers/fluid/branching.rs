@@ -53,7 +53,8 @@ pub fn choice(scope: &Scope, forecast: &Forecast, schedule: &Schedule, gap: f64)
     splits.retain(is_new);
     let product = |split: &Split| split.losses[0] * split.losses[1];
     splits.sort_by(|a, b| product(b).total_cmp(&product(a)));
-    // This holds for plans that end later too: what the forecast leaves out arrives after its last tick.
+    // No plan has more copies by a tick than the forecast, so the side with at least that many is empty. That holds
+    // for plans that end later too: what the forecast leaves out arrives after its last tick.
     let is_settled = |at: Count| {
         at.tick < scope.useful_before(&scope.rules.orders[at.order]) && forecast.most(at.order, at.tick) < at.count
     };
@@ -87,11 +88,14 @@ fn gates(scope: &Scope, schedule: &Schedule) -> Vec<Gate> {
             let gifts = rules.orders.iter().map(|order| amount_of(&order.gives, need.item)).enumerate();
             let givers: Vec<_> = gifts.filter(|&(_, gift)| gift > 0).collect();
             let missing = need.amount - scope.granted(need.item, scope.end);
-            let ([(order, gift)], 1..) = (&givers[..], missing) else { continue };
+            let [(order, gift)] = givers[..] else { continue };
+            if missing <= 0 {
+                continue;
+            }
             let count = (missing - 1) / gift + 1;
-            match gates.iter_mut().find(|gate| (gate.order, gate.count) == (*order, count)) {
+            match gates.iter_mut().find(|gate| (gate.order, gate.count) == (order, count)) {
                 Some(gate) => gate.dependents.push(dependent),
-                None => gates.push(Gate { order: *order, count, dependents: vec![dependent] }),
+                None => gates.push(Gate { order, count, dependents: vec![dependent] }),
             }
         }
     }
@@ -156,20 +160,23 @@ fn too_soon(scope: &Scope, schedule: &Schedule, order: usize, need: Term) -> Opt
     let mut gifts = Vec::new();
     for (giver, runs) in rules.orders.iter().zip(&schedule.runs) {
         let gift = amount_of(&giver.gives, need.item) as f64;
-        gifts.extend(
-            runs.iter().filter(|_| gift > 0.0).map(|run| (run.from + f64::from(giver.time), gift * run.amount)),
-        );
+        if gift > 0.0 {
+            gifts.extend(runs.iter().map(|run| (run.from + f64::from(giver.time), gift * run.amount)));
+        }
     }
     gifts.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut missing = (1.0 - WHOLE) * (need.amount - scope.granted(need.item, scope.end)) as f64;
     if missing <= 0.0 || rules.is_yielded(need.item) {
         return None;
     }
-    let is_enough = |&&(_, gift): &&(f64, f64)| {
+    let mut met_at = f64::INFINITY;
+    for (tick, gift) in gifts {
         missing -= gift;
-        missing <= 0.0
-    };
-    let met_at = gifts.iter().find(is_enough).map_or(f64::INFINITY, |&(tick, _)| tick);
+        if missing <= 0.0 {
+            met_at = tick;
+            break;
+        }
+    }
     let runs = &schedule.runs[order];
     let early = &runs[..runs.iter().take_while(|run| run.to < met_at - 1.0).count()];
     // Halving what is early makes both sides lose something.

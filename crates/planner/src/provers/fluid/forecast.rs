@@ -70,8 +70,16 @@ struct SeparateBudgets<'a> {
     delivered: Vec<i64>,
     /// For each order with a rising price, what it has spent of each item in its cost.
     spent: Vec<Vec<i64>>,
-    /// A tick, an order, and how many of it have been delivered by then.
-    arriving: BinaryHeap<Reverse<(u32, usize, i64)>>,
+    arriving: BinaryHeap<Reverse<Delivery>>,
+}
+
+/// Deliveries sort by their tick.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Delivery {
+    tick: u32,
+    order: usize,
+    /// How many of the order have been delivered by then.
+    total: i64,
 }
 
 impl<'a> SeparateBudgets<'a> {
@@ -124,7 +132,11 @@ impl<'a> SeparateBudgets<'a> {
             self.pay_rising_prices(index, most);
         }
         if self.placed[index] > before {
-            self.arriving.push(Reverse((self.tick + order.time, index, self.placed[index])));
+            self.arriving.push(Reverse(Delivery {
+                tick: self.tick + order.time,
+                order: index,
+                total: self.placed[index],
+            }));
         }
         self.placed[index] > before
     }
@@ -177,14 +189,14 @@ impl<'a> SeparateBudgets<'a> {
     fn advance(&mut self, tick: u32) {
         let rules = self.scope.rules;
         let event = rules.events.get(rules.first_event_after(self.tick));
-        let delivery = self.arriving.peek().map(|&Reverse((at, ..))| at);
+        let delivery = self.arriving.peek().map(|Reverse(delivery)| delivery.tick);
         let tick = delivery.into_iter().chain(event.map(|event| event.tick)).fold(tick, u32::min);
         let payouts = rules.payouts_between(self.tick, tick).into();
         for &item in &rules.yielded {
             self.gained[item] = self.gained[item].saturating_add(self.income[item].saturating_mul(payouts));
         }
         self.tick = tick;
-        while let Some(&Reverse((at, index, total))) = self.arriving.peek()
+        while let Some(&Reverse(Delivery { tick: at, order: index, total })) = self.arriving.peek()
             && at == tick
         {
             self.arriving.pop();

@@ -11,10 +11,17 @@ use crate::model::{CompiledOrder, Term, amount_of};
 
 const MOST_NEEDS: usize = 400;
 
-/// Every plan places at least `count` of these orders in all, each up to and including its tick.
+/// The copies of an order that are placed up to and including a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PlacedBy {
+    pub order: usize,
+    pub tick: u32,
+}
+
+/// Every plan places at least `count` of these in all.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Landmark {
-    pub orders: Vec<(usize, u32)>,
+    pub orders: Vec<PlacedBy>,
     pub count: i64,
 }
 
@@ -44,9 +51,15 @@ struct Need {
     tick: u32,
 }
 
+impl Need {
+    fn implies(self, other: Self) -> bool {
+        self.item == other.item && self.amount >= other.amount && self.tick <= other.tick
+    }
+}
+
 impl Landmark {
     fn implies(&self, other: &Self) -> bool {
-        let is_within = |&(order, tick): &(usize, u32)| other.orders.iter().any(|it| it.0 == order && it.1 >= tick);
+        let is_within = |own: &PlacedBy| other.orders.iter().any(|it| it.order == own.order && it.tick >= own.tick);
         self.count >= other.count && self.orders.iter().all(is_within)
     }
 }
@@ -63,7 +76,7 @@ pub fn landmarks(scope: &Scope, forecast: &Forecast) -> Option<Landmarks> {
         }
     }
     for &Count { order, tick, count } in &scope.decisions.at_least {
-        search.add(Landmark { orders: vec![(order, tick)], count })?;
+        search.add(Landmark { orders: vec![PlacedBy { order, tick }], count })?;
     }
     let mut next = 0;
     while let Some(&need) = search.needs.get(next) {
@@ -104,28 +117,32 @@ struct Regression<'a> {
 
 impl Regression<'_> {
     fn need(&mut self, Term { item, amount }: Term, tick: u32) {
-        let is_known = |known: &Need| known.item == item && known.amount >= amount && known.tick <= tick;
-        if amount > self.scope.rules.start[item] && self.needs.len() < MOST_NEEDS && !self.needs.iter().any(is_known) {
-            self.needs.push(Need { item, amount, tick });
+        let need = Need { item, amount, tick };
+        if amount > self.scope.rules.start[item]
+            && self.needs.len() < MOST_NEEDS
+            && !self.needs.iter().any(|known| known.implies(need))
+        {
+            self.needs.push(need);
         }
     }
 
     /// Notes that every plan holds `amount` at some tick up to `tick`. The start needs no stores, as it is not capped.
     fn hold(&mut self, Term { item, amount }: Term, tick: u32) {
         let rules = self.scope.rules;
-        let is_known = |known: &Need| known.item == item && known.amount >= amount && known.tick <= tick;
+        let need = Need { item, amount, tick };
         if amount <= rules.start[item] || rules.caps.iter().all(|cap| cap.item != item) {
             return;
         }
         match store_for(rules, Term { item, amount }) {
             Some(store) => self.need(store, tick),
-            None if self.prices.len() < MOST_NEEDS && !self.prices.iter().any(is_known) => {
-                self.prices.push(Need { item, amount, tick });
+            None if self.prices.len() < MOST_NEEDS && !self.prices.iter().any(|known| known.implies(need)) => {
+                self.prices.push(need);
             }
             None => {}
         }
     }
 
+    /// Works a need back to the orders or the source that must meet it. `None` if none can in time.
     fn meet(&mut self, Need { item, amount, tick }: Need) -> Option<()> {
         let rules = self.scope.rules;
         let shortfall = amount - self.scope.granted(item, tick);
@@ -135,12 +152,12 @@ impl Regression<'_> {
         let gift = |index: usize| amount_of(&rules.orders[index].gives, item);
         let in_time = |index: usize| {
             let last = tick.checked_sub(rules.orders[index].time)?;
-            (gift(index) > 0 && self.forecast.most(index, last) > 0).then_some((index, last))
+            (gift(index) > 0 && self.forecast.most(index, last) > 0).then_some(PlacedBy { order: index, tick: last })
         };
-        let orders: Vec<(usize, u32)> = (0..rules.orders.len()).filter_map(in_time).collect();
+        let orders: Vec<PlacedBy> = (0..rules.orders.len()).filter_map(in_time).collect();
         let sources: Vec<_> = rules.yields.iter().filter(|it| it.target == item && it.amount > 0).collect();
         if sources.is_empty() {
-            let largest = orders.iter().map(|&(index, _)| gift(index)).max()?;
+            let largest = orders.iter().map(|it| gift(it.order)).max()?;
             return self.add(Landmark { orders, count: (shortfall - 1) / largest + 1 });
         }
         if let ([source], []) = (&sources[..], &orders[..]) {
@@ -149,9 +166,9 @@ impl Regression<'_> {
         Some(())
     }
 
-    /// Notes a landmark, and what all of its orders need.
+    /// Notes a landmark, and what all of its orders need. `None` if it cannot be placed in time.
     fn add(&mut self, landmark: Landmark) -> Option<()> {
-        let most = landmark.orders.iter().map(|&(index, tick)| self.forecast.most(index, tick));
+        let most = landmark.orders.iter().map(|it| self.forecast.most(it.order, it.tick));
         if most.fold(0, i64::saturating_add) < landmark.count {
             return None;
         }
@@ -159,22 +176,22 @@ impl Regression<'_> {
             return Some(());
         }
         let (scope, orders) = (self.scope, &landmark.orders);
-        let last = orders.iter().map(|&(_, tick)| tick).max()?;
+        let last = orders.iter().map(|it| it.tick).max()?;
         let first_by = match orders[..] {
-            [(only, _)] => last.checked_sub(self.queueing_time(only, landmark.count))?,
+            [only] => last.checked_sub(self.queueing_time(only.order, landmark.count))?,
             _ => last,
         };
-        for &Term { item, .. } in &scope.prerequisites[orders[0].0] {
-            let amount = orders.iter().map(|&(index, _)| amount_of(&scope.prerequisites[index], item)).min()?;
+        for &Term { item, .. } in &scope.prerequisites[orders[0].order] {
+            let amount = orders.iter().map(|it| amount_of(&scope.prerequisites[it.order], item)).min()?;
             self.need(Term { item, amount }, first_by);
         }
-        for &Term { item, .. } in &scope.rules.orders[orders[0].0].cost {
-            let each = orders.iter().map(|&(index, _)| amount_of(&scope.rules.orders[index].cost, item)).min()?;
+        for &Term { item, .. } in &scope.rules.orders[orders[0].order].cost {
+            let each = orders.iter().map(|it| amount_of(&scope.rules.orders[it.order].cost, item)).min()?;
             self.need(Term { item, amount: each.saturating_mul(landmark.count) }, last);
             self.need(Term { item, amount: each }, first_by);
         }
-        if let [(only, _)] = orders[..] {
-            for &cost in scope.rules.orders[only].price(landmark.count - 1).into_iter().flatten() {
+        if let [only] = orders[..] {
+            for &cost in scope.rules.orders[only.order].price(landmark.count - 1).into_iter().flatten() {
                 self.hold(cost, last);
             }
         }

@@ -11,7 +11,7 @@ use std::ops::Range;
 use warcouncil_economy::ItemId;
 
 use super::forecast::{Forecast, MANY};
-use super::landmarks::{Landmark, landmarks};
+use super::landmarks::{Landmark, PlacedBy, landmarks};
 use super::price_bands::{self, Band};
 use super::scope::{Decisions, Scope};
 use crate::model::{Term, has_item};
@@ -29,7 +29,7 @@ pub struct Effect {
     pub amount: i128,
 }
 
-/// Placing an order at one price, paying a surcharge, or losing a unit to a cap.
+/// Placing an order at one price, overpaying for one, or losing a unit to a cap.
 pub struct Activity {
     pub order: Option<usize>,
     pub ticks: Range<u32>,
@@ -262,7 +262,7 @@ impl Builder<'_> {
             let effects = [&self.payment(price), &self.work_and_delivery(index), permits].concat();
             self.network.activities.push(Activity { order: Some(index), ticks, most: *copies, effects });
         }
-        // Paying less than the true price would leave more of a harmful item, so any surcharge may be paid in it.
+        // Paying less than the true price would leave more of a harmful item, so any amount of it may be overpaid.
         let is_inexact = |band: &Band| band.copies > 1 || band.price.iter().any(|cost| cost.amount == i64::MAX);
         if !order.prices.is_empty() && bands.iter().any(is_inexact) {
             for &cost in order.cost.iter().filter(|cost| self.scope.harmful[cost.item]) {
@@ -330,7 +330,7 @@ impl Builder<'_> {
         let undecided = Scope { decisions: &Decisions::default(), ..*self.scope };
         let mut dues: Vec<(u32, Term)> = goal.iter().map(|&amount| (end, amount)).collect();
         for Landmark { orders, count } in landmarks(&undecided, forecast).map_or(Vec::new(), |it| it.landmarks) {
-            let (order, tick) = orders[0];
+            let PlacedBy { order, tick } = orders[0];
             let bill = |cost: &Term| (tick, Term { amount: cost.amount.saturating_mul(count), ..*cost });
             dues.extend(rules.orders[order].cost.iter().map(bill));
         }

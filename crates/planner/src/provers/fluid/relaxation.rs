@@ -16,8 +16,9 @@ use crate::model::{Incumbent, UNBOUNDED};
 const MOST_WORK_PER_STEP: Work = 40_000;
 /// The method stops when its bound is within this share of the gap between its objective and what is wanted.
 const ACCURACY: f64 = 0.005;
-/// A target's objective is solved to within this share of itself, or the next where its sign matters most.
+/// A target's objective is solved to within this share of itself where the sides of a split are compared by it.
 const TARGET_ACCURACY: f64 = 0.05;
+/// The same where little but its sign matters.
 const ROUGH_ACCURACY: f64 = 0.5;
 /// An error of this much in it is always small enough.
 const NEGLIGIBLE: f64 = 10.0;
@@ -112,7 +113,9 @@ impl Relaxation {
         let mut proved = None;
         // A constant objective needs no multipliers, and the method's would be too small to count.
         let multipliers = if lp.objective.terms.is_empty() { Some(Vec::new()) } else { self.method.multipliers() };
-        if let Some(multipliers) = multipliers.filter(|_| is_excluded || !self.is_target) {
+        if (is_excluded || !self.is_target)
+            && let Some(multipliers) = multipliers
+        {
             work.add(lp.entry_count() as Work / 10);
             // A score that is too low to count must not pass for no plan at all.
             proved = lp.proved_bound(&multipliers).map(|bound| bound.max(Incumbent::ANYTHING));

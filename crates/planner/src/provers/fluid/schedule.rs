@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use warcouncil_economy::{Placement, Plan, Tick};
 
-use super::aggregate::Corner;
-use super::lp::InteriorPoint;
+use super::aggregate::{Corner, Piece};
+use super::lp::{InteriorPoint, Valuation};
 use crate::model::CompiledRules;
 
 /// A run of ticks is cut into at most this many placements.
@@ -38,16 +38,24 @@ struct Quote {
     gives: f64,
 }
 
+/// Sums over the corners of one piece: of the counts, and of each count times its tick and times what one takes.
+#[derive(Default)]
+struct Totals {
+    amount: f64,
+    moment: f64,
+    worth: f64,
+}
+
 impl Schedule {
     /// Each piece becomes the longest run inside it that has the same amount and the same mean tick.
     pub fn new(order_count: usize, corners: &[Corner], solution: &InteriorPoint) -> Self {
-        let mut pieces = BTreeMap::<(usize, (u32, u32)), [f64; 3]>::new();
+        let mut pieces = BTreeMap::<(usize, Piece), Totals>::new();
         let mut quotes = vec![Vec::<Quote>::new(); order_count];
         for corner in corners {
             let count = solution.value(corner.column);
-            let (takes, gives) = solution.takes_and_gives(corner.column);
+            let Valuation { takes, gives } = solution.valuation(corner.column);
             quotes[corner.order].push(Quote { tick: corner.tick.into(), takes, gives });
-            let [amount, moment, worth] = pieces.entry((corner.order, corner.piece)).or_default();
+            let Totals { amount, moment, worth } = pieces.entry((corner.order, corner.piece)).or_default();
             *amount += count;
             *moment += count * f64::from(corner.tick);
             *worth += count * takes;
@@ -57,7 +65,7 @@ impl Schedule {
             quotes.dedup_by_key(|quote| quote.tick);
         }
         let mut runs = vec![Vec::new(); order_count];
-        for ((order, (first, last)), [amount, moment, worth]) in pieces {
+        for ((order, Piece { first, last }), Totals { amount, moment, worth }) in pieces {
             if amount > 1e-4 && moment.is_finite() {
                 let mean = moment / amount;
                 let reach = (mean - f64::from(first)).min(f64::from(last) - mean).max(0.0);

@@ -262,7 +262,7 @@ impl FluidSearch {
             node.solution = None;
         }
         let is_root = matches!(self.phase, Phase::Refining { .. });
-        let trusted = solved.schedule.as_ref().filter(|_| self.target.is_some() || solved.bound < UNBOUNDED);
+        let trusted = if self.target.is_some() || solved.bound < UNBOUNDED { solved.schedule.as_ref() } else { None };
         let has_outgrown = is_root && !is_excluded && self.fit_bands(trusted);
         self.latest = solved.schedule.map(|schedule| (schedule, end)).or(self.latest.take());
         if let Some(Parent { value, gap, trial, .. }) = &mut self.parent {

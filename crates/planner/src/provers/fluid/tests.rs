@@ -76,7 +76,7 @@ fn no_grid_excludes_a_valid_plan() {
         let mut decisions = Decisions { at_least: some(), at_most: some() };
         decisions.at_least.retain(|it| it.count > 0);
         let held = rules.items().map(|item| Term { item, amount: state.stock()[item].min(1 << 60) as i64 });
-        let goal: Terms = held.filter(|_| problem.target.is_some()).collect();
+        let goal: Terms = if problem.target.is_some() { held.collect() } else { Vec::new() };
         let scope = Scope {
             rules: &rules,
             harmful: &problem.monotonicity.harmful,

@@ -83,8 +83,11 @@ impl<Child> Trial<Child> {
 
     /// The place and the expected score of the most promising split that may still be tried.
     fn most_promising(&self, pseudocosts: &Pseudocosts) -> Option<(usize, f64)> {
+        if self.tries_left == 0 {
+            return None;
+        }
         let scores = self.untried.iter().map(|split| self.score(pseudocosts.expected(split))).enumerate();
-        scores.rev().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| self.tries_left > 0)
+        scores.rev().max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     pub fn next(&mut self, pseudocosts: &Pseudocosts) -> Next<Child> {

@@ -44,6 +44,12 @@ struct Expansion {
     successors: Vec<(u32, RelaxedState)>,
 }
 
+/// What expanding some lists found, and the steps that it took.
+struct Part {
+    expansions: Vec<Expansion>,
+    steps: u64,
+}
+
 pub struct ListSearch {
     rules: Arc<CompiledRules>,
     /// Lists of one length that are still to be expanded.
@@ -79,8 +85,7 @@ impl ListSearch {
         })
     }
 
-    /// Returns the steps that it took too.
-    fn expand(&self, lists: &[List], wanted: i128, is_bounded: bool) -> (Vec<Expansion>, u64) {
+    fn expand(&self, lists: &[List], wanted: i128, is_bounded: bool) -> Part {
         let (rules, goal) = (&*self.rules, goal(&self.rules, wanted));
         let mut bound = ListBound::new(rules, &lists[0].state);
         let mut scratch = lists[0].state.clone();
@@ -102,10 +107,10 @@ impl ListSearch {
             states += expansion.successors.len();
             expansions.push(expansion);
         }
-        (expansions, bound.steps + STEPS_PER_WORK * states as u64)
+        Part { expansions, steps: bound.steps + STEPS_PER_WORK * states as u64 }
     }
 
-    /// Returns how many rivals it had.
+    /// Adds a list to the next layer, unless one with the same orders dominates it. Returns how many have those orders.
     fn keep(&mut self, state: RelaxedState, order: u32, earlier: u32, uses_dominance: bool) -> usize {
         let rivals = self.next.entry(state.placed.clone()).or_default();
         let count = rivals.len();
@@ -150,9 +155,9 @@ impl ListSearch {
             || (),
             |(), part| self.expand(part, incumbent.wanted, problem.pruning.purses),
         );
-        let mut done = parts.iter().map(|(_, steps)| steps).sum::<u64>() / STEPS_PER_WORK;
+        let mut done = parts.iter().map(|part| part.steps).sum::<u64>() / STEPS_PER_WORK;
         self.work_each = done / lists.len() as Work + 1;
-        for (expansion, list) in parts.into_iter().flat_map(|(expansions, _)| expansions).zip(&lists) {
+        for (expansion, list) in parts.into_iter().flat_map(|part| part.expansions).zip(&lists) {
             if let Some(score) = expansion.score.filter(|&score| score >= incumbent.wanted) {
                 if budget.is_spent() {
                     self.best_relaxed = self.best_relaxed.max(score);

@@ -111,7 +111,7 @@ impl RelaxedState {
         for (item, shortfall) in required.chain(used).chain(paid) {
             ready = ready.max(self.tick_with(rules, item, shortfall));
             if ready == NEVER {
-                return self.expects(rules, item).then_some(NEVER);
+                return if self.expects(rules, item) { Some(NEVER) } else { None };
             }
         }
         Some(ready)

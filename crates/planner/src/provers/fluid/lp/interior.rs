@@ -37,6 +37,12 @@ pub struct Progress {
     pub has_stalled: bool,
 }
 
+/// What a column takes from the rows and what it gives them, valued at some multipliers.
+pub struct Valuation {
+    pub takes: f64,
+    pub gives: f64,
+}
+
 /// The columns `x`, the multipliers `y` and the reduced costs `z`, or a change of them.
 struct Point {
     x: Vec<f64>,
@@ -156,12 +162,16 @@ impl InteriorPoint {
         self.point.x[column as usize] * self.column_units[column as usize]
     }
 
-    /// What a column takes from the rows and what it gives them, valued at the present multipliers.
-    pub fn takes_and_gives(&self, column: u32) -> (f64, f64) {
-        let values = self.columns.line(column as usize).iter().map(|&(row, entry)| entry * self.point.y[row as usize]);
-        let (takes, gives) = values.fold((0.0, 0.0), |sums, it| (sums.0 - it.min(0.0), sums.1 + it.max(0.0)));
+    /// At the present multipliers.
+    pub fn valuation(&self, column: u32) -> Valuation {
+        let (mut takes, mut gives) = (0.0, 0.0);
+        for &(row, entry) in self.columns.line(column as usize) {
+            let value = entry * self.point.y[row as usize];
+            takes -= value.min(0.0);
+            gives += value.max(0.0);
+        }
         let unit = self.objective_unit / self.column_units[column as usize];
-        (takes * unit, gives * unit)
+        Valuation { takes: takes * unit, gives: gives * unit }
     }
 
     /// The multipliers behind [`Progress::bound`].

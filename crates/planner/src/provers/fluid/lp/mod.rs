@@ -4,7 +4,7 @@ mod cholesky;
 mod interior;
 
 use dashu_int::IBig;
-pub use interior::{InteriorPoint, Progress};
+pub use interior::{InteriorPoint, Progress, Valuation};
 
 use crate::model::UNBOUNDED;
 

@@ -121,7 +121,8 @@ impl Simplex<'_> {
         weight
     }
 
-    /// The bound-flipping ratio test, with Harris's tolerance: passes variables that can flip to their other bound while the cost still rises.
+    /// The bound-flipping ratio test, with Harris's tolerance: passes variables that can flip to their other bound
+    /// while the cost still rises.
     fn choose_entering(&mut self, mut slope: f64) -> Option<Candidate> {
         let Scratch { pivot_row, pivot_row_length, entries, candidates, flipped, .. } = &mut self.scratch;
         let Vertex { status, reduced_costs, .. } = &self.vertex;

@@ -1,7 +1,7 @@
 //! Sparse vectors, stored end to end.
 
 /// A list of sparse vectors: the rows or the columns of a matrix.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Sparse<T> {
     ends: Vec<u32>,
     entries: Vec<(u32, T)>,
@@ -10,12 +10,6 @@ pub struct Sparse<T> {
 impl<T> Default for Sparse<T> {
     fn default() -> Self {
         Self { ends: vec![0], entries: Vec::new() }
-    }
-}
-
-impl<T: Clone> Clone for Sparse<T> {
-    fn clone(&self) -> Self {
-        Self { ends: self.ends.clone(), entries: self.entries.clone() }
     }
 }
 

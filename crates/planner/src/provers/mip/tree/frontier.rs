@@ -6,6 +6,7 @@ use super::node::{LpValue, Node};
 use crate::model::Incumbent;
 use crate::provers::mip::program::Range;
 
+/// One dive in this many does not stop at a poor estimate.
 const FULL_DIVE_EVERY: u64 = 3;
 /// Best estimate alone favours deep nodes, and can keep the search in a poor part of the tree.
 const BEST_BOUND_EVERY: u64 = 3;

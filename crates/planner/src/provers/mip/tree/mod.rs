@@ -83,8 +83,8 @@ impl Tree {
             }
         });
         self.work += dive.work;
-        if let Some((value, plan)) = dive.incumbent.best {
-            incumbent.accept(value, plan);
+        if let Some(found) = dive.incumbent.best {
+            incumbent.accept(found);
         }
     }
 
@@ -133,8 +133,8 @@ impl Tree {
         );
         for dive in dives {
             self.work += dive.work + 1;
-            if let Some((value, plan)) = dive.incumbent.best {
-                incumbent.accept(value, plan);
+            if let Some(found) = dive.incumbent.best {
+                incumbent.accept(found);
             }
             self.pseudocosts.merge(dive.pseudocosts);
             for node in dive.open_nodes {

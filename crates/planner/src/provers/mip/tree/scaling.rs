@@ -115,7 +115,8 @@ fn grains(program: &Program) -> Vec<f64> {
     grains
 }
 
-/// Cost perturbation: tiny, uneven costs on the counts. They keep the simplex method from stalling, and its plans free of waste.
+/// Cost perturbation: tiny, uneven costs on the counts. They keep the simplex method from stalling, and its
+/// plans free of waste.
 fn perturbation(program: &Program, units: &[f64], objective_unit: f64) -> Vec<f64> {
     let share = PERTURBATION / program.width() as f64 / objective_unit;
     let cost = |column: usize| {
