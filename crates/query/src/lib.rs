@@ -17,6 +17,7 @@
 mod answer;
 mod assume;
 mod error;
+mod find;
 mod json;
 mod parse;
 mod past;

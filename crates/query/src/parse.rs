@@ -147,8 +147,10 @@ fn hex(value: &Value) -> Option<Hex> {
 fn moment(value: &Value) -> Option<Moment> {
     let keys = value.as_object()?;
     let action = keys.get("action").filter(|action| !action.is_null()).map_or(Some(0), whole)?;
-    let is_plain = keys.keys().all(|key| matches!(key.as_str(), "turn" | "side" | "action"));
-    is_plain.then_some(Moment::new(whole(keys.get("turn")?)?, SideId(whole(keys.get("side")?)?), action))
+    if !keys.keys().all(|key| matches!(key.as_str(), "turn" | "side" | "action")) {
+        return None;
+    }
+    Some(Moment::new(whole(keys.get("turn")?)?, SideId(whole(keys.get("side")?)?), action))
 }
 
 /// `{"from": HEX, "to": HEX}`, or the two hexes as a pair.

@@ -18,7 +18,7 @@ type Loader = dyn Fn() -> Result<Record, Explanation> + Send + Sync;
 pub(crate) struct Past {
     loader: Option<Box<Loader>>,
     record: OnceLock<Result<Record, Explanation>>,
-    /// By the index of their step, the one that was built last first.
+    /// Each with the index of its step, newest first.
     positions: Mutex<VecDeque<(usize, Arc<Position>)>>,
 }
 
@@ -47,12 +47,13 @@ impl Past {
     }
 
     pub fn record(&self) -> Result<&Record, Error> {
-        let record = self.loader.as_ref().map_or(self.record.get(), |loader| Some(self.record.get_or_init(loader)));
-        let unreadable = |why: &Explanation| {
-            let Explanation { reason, translations } = why.clone();
-            Error::Unreadable { reason, translations }
+        let record = match &self.loader {
+            Some(loader) => self.record.get_or_init(loader),
+            None => self.record.get().ok_or(Error::NoHistory)?,
         };
-        record.ok_or(Error::NoHistory)?.as_ref().map_err(unreadable)
+        record
+            .as_ref()
+            .map_err(|why| Error::Unreadable { reason: why.reason.clone(), translations: why.translations.clone() })
     }
 
     pub fn position(&self, when: Moment) -> Result<Arc<Position>, Error> {

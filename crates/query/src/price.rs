@@ -5,7 +5,7 @@ use warcouncil_tactics::{Hex, Kill, Limits, Move, State, Status, View, WayDeed};
 use crate::EditError;
 
 /// A rise in a leader's chance of death that is worth a warning.
-const EXPOSED: f64 = 0.005;
+const NOTABLE_RISE: f64 = 0.005;
 
 /// What the enemies can do in their coming turn, once an attack has been made.
 #[derive(Clone, Debug)]
@@ -38,19 +38,25 @@ impl Price {
     pub fn exposed_leaders(&self) -> impl Iterator<Item = &Exposure> {
         let is_worse = |it: &Exposure, after: &Kill| {
             after.bound > 0.0 && it.before.bound == 0.0
-                || after.bound > it.before.bound + EXPOSED
-                || after.chance > it.before.chance + EXPOSED
+                || after.bound > it.before.bound + NOTABLE_RISE
+                || after.chance > it.before.chance + NOTABLE_RISE
         };
         self.units.iter().filter(move |it| it.leader && (is_worse(it, &it.if_killed) || is_worse(it, &it.if_not)))
     }
 
     /// None if there is no attack of the side to move, or its line cannot be played with every attacker alive.
     pub(crate) fn new(view: &View, kill: &Kill, limits: &Limits) -> Option<Self> {
-        let (mut places, line) = (Vec::new(), line(kill));
+        let (mut places, line) = (Vec::new(), main_line(kill));
         if !kill.this_turn || line.is_empty() {
             return None;
         }
-        let failed = view.after(|state| line.iter().try_for_each(|act| act.play(state, &mut places))).ok()?;
+        let play_line = |state: &mut State| -> Result<(), EditError> {
+            for act in &line {
+                act.play(state, &mut places)?;
+            }
+            Ok(())
+        };
+        let failed = view.after(play_line).ok()?;
         let killed = failed.after(|state| state.remove(kill.target)).ok()?;
         for leader in
             view.units().filter(|unit| unit.leader && unit.side == view.to_move() && !unit.is(Status::Petrified))
@@ -63,13 +69,15 @@ impl Price {
         let (starts, ends): (Vec<Hex>, Vec<Hex>) = places.iter().map(|place| (place.from, place.to)).unzip();
         let mut third = limits.clone();
         third.time = limits.time.map(|time| time / 3);
-        let [before, if_killed, if_not] = [(view, &starts), (&killed, &ends), (&failed, &ends)]
-            .map(|(view, hexes)| view.kill_each(hexes, &third).ok());
-        let exposure = |((before, if_killed), if_not): ((Kill, Kill), Kill)| {
+        let before = view.kill_each(&starts, &third).ok()?;
+        let if_killed = killed.kill_each(&ends, &third).ok()?;
+        let if_not = failed.kill_each(&ends, &third).ok()?;
+        let mut units = Vec::new();
+        for ((before, if_killed), if_not) in before.into_iter().zip(if_killed).zip(if_not) {
             let unit = failed.unit_at(if_not.target)?;
-            Some(Exposure { unit: before.target, leader: unit.leader, hp: unit.hp, before, if_killed, if_not })
-        };
-        Some(Self { units: before?.into_iter().zip(if_killed?).zip(if_not?).filter_map(exposure).collect() })
+            units.push(Exposure { unit: before.target, leader: unit.leader, hp: unit.hp, before, if_killed, if_not });
+        }
+        Some(Self { units })
     }
 }
 
@@ -81,11 +89,11 @@ enum Act {
         weapon: usize,
     },
     /// The unit on a hex has died, and made room.
-    Fall(Hex),
+    Death(Hex),
 }
 
 /// The fixed sequence, or the likeliest line of the way.
-fn line(kill: &Kill) -> Vec<Act> {
+fn main_line(kill: &Kill) -> Vec<Act> {
     let mut acts = Vec::new();
     let Some(way) = &kill.way else {
         // A unit that has stepped aside attacks from where it went.
@@ -104,10 +112,11 @@ fn line(kill: &Kill) -> Vec<Act> {
         acts.extend(step.moves.iter().map(|it| Act::Move(it.step)));
         if let WayDeed::Attack { from, target, weapon, .. } = step.deed {
             acts.push(Act::Attack { from, target, weapon });
-            let fighters = [(from, branch.result.attacker), (target, branch.result.defender)];
-            let dead =
-                fighters.into_iter().filter(|(at, end)| *at != kill.target && end.is_some_and(|end| end.hp == 0));
-            acts.extend(dead.map(|(at, _)| Act::Fall(at)));
+            for (at, end) in [(from, branch.result.attacker), (target, branch.result.defender)] {
+                if at != kill.target && end.is_some_and(|end| end.hp == 0) {
+                    acts.push(Act::Death(at));
+                }
+            }
         }
     }
     acts
@@ -132,12 +141,14 @@ impl Act {
                 let sum: f64 = alive().map(|(outcome, chance)| f64::from(outcome.attacker.hp) * chance).sum();
                 let mean = sum / alive().map(|(_, chance)| chance).sum::<f64>().max(f64::MIN_POSITIVE);
                 if let Some(mut unit) = state.unit_at(from).map(|unit| unit.to_unit()) {
-                    (unit.hp, unit.moves, unit.attacks_left) = ((mean.round() as i32).max(1), 0, unit.attacks_left - 1);
+                    unit.hp = (mean.round() as i32).max(1);
+                    unit.moves = 0;
+                    unit.attacks_left -= 1;
                     unit.statuses.set(Status::Resting, false);
                     state.put(unit)?;
                 }
             }
-            Self::Fall(at) => {
+            Self::Death(at) => {
                 places.retain(|place| place.to != at);
                 state.remove(at)?;
             }

@@ -92,23 +92,30 @@ impl Record {
         let steps = self.history.steps();
         self.history.find(when).ok_or_else(|| {
             let (first, last) = (steps[0].moment, self.history.last().moment);
+            if when > last
+                && let Some(error) = self.unfollowed()
+            {
+                return error;
+            }
             let of_turn = steps.iter().map(|step| step.moment).rfind(|it| (it.turn, it.side) == (when.turn, when.side));
-            let error = match of_turn {
+            match of_turn {
                 Some(moment) => Error::NoSuchAction { when, count: moment.action },
                 None => Error::NoSuchMoment { when, first, last },
-            };
-            self.unfollowed().filter(|_| when > last).unwrap_or(error)
+            }
         })
     }
 
     /// The steps up to an index, without those of which a side saw nothing.
     pub(crate) fn entries(&self, last: usize, side: SideId, sight: Sight) -> Vec<Entry> {
         let steps = &self.history.steps()[..=last];
-        let befores = steps[..1].iter().chain(steps);
-        let entry = |(before, step): (&Step, &Step)| {
-            Some(Entry { moment: step.moment, seen: seen(before, step, side, sight)? })
-        };
-        befores.zip(steps).filter_map(entry).collect()
+        let mut entries = Vec::new();
+        for (index, step) in steps.iter().enumerate() {
+            let before = &steps[index.saturating_sub(1)];
+            if let Some(seen) = seen(before, step, side, sight) {
+                entries.push(Entry { moment: step.moment, seen });
+            }
+        }
+        entries
     }
 }
 

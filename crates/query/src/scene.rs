@@ -91,7 +91,10 @@ impl Scene {
     /// name is known only while its leader is seen.
     #[must_use]
     pub fn side_name(&self, side: SideId) -> &str {
-        let Some(Side { name, secret_name, .. }) = self.side(side).filter(|_| !self.is_hidden(side)) else { return "" };
+        if self.is_hidden(side) {
+            return "";
+        }
+        let Some(Side { name, secret_name, .. }) = self.side(side) else { return "" };
         let is_open = self.view.sight() == Sight::All || !self.is_enemy(side) || self.view.gold(side).is_some();
         // A leader that is only supposed reveals nothing.
         let leads = |at| self.position.setup().units.iter().any(|it| it.at == at && it.side == side && it.leader);

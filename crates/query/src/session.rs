@@ -2,22 +2,16 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
 
 use serde_json::{Value, json};
-use warcouncil_advisor::{Advice, Adviser, ReviewOptions, review};
-use warcouncil_tactics::{
-    Board, FightRequest, Hex, Kill, Limits, Moment, Move, Play, Position, Setup, SetupError, SideId, Sight, Threat,
-    ThreatOptions, Unit, View,
-};
+use warcouncil_advisor::{ReviewOptions, review};
+use warcouncil_tactics::{Board, Hex, Moment, Move, Position, Setup, SetupError, SideId, Sight, Unit, View};
 
 use crate::assume::{Catalogue, foreign_side};
+use crate::find::find_on_board;
 use crate::past::Past;
 use crate::scene::Translator;
-use crate::{
-    Answer, DANGER_TIME_LIMIT, Error, Explanation, Finding, KILL_TIME_LIMIT, MAX_MOVES, Price, Question, Record,
-    Request, Reviewed, Scene, parse,
-};
+use crate::{Answer, Error, Explanation, Finding, MAX_MOVES, Question, Record, Request, Reviewed, Scene, parse};
 
 /// The most mistakes of one side in a review. Each comes with a position.
 const MAX_MISTAKES: usize = 100;
@@ -133,12 +127,12 @@ impl Session {
     /// As for [`answer`](Self::answer).
     pub fn answer_with_progress(&self, request: &Request, progress: &(dyn Fn(f64) + Sync)) -> Result<Answer, Error> {
         let answer = |scene: Scene| Ok(Answer { finding: self.find(&scene.view, request, progress)?, scene });
-        self.scene(request).and_then(answer).map_err(|error| self.with_remedy(error, &request.moves))
+        self.scene(request).and_then(answer).map_err(|error| self.with_context(error, &request.moves))
     }
 
-    /// Adds what the asker needs to put a wrong hex or side right.
+    /// Adds to an error about a hex or a side what the asker needs to correct it.
     #[expect(clippy::wildcard_enum_match_arm, reason = "the other errors are complete as they are")]
-    fn with_remedy(&self, error: Error, moves: &[Move]) -> Error {
+    fn with_context(&self, error: Error, moves: &[Move]) -> Error {
         use warcouncil_tactics::Error::{NoSuchSide, NoUnit, OffBoard};
         let Setup { board, sides, .. } = self.position.setup();
         match error {
@@ -162,8 +156,12 @@ impl Session {
         }
         let is_about_game = matches!(request.question, Question::History | Question::Review { .. });
         // The last position that is known must not pass for the end of a game that went on.
-        if request.when.is_none() && self.past.is_replay() && !is_about_game {
-            self.past.record()?.unfollowed().map_or(Ok(()), Err)?;
+        if request.when.is_none()
+            && self.past.is_replay()
+            && !is_about_game
+            && let Some(error) = self.past.record()?.unfollowed()
+        {
+            return Err(error);
         }
         let Scene { position, mut view, .. } = self.scene_at(request.when, request.side, request.sight)?;
         if request.assume.len() > MAX_MOVES {
@@ -201,7 +199,7 @@ impl Session {
         }
         let record = self.past.record()?;
         let last = request.when.map_or(Ok(record.history.steps().len() - 1), |when| record.find(when))?;
-        let stop = record.stop.clone().filter(|_| request.when.is_none());
+        let stop = if request.when.is_none() { record.stop.clone() } else { None };
         let Question::Review { mistakes } = request.question else {
             let entries = record.entries(last, view.side(), request.sight);
             return Ok(Finding::History { entries, stop });
@@ -209,8 +207,9 @@ impl Session {
         let mut options = ReviewOptions::default();
         // A game that is still going on has secrets: the mistakes of a side show what it sees.
         let is_open = self.past.is_replay() || request.sight == Sight::All;
-        options.side = request.side.or((!is_open).then_some(view.side()));
-        (options.mistakes, options.cancel) = (mistakes.min(MAX_MISTAKES), request.cancel.clone());
+        options.side = if is_open { request.side } else { Some(view.side()) };
+        options.mistakes = mistakes.min(MAX_MISTAKES);
+        options.cancel = request.cancel.clone();
         let history = record.history.until(last);
         let review = review(&history, &options, progress);
         let moments = review.swings.iter().map(|it| it.moment).chain(review.mistakes.iter().map(|it| it.moment));
@@ -231,68 +230,4 @@ impl Session {
         views.insert((side, sight), view.clone());
         Ok(view)
     }
-}
-
-/// None for a question about the whole game.
-fn find_on_board(view: &View, request: &Request) -> Result<Option<Finding>, Error> {
-    let limits = |default: Duration| {
-        let mut limits = Limits::time(request.time_limit.unwrap_or(default));
-        limits.cancel = request.cancel.clone();
-        limits
-    };
-    Ok(Some(match request.question {
-        Question::History | Question::Review { .. } => return Ok(None),
-        Question::Board => Finding::Board,
-        Question::Units => Finding::Units,
-        Question::Reach { unit, moves } => Finding::Reach { unit, reach: view.reach(unit, moves)? },
-        Question::Attackers { hex } => Finding::Attackers { hex, attackers: view.attackers(hex)? },
-        Question::Threat { hex, options, explain } => {
-            let trace = explain.then(|| view.threat_trace(hex, options)).transpose()?;
-            Finding::Threat { hex, options, threat: view.threat(hex, options)?, trace }
-        }
-        Question::ThreatMap { options } => Finding::ThreatMap { options, map: view.threat_map(options) },
-        Question::Fight { fight, compare } => find_fight(view, fight, compare)?,
-        Question::Kill { target, ref attacks } => {
-            let is_priced = request.price.unwrap_or(request.play == Play::Best);
-            let [mut search, mut pricing] = [KILL_TIME_LIMIT; 2].map(limits);
-            if is_priced {
-                pricing.time = search.time.map(|time| (time / 5).min(DANGER_TIME_LIMIT));
-                search.time = search.time.zip(pricing.time).map(|(time, part)| time - part);
-            }
-            let kill =
-                attacks.as_ref().map_or_else(|| view.kill(target, &search), |given| view.evaluate(target, given))?;
-            let price = if is_priced { Price::new(view, &kill, &pricing) } else { None };
-            Finding::Kill { kill, given: attacks.is_some(), price }
-        }
-        Question::Targets => Finding::Targets { kills: view.targets(&limits(KILL_TIME_LIMIT)) },
-        Question::Danger { unit } => {
-            let danger = view.danger(unit, &limits(DANGER_TIME_LIMIT))?;
-            Finding::Danger { projections: projections(view, &danger.hexes)?, danger }
-        }
-        Question::Advise { .. } if view.side() != view.to_move() => {
-            return Err(Error::NotToMove { side: view.side(), to_move: view.to_move() });
-        }
-        Question::Advise { options } => {
-            let steps = Adviser::new(options).plan(view);
-            Finding::Advice { advice: Advice::explain(view, &steps, &limits(DANGER_TIME_LIMIT)) }
-        }
-        Question::Standing => {
-            let kills = view.standing_danger(&limits(DANGER_TIME_LIMIT));
-            Finding::Standing { projections: projections(view, &kills)?, kills }
-        }
-    }))
-}
-
-fn find_fight(view: &View, request: FightRequest, compare: bool) -> Result<Finding, Error> {
-    let fight = Box::new(view.fight(&request)?);
-    let weapons = if compare { view.compare_weapons(&request)? } else { Vec::new() };
-    let mut flipped = request;
-    (flipped.as_game, flipped.from, flipped.weapon) =
-        (!request.as_game, Some(fight.attacker.at), fight.attacker.weapon);
-    let other = (compare && fight.game_differs).then(|| view.fight(&flipped)).transpose()?.map(Box::new);
-    Ok(Finding::Fight { fight, as_game: request.as_game, weapons, other })
-}
-
-fn projections(view: &View, kills: &[Kill]) -> Result<Vec<Threat>, Error> {
-    kills.iter().map(|kill| Ok(view.threat(kill.target, ThreatOptions::default())?)).collect()
 }

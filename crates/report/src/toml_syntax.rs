@@ -54,9 +54,11 @@ impl Diagnostic {
         let error = Self::error(tr!(lang, "not valid TOML: {worded}", "TOML 语法错误：{worded}"))
             .at(source, span.clone())
             .typing_hints(lang, source, span.clone());
-        match unquoted(source, span.start).filter(|_| error.hints().is_empty()) {
-            Some(text) => error.hint(tr!(lang, "put it in quotes: `\"{text}\"`", "请加上引号：`\"{text}\"`")),
-            None => error,
+        match unquoted(source, span.start) {
+            Some(text) if error.hints().is_empty() => {
+                error.hint(tr!(lang, "put it in quotes: `\"{text}\"`", "请加上引号：`\"{text}\"`"))
+            }
+            _ => error,
         }
     }
 

@@ -95,10 +95,7 @@ fn action(view: &View, steps: &[TurnStep]) -> Option<BotAction> {
     Some(match *steps.last()? {
         TurnStep::Move(step) => BotAction::Move { from: pair(step.from), to: pair(step.to) },
         TurnStep::Attack(attack) => {
-            let came_from = |step: &TurnStep| {
-                if let TurnStep::Move(step) = step { (step.to == attack.unit).then_some(step.from) } else { None }
-            };
-            let unit = view.unit_at(steps.iter().rev().find_map(came_from).unwrap_or(attack.unit))?;
+            let unit = view.unit_at(origin(steps, attack.unit))?;
             let advance = attack.advancement.and_then(|index| unit.advancements.get(index));
             let advance = advance.filter(|form| form.type_id != unit.type_id).map(|form| form.type_id.clone());
             BotAction::Attack { unit: pair(attack.unit), target: pair(attack.target), weapon: attack.weapon, advance }
@@ -109,4 +106,16 @@ fn action(view: &View, steps: &[TurnStep]) -> Option<BotAction> {
         }
         _ => return None,
     })
+}
+
+/// Where the unit that is on a hex after `steps` stood before them.
+fn origin(steps: &[TurnStep], mut at: Hex) -> Hex {
+    for step in steps.iter().rev() {
+        if let TurnStep::Move(step) = step
+            && step.to == at
+        {
+            at = step.from;
+        }
+    }
+    at
 }

@@ -4,11 +4,6 @@ use std::path::Path;
 
 use warcouncil_report::Lang;
 
-/// Whether the bytes bear the marks of a Wesnoth save. Those are never read as TOML.
-pub(crate) fn is_save(bytes: &[u8]) -> bool {
-    warcouncil_wesnoth::is_save(bytes)
-}
-
 /// What a text seems to be meant as. It is asked only after a reader has refused the text, so that a wrong guess can
 /// change an error but never the meaning of a valid file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

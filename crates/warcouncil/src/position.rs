@@ -9,11 +9,11 @@ use warcouncil_query::{Answer, Explanation, Record, Request, Session};
 use warcouncil_report::board::{position_errors, query_error, replay_stop, setup_error, wesnoth_error};
 use warcouncil_report::{Diagnostic, Lang, Source, tr};
 use warcouncil_tactics::{Hex, Position, SideId, State, Unit};
-use warcouncil_wesnoth::{GameData, Replay, load_bytes, load_replay};
+use warcouncil_wesnoth::{GameData, Replay, is_save, load_bytes, load_replay};
 use warcouncil_wml::Limit;
 
 use crate::error::{Error, Result};
-use crate::file_type::{FileType, is_save};
+use crate::file_type::FileType;
 use crate::input::check_size;
 use crate::{Context, Input, MAX_TEXT_BYTES, Progress, decode_text};
 
@@ -134,6 +134,7 @@ struct Loader {
 impl Loader {
     /// A TOML position may name a map file only if it has a `folder` to start from.
     fn bytes(&self, name: &Path, bytes: &[u8], folder: Option<&Path>) -> Result<LoadedPosition> {
+        // A file with the marks of a save is never read as TOML.
         if is_save(bytes) {
             return self.save(name, bytes);
         }
@@ -244,7 +245,7 @@ fn list_types(session: &mut Session, own: Vec<(String, Unit)>, game: Option<Arc<
 fn translate(session: &mut Session, own: HashMap<String, HashMap<String, String>>, game: Option<Arc<GameData>>) {
     let chinese = LazyLock::new(move || game.map(|data| data.install().translations("zh_CN")).unwrap_or_default());
     session.translate_with(move |language, name| {
-        let of_game = || (language == "zh").then(|| chinese.get(name)).flatten();
+        let of_game = || if language == "zh" { chinese.get(name) } else { None };
         own.get(language).and_then(|names| names.get(name)).or_else(of_game).cloned()
     });
 }

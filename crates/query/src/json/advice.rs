@@ -4,8 +4,7 @@ use serde::Serialize;
 use warcouncil_advisor::{Advice, AdvisedAttack, AdvisedStep, Reason, Risk, Setback};
 use warcouncil_tactics::{Proof, View};
 
-use super::WieldedJson;
-use super::{HexJson, type_at};
+use super::{HexJson, WieldedJson, type_at};
 
 #[derive(Serialize)]
 pub(super) struct AdviceJson<'a> {

@@ -5,9 +5,9 @@ use warcouncil_tactics::{Hex, Kill, Move};
 
 use super::Report;
 use super::kill::{fog_note, note_unproved};
-use super::overlay::Arrow;
+use super::overlay::{Arrow, NumberedAttack};
 use super::report::columns;
-use super::words::{Words, chance_or_range, gap_before, percent};
+use super::words::{Strikes, Words, chance_or_range, gap_before, percent};
 use crate::{Lang, tr};
 
 /// How many of the units in danger the summary names.
@@ -36,7 +36,8 @@ pub fn turn(report: &mut Report<'_>, advice: &Advice) {
 
 /// An attack has its step's number.
 pub fn arrow(step: &AdvisedStep, number: usize) -> Arrow {
-    Arrow { unit: step.walk.from, to: step.walk.to, attack: step.attack.as_ref().map(|it| (number, it.target)) }
+    let attack = step.attack.as_ref().map(|it| NumberedAttack { number, target: it.target });
+    Arrow { unit: step.walk.from, to: step.walk.to, attack }
 }
 
 pub fn deed(words: Words<'_>, step: &AdvisedStep) -> String {
@@ -86,7 +87,7 @@ pub fn why(words: Words<'_>, advice: &Advice, step: &AdvisedStep) -> String {
 fn figures(words: Words<'_>, step: &AdvisedStep, attack: &AdvisedAttack) -> Vec<String> {
     let (lang, unit) = (words.lang, step.unit.unwrap_or(step.walk.from));
     let AdvisedAttack { weapon, damage, strikes, chance_to_hit: hit, odds, .. } = *attack;
-    let weapon = words.weapon_dealing(unit, Some(weapon), Some((damage, strikes)));
+    let weapon = words.weapon_dealing(unit, Some(weapon), Some(Strikes { damage, count: strikes }));
     let mut parts = vec![tr!(lang, "{weapon} at {hit}%", "{weapon}，命中 {hit}%")];
     let Some(odds) = odds else {
         parts.push(tr!(lang, "its odds are too large to work out", "数值过大，无法计算概率"));
@@ -175,8 +176,7 @@ fn won(words: Words<'_>, advice: &Advice) -> String {
 
 fn risked(words: Words<'_>, advice: &Advice) -> String {
     let lang = words.lang;
-    let odds = || advice.steps.iter().filter_map(|step| step.attack.as_ref()?.odds);
-    let deaths = odds().fold(0.0, |sum, odds| sum + odds.risk);
+    let deaths: f64 = advice.steps.iter().filter_map(|step| step.attack.as_ref()?.odds).map(|odds| odds.risk).sum();
     let own_turn = match deaths {
         ..=0.0 => String::new(),
         ..0.005 => tr!(lang, "on average under 0.01 units die in the attacks. ", "进攻中平均阵亡不到 0.01 个单位。"),

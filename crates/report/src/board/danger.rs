@@ -8,36 +8,48 @@ use super::report::columns;
 use super::words::{Words, chance_or_range, percent};
 use crate::{Lang, Table, tr};
 
-/// How many of the safest hexes a terminal lists at first, and how many of the worst.
-const FEW: [usize; 2] = [8, 4];
+/// How many of the safest hexes a terminal lists at first.
+const SAFEST_SHOWN: usize = 8;
+/// How many of the worst.
+const WORST_SHOWN: usize = 4;
 
 /// The columns of figures for some answers. Those of poison and slow are there only if they have any.
 struct Figures {
-    ailments: [bool; 2],
+    has_poison: bool,
+    has_slow: bool,
 }
 
 impl Figures {
     fn new(kills: &[Kill]) -> Self {
-        Self { ailments: [kills.iter().any(|kill| kill.poison > 0.0), kills.iter().any(|kill| kill.slow > 0.0)] }
-    }
-
-    fn pick<T>(&self, first: [T; 2], ailments: [T; 2], last: T) -> impl Iterator<Item = T> {
-        let ailments = ailments.into_iter().zip(self.ailments).filter(|(_, is_shown)| *is_shown).map(|(cell, _)| cell);
-        first.into_iter().chain(ailments).chain([last])
+        Self {
+            has_poison: kills.iter().any(|kill| kill.poison > 0.0),
+            has_slow: kills.iter().any(|kill| kill.slow > 0.0),
+        }
     }
 
     fn table(&self, lang: Lang, first: [&str; 3]) -> Table {
-        let figures = self.pick(
-            [">death|阵亡", ">damage|平均伤害"],
-            [">poison|中毒", ">slow|减速"],
-            "the enemies' best attack|敌方最佳攻击",
-        );
-        columns(lang, &first.into_iter().chain(figures).collect::<Vec<_>>())
+        let mut titles = first.to_vec();
+        titles.extend([">death|阵亡", ">damage|平均伤害"]);
+        if self.has_poison {
+            titles.push(">poison|中毒");
+        }
+        if self.has_slow {
+            titles.push(">slow|减速");
+        }
+        titles.push("the enemies' best attack|敌方最佳攻击");
+        columns(lang, &titles)
     }
 
-    fn row(&self, words: Words<'_>, kill: &Kill) -> impl Iterator<Item = String> {
-        let first = [chance_or_range(words.lang, kill), format!("{:.1}", kill.expected_damage)];
-        self.pick(first, [kill.poison, kill.slow].map(percent), in_short(words, kill))
+    fn row(&self, words: Words<'_>, kill: &Kill) -> Vec<String> {
+        let mut cells = vec![chance_or_range(words.lang, kill), format!("{:.1}", kill.expected_damage)];
+        if self.has_poison {
+            cells.push(percent(kill.poison));
+        }
+        if self.has_slow {
+            cells.push(percent(kill.slow));
+        }
+        cells.push(in_short(words, kill));
+        cells
     }
 }
 
@@ -50,13 +62,17 @@ fn list(report: &mut Report<'_>, danger: &Danger) {
         let at = kill.target;
         let place = [at.to_string(), words.terrain(at), words.defence(danger.unit, at)];
         let cells: Vec<String> = place.into_iter().chain(figures.row(words, kill)).collect();
-        let is_shown = index < FEW[0] || index + FEW[1] >= all || at == danger.unit || all <= FEW[0] + FEW[1] + 3;
+        let is_shown = index < SAFEST_SHOWN
+            || index + WORST_SHOWN >= all
+            || at == danger.unit
+            || all <= SAFEST_SHOWN + WORST_SHOWN + 3;
         if is_shown {
             part.row(cells.clone());
         } else if was_shown {
             part.row(["..."]);
         }
-        (hidden, was_shown) = (hidden + usize::from(!is_shown), is_shown);
+        hidden += usize::from(!is_shown);
+        was_shown = is_shown;
         whole.row(cells);
     }
     let note =
@@ -71,19 +87,19 @@ pub fn by_hex(report: &mut Report<'_>, danger: &Danger) {
     let staying = danger.hexes.iter().find(|kill| kill.target == unit);
     let staying = staying.map(|kill| chance_or_range(lang, kill)).unwrap_or_default();
     // By the bound, so that a hex is never called safe only because the search ran out of time on it.
-    let refuge = match danger.hexes.iter().min_by(|a, b| a.bound.total_cmp(&b.bound)).filter(|_| safe == 0) {
-        Some(best) => {
+    let refuge = match danger.hexes.iter().min_by(|a, b| a.bound.total_cmp(&b.bound)) {
+        Some(best) if safe == 0 => {
             let (at, chance) = (best.target, chance_or_range(lang, best));
             tr!(lang, "the safest hex is {at}, with {chance}", "最安全的格子是 {at}（{chance}）")
         }
-        None if words.scene.view().play() == Play::Fixed => {
+        _ if words.scene.view().play() == Play::Fixed => {
             tr!(
                 lang,
                 "no fixed sequence kills it on {safe} of {all} hexes",
                 "{all} 个格子中有 {safe} 个不会被固定顺序击杀"
             )
         }
-        None => tr!(lang, "it cannot be killed on {safe} of {all} hexes", "{all} 个格子中有 {safe} 个不会阵亡"),
+        _ => tr!(lang, "it cannot be killed on {safe} of {all} hexes", "{all} 个格子中有 {safe} 个不会阵亡"),
     };
     report.set_title(tr!(
         lang,

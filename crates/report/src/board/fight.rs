@@ -4,7 +4,7 @@ use warcouncil_tactics::{Fight, Fighter};
 
 use super::Report;
 use super::report::columns;
-use super::words::{Words, gap_before, percent};
+use super::words::{Strikes, Words, gap_before, percent};
 use crate::{Lang, Table, tr};
 
 /// `other` is the game's prediction if `fight` is the truth, and the reverse.
@@ -76,7 +76,7 @@ impl<'a> Pair<'a> {
 
     /// A row that only a fighter with a weapon has a cell in.
     fn armed(&mut self, english: &str, chinese: &str, cell: impl Fn(&Fighter) -> String) {
-        self.row(english, chinese, |fighter| fighter.weapon.map_or("-".into(), |_| cell(fighter)));
+        self.row(english, chinese, |fighter| if fighter.weapon.is_some() { cell(fighter) } else { "-".into() });
     }
 
     /// A row of chances, left out if both are nil.
@@ -89,7 +89,7 @@ impl<'a> Pair<'a> {
 
 /// A fighter's weapon, with the figures that the game's attack dialog shows.
 fn wielded(words: Words<'_>, fighter: &Fighter) -> String {
-    words.weapon_dealing(fighter.unit, fighter.weapon, Some((fighter.damage, fighter.strikes)))
+    words.weapon_dealing(fighter.unit, fighter.weapon, Some(Strikes { damage: fighter.damage, count: fighter.strikes }))
 }
 
 fn side_by_side(words: Words<'_>, fight: &Fight) -> Table {

@@ -27,7 +27,7 @@ pub fn note_stop(report: &mut Report<'_>, last: Option<Moment>, stop: Option<&Ex
 }
 
 pub fn stopped(lang: Lang, last: Moment, why: &Explanation) -> String {
-    let reason = why.translations.get("zh").filter(|_| lang == Lang::Zh).unwrap_or(&why.reason);
+    let reason = lang.pick(&why.reason, why.translations.get("zh").unwrap_or(&why.reason));
     tr!(lang, "The game can be followed only up to {last}: {reason}", "对局只能重现到 {last}：{reason}")
 }
 
@@ -52,19 +52,18 @@ pub fn describe(words: Words<'_>, entry: &Entry) -> String {
 /// Who attacked whom, how many strikes hit, and who died.
 pub fn fight(lang: Lang, [attacker, defender]: [String; 2], battle: &Battle) -> String {
     let [from, at] = battle.engagement.hexes();
-    let [own, reply] = [true, false].map(|by_attacker| {
-        let strikes = || battle.strikes.iter().filter(move |strike| strike.by_attacker == by_attacker);
-        (strikes().filter(|strike| strike.hit).count(), strikes().count())
-    });
+    let strikes = |by_attacker| battle.strikes.iter().filter(move |strike| strike.by_attacker == by_attacker);
+    let hits = |by_attacker| {
+        format!("{}/{}", strikes(by_attacker).filter(|strike| strike.hit).count(), strikes(by_attacker).count())
+    };
     let mut text = tr!(
         lang,
-        "{attacker} at {from} attacks {defender} at {at}: hits {}/{}",
-        "{from} 的 {attacker} 攻击 {at} 的 {defender}：命中 {}/{}",
-        own.0,
-        own.1
+        "{attacker} at {from} attacks {defender} at {at}: hits {}",
+        "{from} 的 {attacker} 攻击 {at} 的 {defender}：命中 {}",
+        hits(true)
     );
-    if reply.1 > 0 {
-        text += &tr!(lang, ", is hit {}/{}", "，被击中 {}/{}", reply.0, reply.1);
+    if strikes(false).next().is_some() {
+        text += &tr!(lang, ", is hit {}", "，被击中 {}", hits(false));
     }
     match (battle.outcome.attacker.hp, battle.outcome.defender.hp) {
         (0, _) => text + lang.pick(", dies", "，阵亡"),

@@ -59,20 +59,17 @@ pub fn sequence(report: &mut Report<'_>, kill: &Kill, given: bool, price: Option
 
 /// Says what an answer leaves out.
 pub fn note_limits(report: &mut Report<'_>) {
-    for limit in limits(report.words()) {
-        report.paragraph(limit);
+    let words = report.words();
+    if let Some(note) = fog_note(words) {
+        report.paragraph(note);
     }
-}
-
-fn limits(Words { scene, lang }: Words<'_>) -> Vec<String> {
-    let fixed = (scene.view().play() == Play::Fixed).then(|| {
-        tr!(
-            lang,
+    if words.scene.view().play() == Play::Fixed {
+        report.paragraph(tr!(
+            words.lang,
             "Only fixed sequences of attacks count. An enemy who kills a screen first can do more; see --play best.",
             "只计入固定的攻击顺序。先击杀掩护单位的敌人可能更危险；请用 --play best。"
-        )
-    });
-    fog_note(Words { scene, lang }).into_iter().chain(fixed).collect()
+        ));
+    }
 }
 
 /// Says that unseen enemies are left out, if there is fog or shroud.

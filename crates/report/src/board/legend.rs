@@ -1,6 +1,5 @@
 //! The key to a map's picture.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
@@ -92,14 +91,16 @@ impl Overlay {
         let mut keys: Vec<Key> = camps.map(|camp| Key::new(&token(camp), 0.6, camp.name(lang))).collect();
         keys.push(Key::new(&health_bar(0.6), 0.9, lang.pick("health", "生命")));
         keys.push(Key::new(&side_badge(view.side(), Camp::Own), 1.3, lang.pick("side", "所属方")));
-        keys.extend(view.units().any(|unit| unit.leader).then(|| Key::new(&crown(), 1.3, lang.pick("leader", "首领"))));
-        keys.extend(self.arrows.iter().any(|arrow| arrow.unit != arrow.to).then(|| way_key(lang)));
-        keys.extend(self.arrows.iter().any(|arrow| arrow.attack.is_some()).then(|| order_key(lang)));
-        let mut terrains = BTreeMap::new();
-        for terrain in window.hexes().filter_map(|at| scene.terrain(at)) {
-            terrains.entry(ground::of(terrain).map_or(terrain.name.as_str(), |ground| ground.class)).or_insert(terrain);
+        if view.units().any(|unit| unit.leader) {
+            keys.push(Key::new(&crown(), 1.3, lang.pick("leader", "首领")));
         }
-        for (class, terrain) in terrains {
+        if self.arrows.iter().any(|arrow| arrow.unit != arrow.to) {
+            keys.push(move_key(lang));
+        }
+        if self.arrows.iter().any(|arrow| arrow.attack.is_some()) {
+            keys.push(order_key(lang));
+        }
+        for (class, terrain) in window.terrains(scene) {
             let (colour, mark) = (ground::colour(terrain), ground::of(terrain).map_or("", |ground| ground.mark));
             let (fill, ink) = (css(colour), ink(colour));
             let sign = format!(
@@ -122,7 +123,7 @@ impl Overlay {
     }
 }
 
-pub(super) fn way_key(lang: Lang) -> Key {
+pub(super) fn move_key(lang: Lang) -> Key {
     let sign =
         r#"<path d="M-13 0h22" stroke="currentColor" stroke-width="2" stroke-dasharray="4 3"/><circle cx="9" r="4"/>"#;
     Key::new(sign, 1.0, lang.pick("would move to", "将移动到"))

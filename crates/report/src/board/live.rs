@@ -8,11 +8,12 @@ use warcouncil_tactics::{AttackOdds, Hex, Kill, Projection, Proof, Status, Threa
 use super::chart::hp_chart;
 use super::ground::Camp;
 use super::heat::{Scale, css, ink};
-use super::legend::{Key, order_key, way_key};
+use super::legend::{Key, move_key, order_key};
 use super::live_advice::LiveAdvice;
 use super::live_past::{LiveHistory, LiveReview};
 use super::live_way::{LISTED_STEPS, LivePrice, LiveTrial, LiveWay};
 use super::overlay::Figure;
+use super::svg_map::HeatSvg;
 use super::words::{Words, chance_or_range, percent, power};
 use super::{Art, Layer, Overlay, Report, svg_map};
 use crate::Lang;
@@ -132,7 +133,7 @@ impl LiveScene {
                 map: svg_map::terrain_under(words, &window, ""),
                 units: svg_map::units(words, art, &window),
                 moves: Overlay::planned(scene).arrows_svg(scene),
-                legend: pictures(whole.sign_keys(scene, lang).into_iter().chain([way_key(lang), order_key(lang)])),
+                legend: pictures(whole.sign_keys(scene, lang).into_iter().chain([move_key(lang), order_key(lang)])),
             },
         }
     }
@@ -157,9 +158,6 @@ struct LiveUnit {
 impl LiveUnit {
     fn new(words @ Words { scene, lang }: Words<'_>, unit: &Unit) -> Self {
         let weapons = (0..unit.weapons.len()).map(|index| words.weapon(unit.at, Some(index)));
-        let states = [Status::Poisoned, Status::Slowed, Status::Petrified].into_iter().filter(|&state| unit.is(state));
-        let notes = unit.leader.then_some("leader").into_iter().chain(states.map(Status::name));
-        let abilities = unit.abilities.iter().map(|ability| ability.name.as_str());
         Self {
             at: unit.at.into(),
             side: unit.side.0,
@@ -171,7 +169,7 @@ impl LiveUnit {
             experience: format!("{}/{}", unit.experience, unit.max_experience),
             weapons: lang.list(weapons),
             petrified: unit.is(Status::Petrified),
-            notes: words.terms(notes.map(|note| note as &str).chain(abilities)),
+            notes: words.notes(unit),
         }
     }
 }
@@ -202,7 +200,7 @@ impl LiveFinding {
         } else {
             Overlay::of(answer).uncropped()
         };
-        let (heat, figures) = overlay.heat(scene, &overlay.window(scene, 0));
+        let HeatSvg { heat, figures } = overlay.heat(scene, &overlay.window(scene, 0));
         let report = Report::new(answer, lang);
         Self {
             title: report.title().to_owned(),

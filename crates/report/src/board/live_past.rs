@@ -6,7 +6,7 @@ use warcouncil_tactics::{Hex, Moment};
 
 use super::course::{self, Course};
 use super::live::LiveHex;
-use super::overlay::Arrow;
+use super::overlay::{Arrow, NumberedAttack};
 use super::words::Words;
 use super::{Overlay, history, luck, review};
 
@@ -42,7 +42,7 @@ pub(crate) struct LiveHistory {
 }
 
 fn attack_arrow([unit, target]: [Hex; 2]) -> Arrow {
-    Arrow { unit, to: unit, attack: Some((1, target)) }
+    Arrow { unit, to: unit, attack: Some(NumberedAttack { number: 1, target }) }
 }
 
 impl LiveHistory {
@@ -97,7 +97,12 @@ struct ReviewSvg {
 }
 
 impl LiveReview {
-    pub(super) fn new(words: Words<'_>, reviewed: &Reviewed, stop: Option<&Explanation>, doubts: Vec<String>) -> Self {
+    pub(super) fn new(
+        words: Words<'_>,
+        reviewed: &Reviewed,
+        stop: Option<&Explanation>,
+        warnings: Vec<String>,
+    ) -> Self {
         let (lang, all) = (words.lang, &reviewed.review.luck);
         let luck = all.iter().map(|own| {
             let lines = luck::measures(lang, own).map(|(name, measure)| {
@@ -112,7 +117,7 @@ impl LiveReview {
             LiveHighlight::new(swing.moment, review::swing_in_words(lang, swing, scene).into(), Some(hexes[1]), arrows)
         });
         let mistakes = reviewed.mistakes().map(|(mistake, scene)| {
-            let lines = [review::culprit(lang, mistake, scene)]
+            let lines = [review::side_and_cost(lang, mistake, scene)]
                 .into_iter()
                 .chain(review::mistake_in_words(lang, mistake, scene));
             let arrows = review::better_play(mistake).arrows_svg(scene);
@@ -121,7 +126,7 @@ impl LiveReview {
         let (dice, standings) = (Course::of_luck(lang, all), Course::of_standings(lang, &reviewed.review.standings));
         Self {
             title: luck::headline(words, all),
-            warnings: [review::reservations(lang, reviewed, stop), doubts].concat(),
+            warnings: [review::reservations(lang, reviewed, stop), warnings].concat(),
             luck: luck.collect(),
             chart_title: dice.title.clone(),
             standing_title: standings.as_ref().map(|it| it.title.clone()),

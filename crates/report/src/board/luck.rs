@@ -6,13 +6,21 @@ use super::report::columns;
 use super::words::Words;
 use crate::{Lang, Table, tr};
 
-/// A result is ordinary unless so few games go as far its way.
+/// A result is ordinary if at least this share of games goes as far in the same direction.
 const ORDINARY: f64 = 0.25;
 
-/// Whether a total is above its average, and the chance of one that far or further that way.
-fn rarity(tally: &Tally) -> Option<(bool, f64)> {
+/// How far a total is from its average.
+#[derive(Clone, Copy)]
+struct Rarity {
+    is_above: bool,
+    /// That of a total as far or further in the same direction.
+    chance: f64,
+}
+
+fn rarity(tally: &Tally) -> Option<Rarity> {
     let is_above = tally.actual as f64 >= tally.expected;
-    Some((is_above, if is_above { tally.at_least } else { tally.at_most }?))
+    let chance = if is_above { tally.at_least? } else { tally.at_most? };
+    Some(Rarity { is_above, chance })
 }
 
 /// `1 in 12`, with two significant figures.
@@ -27,7 +35,7 @@ pub fn one_in(lang: Lang, chance: f64) -> String {
 
 /// How rare a net result is, in plain words.
 pub fn verdict(lang: Lang, net: &Tally) -> String {
-    let Some((is_good, chance)) = rarity(net) else {
+    let Some(Rarity { is_above, chance }) = rarity(net) else {
         return tr!(lang, "too large to work out", "数值过大，无法计算");
     };
     let degree = match chance {
@@ -37,7 +45,7 @@ pub fn verdict(lang: Lang, net: &Tally) -> String {
         _ => lang.pick("very ", "非常"),
     };
     let share = one_in(lang, chance);
-    if is_good {
+    if is_above {
         tr!(lang, "{degree}lucky: {share} games goes this well", "{degree}走运：{share} 的对局会这么好")
     } else {
         tr!(lang, "{degree}unlucky: {share} games goes this badly", "{degree}倒霉：{share} 的对局会这么差")
@@ -51,9 +59,9 @@ pub fn headline(words: Words<'_>, all: &[Luck]) -> String {
     }
     let rated = all.iter().filter_map(|luck| Some((luck, rarity(&luck.damage.net)?)));
     // Between two sides the one's luck is the other's misfortune, up to rounding. The lucky one is named.
-    let rank = |(_, (is_good, chance)): &(&Luck, (bool, f64))| chance * if *is_good { 0.999 } else { 1.0 };
-    match rated.min_by(|a, b| rank(a).total_cmp(&rank(b))) {
-        Some((luck, (_, ..ORDINARY))) => {
+    let rank = |rarity: Rarity| rarity.chance * if rarity.is_above { 0.999 } else { 1.0 };
+    match rated.min_by(|(_, a), (_, b)| rank(*a).total_cmp(&rank(*b))) {
+        Some((luck, rarity)) if rarity.chance < ORDINARY => {
             let (side, net) = (words.side(luck.side), &luck.damage.net);
             let (surplus, verdict) = (net.actual as f64 - net.expected, verdict(lang, net));
             tr!(

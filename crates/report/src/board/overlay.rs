@@ -1,11 +1,12 @@
 //! What is drawn over the map: a figure on each hex, a marked hex and numbered arrows.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
 use warcouncil_query::{Answer, Finding, Scene};
-use warcouncil_tactics::{Hex, HexThreat, Kill, Proof, ThreatMap, WayDeed};
+use warcouncil_tactics::{Hex, HexThreat, Kill, Proof, Terrain, ThreatMap, Way, WayDeed};
 
+use super::ground;
 use super::heat::Scale;
 
 /// Which figure of a [`ThreatMap`] is shown.
@@ -34,12 +35,19 @@ impl Figure {
     }
 }
 
-/// A unit's way to a hex, and from there, if it attacks, to its target.
+/// A unit's move to a hex, and its attack from there.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Arrow {
     pub unit: Hex,
     pub to: Hex,
-    pub attack: Option<(usize, Hex)>,
+    pub attack: Option<NumberedAttack>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct NumberedAttack {
+    /// Its place in the order of attacks, from 1.
+    pub number: usize,
+    pub target: Hex,
 }
 
 /// What a map shows besides terrain and units. The default is nothing.
@@ -65,8 +73,8 @@ impl Overlay {
                 overlay.marked = Some(*unit);
             }
             Finding::Attackers { hex, attackers, .. } => {
-                let ways = attackers.units.iter().filter_map(|one| Some((one.unit, *one.from.first()?)));
-                overlay.arrows = ways.map(|(unit, to)| Arrow { unit, to, attack: None }).collect();
+                let moves = attackers.units.iter().filter_map(|one| Some((one.unit, *one.from.first()?)));
+                overlay.arrows = moves.map(|(unit, to)| Arrow { unit, to, attack: None }).collect();
                 overlay.marked = Some(*hex);
             }
             Finding::Threat { hex, threat, .. } => {
@@ -111,25 +119,32 @@ impl Overlay {
     /// Adds a sequence of attacks, or the main line of a way, as numbered arrows, and marks its target.
     #[must_use]
     pub fn with_attacks(mut self, kill: &Kill) -> Self {
-        for (way, (index, _)) in kill.way.iter().flat_map(|way| std::iter::repeat(way).zip(way.main_line())) {
+        if let Some(way) = &kill.way {
+            self.add_main_line(way);
+        } else {
+            for (attack, number) in kill.attacks.iter().map(|odds| &odds.attack).zip(1..) {
+                self.arrows.extend(attack.step_aside.map(|step| Arrow { unit: step.from, to: step.to, attack: None }));
+                let numbered = NumberedAttack { number, target: kill.target };
+                self.arrows.push(Arrow { unit: attack.unit, to: attack.from, attack: Some(numbered) });
+            }
+        }
+        Self { marked: Some(kill.target), ..self }
+    }
+
+    fn add_main_line(&mut self, way: &Way) {
+        for (index, _) in way.main_line() {
             let step = &way.steps[index];
             let mut arrows: Vec<Arrow> =
                 step.moves.iter().map(|it| Arrow { unit: it.unit, to: it.step.to, attack: None }).collect();
             if let WayDeed::Attack { unit, from, target, .. } = step.deed {
                 arrows.retain(|arrow| arrow.unit != unit);
-                arrows.push(Arrow { unit, to: from, attack: Some((index + 1, target)) });
+                arrows.push(Arrow { unit, to: from, attack: Some(NumberedAttack { number: index + 1, target }) });
             }
             self.arrows.extend(arrows);
         }
-        let fixed = if kill.way.is_some() { &[] } else { &kill.attacks[..] };
-        for (attack, number) in fixed.iter().map(|odds| &odds.attack).zip(1..) {
-            self.arrows.extend(attack.step_aside.map(|step| Arrow { unit: step.from, to: step.to, attack: None }));
-            self.arrows.push(Arrow { unit: attack.unit, to: attack.from, attack: Some((number, kill.target)) });
-        }
-        Self { marked: Some(kill.target), ..self }
     }
 
-    /// The ways that the scene's planned moves took.
+    /// The scene's planned moves.
     pub(super) fn planned(scene: &Scene) -> Self {
         let arrows = scene.moves().iter().map(|step| Arrow { unit: step.from, to: step.to, attack: None });
         Self { arrows: arrows.collect(), ..Self::default() }
@@ -153,15 +168,21 @@ impl Overlay {
 
     /// The figure on a hex, unless the hex is under shroud.
     pub(super) fn figure(&self, scene: &Scene, at: Hex) -> Option<(Scale, Figure)> {
-        self.scale.zip(self.figures.get(&at).copied()).filter(|_| scene.terrain(at).is_some())
+        if scene.view().is_shrouded(at) {
+            return None;
+        }
+        self.scale.zip(self.figures.get(&at).copied())
     }
 
     /// The columns and rows to draw: those of interest and `margin` around them.
     pub(super) fn window(&self, scene: &Scene, margin: i32) -> Window {
         let board = scene.view().board();
-        let ends = self.arrows.iter().flat_map(|arrow| [arrow.unit, arrow.to]);
-        let hexes: Vec<Hex> =
-            self.figures.keys().copied().chain(self.marked).chain(ends).filter(|_| self.cropped).collect();
+        let mut hexes: Vec<Hex> = Vec::new();
+        if self.cropped {
+            hexes.extend(self.figures.keys());
+            hexes.extend(self.marked);
+            hexes.extend(self.arrows.iter().flat_map(|arrow| [arrow.unit, arrow.to]));
+        }
         let span = |coordinate: fn(&Hex) -> i32, size: u32| {
             let (low, high) = (hexes.iter().map(coordinate).min(), hexes.iter().map(coordinate).max());
             low.map_or(1, |low| (low - margin).max(1))
@@ -181,6 +202,16 @@ pub(super) struct Window {
 impl Window {
     pub fn hexes(&self) -> impl Iterator<Item = Hex> {
         self.rows.clone().flat_map(|y| self.columns.clone().map(move |x| Hex::new(x, y)))
+    }
+
+    /// One terrain of each class that is seen here, by the name of the class.
+    pub fn terrains<'a>(&self, scene: &'a Scene) -> BTreeMap<&'a str, &'a Terrain> {
+        let mut terrains = BTreeMap::new();
+        for terrain in self.hexes().filter_map(|at| scene.terrain(at)) {
+            let class = ground::of(terrain).map_or(terrain.name.as_str(), |ground| ground.class);
+            terrains.entry(class).or_insert(terrain);
+        }
+        terrains
     }
 
     pub fn contains(&self, hex: Hex) -> bool {

@@ -110,8 +110,10 @@ impl<'a> Report<'a> {
         let mut text = bold(&self.title);
         text.extend(self.preamble().iter().map(|line| paragraph(line)));
         let mut after_heading = false;
-        for block in self.blocks.iter().filter(|block| !matches!(block, Block::Picture { text, .. } if text.is_empty()))
-        {
+        for block in &self.blocks {
+            if matches!(block, Block::Picture { text, .. } if text.is_empty()) {
+                continue;
+            }
             text += if after_heading { "" } else { "\n" };
             text += &match block {
                 Block::Heading(heading) => bold(heading),
@@ -127,10 +129,10 @@ impl<'a> Report<'a> {
             };
             after_heading = matches!(block, Block::Heading(_));
         }
-        let doubts = warnings::lines(self.words(), &self.answer.warnings(), warnings::MOST_LINES);
-        for (index, doubt) in doubts.iter().enumerate() {
+        let warnings = warnings::lines(self.words(), &self.answer.warnings(), warnings::MOST_LINES);
+        for (index, warning) in warnings.iter().enumerate() {
             text += if index == 0 { "\n" } else { "" };
-            text += &(doubt.render(self.lang, terminal.colour) + "\n");
+            text += &(warning.render(self.lang, terminal.colour) + "\n");
         }
         text
     }
@@ -155,7 +157,11 @@ impl<'a> Report<'a> {
                     page.figure(&overlay.legend(scene, lang));
                 }
                 Block::Chart(hp) => page.figure(&chart::hp_chart(lang, hp)),
-                Block::Items(lines) => lines.iter().for_each(|line| page.paragraph(line.trim_start())),
+                Block::Items(lines) => {
+                    for line in lines {
+                        page.paragraph(line.trim_start());
+                    }
+                }
                 Block::Picture { svg, .. } => page.figure(svg),
             }
         }
@@ -163,12 +169,17 @@ impl<'a> Report<'a> {
     }
 
     fn preamble(&self) -> Vec<String> {
-        let moves = self.answer.scene.moves();
-        let listed = moves.iter().map(|step| format!("{} -> {}", step.from, step.to)).collect::<Vec<_>>().join("; ");
-        let planned = (!moves.is_empty()).then(|| tr!(self.lang, "after the moves {listed}", "假设已移动：{listed}"));
-        let edits: Vec<String> = self.answer.scene.edits().iter().map(|it| assume::edit(self.words(), it)).collect();
-        let assumed = (!edits.is_empty()).then(|| tr!(self.lang, "assuming: {}", "假设：{}", edits.join("; ")));
-        [self.words().setting()].into_iter().chain(assumed).chain(planned).collect()
+        let (words, scene) = (self.words(), &self.answer.scene);
+        let mut lines = vec![words.setting()];
+        if !scene.edits().is_empty() {
+            let edits: Vec<String> = scene.edits().iter().map(|it| assume::edit(words, it)).collect();
+            lines.push(tr!(self.lang, "assuming: {}", "假设：{}", edits.join("; ")));
+        }
+        if !scene.moves().is_empty() {
+            let moves: Vec<String> = scene.moves().iter().map(|step| format!("{} -> {}", step.from, step.to)).collect();
+            lines.push(tr!(self.lang, "after the moves {}", "假设已移动：{}", moves.join("; ")));
+        }
+        lines
     }
 
     pub(super) fn words(&self) -> Words<'a> {
@@ -189,12 +200,16 @@ impl<'a> Report<'a> {
 
     /// Adds a table, unless it is empty.
     pub(super) fn table(&mut self, table: Table) {
-        self.blocks.extend((!table.is_empty()).then_some(Block::Table(table)));
+        if !table.is_empty() {
+            self.blocks.push(Block::Table(table));
+        }
     }
 
     /// Adds some lines, unless there are none.
     pub(super) fn items(&mut self, lines: Vec<String>) {
-        self.blocks.extend((!lines.is_empty()).then_some(Block::Items(lines)));
+        if !lines.is_empty() {
+            self.blocks.push(Block::Items(lines));
+        }
     }
 
     /// Adds a picture whose text and markup are safe already.

@@ -5,7 +5,7 @@ use warcouncil_query::{Explanation, Reviewed, Scene};
 use warcouncil_tactics::{Fight, Kill};
 
 use super::course::{self, Course};
-use super::overlay::Arrow;
+use super::overlay::{Arrow, NumberedAttack};
 use super::words::{Words, percent};
 use super::{Art, Overlay, Report, history, luck};
 use crate::{Lang, tr};
@@ -34,7 +34,7 @@ pub fn review(report: &mut Report<'_>, reviewed: &Reviewed, stop: Option<&Explan
     report.heading(tr!(lang, "Mistakes, by what the player could see", "失误（只按玩家当时所见判断）"));
     for (mistake, scene) in reviewed.mistakes() {
         let [what, better] = mistake_in_words(lang, mistake, scene);
-        let head = format!("{}  {}", mistake.moment, culprit(lang, mistake, scene));
+        let head = format!("{}  {}", mistake.moment, side_and_cost(lang, mistake, scene));
         report.items(vec![head, format!("    {what}"), format!("    {better}")]);
         report.picture(String::new(), better_play(mistake).svg(scene, lang, &Art::default()));
     }
@@ -85,7 +85,7 @@ pub fn swing_in_words(lang: Lang, swing: &Swing, scene: &Scene) -> [String; 2] {
     [history::fight(lang, names, &swing.battle), rarity]
 }
 
-pub fn culprit(lang: Lang, mistake: &Mistake, scene: &Scene) -> String {
+pub fn side_and_cost(lang: Lang, mistake: &Mistake, scene: &Scene) -> String {
     let (side, cost) = (Words { scene, lang }.side(mistake.moment.side), mistake.cost);
     tr!(lang, "{side}, about {cost:.0} gold", "{side}，约 {cost:.0} 金币")
 }
@@ -175,7 +175,11 @@ pub fn better_play(mistake: &Mistake) -> Overlay {
         Fault::MissedKill { better, .. } | Fault::WorseAttack { better, .. } => return overlay.with_attacks(better),
         Fault::WorseWeapon { better, .. } => {
             let (attacker, target) = (&better.attacker, better.defender.unit);
-            overlay.arrows.push(Arrow { unit: attacker.unit, to: attacker.at, attack: Some((1, target)) });
+            overlay.arrows.push(Arrow {
+                unit: attacker.unit,
+                to: attacker.at,
+                attack: Some(NumberedAttack { number: 1, target }),
+            });
         }
         _ => {}
     }

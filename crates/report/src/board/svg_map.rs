@@ -9,7 +9,7 @@ use warcouncil_tactics::{Hex, SideId, Status, Terrain, Unit};
 use super::Overlay;
 use super::ground::{self, Camp};
 use super::heat::{css, ink};
-use super::overlay::{Arrow, Window};
+use super::overlay::{Arrow, NumberedAttack, Window};
 use super::words::Words;
 use crate::{Lang, safe};
 
@@ -31,6 +31,14 @@ pub struct Art {
     pub unit_images: HashMap<String, String>,
 }
 
+/// The two groups that show an overlay's figures.
+pub(super) struct HeatSvg {
+    /// The coloured insets, which go under the units.
+    pub heat: String,
+    /// Their numbers, which go over them.
+    pub figures: String,
+}
+
 fn centre(at: Hex) -> (i32, i32) {
     (at.x * ACROSS, at.y * DOWN + if at.x % 2 == 0 { DOWN / 2 } else { 0 })
 }
@@ -47,7 +55,7 @@ impl Overlay {
     /// `ally` or `enemy`. Only hexes and units take the pointer.
     pub fn svg(&self, scene: &Scene, lang: Lang, art: &Art) -> String {
         let (words, window) = (Words { scene, lang }, self.window(scene, 3));
-        let (heat, figures) = self.heat(scene, &window);
+        let HeatSvg { heat, figures } = self.heat(scene, &window);
         terrain_under(words, &window, &[heat, units(words, art, &window), figures, self.arrows_svg(scene)].concat())
     }
 
@@ -55,13 +63,12 @@ impl Overlay {
     pub(super) fn arrows_svg(&self, scene: &Scene) -> String {
         let mut svg = String::from(r#"<g class="arrows" pointer-events="none">"#);
         svg.extend(self.marked.filter(|&at| scene.view().unit_at(at).is_none()).map(ring));
-        svg.extend(self.arrows.iter().map(|arrow| way(scene, arrow)));
-        svg.extend(self.arrows.iter().filter_map(|arrow| blow(scene, arrow)));
+        svg.extend(self.arrows.iter().map(|arrow| move_line(scene, arrow)));
+        svg.extend(self.arrows.iter().filter_map(|arrow| attack_arrow(scene, arrow)));
         svg + "</g>"
     }
 
-    /// The coloured insets, which go under the units, and their numbers, which go over them.
-    pub(super) fn heat(&self, scene: &Scene, window: &Window) -> (String, String) {
+    pub(super) fn heat(&self, scene: &Scene, window: &Window) -> HeatSvg {
         let (mut insets, mut numbers) = (String::new(), String::new());
         for (at, (scale, figure)) in window.hexes().filter_map(|at| Some((at, self.figure(scene, at)?))) {
             let (colour, (x, y)) = (scale.colour(figure), centre(at));
@@ -90,10 +97,10 @@ impl Overlay {
         }
         // Around a unit the ring goes below, where it covers none of the unit's signs.
         insets.extend(self.marked.filter(|&at| scene.view().unit_at(at).is_some()).map(ring));
-        (
-            format!(r#"<g class="heat" pointer-events="none">{insets}</g>"#),
-            format!(r#"<g class="figures" pointer-events="none" font-weight="700">{numbers}</g>"#),
-        )
+        HeatSvg {
+            heat: format!(r#"<g class="heat" pointer-events="none">{insets}</g>"#),
+            figures: format!(r#"<g class="figures" pointer-events="none" font-weight="700">{numbers}</g>"#),
+        }
     }
 }
 
@@ -175,7 +182,7 @@ pub fn token(camp: Camp) -> String {
 }
 
 /// The larger, paler token that a unit's picture stands on.
-fn plinth(camp: Camp) -> String {
+fn large_token(camp: Camp) -> String {
     let (shape, fill, edge) = (shape(camp), css(camp.tint()), css(camp.colour()));
     format!(r#"<{shape} transform="scale(1.35)" fill="{fill}" stroke="{edge}" stroke-width="2.6"/>"#)
 }
@@ -210,7 +217,7 @@ fn unit(words: Words<'_>, art: &Art, unit: &Unit) -> String {
     let figure = match art.unit_images.get(&unit.image) {
         Some(url) => format!(
             r#"{}<image href="{}" x="-29" y="-32" width="58" height="58" pointer-events="none"/>"#,
-            plinth(camp),
+            large_token(camp),
             safe::html(url)
         ),
         None => format!(
@@ -251,7 +258,7 @@ fn along(class: &str, from: Hex, to: Hex) -> (String, f64) {
 }
 
 /// A dashed line from where a unit is to where it would stand.
-fn way(scene: &Scene, arrow: &Arrow) -> String {
+fn move_line(scene: &Scene, arrow: &Arrow) -> String {
     if arrow.unit == arrow.to {
         return String::new();
     }
@@ -263,8 +270,8 @@ fn way(scene: &Scene, arrow: &Arrow) -> String {
 }
 
 /// A numbered arrow from an attacker's hex to its target.
-fn blow(scene: &Scene, arrow: &Arrow) -> Option<String> {
-    let (number, target) = arrow.attack?;
+fn attack_arrow(scene: &Scene, arrow: &Arrow) -> Option<String> {
+    let NumberedAttack { number, target } = arrow.attack?;
     let ((open, _), colour) = (along("attack", arrow.to, target), camp_colour(scene, arrow.unit));
     // On the attacker's own hex the number moves forward, so that it does not cover the unit.
     let share = if scene.view().unit_at(arrow.to).is_some() { 0.33 } else { 0.0 };

@@ -26,8 +26,17 @@ const MAX_LEGEND_WIDTH: usize = 100;
 /// The pictures' near-black would be lost on a dark terminal.
 const ENEMY: Rgb = [175, 0, 175];
 
-/// A character, with its colour and its background.
-type Glyph = (u8, Option<(Rgb, Rgb)>);
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Style {
+    text: Rgb,
+    background: Rgb,
+}
+
+#[derive(Clone, Copy)]
+struct Glyph {
+    ascii: u8,
+    style: Option<Style>,
+}
 
 pub fn draw(words: Words<'_>, overlay: &Overlay, terminal: Terminal) -> String {
     let window = overlay.window(words.scene, 2);
@@ -46,36 +55,35 @@ pub fn draw(words: Words<'_>, overlay: &Overlay, terminal: Terminal) -> String {
 fn strip_text(words: Words<'_>, overlay: &Overlay, window: &Window, initials: &Initials, colour: bool) -> String {
     let (left, top) = (*window.columns.start(), *window.rows.start());
     let (columns, rows) = (window.columns.clone().count(), window.rows.clone().count());
-    let mut canvas: Vec<Vec<Glyph>> = vec![vec![(b' ', None); columns * CELL + 1]; rows * 2 + 2];
+    let mut canvas: Vec<Vec<Glyph>> = vec![vec![Glyph { ascii: b' ', style: None }; columns * CELL + 1]; rows * 2 + 2];
     let orders: HashMap<Hex, usize> =
-        overlay.arrows.iter().filter_map(|arrow| Some((arrow.to, arrow.attack?.0))).collect();
+        overlay.arrows.iter().filter_map(|arrow| Some((arrow.to, arrow.attack?.number))).collect();
+    let line_of = |at: Hex| 2 * (at.y - top) as usize + usize::from(at.x % 2 == 0);
+    let column_of = |at: Hex| CELL * (at.x - left) as usize;
     for at in window.hexes() {
-        let (line, column) = (2 * (at.y - top) as usize + usize::from(at.x % 2 == 0), CELL * (at.x - left) as usize);
         let mut put = |down: usize, across: usize, text: &str, style| {
-            canvas[line + down][column + across..]
-                .iter_mut()
-                .zip(text.bytes())
-                .for_each(|(cell, c)| *cell = (c, style));
+            for (cell, ascii) in canvas[line_of(at) + down][column_of(at) + across..].iter_mut().zip(text.bytes()) {
+                *cell = Glyph { ascii, style };
+            }
         };
         if at.y == top {
             put(0, 1, "___", None);
         }
         put(1, 0, "/   \\", None);
         put(2, 0, "\\___/", None);
-        let (content, ink) = content(words, at, initials);
-        put(1, 1, &content, ink.map(|ink| ([255; 3], ink)));
+        let (content, camp_colour) = content(words, at, initials);
+        put(1, 1, &content, camp_colour.map(|background| Style { text: [255; 3], background }));
         if let Some((scale, figure)) = overlay.figure(words.scene, at) {
-            let paper = scale.colour(figure);
-            let ink = if is_dark(paper) { [255; 3] } else { [0; 3] };
-            put(2, 1, &format!("{:_>3}", scale.label(figure)), Some((ink, paper)));
+            let background = scale.colour(figure);
+            let text = if is_dark(background) { [255; 3] } else { [0; 3] };
+            put(2, 1, &format!("{:_>3}", scale.label(figure)), Some(Style { text, background }));
         } else if let Some(number) = orders.get(&at) {
-            put(2, 1, &format!("#{:_<2}", number.min(&99)), Some(([0; 3], [254, 217, 118])));
+            put(2, 1, &format!("#{:_<2}", number.min(&99)), Some(Style { text: [0; 3], background: [254, 217, 118] }));
         }
     }
     if let Some(at) = overlay.marked.filter(|&at| window.contains(at)) {
-        let (line, column) = (2 * (at.y - top) as usize + usize::from(at.x % 2 == 0), CELL * (at.x - left) as usize);
         for (down, across) in [(1, 0), (1, CELL), (2, 0), (2, CELL)] {
-            canvas[line + down][column + across].0 = b'*';
+            canvas[line_of(at) + down][column_of(at) + across].ascii = b'*';
         }
     }
     let mut text = " ".repeat(GUTTER) + &window.columns.clone().map(|x| format!("{x:>3} ")).collect::<String>();
@@ -153,10 +161,12 @@ fn painted(line: &[Glyph], colour: bool) -> String {
     // The 256-colour cube, which more terminals have than true colour.
     let code = |rgb: Rgb| rgb.iter().fold(0, |code, &level| code * 6 + u32::from(level.saturating_sub(35)) / 40) + 16;
     let mut text = String::new();
-    for run in line.chunk_by(|a, b| a.1 == b.1) {
-        let characters: String = run.iter().map(|glyph| char::from(glyph.0)).collect();
-        let _ = match run[0].1.filter(|_| colour) {
-            Some((ink, paper)) => write!(text, "\x1b[38;5;{};48;5;{}m{characters}\x1b[0m", code(ink), code(paper)),
+    for run in line.chunk_by(|a, b| a.style == b.style) {
+        let characters: String = run.iter().map(|glyph| char::from(glyph.ascii)).collect();
+        let _ = match run[0].style {
+            Some(style) if colour => {
+                write!(text, "\x1b[38;5;{};48;5;{}m{characters}\x1b[0m", code(style.text), code(style.background))
+            }
             _ => write!(text, "{characters}"),
         };
     }
@@ -178,11 +188,7 @@ fn legend(words: Words<'_>, overlay: &Overlay, window: &Window, initials: &Initi
         keys.push(tr!(lang, "#1 order of attack", "#1 攻击顺序"));
     }
     keys.extend(overlay.marked.map(|at| format!("* * {at}")));
-    let mut terrains = BTreeMap::new();
-    for terrain in window.hexes().filter_map(|at| scene.terrain(at)) {
-        let class = ground::of(terrain).map_or(terrain.name.as_str(), |ground| ground.class);
-        terrains.entry(class).or_insert(terrain);
-    }
+    let terrains = window.terrains(scene);
     let named = terrains.iter().filter(|(class, _)| **class != "flat");
     let mut grounds: Vec<String> =
         named.map(|(class, terrain)| format!("{} {}", letters(terrain).trim(), words.term(class))).collect();

@@ -1,6 +1,6 @@
 //! Who is on the board, and where they can go.
 
-use warcouncil_tactics::{Attackers, Hex, Reach, Status, Unit};
+use warcouncil_tactics::{Attackers, Hex, Reach, Unit};
 
 use super::Report;
 use super::report::columns;
@@ -34,8 +34,6 @@ pub fn list(report: &mut Report<'_>) {
             let (name, kind) = (words.weapon(unit.at, Some(index)), words.term(&weapon.damage_type));
             if name.contains(&format!(" {kind}")) { name } else { format!("{name} {kind}") }
         });
-        let states = [Status::Poisoned, Status::Slowed, Status::Petrified].into_iter().filter(|&state| unit.is(state));
-        let notes = unit.leader.then_some("leader").into_iter().chain(states.map(Status::name));
         table.row([
             unit.side.to_string(),
             unit.at.to_string(),
@@ -45,9 +43,7 @@ pub fn list(report: &mut Report<'_>) {
             format!("{}/{}", unit.moves, unit.max_moves),
             format!("{}/{}", unit.experience, unit.max_experience),
             lang.list(weapons),
-            words.terms(
-                notes.map(|note| note as &str).chain(unit.abilities.iter().map(|ability| ability.name.as_str())),
-            ),
+            words.notes(unit),
         ]);
     }
     report.table(table);

@@ -40,7 +40,7 @@ pub fn show(report: &mut Report<'_>, kill: &Kill, way: &Way) {
     report.abridged(few, note, table(words, kill, way, all));
 }
 
-/// The chance of each way from a step to one that a terminal leaves out.
+/// The chance of each branch from a step to one that a terminal leaves out.
 fn leaving(step: &WayStep) -> impl Iterator<Item = f64> {
     let beyond = step.branches.iter().filter(|branch| branch.next.is_some_and(|next| next >= FEW_STEPS));
     beyond.map(|branch| step.likelihood * branch.chance)
@@ -56,21 +56,22 @@ pub fn summary(words: Words<'_>, way: &Way) -> String {
             "这需要友军配合，或看过每次结果再决定下一步。固定的攻击顺序为 {fixed}。"
         );
     };
-    let (mut falls, mut wins) = (0.0, 0.0);
+    let (mut removed, mut kills) = (0.0, 0.0);
     for step in way.steps.iter().filter(|step| matches!(step.deed, WayDeed::Attack { target, .. } if target == screen))
     {
         for branch in
             step.branches.iter().filter(|it| it.result.defender.is_some_and(|end| end.hp == 0 || end.petrified))
         {
-            falls += step.likelihood * branch.chance;
-            wins += step.likelihood * branch.chance * branch.kill;
+            removed += step.likelihood * branch.chance;
+            kills += step.likelihood * branch.chance * branch.kill;
         }
     }
-    let (name, then, falls) = (words.name_at(screen), percent(wins / falls.max(f64::MIN_POSITIVE)), percent(falls));
+    let (name, then, removed) =
+        (words.name_at(screen), percent(kills / removed.max(f64::MIN_POSITIVE)), percent(removed));
     tr!(
         lang,
-        "If {name} dies ({falls}), then the kill has {then}. A fixed sequence on the target alone gives {fixed}.",
-        "若 {name}阵亡（{falls}），击杀概率为 {then}。只攻击目标的固定顺序为 {fixed}。"
+        "If {name} dies ({removed}), then the kill has {then}. A fixed sequence on the target alone gives {fixed}.",
+        "若 {name}阵亡（{removed}），击杀概率为 {then}。只攻击目标的固定顺序为 {fixed}。"
     )
 }
 
@@ -129,46 +130,50 @@ pub fn instruction(words: Words<'_>, target: Hex, step: &WayStep) -> Instruction
     Instruction { action: parts.join(lang.pick("; ", "；")), cases: cases(words, target, step) }
 }
 
-/// Something that can be seen of a result, besides the defender's hit points. It gives its words, if it has any.
+/// Words one fact about a result, besides the defender's hit points, if it applies to that result.
 type Sign = fn(Lang, &StepResult) -> Option<String>;
+
+/// [`cases`] tries to do without the last first.
+const SIGNS: [Sign; 5] = [attacker_health, defender_poisoned, defender_slowed, defender_petrified, attacker_survival];
 
 fn survivor(result: &StepResult) -> Option<Aftermath> {
     result.defender.filter(|end| end.hp > 0)
 }
 
-const SIGNS: [Sign; 5] = [
-    |lang, result| {
-        let end = result.attacker.filter(|end| end.hp > 0 && !end.petrified)?;
-        let states = [(end.slowed, lang.pick(", slowed", "，减速")), (end.poisoned, lang.pick(", poisoned", "，中毒"))];
-        let (hp, states): (_, String) = (end.hp, states.iter().filter(|it| it.0).map(|it| it.1).collect());
-        Some(tr!(lang, "the attacker has {hp}{states}", "进攻方剩 {hp}{states}"))
-    },
-    |lang, result| {
-        Some(
-            if survivor(result)?.poisoned {
-                lang.pick("poisoned", "中毒")
-            } else {
-                lang.pick("not poisoned", "未中毒")
-            }
-            .into(),
-        )
-    },
-    |lang, result| {
-        Some(
-            if survivor(result)?.slowed { lang.pick("slowed", "减速") } else { lang.pick("not slowed", "未减速") }
-                .into(),
-        )
-    },
-    |lang, result| result.defender?.petrified.then(|| tr!(lang, "petrified", "石化")),
-    |lang, result| {
-        survivor(result)?;
-        Some(match result.attacker {
-            Some(end) if end.hp == 0 => tr!(lang, "the attacker dies", "进攻方阵亡"),
-            Some(end) if end.petrified => tr!(lang, "the attacker is petrified", "进攻方被石化"),
-            Some(_) | None => tr!(lang, "the attacker lives", "进攻方存活"),
-        })
-    },
-];
+fn attacker_health(lang: Lang, result: &StepResult) -> Option<String> {
+    let end = result.attacker.filter(|end| end.hp > 0 && !end.petrified)?;
+    let mut text = tr!(lang, "the attacker has {}", "进攻方剩 {}", end.hp);
+    if end.slowed {
+        text += lang.pick(", slowed", "，减速");
+    }
+    if end.poisoned {
+        text += lang.pick(", poisoned", "，中毒");
+    }
+    Some(text)
+}
+
+fn defender_poisoned(lang: Lang, result: &StepResult) -> Option<String> {
+    let end = survivor(result)?;
+    Some(if end.poisoned { tr!(lang, "poisoned", "中毒") } else { tr!(lang, "not poisoned", "未中毒") })
+}
+
+fn defender_slowed(lang: Lang, result: &StepResult) -> Option<String> {
+    let end = survivor(result)?;
+    Some(if end.slowed { tr!(lang, "slowed", "减速") } else { tr!(lang, "not slowed", "未减速") })
+}
+
+fn defender_petrified(lang: Lang, result: &StepResult) -> Option<String> {
+    result.defender?.petrified.then(|| tr!(lang, "petrified", "石化"))
+}
+
+fn attacker_survival(lang: Lang, result: &StepResult) -> Option<String> {
+    survivor(result)?;
+    Some(match result.attacker {
+        Some(end) if end.hp == 0 => tr!(lang, "the attacker dies", "进攻方阵亡"),
+        Some(end) if end.petrified => tr!(lang, "the attacker is petrified", "进攻方被石化"),
+        Some(_) | None => tr!(lang, "the attacker lives", "进攻方存活"),
+    })
+}
 
 /// The results of a step, told apart by no more than it takes to know how to go on.
 fn cases(words: Words<'_>, target: Hex, step: &WayStep) -> Vec<Case> {

@@ -1,7 +1,7 @@
 //! Names and figures as players read them.
 
 use warcouncil_query::Scene;
-use warcouncil_tactics::{Hex, Kill, Move, Power, Proof, SideId, Sight, Unit};
+use warcouncil_tactics::{Hex, Kill, Move, Power, Proof, SideId, Sight, Status, Unit};
 
 use crate::{Lang, tr};
 
@@ -23,7 +23,10 @@ const GLOSSARY: &str = "flat=平地,forest=森林,hills=丘陵,mountains=山地,
 /// A word of the rules, such as a terrain class, a time of day or a special. One that is not known stays as it is.
 pub fn term(lang: Lang, word: &str) -> String {
     let word = word.replace('_', " ");
-    let mut pairs = GLOSSARY.split(',').filter_map(|pair| pair.split_once('=')).filter(|_| lang == Lang::Zh);
+    if lang != Lang::Zh {
+        return word;
+    }
+    let mut pairs = GLOSSARY.split(',').filter_map(|pair| pair.split_once('='));
     pairs.find(|(english, _)| english.eq_ignore_ascii_case(&word)).map_or(word, |(_, chinese)| chinese.to_owned())
 }
 
@@ -68,6 +71,13 @@ pub(super) fn shortened(text: &str) -> String {
 /// A unit's type or its name, whichever tells more. Units with a picture come from a game that names them at random.
 fn known_as(unit: &Unit) -> &str {
     if unit.name.is_empty() || !unit.image.is_empty() { &unit.type_id } else { &unit.name }
+}
+
+/// What a weapon deals, as in `7×3`.
+#[derive(Clone, Copy)]
+pub(super) struct Strikes {
+    pub damage: i32,
+    pub count: i32,
 }
 
 /// Words one scene in one language.
@@ -123,12 +133,13 @@ impl<'a> Words<'a> {
         self.weapon_dealing(at, index, None)
     }
 
-    /// As [`Self::weapon`], with the damage and the strikes of a certain fight if `blows` has them.
-    pub fn weapon_dealing(self, at: Hex, index: Option<usize>, blows: Option<(i32, i32)>) -> String {
+    /// As [`Self::weapon`], with the `strikes` of a certain fight if they are given.
+    pub fn weapon_dealing(self, at: Hex, index: Option<usize>, strikes: Option<Strikes>) -> String {
         let weapons = self.unit(at).map_or(&[][..], |unit| &unit.weapons[..]);
         let Some(weapon) = index.and_then(|index| weapons.get(index)) else { return tr!(self.lang, "none", "无") };
-        let (name, (damage, strikes)) = (self.local(&weapon.name), blows.unwrap_or((weapon.damage, weapon.strikes)));
-        let mut facts = format!("{} {damage}×{strikes}", self.term(&weapon.range));
+        let name = self.local(&weapon.name);
+        let Strikes { damage, count } = strikes.unwrap_or(Strikes { damage: weapon.damage, count: weapon.strikes });
+        let mut facts = format!("{} {damage}×{count}", self.term(&weapon.range));
         if weapons.iter().filter(|it| it.range == weapon.range && self.local(&it.name) == name).count() > 1 {
             facts = format!("{facts} {}", self.term(&weapon.damage_type));
         }
@@ -150,6 +161,21 @@ impl<'a> Words<'a> {
         shortened(&self.lang.list(terms))
     }
 
+    /// Whether a unit is a leader, its statuses and its abilities.
+    pub fn notes(self, unit: &Unit) -> String {
+        let mut notes = Vec::new();
+        if unit.leader {
+            notes.push("leader");
+        }
+        for status in [Status::Poisoned, Status::Slowed, Status::Petrified] {
+            if unit.is(status) {
+                notes.push(status.name());
+            }
+        }
+        notes.extend(unit.abilities.iter().map(|ability| ability.name.as_str()));
+        self.terms(notes.into_iter())
+    }
+
     pub fn terrain(self, at: Hex) -> String {
         let Some(terrain) = self.scene.terrain(at) else { return tr!(self.lang, "shroud", "黑幕") };
         let layers = || terrain.name.split(" / ").map(|layer| self.term(layer)).collect::<Vec<_>>().join(" / ");
@@ -160,7 +186,10 @@ impl<'a> Words<'a> {
 
     /// The defence that the unit at `unit` would have on `at`.
     pub fn defence(self, unit: Hex, at: Hex) -> String {
-        let terrain = self.scene.view().board().terrain_id(at).filter(|_| self.scene.terrain(at).is_some());
+        if self.scene.view().is_shrouded(at) {
+            return String::new();
+        }
+        let terrain = self.scene.view().board().terrain_id(at);
         let footing = self.unit(unit).zip(terrain).and_then(|(unit, id)| unit.footing.get(usize::from(id.0)));
         footing.map(|footing| format!("{}%", footing.defence)).unwrap_or_default()
     }

@@ -149,7 +149,7 @@ impl<'a> CheckReport<'a> {
         let grade = self.grade.map(|grade| {
             let outcome = &grade.optimum.outcome;
             let best = OutcomeJson::new(game, outcome, Answer::of(game, outcome));
-            let optimum = best.objective.filter(|_| matches!(outcome, Outcome::Optimal(_)));
+            let optimum = if matches!(outcome, Outcome::Optimal(_)) { best.objective } else { None };
             GradeJson {
                 optimum,
                 best,

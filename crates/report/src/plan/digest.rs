@@ -90,7 +90,7 @@ fn fitting(words: Words<'_>, plan: &Plan, timeline: &Timeline<'_>, mut room: usi
     let mut columns: Vec<_> = timeline.shown_columns().filter(|column| Some(column.item()) != game.supply()).collect();
     columns.sort_by_cached_key(|&column| rank(game, plan, timeline, column));
     columns.retain(|&column| rank(game, plan, timeline, column) != Rank::Unused);
-    // Some holdings out of many would be a matter of chance.
+    // If the other holdings do not all fit, any choice among them would be arbitrary, so none is shown.
     let is_minor = |column: &Column| rank(game, plan, timeline, *column) == Rank::OtherHolding;
     if columns.len() > MOST_FIGURES {
         columns.retain(|column| !is_minor(column));

@@ -90,12 +90,16 @@ impl<'a> List<'a> {
         let steps = Steps::new(words, plan);
         let supply = words.game.clock().is_some() && steps.all.iter().any(|step| step.supply.is_some());
         let has_decimals = words.game.clock().is_some_and(|it| it.write(Tick(1)) != it.write_to_the_second(Tick(1)));
-        let choices = |present: bool| [false].into_iter().filter(move |_| present).chain([true]);
+        // From the plainest choice to the most literal.
+        let bookkeepings: &[bool] = if steps.has_bookkeeping() { &[false, true] } else { &[true] };
+        let supplies: &[bool] = if supply { &[true, false] } else { &[false] };
+        let precisions: &[bool] = if has_decimals { &[false, true] } else { &[true] };
         let mut styles = Vec::new();
-        for bookkeeping in choices(steps.has_bookkeeping()) {
-            for without_supply in choices(supply) {
-                let supply = !without_supply;
-                styles.extend(choices(has_decimals).map(|decimals| Style { supply, decimals, bookkeeping }));
+        for &bookkeeping in bookkeepings {
+            for &supply in supplies {
+                for &decimals in precisions {
+                    styles.push(Style { supply, decimals, bookkeeping });
+                }
             }
         }
         let mut list = Self { steps, style: styles[0] };

@@ -316,7 +316,7 @@ impl<'a> PlanReport<'a> {
     }
 }
 
-/// Says which keys of the game the provers stand aside for.
+/// Names the keys of the game that the provers do not support.
 fn declined_keys(words: Words<'_>) -> Option<String> {
     let features = words.game.lowered().game.features();
     let declined = DECLINED.iter().filter(|(feature, _)| features.contains(*feature));

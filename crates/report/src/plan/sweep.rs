@@ -251,7 +251,10 @@ impl<'a> SweepReport<'a> {
     }
 
     fn figure(&self, figure: Number, is_time: bool) -> String {
-        figure.whole().filter(|_| is_time).map_or_else(|| grouped(figure), |tick| self.words.short_time(as_tick(tick)))
+        match figure.whole() {
+            Some(tick) if is_time => self.words.short_time(as_tick(tick)),
+            _ => grouped(figure),
+        }
     }
 
     fn objective_title(&self) -> &'a str {

@@ -27,12 +27,10 @@ pub(super) fn json(game: &Game, TieBreak { objective, bound, .. }: TieBreak) -> 
 /// `Then 19 SCV: the most of any plan that ties with this one.`
 pub(super) fn sentence(words: Words<'_>, TieBreak { objective, bound, .. }: TieBreak) -> Option<String> {
     let Words { game, lang } = words;
-    let goal @ Goal::Maximize { weights, denominator } = game.tie_break()? else { return None };
-    let show = |objective| match weights[..] {
-        [(item, weight)] if weight.checked_mul(game[item].scale) == Some(*denominator) => {
-            words.quantity(item, goal.value(objective))
-        }
-        _ => tr!(lang, "a score of {}", "得分 {}", grouped(goal.value(objective))),
+    let goal @ Goal::Maximize { .. } = game.tie_break()? else { return None };
+    let show = |objective| match words.sole_item(goal) {
+        Some(item) => words.quantity(item, goal.value(objective)),
+        None => tr!(lang, "a score of {}", "得分 {}", grouped(goal.value(objective))),
     };
     let result = show(objective);
     Some(match bound {

@@ -83,7 +83,7 @@ impl<'a> InvalidPlan<'a> {
     /// The same as JSON, whose `message` is in English.
     pub fn json(&self) -> impl Serialize + use<'a> {
         let (game, Violation { tick, rule, .. }) = (self.words.game, self.violation);
-        let (name, order, short) = parts(rule);
+        let Parts { name, order, short } = parts(rule);
         let error = ViolationJson {
             tick: tick.0,
             rule: name,
@@ -106,7 +106,7 @@ pub(super) fn violation(game: &Game, violation: &Violation, lang: Lang) -> Diagn
 
 pub(super) fn broken_rule(words: Words<'_>, rule: &BrokenRule) -> String {
     let Words { game, lang } = words;
-    let (_, order, short) = parts(rule);
+    let Parts { order, short, .. } = parts(rule);
     let order = order.map_or("", |order| words.order(order));
     let [needed, held, missing] = short.map_or_else(Default::default, |short| {
         let held = grouped(game.amount(short.item, short.held));
@@ -116,12 +116,7 @@ pub(super) fn broken_rule(words: Words<'_>, rule: &BrokenRule) -> String {
     match *rule {
         BrokenRule::Cost(_) => tr!(lang, "the orders cost {needed}, {lack}", "这些指令需要 {needed}，{lack}"),
         BrokenRule::Requires(id, short) if game[id].item == Some(short.item) && !game[id].levels.is_empty() => {
-            let (level, before) = (short.needed + 1, short.needed);
-            tr!(
-                lang,
-                "level {level} of {order} must wait for level {before}, but the plan is at level {held}",
-                "{order}的第 {level} 级须等第 {before} 级完成，但目前只有 {held} 级"
-            )
+            level_too_early(lang, order, short.needed, &held)
         }
         BrokenRule::Held(..) => tr!(
             lang,
@@ -166,9 +161,25 @@ pub(super) fn broken_rule(words: Words<'_>, rule: &BrokenRule) -> String {
     }
 }
 
-/// A rule's name in JSON, its order and its shortfall.
-fn parts(rule: &BrokenRule) -> (&'static str, Option<OrderId>, Option<Shortfall>) {
-    match *rule {
+fn level_too_early(lang: Lang, order: &str, before: i128, held: &str) -> String {
+    let level = before + 1;
+    tr!(
+        lang,
+        "level {level} of {order} must wait for level {before}, but the plan is at level {held}",
+        "{order}的第 {level} 级须等第 {before} 级完成，但目前只有 {held} 级"
+    )
+}
+
+/// What a broken rule is about.
+struct Parts {
+    /// The rule's name in JSON.
+    name: &'static str,
+    order: Option<OrderId>,
+    short: Option<Shortfall>,
+}
+
+fn parts(rule: &BrokenRule) -> Parts {
+    let (name, order, short) = match *rule {
         BrokenRule::Cost(short) => ("cost", None, Some(short)),
         BrokenRule::Requires(order, short) => ("requires", Some(order), Some(short)),
         BrokenRule::InUse(short) => ("uses", None, Some(short)),
@@ -183,7 +194,8 @@ fn parts(rule: &BrokenRule) -> (&'static str, Option<OrderId>, Option<Shortfall>
         BrokenRule::Overflow => ("range", None, None),
         BrokenRule::Malformed => ("malformed", None, None),
         _ => ("unknown", None, None),
-    }
+    };
+    Parts { name, order, short }
 }
 
 fn missing(short: Shortfall) -> i128 {
@@ -197,8 +209,8 @@ fn waiting_may_help(rule: &BrokenRule) -> bool {
 /// Whether `order`, placed in the tick of the violation, has a part in it.
 fn is_to_blame(game: &Game, rule: &BrokenRule, order: OrderId) -> bool {
     match parts(rule) {
-        (_, Some(named), _) => named == order,
-        (_, _, Some(short)) if waiting_may_help(rule) => {
+        Parts { order: Some(named), .. } => named == order,
+        Parts { short: Some(short), .. } if waiting_may_help(rule) => {
             let terms = game[order].levels.iter().chain([&game[order]]);
             terms.flat_map(|it| it.cost.iter().chain(&it.uses)).any(|&(item, _)| item == short.item)
         }

@@ -44,7 +44,10 @@ impl<'game> Words<'game> {
 
     /// The name of an item: in the plural if the rules give one, unless there is `one`.
     fn noun(self, item: ItemId, one: bool) -> &'game str {
-        self.game[item].plural.as_deref().filter(|_| !one && self.lang == Lang::En).unwrap_or(self.item(item))
+        match &self.game[item].plural {
+            Some(plural) if !one && self.lang == Lang::En => plural,
+            _ => self.item(item),
+        }
     }
 
     /// `24 archers`
@@ -106,7 +109,12 @@ impl<'game> Words<'game> {
 
     /// The item of a goal that is simply the most of one item.
     pub fn sole_goal(self) -> Option<ItemId> {
-        let Goal::Maximize { weights, denominator } = self.game.goal() else { return None };
+        self.sole_item(self.game.goal())
+    }
+
+    /// As [`Self::sole_goal`], for any goal of the game.
+    pub fn sole_item(self, goal: &Goal) -> Option<ItemId> {
+        let Goal::Maximize { weights, denominator } = goal else { return None };
         let [(item, weight)] = weights[..] else { return None };
         (weight.checked_mul(self.game[item].scale) == Some(*denominator)).then_some(item)
     }
@@ -186,9 +194,11 @@ impl<'game> Words<'game> {
         let name = |&order: &OrderId| self.order_noun(order, plan.total(order) == 1);
         let phrases = phases.iter().enumerate().map(|(index, phase)| {
             let (names, from) = (self.lang.list(phase.introduces.iter().map(name)), time(phase.from));
-            match phases.get(1).filter(|_| index == 0) {
-                Some(next) => tr!(self.lang, "until {1} only {0}", "{1}之前只造{0}", names, time(next.from)),
-                None => tr!(self.lang, "{names} from {from}", "{from}起造{names}"),
+            match phases.get(1) {
+                Some(next) if index == 0 => {
+                    tr!(self.lang, "until {1} only {0}", "{1}之前只造{0}", names, time(next.from))
+                }
+                _ => tr!(self.lang, "{names} from {from}", "{from}起造{names}"),
             }
         });
         let phrases: Vec<_> = phrases.collect();
@@ -236,7 +246,9 @@ pub(super) fn grouped(number: Number) -> String {
     let mut text = number.to_string();
     let (start, end) = (usize::from(text.starts_with('-')), text.find('.').unwrap_or(text.len()));
     if end - start > 4 {
-        (start + 1..end).rev().skip(2).step_by(3).for_each(|at| text.insert(at, ','));
+        for at in (start + 1..=end - 3).rev().step_by(3) {
+            text.insert(at, ',');
+        }
     }
     text
 }

@@ -47,6 +47,13 @@ pub struct PlanAnswer {
     broken_start: Option<(PlanFile, Violation)>,
 }
 
+/// The orders to keep.
+struct Opening {
+    plan: Plan,
+    /// The tick from which the search is free.
+    at: Tick,
+}
+
 impl LoadedGame {
     /// Finds the best plan. If there is none, it spends the time that is left on finding out why.
     ///
@@ -55,9 +62,9 @@ impl LoadedGame {
     pub fn plan(&self, request: &PlanRequest, context: &Context) -> Result<PlanAnswer> {
         let (game, lang) = (&*self.game, context.lang);
         request.check_combination(lang)?;
-        let (opening, at) = match &request.after {
+        let Opening { plan: opening, at } = match &request.after {
             Some(plan) => self.opening(plan, request, context)?,
-            None => (Plan::default(), Tick(0)),
+            None => Opening { plan: Plan::default(), at: Tick(0) },
         };
         let failed = |error| Error::one(solve_error(game, &error, lang), lang);
         let mut options = request.limits.options(&self.game, context);
@@ -87,8 +94,7 @@ impl LoadedGame {
         Ok(PlanAnswer { game: Arc::clone(&self.game), solution, obstacle, free_from, distinct, broken_start })
     }
 
-    /// The orders to keep, and the tick from which the search is free.
-    fn opening(&self, plan: &Input, request: &PlanRequest, context: &Context) -> Result<(Plan, Tick)> {
+    fn opening(&self, plan: &Input, request: &PlanRequest, context: &Context) -> Result<Opening> {
         let (game, lang) = (&*self.game, context.lang);
         let opening = self.read_plan(plan, request.supply, context)?;
         let written = &opening.written;
@@ -108,7 +114,7 @@ impl LoadedGame {
         if let Err(violation) = State::new(game).play(written.plan(), at) {
             return Err(Error::one(opening.diagnose(game, &violation, lang, |it, source| it.diagnostic(source)), lang));
         }
-        Ok((written.plan().clone(), at))
+        Ok(Opening { plan: written.plan().clone(), at })
     }
 }
 

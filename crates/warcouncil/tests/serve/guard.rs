@@ -72,7 +72,9 @@ fn only_our_own_host_and_origin_are_answered() {
             &[ours, "Origin: https://127.0.0.1:PORT"],
             &[ours, "Origin: null"],
         ];
-        refused.iter().for_each(|headers| assert_eq!(status(path, headers), 403, "{headers:?}"));
+        for headers in refused {
+            assert_eq!(status(path, headers), 403, "{headers:?}");
+        }
     }
     assert_eq!(status("/api/start", &[ours, "Sec-Fetch-Site: cross-site"]), 403);
     assert_eq!(status("/", &[ours, "Sec-Fetch-Site: cross-site"]), 200);

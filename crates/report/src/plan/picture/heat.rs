@@ -53,7 +53,7 @@ fn label(words: Words<'_>, value: f64, is_time: bool) -> String {
     if is_time { words.short_time(Tick(value as u32)) } else { short(value) }
 }
 
-fn is_race(words: Words<'_>) -> bool {
+fn has_reach_goal(words: Words<'_>) -> bool {
     matches!(words.game.goal(), Goal::Reach { .. })
 }
 
@@ -71,8 +71,8 @@ fn draw_cell(
     };
     let shade = if high > low { (value - low) / (high - low) } else { 0.0 };
     canvas.rectangle(cell, &fill(shade), note);
-    let label =
-        label(words, value, is_race(words)) + if matches!(variant.outcome, Ok(Outcome::Optimal(_))) { "" } else { "?" };
+    let label = label(words, value, has_reach_goal(words))
+        + if matches!(variant.outcome, Ok(Outcome::Optimal(_))) { "" } else { "?" };
     if width_of(&label) < cell.width && cell.height >= 14.0 {
         canvas.coloured_text(centre, Anchor::Middle, if shade > 0.55 { "#fff" } else { "#000" }, &label);
     }
@@ -81,12 +81,12 @@ fn draw_cell(
 /// Draws the legend at the top, and returns the middle of its last line.
 fn legend(canvas: &mut Canvas, (low, high): (f64, f64), words: Words<'_>) -> f64 {
     const STEPS: u8 = 8;
-    canvas.text((112.0, 12.0), Anchor::End, &label(words, low, is_race(words)));
+    canvas.text((112.0, 12.0), Anchor::End, &label(words, low, has_reach_goal(words)));
     for step in 0..STEPS {
         let swatch = Area { left: 118.0 + f64::from(step) * 14.0, top: 5.0, width: 14.0, height: 14.0 };
         canvas.rectangle(swatch, &fill(f64::from(step) / f64::from(STEPS - 1)), "");
     }
-    canvas.text((236.0, 12.0), Anchor::Start, &label(words, high, is_race(words)));
+    canvas.text((236.0, 12.0), Anchor::Start, &label(words, high, has_reach_goal(words)));
     let key =
         tr!(words.lang, "the strategy changes;  ? not proved;  blank: no plan", "策略变化；？未经证明；空白：没有方案");
     let (x, y) = if 330.0 + width_of(&key) < canvas.width { (320.0, 12.0) } else { (6.0, 34.0) };
@@ -105,6 +105,7 @@ pub(super) fn note(words: Words<'_>, sweep: &Sweep, variant: &Variant) -> String
     let exact = |value: Number, is_time| if is_time { label(words, value.to_f64(), true) } else { grouped(value) };
     let values = sweep.variations.iter().zip(&variant.values);
     let values = values.map(|(one, &value)| format!("{} = {}", one.path, exact(value, Rules::is_time(&one.path))));
-    let objective = variant.answer.objective.map_or("-".to_owned(), |objective| exact(objective, is_race(words)));
+    let objective =
+        variant.answer.objective.map_or("-".to_owned(), |objective| exact(objective, has_reach_goal(words)));
     format!("{} → {objective}", values.collect::<Vec<_>>().join(", "))
 }

@@ -78,9 +78,8 @@ impl LineChart {
                 canvas.line(&if self.steps { stepped(&points) } else { points }, &style(index));
             }
             let radius = if series.points.len() > 60 { 2.0 } else { 3.5 };
-            for (point, (value, dot)) in
-                series.points.iter().filter_map(|one| Some((one, one.y.zip(one.dot.as_ref())?)))
-            {
+            for point in &series.points {
+                let (Some(value), Some(dot)) = (point.y, &point.dot) else { continue };
                 let (colour, opacity) = (COLOURS[index % COLOURS.len()], u8::from(!dot.hollow));
                 let style = format!(r#"fill="{colour}" fill-opacity="{opacity}" stroke="{colour}" stroke-width="1.5""#);
                 canvas.dot(place(point.x, value), radius, &style, &dot.note);
@@ -106,7 +105,9 @@ impl LineChart {
             if x + width > canvas.width {
                 (x, y) = (LEFT, y + LEGEND_ROW);
             }
-            style.into_iter().for_each(|style| canvas.line(&[(x, y), (x + 26.0, y)], &style));
+            if let Some(style) = style {
+                canvas.line(&[(x, y), (x + 26.0, y)], &style);
+            }
             canvas.text((x + 32.0, y), Anchor::Start, &name);
             x += width;
         }

@@ -56,6 +56,10 @@ fn canvas(width: u32) -> Canvas {
 pub(super) fn of_plan(words: Words<'_>, plan: &Plan, width: u32) -> Vec<Picture> {
     let Words { game, lang } = words;
     let end = game.end_of(plan);
+    let mut pictures = Vec::from_iter(schedule::draw(words, plan, canvas(width)));
+    if end == Tick(0) {
+        return pictures;
+    }
     let mut ticks = game.key_ticks(plan);
     // The tick after an order shows the fall in stock.
     ticks.extend(plan.placements().iter().map(|placement| Tick(placement.tick.0 + 1)));
@@ -72,7 +76,7 @@ pub(super) fn of_plan(words: Words<'_>, plan: &Plan, width: u32) -> Vec<Picture>
     };
     let titles = lang.pick(["Stock", "Income", "Goal", "Other holdings"], ["库存", "收入", "目标", "其他持有物"]);
     let mut charts = Vec::new();
-    for (index, title) in titles.into_iter().enumerate().filter(|_| end > Tick(0)) {
+    for (index, title) in titles.into_iter().enumerate() {
         let columns = timeline.shown_columns().filter(|&column| chart_of(column) == index);
         let groups = by_size(columns.map(|column| series(words, &timeline, column)).collect());
         let split = groups.len() > 1;
@@ -84,9 +88,10 @@ pub(super) fn of_plan(words: Words<'_>, plan: &Plan, width: u32) -> Vec<Picture>
         }
     }
     let paired = if width >= TWO_ABREAST { charts.len() / 2 * 2 } else { 0 };
-    let draw =
-        |(index, chart): (usize, LineChart)| chart.draw(lang, canvas(if index < paired { width / 2 } else { width }));
-    schedule::draw(words, plan, canvas(width)).into_iter().chain(charts.into_iter().enumerate().map(draw)).collect()
+    for (index, chart) in charts.into_iter().enumerate() {
+        pictures.push(chart.draw(lang, canvas(if index < paired { width / 2 } else { width })));
+    }
+    pictures
 }
 
 fn series(words: Words<'_>, timeline: &Timeline<'_>, column: Column) -> Series {

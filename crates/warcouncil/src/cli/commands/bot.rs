@@ -68,10 +68,11 @@ pub fn run(args: &Args, console: Console) -> Result {
     let context = console.context();
     let mut bot = Bot::new(&args.files.request(None), args.thinking.options(), &context);
     answer_lines(console, |line| {
-        let request = serde_json::from_str(line).map_err(|error| error.to_string());
-        match request
-            .and_then(|Request::Act { save }| bot.act(&Input::path(save), &context).map_err(|it| it.to_string()))
-        {
+        let actions = match serde_json::from_str(line) {
+            Ok(Request::Act { save }) => bot.act(&Input::path(save), &context).map_err(|error| error.to_string()),
+            Err(error) => Err(error.to_string()),
+        };
+        match actions {
             Ok(actions) => json!({ "actions": actions }),
             // A game that waits for its actions must be able to go on.
             Err(error) => json!({ "actions": [BotAction::End], "error": error }),

@@ -67,7 +67,9 @@ pub fn run(args: &Args, console: Console) -> Result {
                 Ok(actions) => add_on.answer(&name, &to_wml(&actions))?,
                 Err(error) => {
                     add_on.answer(&name, GIVE_UP)?;
-                    error.diagnostics().iter().for_each(|diagnostic| console.diagnose(diagnostic));
+                    for diagnostic in error.diagnostics() {
+                        console.diagnose(diagnostic);
+                    }
                 }
             }
         }

@@ -60,7 +60,9 @@ fn load(settings: &Settings, opening: &Opening, body: &[u8], lang: Lang) -> Resu
     } else if let Some(name) = &opening.file {
         // A folder in the name would be searched for add-ons.
         load(Some(Input::bytes(path::Path::new(name).file_name().unwrap_or_default(), body)), body)
-    } else if let Some(path) = settings.position.as_deref().filter(|_| !opening.example) {
+    } else if !opening.example
+        && let Some(path) = &settings.position
+    {
         // Loading says what is wrong with a file that cannot be read.
         load(Some(Input::path(path)), &files::read_bytes(path, MOST_BYTES, lang).unwrap_or_default())
     } else {

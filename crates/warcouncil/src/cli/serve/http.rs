@@ -30,7 +30,7 @@ impl FromRequestParts<Arc<Server>> for Language {
         }
         let asked = Query::<Asked>::try_from_uri(&parts.uri).ok().and_then(|asked| Lang::from_tag(&asked.lang));
         // Browsers list their languages from the most wanted.
-        let accepted = parts.headers.get(ACCEPT_LANGUAGE).filter(|_| server.settings.follows_browser);
+        let accepted = if server.settings.follows_browser { parts.headers.get(ACCEPT_LANGUAGE) } else { None };
         let wanted = accepted.and_then(|list| list.to_str().ok()?.split([',', ';']).find_map(Lang::from_tag));
         Ok(Self(asked.or(wanted).unwrap_or(server.settings.lang)))
     }

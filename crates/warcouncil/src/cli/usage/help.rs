@@ -18,7 +18,7 @@ fn is_prose(line: &str) -> bool {
 
 fn translated(text: &impl ToString) -> String {
     let text = text.to_string();
-    let lines = text.lines().map(|line| translation(line).filter(|_| is_prose(line)).unwrap_or(line));
+    let lines = text.lines().map(|line| if is_prose(line) { translation(line).unwrap_or(line) } else { line });
     lines.collect::<Vec<_>>().join("\n")
 }
 
@@ -31,9 +31,13 @@ pub fn in_chinese(mut command: Command) -> Command {
 
 fn translate_command(command: Command) -> Command {
     let (about, examples) = (command.get_about().map(translated), command.get_after_help().map(translated));
-    let command = command.help_template(TEMPLATE).subcommand_help_heading("子命令").long_about(None);
-    let command = about.into_iter().fold(command, Command::about);
-    let command = examples.into_iter().fold(command, Command::after_help);
+    let mut command = command.help_template(TEMPLATE).subcommand_help_heading("子命令").long_about(None);
+    if let Some(about) = about {
+        command = command.about(about);
+    }
+    if let Some(examples) = examples {
+        command = command.after_help(examples);
+    }
     command.mut_args(translate_option).mut_subcommands(translate_command)
 }
 
@@ -53,7 +57,10 @@ fn translate_option(option: Arg) -> Arg {
         help.extend(option.get_default_values().iter().map(|value| format!(" [默认：{}]", value.display())));
     }
     let option = option.help(help).long_help(None).hide_default_value(takes_value).hide_possible_values(takes_value);
-    heading.into_iter().fold(option, Arg::help_heading)
+    match heading {
+        Some(heading) => option.help_heading(heading),
+        None => option,
+    }
 }
 
 #[cfg(test)]
@@ -70,7 +77,9 @@ mod tests {
             lines.extend(text.to_string().lines().filter(|line| is_prose(line)).map(String::from));
         }
         lines.extend(command.get_arguments().filter_map(Arg::get_help_heading).map(String::from));
-        command.get_subcommands().for_each(|subcommand| collect_prose(subcommand, lines));
+        for subcommand in command.get_subcommands() {
+            collect_prose(subcommand, lines);
+        }
     }
 
     #[test]

@@ -19,13 +19,14 @@ use crate::cli::language;
 /// Prints what clap has to say, and gives the exit status.
 pub fn report(error: &clap::Error, arguments: &[OsString]) -> u8 {
     let console = Console::new(language::asked_for());
-    let lang = console.lang;
-    if let Some(diagnostic) = (lang == Lang::Zh).then(|| in_chinese(error)).flatten() {
-        return Failure::Usage(diagnostic).report(console);
+    let mut help = None;
+    if console.lang == Lang::Zh {
+        if let Some(diagnostic) = in_chinese(error) {
+            return Failure::Usage(diagnostic).report(console);
+        }
+        // Clap gives help as an error, so the arguments are parsed again with the Chinese texts.
+        help = help::in_chinese(crate::cli::Cli::command()).try_get_matches_from(arguments).err();
     }
-    let help = (lang == Lang::Zh)
-        .then(|| help::in_chinese(crate::cli::Cli::command()).try_get_matches_from(arguments).err())
-        .flatten();
     // Nobody is left to tell if this fails.
     let _ = help.as_ref().unwrap_or(error).print();
     if error.use_stderr() { 2 } else { 0 }

@@ -118,7 +118,7 @@ pub fn seconds(text: &str) -> Result<Duration> {
 pub fn bytes(text: &str) -> Result<usize> {
     let (number, unit) = split_unit(text);
     let unit = match unit.strip_suffix("ib").or(unit.strip_suffix('b')).unwrap_or(&unit) {
-        // Nobody means less than a mebibyte of bytes, or more than a tebibyte of mebibytes.
+        // A bare number counts mebibytes if it would be under one mebibyte as bytes.
         "" if unit.is_empty() && number.is_some_and(|number| number < MEBIBYTE) => Some(MEBIBYTE),
         "" => Some(1.0),
         "k" => Some(1024.0),

@@ -16,7 +16,10 @@ fn follow(name: &str) {
             let mut file = File::options().create(true).append(true).open(folder.path().join(file)).unwrap();
             file.write_all(contents.as_bytes()).unwrap();
         }
-        for entry in contents.split("$ ").skip(1).filter(|_| info == "console") {
+        if info != "console" {
+            continue;
+        }
+        for entry in contents.split("$ ").skip(1) {
             let (command, shown) = entry.split_once('\n').unwrap();
             let output = run(command, folder.path());
             assert!(output.starts_with(shown.trim_end_matches("...\n")), "{name}: {command} gave {output}");
