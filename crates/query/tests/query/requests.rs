@@ -75,7 +75,7 @@ fn a_request_is_written_as_it_is_read() {
 #[test]
 fn the_attacks_of_an_answer_can_be_sent_back() {
     let session = session(EXAMPLE);
-    let best = ask(&session, &json!({ "ask": "kill", "target": [7, 3] }));
+    let best = ask(&session, &json!({ "ask": "kill", "target": [7, 3], "time_limit": 600 }));
     let again = ask(&session, &json!({ "ask": "kill", "target": [7, 3], "attacks": best["attacks"] }));
     assert!(best["chance"].as_f64().unwrap() > 0.5);
     assert_eq!((&again["chance"], &again["attacks"]), (&best["chance"], &best["attacks"]));
@@ -86,7 +86,8 @@ fn danger_is_kill_after_the_move() {
     let session = session(EXAMPLE);
     let danger = ask(&session, &json!({ "ask": "danger", "unit": [7, 7], "time_limit": 600 }));
     let worst = danger["hexes"].as_array().unwrap().last().unwrap();
-    let kill = ask(&session, &json!({ "ask": "kill", "target": worst["at"], "moves": [[[7, 7], worst["at"]]] }));
+    let moves = json!([[[7, 7], worst["at"]]]);
+    let kill = ask(&session, &json!({ "ask": "kill", "target": worst["at"], "moves": moves, "time_limit": 600 }));
     assert!(worst["death"].as_f64().unwrap() > 0.2);
     assert!((kill["chance"].as_f64().unwrap() - worst["death"].as_f64().unwrap()).abs() < 1e-12);
 }

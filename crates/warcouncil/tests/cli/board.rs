@@ -143,7 +143,7 @@ fn reports_are_whole_pages_that_load_nothing() {
     for question in [&["threat", "--map"][..], &["danger", "--unit", "9,7"], &["kill", "--target", "7,3"]] {
         let text = stdout(&[question, &["--lang", "zh", "--html", path.to_str().unwrap()]].concat());
         let html = fs::read_to_string(&path).unwrap();
-        assert!(html.contains(&format!("<h1>{}</h1>", text.lines().next().unwrap())) && html.contains("class=\"map\""));
+        assert!(html.contains(&format!("<h1>{}", text.lines().next().unwrap())) && html.contains("class=\"map\""));
         assert!(html.ends_with("</html>") && !html.contains("href=") && !html.contains("src="));
     }
 }

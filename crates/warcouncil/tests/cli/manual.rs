@@ -67,8 +67,8 @@ fn the_examples_of_the_position_format_make_one_position() {
 #[test]
 fn crates_depend_on_each_other_as_the_architecture_says() {
     let architecture = page("docs/architecture.md");
-    for folder in fs::read_dir(root().join("crates")).unwrap() {
-        let name = folder.unwrap().file_name().into_string().unwrap();
+    for folder in fs::read_dir(root().join("crates")).unwrap().flatten().filter(|entry| entry.path().is_dir()) {
+        let name = folder.file_name().into_string().unwrap();
         let row = architecture.lines().find(|line| line.starts_with(&format!("| `{name}` |"))).expect("a row a crate");
         let stated: Vec<&str> = row.split('|').nth(3).unwrap().split('`').skip(1).step_by(2).collect();
         let manifest = page(&format!("crates/{name}/Cargo.toml"));

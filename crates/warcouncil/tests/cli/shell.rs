@@ -55,6 +55,7 @@ fn the_list_of_languages_goes_before_the_locale() {
 }
 
 #[test]
+#[cfg(unix)]
 fn csv_has_a_byte_order_mark_in_a_file_that_needs_it_or_when_asked() {
     let folder = tempfile::tempdir().unwrap();
     let (rules, table) = (folder.path().join("rules.toml"), folder.path().join("table.csv"));

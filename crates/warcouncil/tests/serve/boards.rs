@@ -19,9 +19,10 @@ const FOGGY: &str = r#"
 fn figures_are_those_of_the_command_line() {
     let server = Server::start(&[]);
     let ask = server.open("example=true", "");
-    let request = json!({ "ask": "danger", "unit": [7, 7], "moves": [{ "from": [9, 7], "to": [8, 6] }] });
+    let request =
+        json!({ "ask": "danger", "unit": [7, 7], "moves": [{ "from": [9, 7], "to": [8, 6] }], "time_limit": 120 });
     let shown = server.post(&ask, &request).json();
-    let printed = stdout(&["danger", "--unit", "7,7", "--move", "9,7:8,6", "--json"]);
+    let printed = stdout(&["danger", "--unit", "7,7", "--move", "9,7:8,6", "--json", "--time-limit", "120"]);
     let printed: Value = serde_json::from_str(&printed).unwrap();
     let (shown, printed) = (shown["kills"].as_array().unwrap(), printed["hexes"].as_array().unwrap());
     assert!(shown.len() > 20 && shown.len() == printed.len());
@@ -38,8 +39,9 @@ fn figures_are_those_of_the_command_line() {
 fn the_pictures_are_those_of_the_shared_report() {
     let (server, folder) = (Server::start(&[]), tempfile::tempdir().unwrap());
     let file = folder.path().join("kill.html");
-    stdout(&["kill", "--target", "7,3", "--html", file.to_str().unwrap()]);
-    let shown = server.post(&server.open("", ""), &json!({ "ask": "kill", "target": [7, 3], "play": "best" })).json();
+    stdout(&["kill", "--target", "7,3", "--time-limit", "120", "--html", file.to_str().unwrap()]);
+    let request = json!({ "ask": "kill", "target": [7, 3], "play": "best", "time_limit": 120 });
+    let shown = server.post(&server.open("", ""), &request).json();
     let report = json!(std::fs::read_to_string(file).unwrap());
     assert!(["arrows", "chart"].iter().all(|part| has(&report, shown["kills"][0]["svg"][part].as_str().unwrap())));
 }

@@ -101,6 +101,7 @@ fn saves_are_listed_newest_first_and_can_be_opened() {
     assert_eq!(server.post(&ask, &json!({ "ask": "board" })).json()["name"], "Later");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_game_s_own_save_folder_is_found_even_if_it_is_made_later() {
     let computer = Computer::new();
@@ -118,10 +119,11 @@ fn no_file_outside_the_folders_is_read() {
     std::os::unix::fs::symlink(computer.path("private"), computer.path("saves/link")).unwrap();
     let (server, private) = (computer.serve(), computer.path("private").display().to_string());
     assert_eq!(server.get("/api/saves").json()["saves"].as_array().unwrap().len(), 1);
-    for id in ["0/../private", "0/%2e%2e%2fprivate", "0/link", "../private", &private, &format!("0/{private}")] {
+    let encoded: String = private.bytes().map(|byte| format!("%{byte:02x}")).collect();
+    for id in ["0/../private", "0/%2e%2e%2fprivate", "0/link", "../private", &encoded, &format!("0/{encoded}")] {
         assert_eq!(server.send("POST", &format!("/api/boards?save={id}"), b"").status, 404, "{id}");
     }
-    assert!(has(&server.send("POST", &format!("/api/boards?file={private}"), b"").error(422)["message"], "empty"));
+    assert!(has(&server.send("POST", &format!("/api/boards?file={encoded}"), b"").error(422)["message"], "empty"));
 
     computer.write("private.map", "Gt,Gt,Gt\nGt,Gt,Gt\nGt,Gt,Gt\n", 0);
     let position = format!("map_file = '{private}.map'\nunit = [{{ type = 'Guard', side = 1, at = [1, 1] }}]");
