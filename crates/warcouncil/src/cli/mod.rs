@@ -20,7 +20,7 @@ use crate::cli::failure::Failure;
 
 /// Provably best build orders, and exact danger on a hex board
 #[derive(Parser)]
-#[command(name = "warcouncil", version, max_term_width = 110, after_help = EXAMPLES)]
+#[command(name = "warcouncil", bin_name = "warcouncil", version, max_term_width = 110, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
@@ -74,6 +74,12 @@ mod tests {
     use clap::CommandFactory;
 
     use super::*;
+
+    #[test]
+    fn the_usage_has_the_same_name_on_every_system() {
+        let help = Cli::command().try_get_matches_from(["warcouncil.exe", "threat", "--help"]).unwrap_err();
+        assert!(help.to_string().contains("Usage: warcouncil threat"), "{help}");
+    }
 
     #[test]
     fn every_help_has_an_example() {
