@@ -12,7 +12,16 @@ pub fn sequence(report: &mut Report<'_>, kill: &Kill, given: bool, price: Option
     let words @ Words { lang, .. } = report.words();
     let (target, when) = (words.name_at(kill.target), when(lang, kill));
     if kill.attacks.is_empty() && kill.way.is_none() && kill.proof == Proof::Optimal {
-        report.set_title(tr!(lang, "Nobody who is seen can hurt {target} {when}", "{when}没有可见单位能伤到 {target}"));
+        // Best play is searched for the kill alone, so it does not rule out harm through a screen.
+        report.set_title(if words.scene.view().play() == Play::Fixed {
+            tr!(lang, "No fixed sequence hurts {target} {when}", "{when}没有固定顺序能伤到 {target}")
+        } else {
+            tr!(
+                lang,
+                "Nobody who is seen can kill {target} {when}, and no fixed sequence hurts it",
+                "{when}没有可见单位能击杀 {target}，也没有固定顺序能伤到它"
+            )
+        });
         report.map();
         return note_limits(report);
     }
@@ -163,11 +172,16 @@ pub fn targets(report: &mut Report<'_>, kills: &[Kill]) {
         return report.set_title(tr!(lang, "No enemy that is seen can be attacked", "没有可以攻击的可见敌人"));
     };
     let (target, chance) = (words.name_at(best.target), chance_or_range(lang, best));
-    report.set_title(match kills.iter().any(|kill| kill.bound > 0.0) {
-        true => tr!(lang, "The likeliest kill is {target}: {chance}", "最有把握击杀的是 {target}：{chance}"),
-        false => {
-            tr!(lang, "No enemy can be killed; {target} can be hurt most", "无法击杀任何敌人；对 {target}伤害最大")
-        }
+    report.set_title(if kills.iter().any(|kill| kill.bound > 0.0) {
+        tr!(lang, "The likeliest kill is {target}: {chance}", "最有把握击杀的是 {target}：{chance}")
+    } else if words.scene.view().play() == Play::Fixed {
+        tr!(
+            lang,
+            "No fixed sequence kills an enemy; {target} can be hurt most",
+            "没有固定顺序能击杀敌人；对 {target}伤害最大"
+        )
+    } else {
+        tr!(lang, "No enemy can be killed; {target} can be hurt most", "无法击杀任何敌人；对 {target}伤害最大")
     });
     let titles = ["target|目标", "at|位置", ">hp|生命", ">kill|击杀", ">damage|平均伤害", "attackers|进攻单位"];
     let mut table = columns(lang, &titles);

@@ -39,6 +39,36 @@ fn text_names_the_screen_and_shows_the_way() {
     has(run("reach", &["--unit", "1,4"]), &["--full-moves"]);
 }
 
+/// The dagger kills only if the knave first goes behind the king.
+const BACKSTAB: &str = r#"
+map = ". . .\n. . .\n. . ."
+terrain.flat = { symbol = ".", defence = 40 }
+type.King = { max_hp = 8, max_moves = 0, weapons = [] }
+type.Knave = { max_hp = 9, max_moves = 4, weapons = [] }
+type.Thief = { max_hp = 9, max_moves = 0, weapons = { name = "dagger", damage = 4, strikes = 1, specials = "backstab" } }
+unit = [
+    { type = "Thief", side = 1, at = [2, 1] },
+    { type = "Knave", side = 1, at = [1, 3] },
+    { type = "King", side = 2, at = [2, 2] },
+]
+"#;
+
+#[test]
+fn a_headline_rules_out_only_what_was_searched() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("position.toml");
+    for (position, options, headline) in [
+        (BACKSTAB, &[][..], "The likeliest kill is King at 2,2: 60.0%"),
+        (BACKSTAB, &["--play", "fixed"], "No fixed sequence kills an enemy"),
+        (SCREEN, &["--target", "1,1", "--play", "fixed"], "No fixed sequence hurts King"),
+        (SCREEN, &["--target", "1,1", "--assume", "1,1:hp=99"], "Nobody who is seen can kill King"),
+    ] {
+        fs::write(&file, position).unwrap();
+        let text = stdout(&[&["kill", file.to_str().unwrap()], options].concat());
+        assert!(text.starts_with(headline), "{text}");
+    }
+}
+
 #[test]
 fn a_danger_list_is_short_and_narrow_unless_all_is_asked_for() {
     let [few, all] = [&[][..], &["--all"]].map(|more| stdout(&[&["danger", "--unit", "7,7"], more].concat()));
