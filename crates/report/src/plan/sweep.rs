@@ -87,8 +87,8 @@ impl<'a> SweepReport<'a> {
             ),
             None => tr!(
                 lang,
-                "{count} variant{s}, {proved} proved: no plan",
-                "{count} 个变体，已证明 {proved} 个：没有方案"
+                "{count} variant{s}, {proved} proved: no plan was found",
+                "{count} 个变体，已证明 {proved} 个：未找到方案"
             ),
         }
     }

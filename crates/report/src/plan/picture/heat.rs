@@ -87,8 +87,11 @@ fn legend(canvas: &mut Canvas, (low, high): (f64, f64), words: Words<'_>) -> f64
         canvas.rectangle(swatch, &fill(f64::from(step) / f64::from(STEPS - 1)), "");
     }
     canvas.text((236.0, 12.0), Anchor::Start, &label(words, high, has_reach_goal(words)));
-    let key =
-        tr!(words.lang, "the strategy changes;  ? not proved;  blank: no plan", "策略变化；？未经证明；空白：没有方案");
+    let key = tr!(
+        words.lang,
+        "the strategy changes;  ? not proved;  blank: none found",
+        "策略变化；？未经证明；空白：未找到方案"
+    );
     let (x, y) = if 330.0 + width_of(&key) < canvas.width { (320.0, 12.0) } else { (6.0, 34.0) };
     canvas.line(&[(x, y - 6.0), (x, y + 6.0)], CHANGE_STYLE);
     canvas.text((x + 10.0, y), Anchor::Start, &key);

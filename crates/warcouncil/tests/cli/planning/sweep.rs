@@ -61,3 +61,9 @@ fn a_sweep_with_unproved_rows_does_not_say_that_the_strategy_stays() {
     let text = stdout(&["sweep", "colony", "--vary", "goal.by=100..101", "--time-limit", "0"]);
     assert!(text.contains("Whether the best strategy changes is not known"), "{text}");
 }
+
+#[test]
+fn a_sweep_that_finds_no_plan_does_not_say_that_there_is_none() {
+    let text = stdout(&["sweep", "colony", "--reach", "ranger=9000", "--vary", "goal.by=30..31", "--time-limit", "0"]);
+    assert!(text.lines().next().unwrap().ends_with("no plan was found"), "{text}");
+}
