@@ -1,15 +1,18 @@
 //! A player for the real game: it is shown one save after another, and says what to do.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
 use warcouncil_advisor::{AdviceOptions, Adviser, TurnStep};
 use warcouncil_report::board::{setup_error, wesnoth_error};
+use warcouncil_report::{Diagnostic, Lang, tr};
 use warcouncil_tactics::{Hex, Position, Sight, View};
-use warcouncil_wesnoth::{Content, GameData, Save, load_bytes};
+use warcouncil_wesnoth::{Content, GameData, Save, is_save, load_bytes};
 use warcouncil_wml::Limit;
 
 use crate::error::{Error, Result};
+use crate::file_type::FileType;
 use crate::{Context, Input, PositionRequest};
 
 /// One action of a [`Bot`]. As JSON it is what `docs/advice.md` describes.
@@ -80,13 +83,24 @@ impl Bot {
             self.data = Some((content, game.data.clone()));
             Ok(game)
         });
-        let game = game.map_err(|error| Error::one(wesnoth_error(lang, &error), lang))?;
+        let game = game.map_err(|error| Error::one(refusal(name, &bytes, &error, lang), lang))?;
         let position = Position::new(game.setup).map_err(|error| Error::one(setup_error(lang, name, &error), lang))?;
         let Ok(view) = position.view(position.to_move(), Sight::Player) else { return Ok(vec![BotAction::End]) };
         let steps = self.adviser.plan(&view);
         let actions = (0..steps.len()).filter_map(|index| action(&view, &steps[..=index]));
         Ok(actions.chain([BotAction::End]).collect())
     }
+}
+
+/// A file that was never meant as a save is named as such, in place of the first thing in it that is not WML.
+fn refusal(name: &Path, bytes: &[u8], error: &warcouncil_wesnoth::Error, lang: Lang) -> Diagnostic {
+    let kind = FileType::guess(name, &warcouncil_text::decode(bytes).text);
+    if is_save(bytes) || matches!(kind, FileType::Scenario | FileType::Markup) {
+        return wesnoth_error(lang, error);
+    }
+    let name = name.display();
+    Diagnostic::error(tr!(lang, "{name} is not a Wesnoth save", "{name} 不是韦诺之战的存档"))
+        .hint(lang.pick("for a TOML position, use `advise`", "TOML 局面请用 `advise`"))
 }
 
 /// The last of `steps`, which begin at `view`.

@@ -44,3 +44,13 @@ fn a_file_of_another_kind_is_named_for_what_it_is() {
     let error = warcouncil::GameRequest::new(Input::text("a.toml", EXAMPLE)).load(&Context::default()).unwrap_err();
     assert!(error.to_string().contains("is a position"));
 }
+
+#[test]
+fn the_bot_points_a_toml_position_to_advise() {
+    let context = with_files(&[]);
+    let mut bot = warcouncil::Bot::new(&PositionRequest::default(), Default::default(), &context);
+    let mut refusal = |text| bot.act(&Input::text("mine", text), &context).unwrap_err().to_string();
+    let error = refusal(EXAMPLE);
+    assert!(error.contains("mine is not a Wesnoth save") && error.contains("`advise`"), "{error}");
+    assert!(!refusal("[snapshot]\n[side]\n").contains("`advise`"));
+}
