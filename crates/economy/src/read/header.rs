@@ -14,7 +14,7 @@ const ASIDE_WORDS: &[&str] = &[
     "step", "row", "id", "index", "note", "notes", "comment", "comments", "cost", "income", "序号", "步骤", "备注",
     "花费", "收入",
 ];
-/// Beside another column of times or counts, one with such a word is not that of the orders: `Time,Build time`.
+/// After another column of times or counts, one with such a word is not that of the orders: `Time,Build time`.
 const DERIVED_WORDS: &[&str] = &["build", "end", "finish", "finished", "done", "ready", "total", "完成", "合计"];
 const SUPPLY_WORDS: &[&str] = &["supply", "pop", "population", "人口"];
 
@@ -49,7 +49,7 @@ pub(super) struct Title<'text> {
 
 pub(super) struct Header<'text> {
     pub delimiter: Delimiter,
-    /// Several may be of one kind. Their cells must then agree.
+    /// Several may be of one kind. The first is then read, and the others are compared with it.
     pub titles: Vec<Title<'text>>,
 }
 
@@ -175,7 +175,8 @@ impl<'text> Header<'text> {
     fn set_aside_derived(&mut self, kind: Column) {
         let is_derived = |title: &Title<'_>| has_word(title.text, DERIVED_WORDS);
         if self.titles.iter().any(|title| title.column == kind && !is_derived(title)) {
-            for title in self.titles.iter_mut().filter(|title| title.column == kind && is_derived(title)) {
+            let later = self.titles.iter_mut().filter(|title| title.column == kind).skip(1);
+            for title in later.filter(|title| is_derived(title)) {
                 title.column = Column::Aside;
             }
         }

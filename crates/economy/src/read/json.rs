@@ -45,7 +45,7 @@ pub(super) fn read<'text>(game: &Game, text: &'text str) -> Result<Reading<'text
     };
     let found = plan.orders.iter().map(entry).collect::<Result<_, _>>()?;
     let end = plan.ticks.map(|ticks| time(game, unquoted(ticks), "")).transpose()?;
-    Ok(Reading { found, form: Form::Json { end } })
+    Ok(Reading { found, form: Form::Json { end }, doubts: Vec::new() })
 }
 
 fn syntax<'text>(text: &'text str, error: &serde_json::Error) -> TextError<'text> {

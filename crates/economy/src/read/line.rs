@@ -15,6 +15,8 @@ pub(super) struct Line<'text> {
     pub entries: Vec<Found<'text>>,
     /// A lone number before the order. It was read as a count, but among timed lines it may be a time.
     pub doubtful: Option<&'text str>,
+    /// A cell that differs from the one that was read, under a title of the same kind.
+    pub rival: Option<TextError<'text>>,
 }
 
 #[derive(Clone, Copy)]
@@ -93,7 +95,7 @@ impl LineReader<'_> {
         if has_own_times && let Some(extra) = times.next() {
             return Err(PlanMistake::StrayNumber.at(extra));
         }
-        Ok(Line { entries, doubtful })
+        Ok(Line { entries, doubtful, rival: None })
     }
 
     /// Finds the bare numbers that are the supply in use.

@@ -4,7 +4,7 @@ use super::cells::{Row, first_lines};
 use super::header::{Delimiter, Header};
 use super::line::LineReader;
 use super::tokens::is_comment;
-use super::{Found, PlanMistake, TextError, span_in, table};
+use super::{Form, Found, PlanMistake, Reading, TextError, span_in, table};
 
 /// A header may have this many lines of title above it, and that of a printed table this many.
 const MOST_TITLE_LINES: usize = 8;
@@ -16,7 +16,7 @@ struct Placed<'text> {
     line: &'text str,
 }
 
-pub(super) fn read<'text>(reader: &LineReader<'_>, text: &'text str) -> Result<Vec<Found<'text>>, TextError<'text>> {
+pub(super) fn read<'text>(reader: &LineReader<'_>, text: &'text str) -> Result<Reading<'text>, TextError<'text>> {
     let Some(placed) = printed_header(reader, text) else { return read_written(reader, text) };
     let printed = entries(&LineReader { is_printed: true, by_supply: false, ..*reader }, text, Some(&placed));
     // People type `time  order` above a rule too, and do not keep to two spaces between the columns.
@@ -26,24 +26,26 @@ pub(super) fn read<'text>(reader: &LineReader<'_>, text: &'text str) -> Result<V
     printed
 }
 
-fn read_written<'text>(reader: &LineReader<'_>, text: &'text str) -> Result<Vec<Found<'text>>, TextError<'text>> {
-    if let Some(header) = written_header(reader, text) {
-        let skipped = &text[..span_in(text, header.line).end];
-        if header.header.titles.is_empty()
-            && let Some(line) = lines(skipped).find(|line| is_command(reader, line))
-        {
-            return Err(PlanMistake::TitleOrOrder.at(line.trim()));
-        }
-        return entries(reader, text, Some(&header));
+fn read_written<'text>(reader: &LineReader<'_>, text: &'text str) -> Result<Reading<'text>, TextError<'text>> {
+    if let Some(placed) = written_header(reader, text) {
+        let mut reading = entries(reader, text, Some(&placed))?;
+        let is_title = placed.header.titles.is_empty();
+        let skipped = lines(&text[..span_in(text, placed.line).end]);
+        let unclear = skipped.filter(|line| is_entry(reader, line) || is_title && is_command(reader, line));
+        reading.doubts.splice(..0, unclear.map(|line| PlanMistake::TitleOrOrder.at(line.trim())));
+        return Ok(reading);
     }
     let plain = entries(reader, text, None);
     let Some(header) = commented_header(reader, text) else { return plain };
     match (plain, entries(reader, text, Some(&header))) {
-        (Ok(plain), Ok(titled)) if !plain.iter().map(Found::meaning).eq(titled.iter().map(Found::meaning)) => {
-            Err(PlanMistake::CommentOrHeader.at(header.line.trim()))
+        (Ok(mut plain), Ok(titled)) => {
+            if !plain.found.iter().map(Found::meaning).eq(titled.found.iter().map(Found::meaning)) {
+                plain.doubts.push(PlanMistake::CommentOrHeader.at(header.line.trim()));
+            }
+            Ok(plain)
         }
         (Err(_), Ok(titled)) => Ok(titled),
-        (plain, _) => plain,
+        (plain, Err(_)) => plain,
     }
 }
 
@@ -76,9 +78,18 @@ fn printed_header<'text>(reader: &LineReader<'_>, text: &'text str) -> Option<Pl
 
 /// A title such as "My build" looks like a header too, so the last one before the orders is taken.
 fn written_header<'text>(reader: &LineReader<'_>, text: &'text str) -> Option<Placed<'text>> {
-    let above = lines(text).filter(|line| !is_decoration(line)).take(MOST_TITLE_LINES + 1);
-    let above = above.take_while(|line| !is_entry(reader, line));
-    above.filter_map(|line| Some(Placed { header: Header::parse(reader.game, line)?, line })).last()
+    let last_before = |ends_titles: &dyn Fn(&str) -> bool| {
+        let above = lines(text).filter(|line| !is_decoration(line)).take(MOST_TITLE_LINES + 1);
+        let above = above.take_while(|line| !ends_titles(line)).filter(|line| !is_entry(reader, line));
+        above.filter_map(|line| Some(Placed { header: Header::parse(reader.game, line)?, line })).last()
+    };
+    let first = last_before(&|line| is_entry(reader, line));
+    if first.as_ref().is_some_and(|placed| !placed.header.titles.is_empty()) {
+        return first;
+    }
+    // A title such as `Archers (120h)` or `Archers - 120h` reads as an order too.
+    let has_marks = |line: &str| line.contains(['(', '–']) || line.trim_start().contains(" - ");
+    last_before(&|line| is_entry(reader, line) && !has_marks(line))
 }
 
 /// The last comment above the orders that has the titles of columns, as some programs write their header.
@@ -96,9 +107,9 @@ fn entries<'text>(
     reader: &LineReader<'_>,
     text: &'text str,
     header: Option<&Placed<'text>>,
-) -> Result<Vec<Found<'text>>, TextError<'text>> {
+) -> Result<Reading<'text>, TextError<'text>> {
     let mut rest = header.map_or(text, |placed| &text[span_in(text, placed.line).end..]);
-    let (mut entries, mut doubtful) = (Vec::new(), None);
+    let (mut entries, mut doubtful, mut rival) = (Vec::new(), None, None);
     while !rest.is_empty() {
         let mut taken = first_lines(rest, 1);
         if !is_decoration(taken) && header.is_none_or(|placed| taken != placed.line) {
@@ -110,6 +121,7 @@ fn entries<'text>(
                 reader.read(taken, "")?
             };
             doubtful = doubtful.or(line.doubtful);
+            rival = rival.or(line.rival);
             entries.extend(line.entries);
         }
         rest = rest[taken.len()..].trim_start_matches(['\n', '\r']);
@@ -124,7 +136,7 @@ fn entries<'text>(
         return Err(PlanMistake::Empty.at(&text[..0]));
     }
     entries.retain(|entry| entry.count > 0);
-    Ok(entries)
+    Ok(Reading { found: entries, form: Form::List, doubts: rival.into_iter().collect() })
 }
 
 /// The row with which `text` begins. Its quotes are those of CSV, unless they make sense only as typed ones.

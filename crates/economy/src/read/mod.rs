@@ -85,6 +85,7 @@ pub enum PlanMistake {
 pub struct WrittenPlan {
     entries: Vec<Entry>,
     schedule: Schedule,
+    doubts: Vec<PlanError>,
 }
 
 /// One order in the text.
@@ -115,7 +116,7 @@ impl WrittenPlan {
     /// ```
     ///
     /// # Errors
-    /// The first thing in it that is not understood, or that could mean two things.
+    /// The first thing in it that is not understood, or that could mean two things and is not one of [`Self::doubts`].
     pub fn read(game: &Game, text: &str) -> Result<Self, PlanError> {
         Self::read_as(game, text, false)
     }
@@ -138,8 +139,8 @@ impl WrittenPlan {
     }
 
     fn read_as(game: &Game, text: &str, by_supply: bool) -> Result<Self, PlanError> {
-        let Reading { found, form } = found_in(game, text, by_supply)
-            .map_err(|error| PlanError { span: span_in(text, error.text), mistake: error.mistake })?;
+        let located = |error: TextError<'_>| PlanError { span: span_in(text, error.text), mistake: error.mistake };
+        let Reading { found, form, doubts } = found_in(game, text, by_supply).map_err(located)?;
         let entries: Vec<_> = found.into_iter().map(|entry| entry.located_in(text)).collect();
         let schedule = match form {
             Form::Json { end } => {
@@ -161,12 +162,18 @@ impl WrittenPlan {
                 },
             })?,
         };
-        Ok(Self { entries, schedule })
+        Ok(Self { entries, schedule, doubts: doubts.into_iter().map(located).collect() })
     }
 
     /// The plan.
     pub fn plan(&self) -> &Plan {
         &self.schedule.plan
+    }
+
+    /// The places that could mean two things, and that were read as the first: as a title, as a comment, or by the first
+    /// of two columns. Stored plans keep that meaning, so they are not refused. Show them, since an order may be missing.
+    pub fn doubts(&self) -> &[PlanError] {
+        &self.doubts
     }
 
     /// Whether some orders had no time, and were placed as early as could be.
@@ -211,6 +218,7 @@ impl WrittenPlan {
 struct Reading<'text> {
     found: Vec<Found<'text>>,
     form: Form,
+    doubts: Vec<TextError<'text>>,
 }
 
 enum Form {
@@ -223,11 +231,11 @@ fn found_in<'text>(game: &Game, text: &'text str, by_supply: bool) -> Result<Rea
     if body.starts_with('{') {
         return json::read(game, body);
     }
-    let mut found = list::read(&LineReader { game, names: &Names::new(game), is_printed: false, by_supply }, body)?;
+    let mut reading = list::read(&LineReader { game, names: &Names::new(game), is_printed: false, by_supply }, body)?;
     // Lists with supply figures count units, as players do: `Zergling x4` is two orders.
-    let counts_units = found.iter().any(|entry| entry.supply.is_some());
+    let counts_units = reading.found.iter().any(|entry| entry.supply.is_some());
     let mut ordered = vec![0; game.orders.len()];
-    for entry in &mut found {
+    for entry in &mut reading.found {
         if counts_units {
             entry.count = (entry.count - 1) / game.batch_size(entry.order) + 1;
         }
@@ -237,7 +245,7 @@ fn found_in<'text>(game: &Game, text: &'text str, by_supply: bool) -> Result<Rea
             return Err(PlanMistake::WrongLevel(level).at(entry.text));
         }
     }
-    Ok(Reading { found, form: Form::List })
+    Ok(reading)
 }
 
 /// An [`Entry`] whose place is still a part of the text.

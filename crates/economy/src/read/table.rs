@@ -21,23 +21,32 @@ pub(super) fn read<'text>(
     }
     let cells = Cells { header, cells: &row.cells };
     let plainly = |error: TextError<'text>| full_width(error.text).unwrap_or(error);
-    let when = cells.value(Column::Time, |text, title| when(reader.game, text, &title.unit))?;
-    let number = cells.value(Column::Count, |text, _| count(text)).map_err(plainly)?;
+    let read_time = |text, title: &Title<'_>| when(reader.game, text, &title.unit);
+    let when = cells.value(Column::Time, read_time)?;
+    let read_count = |text, _: &Title<'_>| count(text);
+    let number = cells.value(Column::Count, read_count).map_err(plainly)?;
     // As in a line, whoever counts ticks means them exactly.
     let is_exact = parse_unit(header.unit()) == Ok(None) && cells.first(Column::Time).is_some_and(counts_ticks);
-    let supply = if is_exact { None } else { cells.value(Column::Supply, |text, _| supply(text)).map_err(plainly)? };
-    // The first cell may hold a whole list, so only a single name in a later one can be compared with it.
-    let name = |text, _: &Title<'_>| reader.names.find(text).map_err(|mistake| mistake.at(text));
-    if let Err(error @ TextError { mistake: PlanMistake::TwoColumns(..), .. }) = cells.value(Column::Order, name) {
+    let read_supply = |text, _: &Title<'_>| supply(text);
+    let supply = if is_exact { None } else { cells.value(Column::Supply, read_supply).map_err(plainly)? };
+    if !is_exact && let Some(error) = cells.rival(Column::Supply, read_supply) {
         return Err(error);
     }
+    let rival_number = cells.rival(Column::Time, read_time).or_else(|| cells.rival(Column::Count, read_count));
+    // The first cell may hold a whole list, so only a single name in a later one can be compared with it.
+    let rival_order = cells.rival(Column::Order, |text, _| reader.names.find(text).map_err(|mistake| mistake.at(text)));
     let Some(text) = cells.first(Column::Order) else {
-        let is_empty = number.unwrap_or(0) == 0;
-        return if is_empty { Ok(Line::default()) } else { Err(PlanMistake::NoOrder.at(row.text.trim())) };
+        if number.unwrap_or(0) > 0 {
+            return Err(PlanMistake::NoOrder.at(row.text.trim()));
+        }
+        return Ok(Line { rival: rival_order, ..Line::default() });
     };
     let named = reader.names.find(text);
     let lacks_count = header.position(Column::Count).is_none() && named.is_ok();
     if lacks_count || header.position(Column::Time).is_none() {
+        if let Some(error) = rival_number {
+            return Err(error);
+        }
         cells.refuse_unknown_numbers()?;
     }
     let mut entries = match (named, number) {
@@ -51,7 +60,7 @@ pub(super) fn read<'text>(
     if let Some(first) = entries.first_mut() {
         first.supply = first.supply.or(supply);
     }
-    Ok(Line { entries, doubtful: None })
+    Ok(Line { entries, doubtful: None, rival: rival_order.or(rival_number) })
 }
 
 struct Cells<'a, 'text> {
@@ -70,25 +79,35 @@ impl<'text> Cells<'_, 'text> {
         self.of(kind).next()?.1
     }
 
-    /// What the first column of a kind says. A later one that holds such a value too must agree with it.
-    fn value<T: PartialEq>(
+    /// What the first column of a kind says.
+    fn value<T>(
         &self,
         kind: Column,
         read: impl Fn(&'text str, &Title<'_>) -> Result<T, TextError<'text>>,
     ) -> Result<Option<T>, TextError<'text>> {
+        let Some((title, Some(cell))) = self.of(kind).next() else { return Ok(None) };
+        read(cell, title).map(Some)
+    }
+
+    /// A later cell of a kind that holds such a value too, and disagrees with the first.
+    fn rival<T: PartialEq>(
+        &self,
+        kind: Column,
+        read: impl Fn(&'text str, &Title<'_>) -> Result<T, TextError<'text>>,
+    ) -> Option<TextError<'text>> {
         let mut cells = self.of(kind);
-        let Some((title, cell)) = cells.next() else { return Ok(None) };
-        let value = cell.map(|cell| read(cell, title)).transpose()?;
+        let (title, first) = cells.next()?;
+        let value = first.map(|cell| read(cell, title)).transpose().ok()?;
         for (rival, cell) in cells.filter_map(|(rival, cell)| Some((rival, cell?))) {
             let disagrees = match read(cell, rival) {
                 Ok(other) => Some(other) != value,
                 Err(_) => kind != Column::Order && starts_with_digit(cell),
             };
             if disagrees {
-                return Err(PlanMistake::TwoColumns(title.text.to_owned(), rival.text.to_owned()).at(cell));
+                return Some(PlanMistake::TwoColumns(title.text.to_owned(), rival.text.to_owned()).at(cell));
             }
         }
-        Ok(value)
+        None
     }
 
     /// A number under an unknown title may be the very time or count that the row lacks, so it cannot be passed over.

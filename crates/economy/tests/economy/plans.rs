@@ -61,6 +61,7 @@ fn every_form_of_a_plan_reads_the_same() {
             [(0, "tent".into(), 3), (1, "tent".into(), 1), (7, "barracks".into(), 2)],
             "{form}"
         );
+        assert_eq!(WrittenPlan::read(&game, form).unwrap().doubts(), [], "{form}");
     }
 }
 
@@ -95,15 +96,9 @@ fn what_is_unclear_is_refused_at_its_place() {
         ("Zeit,name,count\n8h,tent,3", "8h", PlanMistake::UnknownColumn("Zeit".into())),
         ("tick,name,count\n#N/A,tent,3", "#N/A", PlanMistake::Time(TimeError::Malformed)),
         ("0h,tent,#REF!", "#REF!", PlanMistake::UnknownOrder { name: "#REF!".into(), closest: None }),
-        ("Number,Hour,Order,Quantity\n1,0,tent,3", "3", PlanMistake::TwoColumns("Number".into(), "Quantity".into())),
         ("Day,Hour,Order\n0,0,tent\n1,8,tent", "8", PlanMistake::TwoColumns("Day".into(), "Hour".into())),
         ("Day,Hour,Order\n,8,tent", "8", PlanMistake::TwoColumns("Day".into(), "Hour".into())),
         ("day hour order\n1 8 tent", "8", PlanMistake::TwoColumns("day".into(), "hour".into())),
-        ("Hour,Building,Unit\n8,tent,archer", "archer", PlanMistake::TwoColumns("Building".into(), "Unit".into())),
-        ("Hour,Building,Unit\n8,,archer", "archer", PlanMistake::TwoColumns("Building".into(), "Unit".into())),
-        ("# Hour,Order,Count\n0,tent,3\n8,tent,7", "# Hour,Order,Count", PlanMistake::CommentOrHeader),
-        ("Build a tent\ntent", "Build a tent", PlanMistake::TitleOrOrder),
-        ("# count tick name\n3 0 tent", "# count tick name", PlanMistake::CommentOrHeader),
         ("13 8:00:00 tent", "13", PlanMistake::SupplyOrCount),
         ("8h tent -> archer", "->", PlanMistake::NoRelease("tent".into())),
         ("8h tent x1,500", "1,500", PlanMistake::Number(NumberError::Comma)),

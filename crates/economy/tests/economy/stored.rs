@@ -1,6 +1,6 @@
 //! Files that users have saved in format 1. Every later release must read them to the same effect.
 
-use warcouncil_economy::{Game, WrittenPlan};
+use warcouncil_economy::{Game, PlanMistake, WrittenPlan};
 
 fn result(rules: &str, plan: &str) -> String {
     let game = Game::from_toml(rules).unwrap();
@@ -47,5 +47,26 @@ fn a_typed_table_with_a_rule_is_not_taken_for_a_printed_one() {
 fn quotes_that_are_no_csv_hide_no_row_and_add_no_cell() {
     for rows in ["0,tent,3,\"\n8,tent,2,\"", "0,tent,3,say \"a, b\"\n8,tent,2,5\" deep, or more"] {
         assert_eq!(orders(&format!("Hour,Order,Count,Notes\n{rows}")), "tent@0x3 tent@1x2", "{rows}");
+    }
+}
+
+#[test]
+fn an_unclear_list_keeps_its_meaning_and_says_where_it_is_unclear() {
+    use PlanMistake::{CommentOrHeader, TitleOrOrder};
+    let columns = |first: &str, second: &str| PlanMistake::TwoColumns(first.into(), second.into());
+    let cases = [
+        ("Build a barracks\n3 tent", "tent@0x3", "Build a barracks", TitleOrOrder),
+        ("Archers (120h)\nHour,Order\n8,tent", "tent@1x1", "Archers (120h)", TitleOrOrder),
+        ("# Hour,Order,Count\n8,tent,7", "tent@8x7", "# Hour,Order,Count", CommentOrHeader),
+        ("Hour,Order,Count,Amount\n8,tent,3,90", "tent@1x3", "90", columns("Count", "Amount")),
+        ("Build time,Day,Order,Count\n8h,0,tent,3", "tent@1x3", "0", columns("Build time", "Day")),
+        ("Hour,Unit,Building\n64,archer,barracks", "archer@8x1", "barracks", columns("Unit", "Building")),
+        ("Hour,Building,Unit\n0,tent,\n8,,archer", "tent@0x1", "archer", columns("Building", "Unit")),
+    ];
+    for (list, plan, at, mistake) in cases {
+        assert_eq!(orders(list), plan, "{list}");
+        let written = WrittenPlan::read(&crate::builtin("archers"), list).unwrap();
+        let doubts: Vec<_> = written.doubts().iter().map(|it| (&list[it.span.clone()], &it.mistake)).collect();
+        assert_eq!(doubts, [(at, &mistake)], "{list}");
     }
 }
