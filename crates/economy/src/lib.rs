@@ -58,7 +58,7 @@ pub use item::{Item, Level, Order, Sum, Tier};
 pub use lowering::{Lowered, Relaxed};
 pub use number::{Number, NumberError};
 pub use plan::{Placement, Plan};
-pub use read::{PlanError, PlanMistake, WrittenPlan};
+pub use read::{Doubt, PlanError, PlanMistake, WrittenPlan};
 pub use replay::{BrokenRule, Shortfall, State, Violation};
 pub use rules::{EventRules, Expected, ItemRules, Mistake, Rules, RulesError, RulesErrors};
 pub use steps::Step;

@@ -80,12 +80,24 @@ pub enum PlanMistake {
     TitleOrOrder,
 }
 
+/// A part of a plan's text that was passed over, though it could have changed the plan.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Doubt {
+    /// The bytes of the text.
+    pub span: Range<usize>,
+    /// What stands there.
+    pub text: String,
+    /// The two things that it could mean.
+    pub mistake: PlanMistake,
+}
+
 /// A plan as it was written, with every order given a tick.
 #[derive(Clone, Debug)]
 pub struct WrittenPlan {
     entries: Vec<Entry>,
     schedule: Schedule,
-    doubts: Vec<PlanError>,
+    doubts: Vec<Doubt>,
 }
 
 /// One order in the text.
@@ -139,8 +151,8 @@ impl WrittenPlan {
     }
 
     fn read_as(game: &Game, text: &str, by_supply: bool) -> Result<Self, PlanError> {
-        let located = |error: TextError<'_>| PlanError { span: span_in(text, error.text), mistake: error.mistake };
-        let Reading { found, form, doubts } = found_in(game, text, by_supply).map_err(located)?;
+        let Reading { found, form, doubts } = found_in(game, text, by_supply)
+            .map_err(|error| PlanError { span: span_in(text, error.text), mistake: error.mistake })?;
         let entries: Vec<_> = found.into_iter().map(|entry| entry.located_in(text)).collect();
         let schedule = match form {
             Form::Json { end } => {
@@ -162,7 +174,9 @@ impl WrittenPlan {
                 },
             })?,
         };
-        Ok(Self { entries, schedule, doubts: doubts.into_iter().map(located).collect() })
+        let doubt =
+            |it: TextError<'_>| Doubt { span: span_in(text, it.text), text: it.text.to_owned(), mistake: it.mistake };
+        Ok(Self { entries, schedule, doubts: doubts.into_iter().map(doubt).collect() })
     }
 
     /// The plan.
@@ -172,7 +186,7 @@ impl WrittenPlan {
 
     /// The places that could mean two things, and that were read as the first: as a title, as a comment, or by the first
     /// of two columns. Stored plans keep that meaning, so they are not refused. Show them, since an order may be missing.
-    pub fn doubts(&self) -> &[PlanError] {
+    pub fn doubts(&self) -> &[Doubt] {
         &self.doubts
     }
 
