@@ -31,12 +31,12 @@ impl WesnothArgs {
     pub fn request(&self, position: Option<&Path>) -> PositionRequest {
         let from_environment =
             || std::env::var_os("WESNOTH_DATA").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        let mut request = PositionRequest::default();
-        request.file = position.map(Input::path);
-        request.data = self.data.clone().or_else(from_environment);
-        request.any_version = self.data.is_some();
-        request.add_ons = self.add_ons.clone();
-        request
+        PositionRequest {
+            file: position.map(Input::path),
+            data: self.data.clone().or_else(from_environment),
+            any_version: self.data.is_some(),
+            add_ons: self.add_ons.clone(),
+        }
     }
 }
 

@@ -35,11 +35,13 @@ impl GameArgs {
     /// The game in a file or of a built-in name, or else the archer game, with these changes.
     pub fn load(&self, game: Option<&Path>, console: Console) -> Result<LoadedGame> {
         let joined = |terms: &[String]| (!terms.is_empty()).then(|| terms.join(","));
-        let mut request = GameRequest::default();
-        request.rules = game.map(Input::path);
-        request.maximize = joined(&self.maximize);
-        request.reach = joined(&self.reach);
-        request.by = self.by.clone();
+        let mut request = GameRequest {
+            rules: game.map(Input::path),
+            maximize: joined(&self.maximize),
+            reach: joined(&self.reach),
+            by: self.by.clone(),
+            ..GameRequest::default()
+        };
         for setting in &self.set {
             let (path, value) = split_setting(setting).ok_or_else(|| not_a_setting(setting, console.lang))?;
             request.set.push((path.to_owned(), value.to_owned()));

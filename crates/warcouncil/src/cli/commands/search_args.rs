@@ -47,15 +47,11 @@ enum MethodName {
 
 impl SearchArgs {
     pub fn limits(&self) -> Limits {
-        let mut limits = Limits::default();
-        limits.time_limit = self.time_limit;
-        limits.threads = self.threads.unwrap_or(0);
-        limits.memory = self.memory;
-        limits.exhaustive = match self.method {
+        let exhaustive = match self.method {
             MethodName::Fast => false,
             MethodName::Exhaustive => true,
         };
-        limits
+        Limits { time_limit: self.time_limit, threads: self.threads.unwrap_or(0), memory: self.memory, exhaustive }
     }
 }
 
