@@ -6,6 +6,7 @@ use warcouncil_planner::Outcome;
 use warcouncil_planner::analysis::{Answer, Grade, Loss};
 
 use super::digest;
+use super::errors::passed_over;
 use super::json::{self, Exact, OrderJson, OutcomeJson, PhaseJson, ReadingJson};
 use super::list::List;
 use super::live::{Downloads, SearchResult, SearchStatus, as_text};
@@ -92,7 +93,8 @@ impl<'a> CheckReport<'a> {
         let optimum = self.grade.map(|grade| &grade.optimum);
         let is_optimal =
             optimum.is_some_and(|it| matches!(&it.outcome, Outcome::Optimal(best) if best.objective == self.objective));
-        let summary: Vec<_> = self.summary().into_iter().chain(self.reservation()).collect();
+        let summary: Vec<_> =
+            doubts(words, self.written).into_iter().chain(self.summary()).chain(self.reservation()).collect();
         let (table, losses) = (digest::table(words, plan), self.losses());
         let mut page = Page::new(words.lang, self.headline());
         for line in &summary {
@@ -230,6 +232,11 @@ impl<'a> CheckReport<'a> {
         }
         Some(table)
     }
+}
+
+/// A sentence for each part of the text that was passed over. The page shows them; the command line warns of them.
+pub(super) fn doubts(words: Words<'_>, written: &WrittenPlan) -> Vec<String> {
+    written.doubts().iter().map(|doubt| passed_over(words, doubt) + words.lang.pick(".", "。")).collect()
 }
 
 /// Sentences on all in which the plan goes beyond the letter of its text.

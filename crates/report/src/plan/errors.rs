@@ -1,7 +1,7 @@
 //! The planner's other errors.
 
 use warcouncil_economy::limits::MAX_EXPORT_TERMS;
-use warcouncil_economy::{BrokenRule, ExportError, Game, OrderId, PlanError, PlanMistake, Tick, TimeError};
+use warcouncil_economy::{BrokenRule, Doubt, ExportError, Game, OrderId, PlanError, PlanMistake, Tick, TimeError};
 use warcouncil_planner::SolveError;
 use warcouncil_planner::analysis::{MAX_VARIANTS, SweepError, Variation, VariationError};
 
@@ -33,6 +33,17 @@ pub fn plan_error(game: &Game, error: &PlanError, source: Source<'_>, lang: Lang
         PlanMistake::SupplyOrCount => diagnostic.hint(lang.pick("write a count as `3x`", "数量请写成 `3x`")),
         _ => diagnostic,
     }
+}
+
+/// Words a part of a plan that was passed over.
+pub fn plan_doubt(game: &Game, doubt: &Doubt, source: Source<'_>, lang: Lang) -> Diagnostic {
+    Diagnostic::warning(passed_over(Words { game, lang }, doubt)).at(source, doubt.span.clone())
+}
+
+pub(super) fn passed_over(words: Words<'_>, doubt: &Doubt) -> String {
+    let (lang, text) = (words.lang, &doubt.text);
+    let reason = lang.word(&doubt.mistake, |mistake| plan_mistake_in_chinese(words.game, mistake));
+    tr!(lang, "`{text}` was passed over, but {reason}", "已跳过 `{text}`，但{reason}")
 }
 
 fn never_possible(words: Words<'_>, order: OrderId, tick: Tick, rule: &BrokenRule) -> String {

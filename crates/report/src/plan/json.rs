@@ -7,6 +7,10 @@ use warcouncil_economy::{Game, Goal, Number, Placement, Plan, WrittenPlan};
 use warcouncil_planner::analysis::Answer;
 use warcouncil_planner::{Limit, Outcome};
 
+use super::errors::passed_over;
+use super::words::Words;
+use crate::Lang;
+
 /// A number that is written with all its digits, however many.
 #[derive(Clone, Copy)]
 pub(super) struct Exact(pub Number);
@@ -47,6 +51,7 @@ pub(super) struct PhaseJson<'a> {
 pub(super) struct ReadingJson<'a> {
     implied: Vec<ImpliedJson<'a>>,
     late: Vec<LateJson<'a>>,
+    doubts: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -70,7 +75,8 @@ impl<'a> ReadingJson<'a> {
             written: asked.0,
             tick: it.tick.0,
         });
-        Self { implied: implied.collect(), late: late.collect() }
+        let doubts = written.doubts().iter().map(|doubt| passed_over(Words { game, lang: Lang::En }, doubt));
+        Self { implied: implied.collect(), late: late.collect(), doubts: doubts.collect() }
     }
 }
 

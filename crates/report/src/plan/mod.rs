@@ -20,7 +20,9 @@ mod violation;
 mod words;
 
 pub use check::CheckReport;
-pub use errors::{export_error, plan_error, solve_error, sweep_error, time_error, unknown_item, variation_error};
+pub use errors::{
+    export_error, plan_doubt, plan_error, solve_error, sweep_error, time_error, unknown_item, variation_error,
+};
 pub use games::{games_json, games_text};
 #[cfg(test)]
 pub(crate) use live::SearchResult;

@@ -6,7 +6,7 @@ use warcouncil_planner::Solution;
 use warcouncil_planner::analysis::Answer;
 
 use super::PlanReport;
-use super::check::how_it_was_read;
+use super::check::{doubts, how_it_was_read};
 use super::json::{self, OrderJson, OutcomeJson, ReadingJson};
 use super::list::List;
 use super::prose::comments;
@@ -77,7 +77,7 @@ impl<'a> OpeningReport<'a> {
     pub fn live_json(&self, width: u32) -> impl Serialize + use<> {
         let mut result = self.finish_report().width(width).live();
         result.headline = self.finish_headline();
-        result.summary.splice(..0, self.sentences());
+        result.summary.splice(..0, [doubts(self.words, self.written), self.sentences()].concat());
         result
     }
 

@@ -92,8 +92,9 @@ impl CheckAnswer {
     pub fn warnings(&self, lang: Lang) -> Vec<Diagnostic> {
         let plan = self.plan.written.plan();
         let (made, judged) = (plan.ticks(), self.game.end_of(plan));
+        let mut warnings = self.plan.doubts(&self.game, lang);
         if made == judged {
-            return Vec::new();
+            return warnings;
         }
         let message = tr!(
             lang,
@@ -101,7 +102,8 @@ impl CheckAnswer {
             "方案是为 {made} 刻制定的，但这里在第 {judged} 刻评判"
         );
         let hint = tr!(lang, "add `--by {made}` to judge it there", "加上 `--by {made}` 即可按原时限评判");
-        vec![Diagnostic::warning(message).hint(hint)]
+        warnings.push(Diagnostic::warning(message).hint(hint));
+        warnings
     }
 
     /// A valid plan's result as words and tables.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use warcouncil_economy::builtin::{self, Builtin};
 use warcouncil_economy::{Game, Rules, RulesError, RulesErrors, Violation, WrittenPlan};
-use warcouncil_report::plan::{InvalidPlan, export_error, plan_error, rules_errors};
+use warcouncil_report::plan::{InvalidPlan, export_error, plan_doubt, plan_error, rules_errors};
 use warcouncil_report::{Diagnostic, Lang, Source, tr};
 
 use crate::error::{Error, Result};
@@ -141,6 +141,11 @@ pub(super) struct PlanFile {
 }
 
 impl PlanFile {
+    /// A warning for each part of the text that was passed over, though it could have changed the plan.
+    pub fn doubts(&self, game: &Game, lang: Lang) -> Vec<Diagnostic> {
+        self.written.doubts().iter().map(|doubt| plan_doubt(game, doubt, self.file.source(), lang)).collect()
+    }
+
     /// `violation` at its line, worded by `word`.
     pub fn diagnose(
         &self,

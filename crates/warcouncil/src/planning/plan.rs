@@ -43,8 +43,15 @@ pub struct PlanAnswer {
     /// The tick from which the search was free, if an opening was kept.
     free_from: Option<Tick>,
     distinct: Option<(ItemId, Distinct)>,
-    /// A plan to start from that breaks a rule.
-    broken_start: Option<(PlanFile, Violation)>,
+    given: Vec<GivenPlan>,
+}
+
+/// A plan to keep or to start from.
+#[derive(Clone, Debug)]
+struct GivenPlan {
+    file: PlanFile,
+    /// The first rule that it breaks.
+    violation: Option<Violation>,
 }
 
 /// The orders to keep.
@@ -62,20 +69,25 @@ impl LoadedGame {
     pub fn plan(&self, request: &PlanRequest, context: &Context) -> Result<PlanAnswer> {
         let (game, lang) = (&*self.game, context.lang);
         request.check_combination(lang)?;
+        let mut given = Vec::new();
         let Opening { plan: opening, at } = match &request.after {
-            Some(plan) => self.opening(plan, request, context)?,
+            Some(plan) => {
+                let file = self.read_plan(plan, request.supply, context)?;
+                let opening = self.opening(&file, request, lang)?;
+                given.push(GivenPlan { file, violation: None });
+                opening
+            }
             None => Opening { plan: Plan::default(), at: Tick(0) },
         };
         let failed = |error| Error::one(solve_error(game, &error, lang), lang);
         let mut options = request.limits.options(&self.game, context);
-        let mut broken_start = None;
         if let Some(plan) = &request.from {
             let start = self.read_plan(plan, request.supply, context)?;
             options.starts.push(start.written.plan().clone());
             // To stop short of the goal is what an opening does.
             let is_fault = |it: &Violation| !matches!(it.rule, BrokenRule::Goal(_) | BrokenRule::BeforeDeadline(_));
             let violation = game.replay(start.written.plan()).err().filter(is_fault);
-            broken_start = violation.map(|violation| (start, violation));
+            given.push(GivenPlan { file: start, violation });
         }
         let (solution, distinct) = match &request.distinct {
             Some(name) => {
@@ -91,13 +103,11 @@ impl LoadedGame {
             obstacle = explain_after(game, &opening, at, &options);
         }
         let free_from = request.after.is_some().then_some(at);
-        Ok(PlanAnswer { game: Arc::clone(&self.game), solution, obstacle, free_from, distinct, broken_start })
+        Ok(PlanAnswer { game: Arc::clone(&self.game), solution, obstacle, free_from, distinct, given })
     }
 
-    fn opening(&self, plan: &Input, request: &PlanRequest, context: &Context) -> Result<Opening> {
-        let (game, lang) = (&*self.game, context.lang);
-        let opening = self.read_plan(plan, request.supply, context)?;
-        let written = &opening.written;
+    fn opening(&self, opening: &PlanFile, request: &PlanRequest, lang: Lang) -> Result<Opening> {
+        let (game, written) = (&*self.game, &opening.written);
         let at = match &request.at {
             Some(text) => game.parse_time(text).map_err(|error| Error::one(time_error(text, &error, lang), lang))?,
             None => written.end_of_orders(),
@@ -137,12 +147,16 @@ impl PlanAnswer {
         &self.solution
     }
 
-    /// The first rule that the plan in [`PlanRequest::from`] breaks, if it breaks one.
+    /// What is unclear in the plans that were given, and the first rule that [`PlanRequest::from`] breaks.
     pub fn warnings(&self, lang: Lang) -> Vec<Diagnostic> {
-        let warning = |(start, violation): &(PlanFile, Violation)| {
-            start.diagnose(&self.game, violation, lang, |it, source| it.warning(source))
-        };
-        self.broken_start.iter().map(warning).collect()
+        let mut warnings = Vec::new();
+        for GivenPlan { file, violation } in &self.given {
+            warnings.extend(file.doubts(&self.game, lang));
+            if let Some(violation) = violation {
+                warnings.push(file.diagnose(&self.game, violation, lang, |it, source| it.warning(source)));
+            }
+        }
+        warnings
     }
 
     /// The answer as words, tables and pictures.

@@ -133,6 +133,18 @@ fn an_invalid_plan_is_told_what_is_short_and_when_it_would_be_affordable() {
 }
 
 #[test]
+fn a_title_that_could_be_an_order_is_pointed_out_wherever_a_plan_is_read() {
+    let folder = Folder::new();
+    let plan = folder.file("plan.txt", format!("Build a barracks\n{FIVE_BARRACKS}"));
+    let doubt = "`Build a barracks` was passed over, but this could be a title or an order";
+    for command in [&["check", "archers"][..], &["plan", "archers", "--from"], &["plan", "archers", "--after"]] {
+        let warning = stderr(&[command, &[&plan]].concat(), 0);
+        assert!(warning.contains(doubt) && warning.contains("plan.txt:1:1"), "{warning}");
+    }
+    assert!(json(&["check", "archers", &plan])["doubts"][0].as_str().unwrap().starts_with(doubt));
+}
+
+#[test]
 fn a_plan_for_another_horizon_is_pointed_out() {
     let folder = Folder::new();
     let made_for = |by| folder.file("plan.json", stdout(&["plan", "--by", by, "--json"]));
