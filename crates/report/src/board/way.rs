@@ -46,42 +46,68 @@ fn leaving(step: &WayStep) -> impl Iterator<Item = f64> {
     beyond.map(|branch| step.likelihood * branch.chance)
 }
 
+/// A unit that a way may kill or petrify before the target.
+struct Screen {
+    at: Hex,
+    /// The chance that it falls.
+    falls: f64,
+    /// The chance that it falls and the target is killed.
+    kills: f64,
+}
+
+/// Leaves out a unit that cannot fall: it is attacked only for experience or drained hit points, or to lose the attacker.
+fn falling_screens(way: &Way) -> Vec<Screen> {
+    let mut screens = Vec::new();
+    for &at in &way.screens {
+        let mut screen = Screen { at, falls: 0.0, kills: 0.0 };
+        for step in way.steps.iter().filter(|step| matches!(step.deed, WayDeed::Attack { target, .. } if target == at))
+        {
+            for branch in &step.branches {
+                if branch.result.defender.is_some_and(|end| end.hp == 0 || end.petrified) {
+                    screen.falls += step.likelihood * branch.chance;
+                    screen.kills += step.likelihood * branch.chance * branch.kill;
+                }
+            }
+        }
+        if screen.falls > 0.0 {
+            screens.push(screen);
+        }
+    }
+    screens
+}
+
 /// Why the way beats the fixed sequence, in a sentence or two.
 pub fn summary(words: Words<'_>, way: &Way) -> String {
     let (lang, fixed) = (words.lang, percent(way.fixed_chance));
-    let Some(&screen) = way.screens.first() else {
+    let Some(screen) = falling_screens(way).into_iter().next() else {
         return tr!(
             lang,
             "This takes help, or a look at each result before the next attack. A fixed sequence gives {fixed}.",
             "这需要友军配合，或看过每次结果再决定下一步。固定的攻击顺序为 {fixed}。"
         );
     };
-    let (mut removed, mut kills) = (0.0, 0.0);
-    for step in way.steps.iter().filter(|step| matches!(step.deed, WayDeed::Attack { target, .. } if target == screen))
-    {
-        for branch in
-            step.branches.iter().filter(|it| it.result.defender.is_some_and(|end| end.hp == 0 || end.petrified))
-        {
-            removed += step.likelihood * branch.chance;
-            kills += step.likelihood * branch.chance * branch.kill;
-        }
-    }
-    let (name, then, removed) =
-        (words.name_at(screen), percent(kills / removed.max(f64::MIN_POSITIVE)), percent(removed));
+    let (name, falls, then) = (words.name_at(screen.at), percent(screen.falls), percent(screen.kills / screen.falls));
     tr!(
         lang,
-        "If {name} dies ({removed}), then the kill has {then}. A fixed sequence on the target alone gives {fixed}.",
-        "若 {name}阵亡（{removed}），击杀概率为 {then}。只攻击目标的固定顺序为 {fixed}。"
+        "If {name} dies ({falls}), then the kill has {then}. A fixed sequence on the target alone gives {fixed}.",
+        "若 {name}阵亡（{falls}），击杀概率为 {then}。只攻击目标的固定顺序为 {fixed}。"
     )
 }
 
 /// The screens that a way goes through, as a condition.
 pub fn screens(words: Words<'_>, way: &Way) -> Option<String> {
-    let (lang, &first) = (words.lang, way.screens.first()?);
-    let (name, more) = (words.short_name(first), way.screens.len() - 1);
-    Some(match more {
+    let (lang, screens) = (words.lang, falling_screens(way));
+    let (first, more) = (screens.first()?.at, screens.len() - 1);
+    let name = words.short_name(first);
+    let condition = match more {
         0 => tr!(lang, "if {name} at {first} dies", "若 {first} 的 {name} 阵亡"),
         _ => tr!(lang, "if {name} at {first} dies, or {more} more", "若 {first} 的 {name}（或另外 {more} 个）阵亡"),
+    };
+    // The target is not safe while the screens live, if a fixed sequence can kill it.
+    Some(if way.fixed_chance > 0.0 {
+        tr!(lang, "likelier {condition}", "{condition}则更易得手")
+    } else {
+        condition
     })
 }
 
