@@ -20,7 +20,7 @@ mod sum;
 mod turn;
 
 pub use advice::{AdviceOptions, Adviser, Attack, ThreatModel, TurnStep, Weights};
-pub use explanation::{Advice, AdvisedAttack, AdvisedStep, Reason, Risk, SeriesOdds, Setback};
+pub use explanation::{Advice, AdvisedAttack, AdvisedStep, Reason, Risk, SeriesOdds, Setback, SetbackCause};
 pub use luck::{Luck, Measure, Swing, Tally};
 pub use mistake::{Fault, Mistake};
 pub use review::{Review, ReviewOptions, review};

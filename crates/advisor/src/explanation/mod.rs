@@ -8,10 +8,10 @@ use warcouncil_tactics::{Action, FightRequest, Hex, Kill, Limits, Move, Play, St
 
 pub use reasons::Reason;
 pub use series::SeriesOdds;
-pub use setbacks::Setback;
+pub use setbacks::{Setback, SetbackCause};
 
 use crate::{Attack, TurnStep};
-use series::Series;
+use series::{Advancement, Series};
 
 /// Differences below this are the noise of floating-point sums.
 const NOISE: f64 = 1e-12;
@@ -26,7 +26,7 @@ pub struct Advice {
     /// off. It supposes that only certain deaths have happened, and that other fighters have their mean hit points if
     /// they live.
     pub risks: Vec<Risk>,
-    /// Each single death in the attacks that would raise those risks.
+    /// Each single death or advancement in the attacks that would raise those risks.
     pub setbacks: Vec<Setback>,
     /// Rules that may change the figures.
     pub warnings: Vec<Warning>,
@@ -94,14 +94,14 @@ impl Advice {
             };
         }
         let end = rehearsal.end();
-        let Rehearsal { mut steps, mut warnings, .. } = rehearsal;
+        let Rehearsal { mut steps, mut warnings, advancements, .. } = rehearsal;
         reasons::add(view, &view_of(view, &end).with_play(Play::Best), &mut steps);
-        let (deaths, mut limits) = (setbacks::uncertain_deaths(&steps), limits.clone());
-        if !deaths.is_empty() {
+        let (candidates, mut limits) = (setbacks::candidates(&steps, advancements), limits.clone());
+        if !candidates.is_empty() {
             limits.time = limits.time.map(|time| time / 2);
         }
         let risks = risks_on(view, &end, &limits);
-        let setbacks = setbacks::judge(deaths, view, &end, &risks, &limits);
+        let setbacks = setbacks::judge(&candidates, view, &end, &risks, &limits);
         let all_risks = risks.iter().chain(setbacks.iter().flat_map(|setback| &setback.risks));
         warnings.extend(all_risks.flat_map(|risk| risk.kill.warnings.clone()));
         for warning in &mut warnings {
@@ -166,12 +166,21 @@ struct Rehearsal<'a> {
     /// The attacks on the latest target.
     series: Option<Series>,
     steps: Vec<AdvisedStep>,
+    /// What the targets so far may have become.
+    advancements: Vec<Advancement>,
     warnings: Vec<Warning>,
 }
 
 impl<'a> Rehearsal<'a> {
     fn new(view: &'a View) -> Self {
-        Self { view, state: view.state(), series: None, steps: Vec::new(), warnings: Vec::new() }
+        Self {
+            view,
+            state: view.state(),
+            series: None,
+            steps: Vec::new(),
+            advancements: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     /// Plays an action that puts a unit on `walk.to`, and notes it as a step.
@@ -218,7 +227,12 @@ impl<'a> Rehearsal<'a> {
             self.steps.push(AdvisedStep { unit: origin, type_id, walk, attack: None, price: None, reasons });
         }
         let series = self.series.take().filter(|series| series.target == target);
-        let odds = self.series.insert(series.unwrap_or_else(|| Series::new(&self.state, target))).attack(attack);
+        let series = self.series.insert(series.unwrap_or_else(|| Series::new(&self.state, target)));
+        let odds = series.attack(attack);
+        if odds.is_some() {
+            self.advancements.retain(|earlier| earlier.unit.at != target);
+            self.advancements.extend(series.advancements(&self.state.unit_at(target)?.form.type_id));
+        }
         let warcouncil_tactics::Fighter { damage, strikes, chance_to_hit, .. } = fight.attacker;
         self.steps.last_mut()?.attack = Some(AdvisedAttack { target, weapon, damage, strikes, chance_to_hit, odds });
         Some(())

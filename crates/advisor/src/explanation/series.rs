@@ -1,7 +1,7 @@
 //! The exact odds of several attacks on one target, from every way in which each can end.
 
 use rustc_hash::FxHashMap;
-use warcouncil_tactics::{Action, Hex, State, Status, Statuses};
+use warcouncil_tactics::{Action, Hex, State, Status, Statuses, Unit};
 
 use crate::Attack;
 
@@ -20,6 +20,15 @@ pub struct SeriesOdds {
     pub target_hp: f64,
     /// The same for the attacker.
     pub own_hp: f64,
+}
+
+/// A type to which the target may have advanced.
+pub(super) struct Advancement {
+    /// With the most hit points that it can have left.
+    pub unit: Unit,
+    pub chance: f64,
+    /// The attackers that are sure to be dead by then.
+    pub fallen: Vec<Hex>,
 }
 
 /// What tells two branches apart. The wounds of earlier attackers do not, since those fight no more.
@@ -110,6 +119,29 @@ impl Series {
         }
         self.branches = Some(merged);
         Some(SeriesOdds { kill: self.kill.min(1.0), risk, target_hp: target.value(), own_hp: own.value() })
+    }
+
+    /// Each type other than `old` that the target can have if it lives.
+    pub fn advancements(&self, old: &str) -> Vec<Advancement> {
+        let mut advancements: Vec<Advancement> = Vec::new();
+        for Branch { state, chance } in self.branches.iter().flatten() {
+            let Some(unit) = state.unit_at(self.target).filter(|unit| unit.form.type_id != old) else { continue };
+            let has_fallen = |at: &Hex| state.unit_at(*at).is_none_or(|unit| unit.side != state.to_move());
+            match advancements.iter_mut().find(|known| known.unit.type_id == unit.form.type_id) {
+                Some(known) => {
+                    known.chance += chance;
+                    known.fallen.retain(has_fallen);
+                    if unit.hp > known.unit.hp {
+                        known.unit = unit.to_unit();
+                    }
+                }
+                None => {
+                    let fallen = self.fighters[1..].iter().copied().filter(has_fallen).collect();
+                    advancements.push(Advancement { unit: unit.to_unit(), chance: *chance, fallen });
+                }
+            }
+        }
+        advancements
     }
 
     fn key(&self, state: &State) -> Key {

@@ -1,7 +1,7 @@
 //! The advice for a turn.
 
 use serde::Serialize;
-use warcouncil_advisor::{Advice, AdvisedAttack, AdvisedStep, Reason, Risk, Setback};
+use warcouncil_advisor::{Advice, AdvisedAttack, AdvisedStep, Reason, Risk, Setback, SetbackCause};
 use warcouncil_tactics::{Proof, View};
 
 use super::{HexJson, WieldedJson, type_at};
@@ -81,8 +81,10 @@ struct RiskJson<'a> {
 
 #[derive(Serialize)]
 struct SetbackJson<'a> {
-    dies: HexJson,
-    attacker: bool,
+    kind: &'static str,
+    at: HexJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    r#type: Option<&'a str>,
     chance: f64,
     risks: Vec<RiskJson<'a>>,
 }
@@ -102,11 +104,14 @@ impl<'a> AdviceJson<'a> {
             bound: kill.bound,
             status: if kill.proof == Proof::Optimal { "optimal" } else { "feasible" },
         };
-        let setback = |setback: &'a Setback| SetbackJson {
-            dies: setback.at.into(),
-            attacker: setback.is_attacker,
-            chance: setback.chance,
-            risks: setback.risks.iter().map(risk).collect(),
+        let setback = |Setback { at, cause, chance, risks, .. }: &'a Setback| {
+            let (kind, r#type) = match cause {
+                SetbackCause::AttackerDies => ("attacker_dies", None),
+                SetbackCause::TargetDies => ("target_dies", None),
+                SetbackCause::TargetAdvances(type_id) => ("target_advances", Some(type_id.as_str())),
+                _ => ("unknown", None),
+            };
+            SetbackJson { kind, at: (*at).into(), r#type, chance: *chance, risks: risks.iter().map(risk).collect() }
         };
         Self {
             steps: advice.steps.iter().map(|step| StepJson::new(view, step)).collect(),

@@ -115,12 +115,13 @@ fn corridor(units: &str) -> String {
 terrain.flat = {{ symbol = ".", defence = 0 }}
 side = [{{}}, {{}}]
 type.Post = {{ max_hp = 36, max_moves = 0, price = 14 }}
+type.Tower = {{ like = "Post", weapons = {{ name = "w", damage = 50, strikes = 1 }} }}
 unit = [{units}]"#
     )
 }
 
 #[test]
-fn a_death_that_opens_the_way_to_the_leader_is_named() {
+fn an_end_of_a_fight_that_endangers_the_leader_is_named() {
     let freed_hex = r#"
         { type = "Post", side = 1, at = [1, 1], leader = true, weapons = { name = "w", damage = 10, strikes = 1 } },
         { type = "Post", side = 2, at = [2, 1], hp = 1, defence = 10 },
@@ -129,11 +130,16 @@ fn a_death_that_opens_the_way_to_the_leader_is_named() {
         { type = "Post", side = 1, at = [1, 1], leader = true, hp = 5 },
         { type = "Post", side = 1, at = [2, 1], hp = 7, defence = 60, weapons = { name = "w", damage = 20, strikes = 2 } },
         { type = "Post", side = 2, at = [3, 1], leader = true, max_moves = 5, defence = 30, weapons = { name = "w", damage = 7, strikes = 1 } }"#;
-    for (units, is_attacker, chance) in [(freed_hex, false, 0.9), (fallen_screen, true, 0.4)] {
+    let new_level = r#"
+        { type = "Post", side = 1, at = [1, 1], leader = true, weapons = { name = "w", damage = 10, strikes = 1 } },
+        { type = "Post", side = 2, at = [2, 1], leader = true, hp = 1, defence = 10, experience = 49, advances_to = "Tower" }"#;
+    for (units, kind, chance) in
+        [(freed_hex, "target_dies", 0.9), (fallen_screen, "attacker_dies", 0.4), (new_level, "target_advances", 0.1)]
+    {
         let advice = ask(&session(&corridor(units)), &json!({ "ask": "advise", "time_limit": 600 }));
         assert_eq!((&advice["risks"][0]["leader"], &advice["risks"][0]["bound"]), (&json!(true), &json!(0.0)));
         let [setback] = &advice["setbacks"].as_array().unwrap()[..] else { panic!("{advice}") };
-        assert_eq!((&setback["dies"], &setback["attacker"]), (&json!([2, 1]), &json!(is_attacker)));
+        assert_eq!((&setback["at"], &setback["kind"]), (&json!([2, 1]), &json!(kind)));
         assert!((setback["chance"].as_f64().unwrap() - chance).abs() < 1e-9, "{setback}");
         assert_eq!((&setback["risks"][0]["at"], &setback["risks"][0]["death"]), (&json!([1, 1]), &json!(1.0)));
     }

@@ -1,6 +1,6 @@
 //! The advice for a turn: its steps with their reasons, what it wins, and what it risks.
 
-use warcouncil_advisor::{Advice, AdvisedAttack, AdvisedStep, Reason, Risk, Setback};
+use warcouncil_advisor::{Advice, AdvisedAttack, AdvisedStep, Reason, Risk, Setback, SetbackCause};
 use warcouncil_tactics::{Hex, Kill, Move};
 
 use super::Report;
@@ -206,21 +206,24 @@ fn risked(words: Words<'_>, advice: &Advice) -> String {
 }
 
 fn setback(words: Words<'_>, advice: &Advice, setback: &Setback) -> String {
-    let (lang, dead, chance) = (words.lang, name_at_end(words, advice, setback.at), percent(setback.chance));
+    let (lang, name, chance) = (words.lang, name_at_end(words, advice, setback.at), percent(setback.chance));
+    let event = match &setback.cause {
+        SetbackCause::AttackerDies => {
+            tr!(lang, "if {name} dies in its attack ({chance}),", "若 {name} 在进攻中阵亡（{chance}），")
+        }
+        SetbackCause::TargetDies => tr!(
+            lang,
+            "if {name} is killed ({chance}), its hex is free, and",
+            "若 {name} 被击杀（{chance}），该格将空出，"
+        ),
+        SetbackCause::TargetAdvances(type_id) => {
+            let form = words.local(type_id);
+            tr!(lang, "if {name} advances to {form} ({chance}),", "若 {name} 升级为 {form}（{chance}），")
+        }
+        _ => tr!(lang, "if the fight of {name} goes badly ({chance}),", "若 {name} 的战斗不利（{chance}），"),
+    };
     let names = exposed(words, advice, &setback.risks).unwrap_or_default();
-    if setback.is_attacker {
-        tr!(
-            lang,
-            "But if {dead} dies in its attack ({chance}), these are in more danger: {names}.",
-            "但若 {dead} 在进攻中阵亡（{chance}），以下单位将更危险：{names}。"
-        )
-    } else {
-        tr!(
-            lang,
-            "But if {dead} is killed ({chance}), its hex is free, and these are in more danger: {names}.",
-            "但若 {dead} 被击杀（{chance}），该格将空出，以下单位将更危险：{names}。"
-        )
-    }
+    tr!(lang, "But {event} these are in more danger: {names}.", "但{event}以下单位将更危险：{names}。")
 }
 
 /// The units that can be killed, with their chances.
@@ -255,8 +258,8 @@ pub fn caveats(words: Words<'_>, advice: &Advice) -> String {
     if advice.last_attacks().next().is_some() {
         sentences.push(tr!(
             lang,
-            "It supposes that the fighters are left with their average hit points, and looks at one uncertain death at a time. So ask again after each fight.",
-            "这些概率还假定交战双方剩下平均生命值，且每次只考虑一个不确定的阵亡。因此每次战斗后请重新询问。"
+            "It supposes that the fighters are left with their average hit points, and looks at one uncertain death or new level at a time. So ask again after each fight.",
+            "这些概率还假定交战双方剩下平均生命值，且每次只考虑一个不确定的阵亡或升级。因此每次战斗后请重新询问。"
         ));
     }
     sentences.extend(fog_note(words));
