@@ -160,8 +160,8 @@ pub fn note_unproved(report: &mut Report<'_>, kills: &[Kill]) {
     if open > 0 {
         report.paragraph(tr!(
             report.words().lang,
-            "Not settled: {open} of {all}. Each of those shows the best chance found, and a true upper bound if that is higher; --time-limit gives more time.",
-            "{all} 项中有 {open} 项尚未证明，显示的是已找到的最高概率，以及真实上界（若更高）；可用 --time-limit 延长时间。"
+            "Not settled: {open} of {all}. Each of those shows the best chance found, and a true upper bound if that is higher; a longer --time-limit may narrow the gap.",
+            "{all} 项中有 {open} 项尚未证明，显示的是已找到的最高概率，以及真实上界（若更高）；延长 --time-limit 或可缩小差距。"
         ));
     }
 }
