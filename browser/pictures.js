@@ -11,11 +11,11 @@ try {
     await page.goto(`${server.address}?lang=${lang}`);
     await settled(page);
     await clickHex(page, [7, 7]);
-    await pointAt(page, [9, 4]);
+    await pointAt(page, [10, 6]);
     await shoot("board");
     await page.click("nav a:last-child");
     await headline(page);
-    await page.locator("#lines div:text('[item.gold]')").evaluate((line) => line.scrollIntoView());
+    await page.locator("#lines div", { hasText: "[item.gold]" }).evaluate((line) => line.scrollIntoView());
     await shoot("planner");
   }
 } finally {
