@@ -1,4 +1,5 @@
 import copy
+import io
 import pickle
 import tomllib
 from decimal import Decimal
@@ -98,6 +99,15 @@ def test_a_plan_is_checked_in_any_form(printed, tmp_path):
         warcouncil.check("archers", "missing.txt")
     with pytest.warns(UserWarning, match="made for 15 ticks"):
         warcouncil.check("archers", expected, by="6d", grade=False)
+
+
+def test_a_plan_that_can_be_read_only_once_loses_no_order():
+    plan = warcouncil.plan()
+    assert warcouncil.check("archers", (order for order in plan.orders)).orders == plan.orders
+    assert warcouncil.check("archers", io.StringIO(plan.listing())).objective == 24
+    with pytest.raises(warcouncil.Error) as caught:
+        warcouncil.check("archers", io.StringIO("3 tent\n2 tnet\n"))
+    assert caught.value.line == 2
 
 
 def test_a_sweep_is_that_of_the_command_line_and_goes_into_pandas(printed):

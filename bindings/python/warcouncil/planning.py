@@ -11,8 +11,8 @@ from .errors import Error
 from .game import Changes, Game, Rules
 from .plans import Check, Order, Plan, Sweep
 
-# A file; the text of a list such as "30 tent, 2 barracks"; its lines; a list of orders; or an answer that has them.
-Written = Path | Sequence[str] | Sequence[Order] | Mapping[str, Any]
+# A file; the text of a list such as "30 tent, 2 barracks"; its lines; its orders; or an answer that has them.
+Written = Path | Iterable[str] | Iterable[Order] | Mapping[str, Any]
 
 MOST_VARIANTS = 10_000
 
@@ -108,9 +108,9 @@ def _plan_file(written: Written) -> object:
         is_text = len(written.split()) > 1 and not os.path.exists(written)
         return {"name": "<text>", "text": written} if is_text else written
     if isinstance(written, Mapping):
-        text = to_json({key: written.get(key) for key in ("ticks", "orders")})
-    elif all(isinstance(line, str) for line in written):
-        text = "\n".join(map(str, written))
-    else:
-        text = to_json({"orders": written})
-    return {"name": "<plan>", "text": text}
+        return {"name": "<plan>", "text": to_json({key: written.get(key) for key in ("ticks", "orders")})}
+    parts = list(written)
+    if all(isinstance(line, str) for line in parts):
+        # The lines of an open file end in line breaks of their own.
+        return {"name": "<plan>", "text": "\n".join(str(line).rstrip("\n") for line in parts)}
+    return {"name": "<plan>", "text": to_json({"orders": parts})}
