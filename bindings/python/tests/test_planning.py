@@ -53,10 +53,26 @@ def test_rules_may_be_a_file_text_or_a_dict_of_any_kind_of_number(tmp_path):
     for price in (numpy.int64(35), numpy.float32(35), 35.0, Decimal("35.0"), Fraction(70, 2)):
         rules["item"]["tent"]["cost"]["gold"] = price
         assert warcouncil.plan(rules).orders == expected
-    for price in (Fraction(1, 3), float("nan"), 2**70, {1}, object()):
+    for price in (float("nan"), Decimal("sNaN"), 10**5000, Decimal("1e-99999999"), {1}, object()):
         rules["item"]["tent"]["cost"]["gold"] = price
         with pytest.raises(warcouncil.Error, match=TENT):
             warcouncil.Game(rules)
+
+
+@pytest.mark.parametrize(
+    ("start", "tripled"),
+    [
+        (10**30 + 1, 3 * 10**30 + 3),
+        (1e30, 3 * 10**30),
+        (Fraction(1, 3), 1),
+        (Decimal("0.333333333333333333"), 0.999999999999999999),
+    ],
+)
+def test_a_dict_takes_any_number_that_a_file_does(start, tripled):
+    rules = {"goal": {"maximize": {"gold": 3}, "by": 1}, "item": {"gold": {"start": 0}}}
+    assert warcouncil.plan(rules, set={"item.gold.start": start}).objective == tripled
+    rules["item"]["gold"]["start"] = start
+    assert warcouncil.plan(rules).objective == tripled
 
 
 def test_a_later_change_takes_the_place_of_an_earlier_one():

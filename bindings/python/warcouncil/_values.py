@@ -1,7 +1,6 @@
 """Python's values as the engine reads them. Nothing is rounded on the way."""
 
 import json
-import math
 import numbers
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -17,6 +16,8 @@ Number = int | float | Decimal | Fraction
 DEEPEST = 32
 # TOML's integers have 64 bits.
 LARGEST = 2**63 - 1
+# Far more than rules take. A number of millions of digits would be slow even to refuse.
+MOST_DIGITS = 100
 
 
 def to_json(value: object) -> str:
@@ -58,16 +59,24 @@ def _plain(value: object, path: list[str]) -> object:
     raise Error(f"`{'.'.join(path)}` is {value!r}, which is no number, text, list or dict")
 
 
-def _number(value: numbers.Real | Decimal, path: list[str]) -> int | float:
+def _number(value: numbers.Real | Decimal, path: list[str]) -> int | float | str:
+    """A number that neither an integer nor a float would keep is written as rules write a fraction, such as "1/3"."""
     place = ".".join(path)
-    if not isinstance(value, numbers.Rational) and not math.isfinite(value):
-        raise Error(f"`{place}` is {value}, which is not a finite number")
-    # A float means the decimal that it prints as.
-    exact = Fraction(str(value))
-    if abs(exact) > LARGEST:
-        raise Error(f"`{place}` is {value}, which is beyond the limit of {LARGEST}")
-    if exact.denominator == 1:
+    too_long = Error(f"`{place}` has more than {MOST_DIGITS} digits")
+    if isinstance(value, numbers.Rational):
+        exact = Fraction(int(value.numerator), int(value.denominator))
+    else:
+        # A float means the decimal that it prints as.
+        decimal = Decimal(str(value))
+        if not decimal.is_finite():
+            raise Error(f"`{place}` is {value}, which is not a finite number")
+        if abs(decimal.adjusted()) > MOST_DIGITS:
+            raise too_long
+        exact = Fraction(decimal)
+    if max(abs(exact.numerator), exact.denominator) >= 10**MOST_DIGITS:
+        raise too_long
+    if abs(exact) <= LARGEST and exact.denominator == 1:
         return exact.numerator
-    if Fraction(str(float(exact))) != exact:
-        raise Error(f"`{place}` is {value}, which has too many decimals to be exact")
-    return float(exact)
+    if abs(exact) <= LARGEST and Fraction(str(float(exact))) == exact:
+        return float(exact)
+    return f"{exact.numerator}/{exact.denominator}"

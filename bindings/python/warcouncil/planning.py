@@ -94,7 +94,7 @@ def _range(values: Iterable[Number], path: str) -> str:
     try:
         steps = {after - before for before, after in pairwise(map(Decimal, words))}
     except ArithmeticError:
-        raise Error(f"the values of `{path}` must be numbers; write times as text, such as '3d..6d:1d'") from None
+        raise Error(f"the values of `{path}` must be decimals; write times as text, such as '3d..6d:1d'") from None
     if not words or len(steps) > 1:
         raise Error(f"the values of `{path}` must be evenly spaced; for others, call `plan` with `set` for each")
     return f"{words[0]}..{words[-1]}" + "".join(f":{abs(step):f}" for step in steps)
