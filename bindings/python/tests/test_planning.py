@@ -6,6 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import numpy
+import pandas
 import pytest
 import warcouncil
 
@@ -98,6 +99,23 @@ def test_an_error_has_the_place_and_the_cause(tmp_path):
         warcouncil.plan(time_limit=-1)
 
 
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: warcouncil.plan(None), "rules must be"),
+        (lambda: warcouncil.plan(set=f"{TENT}=35"), "`set` must be a dict"),
+        (lambda: warcouncil.plan(time_limit="3s"), "`time_limit`"),
+        (lambda: warcouncil.check("archers", "9 tent", threads=-1), "`threads`"),
+        (lambda: warcouncil.sweep("archers", {TENT: [20]}, memory="2G"), "`memory`"),
+        (lambda: warcouncil.sweep("archers", {TENT: 20}), "a list or a range"),
+        (lambda: warcouncil.sweep("archers", {TENT: numpy.arange(20, 21, 0.1)}), "as text"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named(call, cause):
+    with pytest.raises((TypeError, warcouncil.Error), match=cause):
+        call()
+
+
 def test_a_plan_is_checked_in_any_form(printed, tmp_path):
     (tmp_path / "my plan.txt").write_text("30 tent, 2 barracks, 10 archer")
     expected = printed("check", "archers", "my plan.txt")
@@ -105,6 +123,7 @@ def test_a_plan_is_checked_in_any_form(printed, tmp_path):
     for plan in (tmp_path / "my plan.txt", str(tmp_path / "my plan.txt"), ", ".join(lines), lines, expected):
         assert warcouncil.check("archers", plan) == expected
     assert warcouncil.check("archers", expected["orders"]).objective == 10
+    assert warcouncil.check("archers", pandas.DataFrame(expected["orders"])).objective == 10
     assert warcouncil.plan(after="8 tent").after == 2
     assert warcouncil.plan(start_from=lines).objective == 24
 

@@ -1,6 +1,7 @@
 """A game's rules."""
 
 from collections.abc import Mapping
+from os import PathLike
 from typing import Any, Literal, TypedDict, Unpack
 
 from . import _native
@@ -79,11 +80,15 @@ def games() -> dict[str, str]:
 def _file(rules: Path | Mapping[str, Any]) -> object:
     if isinstance(rules, Mapping):
         return {"name": "<dict>", "text": to_toml(rules)}
+    if not isinstance(rules, str | PathLike):
+        raise TypeError(f"rules must be a game's name, a file, TOML text, a dict or a Game, not {type(rules).__name__}")
     return {"name": "<text>", "text": rules} if isinstance(rules, str) and "\n" in rules else rules
 
 
 def _changed(request: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     goal: dict[str, str] = {key: to_word(changes[key], key) for key in ("maximize", "reach") if key in changes}
+    if not isinstance(changes.get("set", {}), Mapping):
+        raise TypeError("`set` must be a dict, such as {'item.tent.cost.gold': 35}")
     values = [*changes.get("set", {}).items(), *given(**{"goal.by": changes.get("by")}).items()]
     # A new goal takes the place of an old one of either kind.
     kept = {"rules": request["rules"]} if goal else request

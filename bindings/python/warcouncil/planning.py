@@ -1,5 +1,6 @@
 """The planner's three questions. Each releases the interpreter's lock, and raises `Interrupted` on Ctrl-C."""
 
+import numbers
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -41,7 +42,7 @@ def plan(
         "at": None if at is None else to_word(at, "at"),
         "distinct": distinct,
         "supply": supply,
-        "limits": given(time_limit=time_limit, threads=threads, memory=memory),
+        "limits": _limits(time_limit=time_limit, threads=threads, memory=memory),
     }
     game = Game(rules, **changes)
     return Plan._searched(lambda: game._native.plan(to_json(request)))
@@ -63,7 +64,7 @@ def check(
     With `grade`, it also searches for the optimum and for where the plan lost ground. With `supply`, the number in
     "16 Hatchery" is the supply in use.
     """
-    limits = to_json(given(time_limit=time_limit, threads=threads, memory=memory)) if grade else None
+    limits = to_json(_limits(time_limit=time_limit, threads=threads, memory=memory)) if grade else None
     game = Game(rules, **changes)
     return Check._searched(lambda: game._native.check(to_json(_plan_file(plan)), supply, limits))
 
@@ -83,20 +84,32 @@ def sweep(
     """
     if isinstance(vary, Mapping):
         vary = [f"{path}={it if isinstance(it, str) else _range(it, path)}" for path, it in vary.items()]
-    limits = given(time_limit=time_limit, threads=threads, memory=memory)
+    limits = _limits(time_limit=time_limit, threads=threads, memory=memory)
     request = {"vary": [vary] if isinstance(vary, str) else vary, "limits": limits}
     game = Game(rules, **changes)
     return Sweep._searched(lambda: game._native.sweep(to_json(request)))
 
 
+def _limits(**limits: float | None) -> dict[str, object]:
+    for name, value in given(**limits).items():
+        if not isinstance(value, numbers.Real | Decimal) or value < 0:
+            raise Error(f"`{name}` is {value!r}, which is not a number from 0")
+    return given(**limits)
+
+
 def _range(values: Iterable[Number], path: str) -> str:
+    if not isinstance(values, Iterable):
+        raise Error(f"`{path}` needs a list or a range of values, not {values!r}")
     words = [to_word(value, path) for value in islice(values, MOST_VARIANTS + 1)]
     try:
         steps = {after - before for before, after in pairwise(map(Decimal, words))}
     except ArithmeticError:
         raise Error(f"the values of `{path}` must be decimals; write times as text, such as '3d..6d:1d'") from None
     if not words or len(steps) > 1:
-        raise Error(f"the values of `{path}` must be evenly spaced; for others, call `plan` with `set` for each")
+        raise Error(
+            f"the values of `{path}` must be evenly spaced; for others, call `plan` with `set` for each. "
+            "Steps of floats drift, so write those as text, such as '20..21:0.1'"
+        )
     return f"{words[0]}..{words[-1]}" + "".join(f":{abs(step):f}" for step in steps)
 
 
@@ -109,7 +122,8 @@ def _plan_file(written: Written) -> object:
         return {"name": "<text>", "text": written} if is_text else written
     if isinstance(written, Mapping):
         return {"name": "<plan>", "text": to_json({key: written.get(key) for key in ("ticks", "orders")})}
-    parts = list(written)
+    # A table of pandas would give the names of its columns.
+    parts = list(written.to_dict("records") if hasattr(written, "columns") and hasattr(written, "to_dict") else written)
     if all(isinstance(line, str) for line in parts):
         # The lines of an open file end in line breaks of their own.
         return {"name": "<plan>", "text": "\n".join(str(line).rstrip("\n") for line in parts)}
