@@ -28,6 +28,11 @@ def test_a_plan_is_that_of_the_command_line(printed, run):
         _ = plan.objectiv
 
 
+def test_a_long_headline_is_shown_whole():
+    plan = warcouncil.plan(by="100d", set={"item.archer.label.en": "archer with a very long name " * 3})
+    assert repr(plan).endswith(": optimal>")
+
+
 def test_whole_numbers_keep_every_digit():
     assert warcouncil.plan(by="100d").objective == 77_181_174_805_263_998_967_031_489
     table = warcouncil.sweep("archers", {"goal.by": [15, 300]}).to_pandas()

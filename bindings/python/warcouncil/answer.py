@@ -1,6 +1,7 @@
 """What all answers share."""
 
 import json
+import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -66,7 +67,9 @@ class Answer(Mapping[str, Any]):
         return self._wording.text().rstrip("\n")
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {str(self).splitlines()[0].removeprefix('# ')}>"
+        # A plan's headline is wrapped with an indent, often just before its bound.
+        headline = re.sub(r"\n  (?![ -])", " ", str(self)).splitlines()[0]
+        return f"<{type(self).__name__}: {headline.removeprefix('# ')}>"
 
     def __getitem__(self, name: str) -> Any:  # noqa: ANN401
         return self._fields[name]
