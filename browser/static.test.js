@@ -2,11 +2,11 @@
 // WESNOTH_DATA or where Debian puts it, and the reference saves and replays.
 
 import assert from "node:assert/strict";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, afterEach, test } from "node:test";
-import { deflateSync } from "node:zlib";
+import { deflateSync, gzipSync } from "node:zlib";
 import {
   cli,
   clickHex,
@@ -152,6 +152,31 @@ test("a save asks for the game's folder, and opens with its add-on once both fol
   await shows(page, "skirmish.save");
   const files = ["--data", join(FIXTURE, "data"), "--add-ons", join(FIXTURE, "add-ons")];
   assert.deepEqual(await chances(page, "danger"), deaths(json("danger", save, ...files, "--play", "best").units));
+});
+
+test("a folder that is chosen again replaces its saves, and one that had changed then opens", async (t) => {
+  const saves = join(scratch, "home/saves");
+  cpSync(join(FIXTURE, "add-ons"), join(scratch, "home/data/add-ons"), { recursive: true });
+  mkdirSync(saves);
+  for (const name of ["auto.gz", "old.gz"]) writeFileSync(join(saves, name), "overwritten later");
+  const page = await visit(t);
+  await settled(page);
+  await chooseFolder(page, join(FIXTURE, "data"));
+  await page.waitForSelector("#saves:popover-open");
+  await page.keyboard.press("Escape");
+  await chooseFolder(page, join(scratch, "home"));
+  await page.waitForSelector("#save-list .row:has-text('old.gz')");
+
+  rmSync(join(saves, "old.gz"));
+  writeFileSync(join(saves, "auto.gz"), gzipSync(readFileSync(join(FIXTURE, "skirmish.save"))));
+  utimesSync(join(saves, "auto.gz"), 1e9, 1e9);
+  await page.click("#save-list .row:has-text('auto.gz')");
+  await page.waitForSelector("#notice:not([hidden])");
+  assert.match(await page.textContent("#notice-text"), /^home\/saves\/auto.gz has changed/);
+  await chooseFolder(page, join(scratch, "home"));
+  await shows(page, "auto.gz");
+  await page.click("#open-saves");
+  await page.waitForFunction(() => document.querySelectorAll("#save-list .row").length === 1);
 });
 
 const skip = ![GAME_DATA, LAKE, REPLAY].every(existsSync) && "needs Wesnoth and the reference material";

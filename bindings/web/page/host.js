@@ -33,10 +33,10 @@ export const mount = async (chosen) => {
   const root = ++lastFolder;
   const files = new Map(chosen.map((file) => [`/${root}/${file.webkitRelativePath}`, file]));
   // A file's size and date cost the browser a look at the disk, and only those of saves are shown.
-  const entries = [...files].map(([id, file]) =>
-    id.includes("/saves/")
-      ? { id, name: file.name, modified: file.lastModified / 1000, bytes: file.size }
-      : { id, name: file.name, modified: 0, bytes: 0 },
+  const entries = [...files].map(([path, file]) =>
+    path.includes("/saves/")
+      ? { path, name: file.name, modified: file.lastModified / 1000, bytes: file.size }
+      : { path, name: file.name, modified: 0, bytes: 0 },
   );
   const body = new TextEncoder().encode(JSON.stringify(entries));
   return boards.send({ path: "/api/folders", query: { lang: tr("en", "zh") }, body, files });

@@ -10,8 +10,7 @@ use std::sync::{Arc, LazyLock};
 
 use serde::Deserialize;
 use serde_json::Value;
-use warcouncil::page::{self, Boards, LayerName, MOST_BYTES, Refusal, Result, Search, Searches, digest_of};
-use warcouncil::report::read_error;
+use warcouncil::page::{self, Boards, LayerName, Refusal, Result, Search, Searches, digest_of};
 use warcouncil::{Context, Input, Lang, PositionRequest};
 use wasm_bindgen::prelude::*;
 
@@ -114,13 +113,8 @@ impl Engine {
     }
 
     fn open(&self, query: &Query, body: &[u8], context: &Context) -> Result<Value> {
-        let lang = context.lang;
         let (path, bytes) = match (&query.save, &query.file) {
-            (Some(id), _) => {
-                let path = self.folders.find_save(id, lang)?;
-                let bytes = context.files.read(path, MOST_BYTES);
-                (path, bytes.map_err(|error| read_error(path, &error, MOST_BYTES, lang))?)
-            }
+            (Some(id), _) => self.folders.read_save(id, context.lang)?,
             (None, Some(name)) => (Path::new(name), body.to_vec()),
             (None, None) => return Ok(self.boards.add(PositionRequest::default().load(context)?, &digest_of(&[]))),
         };
