@@ -30,6 +30,24 @@ export async function startStaticHost() {
   return { address: `http://127.0.0.1:${server.address().port}${PLACE}`, strays, stop };
 }
 
+/** The engine, with a limit on its memory in pages of 64 KiB. Rust declares one memory, with a least size alone. */
+export function engineWithin(pages) {
+  const bytes = readFileSync(join(FOLDER, "engine_bg.wasm"));
+  const MEMORY_SECTION = 5;
+  let at = 8;
+  const readLength = () => {
+    const byte = bytes[at++];
+    return byte < 128 ? byte : byte - 128 + 128 * readLength();
+  };
+  while (bytes[at++] !== MEMORY_SECTION) {
+    const length = readLength();
+    at += length;
+  }
+  const end = at + 1 + bytes[at];
+  const section = [1, 1, ...bytes.subarray(at + 3, end), 128 + (pages % 128), pages >> 7];
+  return Buffer.concat([bytes.subarray(0, at), Buffer.from([section.length, ...section]), bytes.subarray(end)]);
+}
+
 /** What the page's own `api.js` gets from a route: the answer, or the last line of a search. */
 export function callRoute(page, path, parts) {
   const call = async ([path, parts]) => {

@@ -20,7 +20,7 @@ import {
   texts,
   visitor,
 } from "./harness.js";
-import { callRoute, startStaticHost } from "./static-host.js";
+import { callRoute, engineWithin, startStaticHost } from "./static-host.js";
 
 const GAME_DATA = process.env.WESNOTH_DATA ?? "/usr/share/games/wesnoth/1.18/data";
 const LAKE = join(process.env.CORPUS ?? join(ROOT, "../shared/wesnoth/corpus-1.18"), "2p-fallenstar-lake.gz");
@@ -177,6 +177,38 @@ test("a folder that is chosen again replaces its saves, and one that had changed
   await shows(page, "auto.gz");
   await page.click("#open-saves");
   await page.waitForFunction(() => document.querySelectorAll("#save-list .row").length === 1);
+});
+
+test("the page says that its engine is loading, and which file the host lacks", async (t) => {
+  const page = await visit(t);
+  await settled(page);
+  assert.ok(await page.isHidden("#loading"));
+  const held = new Promise((resolve) => page.route("**/*.wasm", resolve));
+  await page.reload();
+  await page.waitForSelector("#loading");
+  await (await held).fulfill({ status: 404, body: "<html>" });
+  await page.waitForSelector("#notice:has-text('Cannot load engine_bg.wasm'):has-text('404')");
+  assert.ok(await page.isHidden("#loading"));
+});
+
+test("the board and the planner say when memory runs out, and go on", async (t) => {
+  const page = await visit(t);
+  await page.route("**/*.wasm", (route) => route.fulfill({ body: engineWithin(300) }));
+  await page.reload();
+  await settled(page);
+  await drop(page, "huge.save", Buffer.from(`version="1.18.0"\n${"[a]\nx=1\n[/a]\n".repeat(200_000)}`));
+  await page.waitForSelector("#notice:has-text('ran out of memory')");
+  await clickHex(page, [7, 3]);
+  assert.equal(await page.textContent(".verdict .chip"), "77.8%");
+
+  await page.click("nav a:last-child");
+  await headline(page);
+  const items =
+    "item.gold = { start = 1 }\nitem.well = { start = 1, yields.gold = 1 }\nitem.hut = { time = 1, cost.gold = 1 }";
+  await page.fill("#rules", `goal = { maximize.hut = 1, by = 100000 }\n${items}`);
+  await page.waitForSelector("#planner-view :text('ran out of memory')");
+  await page.selectOption("#game", "geodes");
+  assert.equal(await headline(page), "9 geodes by 24min: optimal");
 });
 
 const skip = ![GAME_DATA, LAKE, REPLAY].every(existsSync) && "needs Wesnoth and the reference material";

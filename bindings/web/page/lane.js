@@ -14,8 +14,17 @@ let lastNumber = 0;
 
 /** Not `compileStreaming`, which fails on a host that does not know the media type. */
 async function compile() {
-  const response = await fetch(new URL("engine_bg.wasm", import.meta.url));
-  return WebAssembly.compile(await response.arrayBuffer());
+  // The engine chooses the page's language, so nothing else shows until it has come.
+  const waiting = Object.assign(document.createElement("p"), { id: "loading", className: "bar", role: "status" });
+  waiting.append("Loading… 正在加载…");
+  document.body.append(waiting);
+  try {
+    const response = await fetch(new URL("engine_bg.wasm", import.meta.url));
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    return await WebAssembly.compile(await response.arrayBuffer());
+  } finally {
+    waiting.remove();
+  }
 }
 
 export class Lane {
@@ -65,7 +74,12 @@ export class Lane {
       (await this.#worker).postMessage(job);
     } catch (error) {
       compiled = undefined;
-      this.#crash(String(error));
+      this.#fail(
+        tr(
+          `Cannot load engine_bg.wasm (${error}). Reload the page.`,
+          `无法加载 engine_bg.wasm（${error}）。请刷新页面。`,
+        ),
+      );
     }
   }
 
@@ -103,9 +117,19 @@ export class Lane {
 
   /** An engine that has trapped cannot be trusted, so the next job gets a new one. @param {string} cause */
   #crash(cause) {
+    // Rust traps with no panic when it gets no more memory. Browsers word a full stack in two ways.
+    const isFull = /^RuntimeError: unreachable|call stack size|too much recursion/i.test(cause);
+    const advice = tr(
+      "The browser ran out of memory for this. Try something smaller, or the warcouncil program.",
+      "浏览器内存不足。请缩小规模，或改用 warcouncil 程序。",
+    );
+    this.#fail(isFull ? advice : tr(`The engine failed: ${cause}`, `引擎出错：${cause}`));
+  }
+
+  /** Drops the worker, and refuses the job that is running. @param {string} message */
+  #fail(message) {
     this.#worker?.then((worker) => worker.terminate(), Boolean);
     this.#worker = undefined;
-    const message = tr(`The engine failed, or ran out of memory: ${cause}`, `引擎出错或内存不足：${cause}`);
     const [refusal, [running]] = [{ errors: [{ message }] }, this.#queue];
     running?.settle(Response.json(refusal, { status: 500 }));
     running?.body?.enqueue(new TextEncoder().encode(`${JSON.stringify(refusal)}\n`));
