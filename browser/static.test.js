@@ -235,6 +235,10 @@ test("a real save and a replay are read from the player's folders, with the game
   const { length } = json("units", LAKE).units;
   await page.waitForFunction((count) => document.querySelectorAll(".unit image[href^=data]").length === count, length);
 
+  const older = readFileSync(join(FIXTURE, "skirmish.save"), "utf8").replace("1.18.5", "1.16.9");
+  await drop(page, "older.save", Buffer.from(older));
+  await page.waitForSelector("#notice:has-text('but “data” is that of 1.18')");
+
   await drop(page, "game.gz", readFileSync(REPLAY));
   await page.waitForSelector('#deed:has-text("Turn 1 of side 1")');
   for (let presses = 0; presses < 12; presses++) await page.keyboard.press("]");

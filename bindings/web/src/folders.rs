@@ -127,7 +127,7 @@ impl Folders {
         for error in refusal.errors.iter_mut().filter(|error| asks_for_data(error)) {
             let mut cause = error.message().rsplit_once([';', '；']).map_or(error.message(), |it| it.0).to_owned();
             for install in &self.installs {
-                cause = cause.replace(&*install.to_string_lossy(), &shown(install).to_string_lossy());
+                cause = cause.replace(&*install.to_string_lossy(), &format!("“{}”", shown(install).display()));
             }
             *error = Diagnostic::error(cause).hint(where_to_look(lang));
         }
