@@ -77,9 +77,6 @@ pub enum Expected {
     /// `true` or `false`.
     #[error("true or false, without quotes")]
     Boolean,
-    /// One of these texts.
-    #[error("\"{}\"", .0.join("\" or \""))]
-    OneOf(&'static [&'static str]),
     /// A list of one or more tables.
     #[error("a list of one or more tables, such as [{{ ... }}, {{ ... }}]")]
     Tables,
@@ -110,13 +107,15 @@ pub enum Mistake {
     Missing(&'static str),
     #[error("expected {0}")]
     Expected(Expected),
+    #[error("expected \"{}\"", .0.join("\" or \""))]
+    NotOneOf(&'static [&'static str]),
     #[error(transparent)]
     Number(NumberError),
     #[error("not a valid time: {0}")]
     Time(TimeError),
     #[error("this must be at least {0}")]
     TooSmall(i128),
-    #[error("there are more than the limit of {most}")]
+    #[error("this has more entries than the limit of {most}")]
     TooMany { most: usize },
     #[error("a name has 1 to {most} characters, with no control character and no space at either end")]
     BadName { most: usize },

@@ -182,7 +182,7 @@ impl<'a> Field<'a> {
 
     pub fn one_of(self, choices: &'static [&'static str]) -> Option<&'a str> {
         let choice = self.peek_text().filter(|text| choices.contains(text));
-        choice.or_else(|| self.reject(Mistake::Expected(Expected::OneOf(choices))))
+        choice.or_else(|| self.reject(Mistake::NotOneOf(choices)))
     }
 
     /// The child `show`, which is true if it is left out.

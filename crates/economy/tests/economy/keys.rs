@@ -54,7 +54,7 @@ fn what_has_no_clear_meaning_is_refused_at_its_place() {
         (&many_boosts, "1", TooFine("gold".into())),
         ("item.a.start = '1/0'", "'1/0'", Number(NumberError::Malformed)),
         ("item.a.show = 'no'", "'no'", Expected(self::Expected::Boolean)),
-        ("round_times = 'down'", "'down'", Expected(self::Expected::OneOf(&["up"]))),
+        ("round_times = 'down'", "'down'", NotOneOf(&["up"])),
         ("clock = 'halls'", "'halls'", UnknownItem { name: "halls".into(), closest: Some("hall".into()) }),
         ("tick = '2s'\nround_times = 'up'\npayout = '3s'", "'3s'", Time(TimeError::BetweenTicks { before: Tick(1) })),
     ];

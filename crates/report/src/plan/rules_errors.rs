@@ -73,11 +73,12 @@ fn in_chinese(mistake: &Mistake) -> Option<String> {
         Mistake::UnknownOrder { name, .. } => format!("没有名为 `{name}` 的指令"),
         Mistake::NoSuchEntry { index, count } => format!("没有第 {index} 项：共有 {count} 项，从 0 开始编号"),
         Mistake::Missing(key) => format!("缺少 `{key}`"),
+        Mistake::NotOneOf(choices) => format!("此处应为 \"{}\"", choices.join("\" 或 \"")),
         Mistake::Expected(expected) => format!("此处应为{}", expected_in_chinese(*expected)?),
         Mistake::Number(error) => number_problem(*error, Lang::Zh),
         Mistake::Time(error) => format!("时间无效：{}", time_problem(error, Lang::Zh)),
         Mistake::TooSmall(least) => format!("此值不能小于 {least}"),
-        Mistake::TooMany { most } => format!("数量超过了 {most} 的上限"),
+        Mistake::TooMany { most } => format!("条目数超过了 {most} 的上限"),
         Mistake::BadName { most } => format!("名称须为 1 到 {most} 个字符，不能含控制字符，首尾不能有空格"),
         Mistake::NameTaken(name) => format!("`{name}` 不能既是物品又是行动"),
         Mistake::NeedsTime(key) => format!("没有 `time` 的物品不能下令建造，`{key}` 不起作用"),
@@ -116,8 +117,8 @@ pub(super) fn full_width_in_chinese(found: char, ascii: char) -> String {
     format!("`{found}` 是全角字符，请改用半角的 `{ascii}`")
 }
 
-fn expected_in_chinese(expected: Expected) -> Option<String> {
-    let text = match expected {
+fn expected_in_chinese(expected: Expected) -> Option<&'static str> {
+    Some(match expected {
         Expected::Number => "不带引号的数字，或 \"1/3\" 这样的分数",
         Expected::WholeNumber => "整数",
         Expected::Time => "整数刻数，或带引号的时间，如 \"120h\"",
@@ -129,10 +130,8 @@ fn expected_in_chinese(expected: Expected) -> Option<String> {
         Expected::Table => "表，如 [item.gold]",
         Expected::Boolean => "不带引号的 true 或 false",
         Expected::Tables => "含一个或多个表的列表，如 [{ ... }, { ... }]",
-        Expected::OneOf(choices) => return Some(format!(" \"{}\"", choices.join("\" 或 \""))),
         _ => return None,
-    };
-    Some(text.to_owned())
+    })
 }
 
 pub(super) fn number_problem(error: NumberError, lang: Lang) -> String {

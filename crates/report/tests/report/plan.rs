@@ -49,6 +49,7 @@ fn mistakes(worded: &mut Worded) {
         Time(TimeError::NoClock),
         TooSmall(1),
         TooMany { most: 1 },
+        NotOneOf(&["up"]),
         BadName { most: 1 },
         NameTaken(name()),
         NeedsTime(name()),
@@ -92,7 +93,6 @@ fn values(worded: &mut Worded) {
         E::Language,
         E::Path,
         E::Boolean,
-        E::OneOf(&["up"]),
         E::Tables,
     ];
     worded.check("economy::Expected", expected, |expected, lang| mistake(Mistake::Expected(expected), lang));
