@@ -1,6 +1,7 @@
 //! The position as the asking side knows it.
 
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use warcouncil_tactics::{Hex, Move, Position, Side, SideId, Sight, Status, Terrain, TimeOfDay, Unit, View};
@@ -12,6 +13,10 @@ type Translate = dyn Fn(&str, &str) -> Option<String> + Send + Sync;
 /// From a language and an English name to that name in the language.
 #[derive(Clone)]
 pub(crate) struct Translator(pub Arc<Translate>);
+
+// A `Finding` can hold scenes, and is promised to be unwind safe. A lookup that panics can spoil only other lookups.
+impl UnwindSafe for Translator {}
+impl RefUnwindSafe for Translator {}
 
 impl fmt::Debug for Translator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
