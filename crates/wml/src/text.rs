@@ -42,6 +42,7 @@ pub fn unpack(bytes: &[u8]) -> Result<String, Error> {
         Ok(Some(bytes)) => decode(&bytes),
         Ok(None) => Err(ErrorKind::TooLarge(limit).into()),
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(ErrorKind::Truncated.into()),
+        Err(error) if error.kind() == io::ErrorKind::OutOfMemory => Err(error.into()),
         Err(_) => Err(ErrorKind::Damaged.into()),
     }
 }
