@@ -22,8 +22,14 @@ pub(super) fn needs_relaxing(origin: &Origin) -> bool {
 
 /// Gives `real` a bound that holds with or without the opening, and the relaxation's rough plans as sketches.
 ///
-/// It takes a part of `most_work`, and of the time that is left.
-pub(super) fn relax(origin: &Origin, real: &mut Incumbent, most_work: Work, budget: &Budget) {
+/// It takes a part of `most_work`, and of the time that is left. `report` is told the bound as it falls.
+pub(super) fn relax(
+    origin: &Origin,
+    real: &mut Incumbent,
+    most_work: Work,
+    budget: &Budget,
+    report: impl Fn(Option<i128>),
+) {
     let Some(Relaxed { game, split }) = origin.game.relaxed() else { return };
     let limit = origin.options.time_limit.unwrap_or(Duration::MAX);
     let work = (limit.as_micros().min(most_work.into()) / u128::from(PARTS)).clamp(1, MOST_WORK.into()) as Work;
@@ -36,12 +42,13 @@ pub(super) fn relax(origin: &Origin, real: &mut Incumbent, most_work: Work, budg
     let factor = if problem.target.is_some() { split.into() } else { 1 };
     incumbent.wanted = incumbent.wanted.max(real.wanted * factor);
     let mut portfolio = Portfolio::without_annealing(problem, incumbent);
-    let ran = portfolio.run(work, &Budget::new(&options), |_| ());
+    let real_bound = |portfolio: &Portfolio| portfolio.bound().map(|bound| bound.div_euclid(factor));
+    let ran = portfolio.run(work, &Budget::new(&options), |portfolio| report(real_bound(portfolio)));
     // That the relaxation grows without end says nothing about the game.
     if ran.is_ok()
-        && let Some(bound) = portfolio.bound()
+        && let Some(bound) = real_bound(&portfolio)
     {
-        real.bound = real.bound.min(bound.div_euclid(factor));
+        real.bound = real.bound.min(bound);
     }
     for sketch in &portfolio.incumbent.sketches {
         // The relaxation's own orders come after those of the game.

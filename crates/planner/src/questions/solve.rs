@@ -91,7 +91,10 @@ pub(super) fn best_outcome(origin: &Origin, most_work: Work, budget: &Budget) ->
             return Ok(Outcome::Infeasible);
         }
         if needs_relaxing(origin) {
-            relax(origin, &mut portfolio.incumbent, most_work, budget);
+            let (score, known) = (portfolio.incumbent.score(), portfolio.bound());
+            relax(origin, &mut portfolio.incumbent, most_work, budget, |bound| {
+                budget.report(|| (objective(score), objective(known.into_iter().chain(bound).min())));
+            });
         }
         check_range(&portfolio.problem, budget)?;
         status = portfolio.run(most_work - head_start, budget, report)?;
