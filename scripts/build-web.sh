@@ -21,7 +21,10 @@ find "$out" -name '*.d.ts' -delete
 # A static host sends no content policy, so the page states its own.
 policy="default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self' data:"
 policy+="; connect-src 'self' blob:; base-uri 'none'; form-action 'none'"
-sed "s|<title>|<meta http-equiv=\"Content-Security-Policy\" content=\"$policy\">&|" \
+# No script runs in a page that is opened as a file, so only its HTML can say that.
+waiting="Loading… If this stays, the page needs a web host. 正在加载…若一直如此，请通过网站打开本页面。"
+sed -e "s|<title>|<meta http-equiv=\"Content-Security-Policy\" content=\"$policy\">&|" \
+    -e "s|</body>|<p id=\"loading\" class=\"bar\" role=\"status\">$waiting</p>&|" \
     "$root/crates/warcouncil/page/index.html" >"$out/index.html"
 
 compressed=$(find "$out" -type f ! -name 'LICENSE-*' -exec gzip -c {} \; | wc -c)

@@ -15,15 +15,14 @@ let lastNumber = 0;
 /** Not `compileStreaming`, which fails on a host that does not know the media type. */
 async function compile() {
   // The engine chooses the page's language, so nothing else shows until it has come.
-  const waiting = Object.assign(document.createElement("p"), { id: "loading", className: "bar", role: "status" });
-  waiting.append("Loading… 正在加载…");
-  document.body.append(waiting);
+  const waiting = document.getElementById("loading");
+  waiting?.replaceChildren("Loading… 正在加载…");
   try {
     const response = await fetch(new URL("engine_bg.wasm", import.meta.url));
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
     return await WebAssembly.compile(await response.arrayBuffer());
   } finally {
-    waiting.remove();
+    waiting?.remove();
   }
 }
 
