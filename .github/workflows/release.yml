@@ -50,6 +50,7 @@ jobs:
       - name: The program
         run: |
           cargo build --release --locked --package warcouncil --target "$TARGET"
+          "target/$TARGET/release/warcouncil" plan --lang en | grep '^24 archers'
           name=warcouncil-$GITHUB_REF_NAME-$TARGET
           mkdir dist "$name"
           cp README*.md LICENSE-* "$name"

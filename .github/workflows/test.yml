@@ -63,6 +63,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
-      - run: rustup default stable
-      - run: cargo install --locked cargo-semver-checks
+      # The tool reads rustdoc's JSON, which changes between versions of Rust.
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: cargo install --locked cargo-semver-checks@0.51.0
       - run: scripts/check-interface.sh
