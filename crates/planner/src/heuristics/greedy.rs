@@ -11,7 +11,7 @@ use warcouncil_economy::ItemId;
 
 use super::decoder::{Decoder, Stop};
 use super::list::{ENDLESS, Entry, Mode};
-use super::quote::Quote;
+use super::quote::{Need, Quote};
 use super::repair::{Lack, LackKind, Remedy, lack_for, lack_of, lack_of_need, remedy};
 use super::starts::products;
 use super::tables::Tables;
@@ -215,8 +215,9 @@ impl<'a> Appraiser<'a> {
             let one = |order: usize| Remedy { order, count: 1 };
             let tools = || self.more_tools(world, product?.order);
             let step = || self.step_to_goal(world, investment?, is_goal_due).map(one);
+            let beside = || self.investment_beside(world, investment?).map(one);
             let batch = || investment.map(|it| Remedy { order: it.order, count: batch_size(world, tables, it.order) });
-            let Some(next) = due.map(one).or_else(tools).or_else(step).or_else(batch) else { break };
+            let Some(next) = due.map(one).or_else(tools).or_else(step).or_else(beside).or_else(batch) else { break };
             self.place(decoder, next)?;
         }
         Ok(())
@@ -287,9 +288,35 @@ impl<'a> Appraiser<'a> {
 
     /// `None` if no order pays back in time.
     fn best_investment(&self, world: &World) -> Option<BestInvestment> {
+        self.best_among(world, |_| true)
+    }
+
+    /// While the best investment waits only for a tool, the best that needs none of its tools, if that would not delay it.
+    fn investment_beside(&self, world: &World, best: BestInvestment) -> Option<usize> {
+        let (tables, tools) = (self.tables, &self.tables.rules.orders[best.order].uses);
+        let (reserve, free_at) = (&world.quote(tables, best.order)?.price, world.tick + best.wait as u32);
+        let paid_at = reserve.iter().map(|it| world.tick_with(tables, it.item, it.amount)).max()?;
+        if tools.is_empty() || paid_at >= free_at {
+            return None;
+        }
+        let shares_a_tool = |order: usize| tables.rules.orders[order].uses.iter().any(|it| has_item(tools, it.item));
+        let other = self.best_among(world, |order| !shares_a_tool(order))?.order;
+        let quote = world.quote(tables, other)?;
+        let ready = if lack_for(world, tables, other, quote).is_some() {
+            // What it lacks is ordered first, and is not counted.
+            let held_at = |it: &Need| world.tick_with(tables, it.item, it.amount + amount_of(reserve, it.item));
+            quote.needs.iter().map(held_at).filter(|&tick| tick < NEVER).max()?
+        } else {
+            world.ready(tables, quote, reserve)
+        };
+        if ready <= free_at { Some(other) } else { None }
+    }
+
+    fn best_among(&self, world: &World, is_allowed: impl Fn(usize) -> bool) -> Option<BestInvestment> {
         let (tables, payout) = (self.tables, f64::from(self.tables.rules.payout));
         let (mut best, mut soonest) = (None, f64::INFINITY);
-        for order in (0..tables.orders.len()).filter(|&order| !self.is_banned[order] && tables.orders[order].earns) {
+        let is_open = |&order: &usize| !self.is_banned[order] && tables.orders[order].earns && is_allowed(order);
+        for order in (0..tables.orders.len()).filter(is_open) {
             let Some(quote) = world.quote(tables, order) else { continue };
             let Some(Investment { cost, gain, time }) = self.appraise(world, order, quote, DEEPEST) else { continue };
             let (payback, wait) = (cost / gain * payout, self.wait_for(world, quote, 1.0));

@@ -22,6 +22,7 @@ mod chain;
 mod cooling;
 mod deadlines;
 mod decoder;
+mod early_stopping;
 mod greedy;
 mod list;
 mod mechanics;

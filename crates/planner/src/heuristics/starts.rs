@@ -34,7 +34,8 @@ pub fn fresh_list(tables: &Tables, random: &mut Random) -> Vec<Entry> {
 
 /// The orders that score, or of which a target needs several, each with how many are wanted after the first.
 pub fn products(tables: &Tables) -> Vec<Remedy> {
-    let mut products: Vec<Remedy> = tables.scoring.iter().map(|&order| Remedy { order, count: ENDLESS }).collect();
+    let made = tables.scoring.iter().filter(|&&order| !tables.orders[order].is_sale);
+    let mut products: Vec<Remedy> = made.map(|&order| Remedy { order, count: ENDLESS }).collect();
     for part in tables.target.iter().flatten().filter(|part| !tables.rules.is_yielded(part.item)) {
         let missing = part.amount - tables.rules.start[part.item];
         let givers = tables.items[part.item].givers.iter().filter(|giver| missing > 3.0 * giver.amount);

@@ -3,7 +3,10 @@ use warcouncil_economy::{BrokenRule, Game, Placement, Plan, Tick};
 
 use super::chain::{Chain, Solution};
 use super::cooling::Cooling;
+use super::early_stopping::EarlyStopping;
+use super::greedy::Parameters;
 use super::list::{Entry, Mode};
+use super::score::Score;
 use super::tables::{Growth, Tables};
 use super::world::World;
 use crate::Options;
@@ -129,4 +132,62 @@ fn starving_past_the_allowance_is_a_shortage_of_the_input() {
     let Solution { list, score } = &chain.best;
     let is_mended = list.iter().any(|entry| entry.order() == drill) || list.iter().all(|entry| entry.not_before > 0);
     assert!(is_mended && score.starved <= 5 && score.violation == 0.0, "{list:?} {score:?}");
+}
+
+/// Calls `check` with a new chain for the most gold at the horizon of these rules.
+fn with_chain(text: &str, check: impl FnOnce(&Tables, Chain)) {
+    let (game, options) = (Game::from_toml(text).unwrap(), Options::default());
+    let origin = Origin::after(&game, &Plan::default(), Tick(0), &options).unwrap();
+    let problem = Problem::maximizing(&origin, game.by().0, vec![(game.item_named("gold").unwrap(), 1)], Vec::new());
+    let tables = Tables::new(&problem).unwrap();
+    check(&tables, Chain::new(&tables, rand::SeedableRng::seed_from_u64(1)));
+}
+
+#[test]
+fn what_yields_is_sold_at_the_last_chance_unless_it_is_worth_more_or_still_needed() {
+    let farms = |price: u32, rest: &str| {
+        format!(
+            "item.gold = {{}}
+            item.farm = {{ start = 3, yields = {{ gold = 2 }} }}
+            action.sell = {{ time = 5, cost = {{ farm = 1 }}, gives = {{ gold = {price} }} }}
+            goal = {{ maximize = {{ gold = 1 }}, by = 20 }}
+            {rest}"
+        )
+    };
+    let needed = "deadline = [{ at = 18, have = { farm = 1 } }]";
+    for (text, gold) in [(farms(50, ""), 90.0 + 150.0), (farms(9, ""), 120.0), (farms(50, needed), 120.0)] {
+        with_chain(&text, |_, chain| {
+            assert_eq!((chain.best.score.cost, chain.best.score.violation), (-gold, 0.0), "{text}");
+        });
+    }
+}
+
+#[test]
+fn the_greedy_rule_invests_what_its_best_order_cannot_spend() {
+    let text = "item.gold = { start = 1000 }
+        item.hall = { start = 1 }
+        item.worker = { time = 5, cost = { gold = 5 }, uses = { hall = 1 }, yields = { gold = 1 } }
+        item.mill = { time = 1, cost = { gold = 400 }, yields = { gold = 10 } }
+        goal = { maximize = { gold = 1 }, by = 100 }";
+    with_chain(text, |tables, mut chain| {
+        let list = chain.construct(tables, &Parameters::new(tables)).list;
+        let start: Vec<_> = list.iter().take(3).map(|entry| (entry.tick, entry.order())).collect();
+        assert_eq!(start, [(0, 0), (0, 1), (5, 0)]);
+    });
+}
+
+#[test]
+fn only_a_run_that_lags_and_gains_too_slowly_is_stopped_early() {
+    let text = "item.gold = { start = 1, time = 1, cost = { gold = 2 } }\ngoal = { maximize = { gold = 1 }, by = 9 }";
+    with_chain(text, |_, mut chain| {
+        let mut stops_at = |first: f64, gain_per_step: f64| {
+            let (mut stopping, leader) = (EarlyStopping::default(), Score { cost: -1000.0, ..Score::default() });
+            (0..6000).find(|&step| {
+                chain.cooling.steps_left = 6000 - step;
+                chain.best.score.cost = -(first + gain_per_step * step as f64);
+                stopping.is_hopeless(&chain, 30.0, Some(&leader))
+            })
+        };
+        assert_eq!([stops_at(500.0, 0.01), stops_at(500.0, 0.1), stops_at(990.0, 0.0)], [Some(1000), None, None]);
+    });
 }

@@ -10,6 +10,7 @@ use rand::seq::IndexedRandom;
 
 use super::chain::{Chain, Solution};
 use super::cooling::Cooling;
+use super::early_stopping::EarlyStopping;
 use super::greedy::Parameters;
 use super::list::Entry;
 use super::sketch::SketchSearch;
@@ -109,6 +110,7 @@ pub struct Walker {
     sketch_began: Option<u64>,
     /// What the present run began with.
     first: Solution,
+    stopping: EarlyStopping,
 }
 
 impl Walker {
@@ -128,6 +130,7 @@ impl Walker {
             sketch_steps: 0,
             sketch_began: None,
             first,
+            stopping: EarlyStopping::default(),
         };
         allow_starving(&mut walker.chain, tables, None);
         let list = fresh_list(tables, &mut walker.chain.random);
@@ -152,8 +155,7 @@ impl Walker {
             } else if self.greedy.patience > 0 {
                 self.try_parameters(tables);
             } else if self.chain.cooling.steps_left > 0 {
-                self.chain.step(tables);
-                self.tries += 1;
+                self.step(tables, pool);
             } else {
                 self.results.push(self.chain.best.clone());
                 self.begin_run(tables, pool);
@@ -161,6 +163,14 @@ impl Walker {
             tried += 1;
         }
         Effort { steps: self.chain.space.steps - first, lists: tried }
+    }
+
+    fn step(&mut self, tables: &Tables, pool: &[Solution]) {
+        self.chain.step(tables);
+        self.tries += 1;
+        if self.stopping.is_hopeless(&self.chain, heated_entries(&self.chain), pool.first().map(|it| &it.score)) {
+            self.chain.cooling.steps_left = 0;
+        }
     }
 
     fn try_parameters(&mut self, tables: &Tables) {
@@ -276,8 +286,9 @@ impl Walker {
         chain.mix.is_plain = list.iter().all(Entry::is_listed) && chain.random.random_bool(PLAIN);
         chain.start_from(tables, &list);
         self.first.clone_from(&chain.best);
+        self.stopping = EarlyStopping::default();
         let steps = self.run_length * length * chain.random.random_range(0.5..1.5);
-        let entries = (chain.best.list.len() as f64).max(SHORT_LIST);
+        let entries = heated_entries(chain);
         let hottest = HOTTEST.min(HEAT_PER_SWEEP * steps / entries);
         let slopes = if tables.target.is_some() { TARGET_SLOPE } else { VALUE_SLOPE };
         let prudent = (chain.shortages as f64 / (self.tries + 1) as f64 - RARE_SHORTAGES).clamp(0.0, MOST_PRUDENT);
@@ -295,4 +306,9 @@ impl Walker {
             entry_weight: log_uniform(&mut chain.random, ENTRY_WEIGHT.start..ENTRY_WEIGHT.end.max(LIST_COST / hottest)),
         };
     }
+}
+
+/// The number of entries that a run's heat is shared among.
+fn heated_entries(chain: &Chain) -> f64 {
+    (chain.best.list.len() as f64).max(SHORT_LIST)
 }

@@ -4,6 +4,7 @@ use warcouncil_economy::ItemId;
 
 use super::{Checkpoint, Decoder, Stop, Workspace};
 use crate::heuristics::cooling::Strictness;
+use crate::heuristics::list::ENDLESS;
 use crate::heuristics::score::{Shortage, nearness};
 use crate::heuristics::world::{Holding, NEVER};
 use crate::model::{FixedEvent, Term};
@@ -48,14 +49,21 @@ impl Decoder<'_> {
         Ok(())
     }
 
-    /// Notes how nearly each scoring order fits in at its last chance. Returns the next such tick.
+    /// At each scoring order's last chance, makes a sale, and notes how nearly one more fits in. Returns the next such tick.
     fn review_scoring(&mut self) -> u32 {
-        let (tables, now) = (self.tables, &mut self.space.now);
-        while let Some(&order) = tables.scoring.get(now.reviewed) {
+        let tables = self.tables;
+        while let Some(&order) = tables.scoring.get(self.space.now.reviewed) {
             let last_chance = tables.rules.end - tables.rules.orders[order].time.max(1);
-            if last_chance > now.world.tick {
+            if last_chance > self.tick() {
                 return last_chance;
             }
+            while tables.orders[order].is_sale
+                && self.space.now.world.is_ready(tables, order)
+                && self.check_steps().is_ok()
+            {
+                self.place(order, ENDLESS, &[]);
+            }
+            let now = &mut self.space.now;
             now.score.slope = now.score.slope.min(-tables.orders[order].score * nearness(&now.world, tables, order));
             now.reviewed += 1;
         }

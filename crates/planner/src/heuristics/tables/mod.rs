@@ -3,6 +3,7 @@
 mod items;
 mod jobs;
 mod orders;
+mod sales;
 
 pub use items::{ItemFacts, Source};
 pub use jobs::Job;
@@ -102,6 +103,9 @@ impl Tables {
         let mut scoring: Vec<usize> =
             (0..orders.len()).filter(|&it| orders[it].score > 0.0 && is_in_time(it)).collect();
         scoring.sort_by_key(|&order| std::cmp::Reverse(rules.orders[order].time));
+        for &order in &scoring {
+            orders[order].is_sale = sales::is_sale(&rules, &items, &scoring, &rules.orders[order], &orders[order]);
+        }
         let term = |&(item, amount): &(ItemId, i128)| Term { item, amount: amount as f64 };
         Some(Self {
             jobs: jobs::jobs(&rules, &mechanics, &orders),

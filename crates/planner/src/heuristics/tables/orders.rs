@@ -43,6 +43,8 @@ pub struct OrderFacts {
     pub is_bonus: bool,
     /// Whether it gives something that lasts only for a time.
     pub is_brief: bool,
+    /// Whether it sells what yields. The decoder then places it at its last chance, unasked.
+    pub is_sale: bool,
 }
 
 impl OrderFacts {
