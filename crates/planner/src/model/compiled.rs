@@ -245,6 +245,11 @@ impl<N> CompiledRules<N> {
         self.yielded.contains(&item)
     }
 
+    /// The last tick at which an order can be placed and still be delivered by the end.
+    pub fn last_chance(&self, order: &CompiledOrder<N>) -> u32 {
+        self.end.saturating_sub(order.time.max(1))
+    }
+
     /// How many payouts come after the state of tick `from`, up to that of tick `to`.
     #[inline]
     pub fn payouts_between(&self, from: u32, to: u32) -> u32 {

@@ -53,7 +53,7 @@ impl Decoder<'_> {
     fn review_scoring(&mut self) -> u32 {
         let tables = self.tables;
         while let Some(&order) = tables.scoring.get(self.space.now.reviewed) {
-            let last_chance = tables.rules.end - tables.rules.orders[order].time.max(1);
+            let last_chance = tables.rules.last_chance(&tables.rules.orders[order]);
             if last_chance > self.tick() {
                 return last_chance;
             }

@@ -13,7 +13,7 @@ pub(super) fn is_sale(
     order: &CompiledOrder<f64>,
     facts: &OrderFacts,
 ) -> bool {
-    let last_chance = rules.end.saturating_sub(order.time.max(1));
+    let last_chance = rules.last_chance(order);
     let is_needed = |item: ItemId| {
         let mut quicker = scoring.iter().map(|&it| &rules.orders[it]).filter(|it| it.time < order.time);
         let mut events = rules.events.iter().filter(|it| it.tick > last_chance);
