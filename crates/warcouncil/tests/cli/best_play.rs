@@ -1,8 +1,6 @@
 //! Best play and suppositions, as a terminal shows them.
 
-use std::fs;
-
-use crate::{stderr, stdout};
+use crate::{Folder, stderr, stdout};
 
 const SCREEN: &str = r#"
 map = ".\n.\n.\n.\n."
@@ -22,10 +20,9 @@ unit = [
 
 #[test]
 fn text_names_the_screen_and_shows_the_way() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("screen.toml");
-    fs::write(&file, SCREEN).unwrap();
-    let run = |command, options: &[&str]| stdout(&[&[command, file.to_str().unwrap()], options].concat());
+    let folder = Folder::new();
+    let file = folder.file("screen.toml", SCREEN);
+    let run = |command, options: &[&str]| stdout(&[&[command, file.as_str()], options].concat());
     let has = |text: String, parts: &[&str]| assert!(parts.iter().all(|part| text.contains(part)), "{text}");
     has(run("danger", &["--unit", "1,1"]), &["81.7% to die", "if Knave at 1,3 dies", "[K] King", "[N] Knave"]);
     has(run("danger", &["--unit", "1,1", "--play", "fixed"]), &["no fixed sequence kills it"]);
@@ -55,16 +52,15 @@ unit = [
 
 #[test]
 fn a_headline_rules_out_only_what_was_searched() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("position.toml");
+    let folder = Folder::new();
     for (position, options, headline) in [
         (BACKSTAB, &[][..], "The likeliest kill is King at 2,2: 60.0%"),
         (BACKSTAB, &["--play", "fixed"], "No fixed sequence kills an enemy"),
         (SCREEN, &["--target", "1,1", "--play", "fixed"], "No fixed sequence hurts King"),
         (SCREEN, &["--target", "1,1", "--assume", "1,1:hp=99"], "Nobody who is seen can kill King"),
     ] {
-        fs::write(&file, position).unwrap();
-        let text = stdout(&[&["kill", file.to_str().unwrap()], options].concat());
+        let file = folder.file("position.toml", position);
+        let text = stdout(&[&["kill", file.as_str()], options].concat());
         assert!(text.starts_with(headline), "{text}");
     }
 }

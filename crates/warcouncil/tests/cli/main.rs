@@ -26,3 +26,26 @@ fn stdout(arguments: &[&str]) -> String {
 fn stderr(arguments: &[&str], status: i32) -> String {
     String::from_utf8(warcouncil(arguments).assert().code(status).get_output().stderr.clone()).unwrap()
 }
+
+/// Files that last as long as a test.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> String {
+        self.0.path().join(name).to_str().unwrap().to_owned()
+    }
+
+    fn file(&self, name: &str, contents: impl AsRef<[u8]>) -> String {
+        std::fs::write(self.path(name), contents).unwrap();
+        self.path(name)
+    }
+
+    /// A built-in game with `more` at its end.
+    fn game(&self, name: &str, more: &str) -> String {
+        self.file("game.toml", stdout(&["games", name]) + more)
+    }
+}

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Folder, json};
-use crate::{stderr, stdout, warcouncil};
+use super::json;
+use crate::{Folder, stderr, stdout, warcouncil};
 
 const FIVE_BARRACKS: &str = "0 3 tent\n1 7 tent\n2 7 tent\n3 9 tent\n4 12 tent\n5 13 tent\n6 7 tent\n7 2 barracks
 8: tent, barracks\n9: barracks, 2 archer\n10: barracks, 3 archer\n11: 5 tent, 4 archer\n12: 5 archer

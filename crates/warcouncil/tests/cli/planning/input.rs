@@ -1,7 +1,7 @@
 //! Rules and plans as people really save them, and as they should not.
 
-use super::{Folder, json};
-use crate::{stderr, stdout};
+use super::json;
+use crate::{Folder, stderr, stdout};
 
 /// A text in each way that Windows saves it.
 fn savings(text: &str) -> [Vec<u8>; 3] {

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{Folder, json};
-use crate::{stderr, stdout};
+use super::json;
+use crate::{Folder, stderr, stdout};
 
 /// Far more than any search proves in the time that a test gives it.
 const ENDLESS: [&str; 4] = ["plan", "colony", "--by", "120"];

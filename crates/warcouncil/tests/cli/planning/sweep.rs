@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{Folder, json};
-use crate::{stderr, stdout};
+use super::json;
+use crate::{Folder, stderr, stdout};
 
 #[test]
 fn each_row_is_the_plan_for_its_value() {
